@@ -1,0 +1,1 @@
+"""Games, referee, sandbox and rating maths: plain Python, with no Django."""

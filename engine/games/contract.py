@@ -1,0 +1,67 @@
+"""What every game offers to the referee: a fixed Game, and the mutable State of one playing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+View = Mapping[str, object]
+Event = Mapping[str, object]
+
+
+class RulesError(ValueError):
+    """Something was asked that the rules do not allow."""
+
+
+class IllegalActionError(RulesError):
+    """The action is not among the legal ones."""
+
+
+class State(ABC):
+    """One game in progress. It holds the hidden cards too, so bots get only views and events."""
+
+    players: int
+    seat: int  # the seat to move
+    over: bool
+    actions: list[str]  # every action so far
+    chance: list[str]  # what a record needs, besides the actions, to replay the game
+
+    @abstractmethod
+    def legal_actions(self) -> Sequence[str]:
+        """Every action open to the seat to move; none once the game is over."""
+
+    @abstractmethod
+    def apply(self, action: str) -> None:
+        """Make a move, or raise IllegalActionError and change nothing."""
+
+    @abstractmethod
+    def view(self, seat: int) -> View:
+        """The position as this seat knows it. Later moves do not change the view."""
+
+    @abstractmethod
+    def events(self, seat: int, since: int = 0) -> Sequence[Event]:
+        """One event for each action from index `since` on, as this seat saw it."""
+
+    @abstractmethod
+    def ranks(self) -> list[int]:
+        """Competition ranks (1, 2, 2, 4) by seat, once the game is over."""
+
+    def scores(self) -> list[int] | None:
+        """Points by seat, in a game that counts them."""
+        return None
+
+
+class Game(ABC):
+    """The rules of one game."""
+
+    slug: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]  # one sentence for a newcomer
+    table_sizes: ClassVar[range] = range(2, 7)
+
+    @abstractmethod
+    def deal(self, players: int, seed: bytes) -> State:
+        """Start a game whose chance all derives from `seed` (32 bytes)."""
+
+    @abstractmethod
+    def replay(self, players: int, chance: Sequence[str]) -> State:
+        """Start a game with the chance of a record. Impossible chance raises RulesError."""

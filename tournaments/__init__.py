@@ -1,0 +1,1 @@
+"""The service: web pages, API, workers and command line."""
