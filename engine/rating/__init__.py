@@ -1,0 +1,35 @@
+"""Rating maths, with no storage and no I/O. docs/ratings.md explains the method.
+
+Versions are named by integer ids. `versions` below is the id at each contender position of a
+match, where a house bot may appear several times. Only `fit` loads scipy, and only `fit` and
+`matchmaking` load numpy.
+
+When a match ends:
+
+    tally = tally_match(ranks)                        # tally.py; a msgspec struct, kept for ever
+    tally.games, tally.scores(), tally.score_errors()
+    pair_tallies(tally, versions) -> list[PairTally]  # add each to its row; subtract to void
+    step(tally, versions, {id: Estimate(elo, error)}, anchor) -> {id: Step}          # elo.py
+
+A ladder keeps one row per pair of versions, `first` < `second`, of four additive integers:
+`games`, `points`, `measured_games` and `noise`, which may be negative. A new version starts at
+scale.ANCHOR_ELO with scale.UNKNOWN_ERROR, and is provisional.
+
+To settle a ladder, from rows as plain tuples in the order of PairTally's fields:
+
+    result = fit(rows, seats=2, anchor=greedy, wanted=active_ids)                    # fit.py
+    result.elos[id]                 # every version in the rows or wanted, retired ones too
+    result.ratings[id]              # wanted ones: Rating(elo, error, margin, provisional)
+    result.difference_error(a, b), result.chance_better(a, b), result.told_apart(a, b)
+
+The last three take any two versions, wanted or not. `margin` is half the 95% interval on the
+anchor's scale, for showing. `error` is the standard error against the rest of the field, which
+leaves out the doubt about the anchor that all share; `step` and matchmaking read that one.
+
+To keep the workers busy:
+
+    choose_tables(candidates, seats=2, count=3, games_per_match=50, anchor=greedy,
+                  worker_seconds={owner: seconds}, rng=rng) -> list[tuple[id, ...]]  # matchmaking.py
+
+It needs no pair history. A restored version owes scale.confirming_matches(games_per_match).
+"""

@@ -1,0 +1,143 @@
+"""Settle a ladder's ratings on all of its results at once."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.rating.covariance import Covariance
+from engine.rating.graph import Floats, Indices, PairGraph
+from engine.rating.likelihood import Likelihood
+from engine.rating.scale import (
+    ANCHOR_ELO,
+    ELO_PER_LOGIT,
+    RANKED_ERROR,
+    RANKED_GAMES,
+    UNKNOWN_ERROR,
+    Z_95,
+    pair_weight,
+)
+
+PRIOR_TIES = 1.0
+
+
+class Rating(NamedTuple):
+    elo: float
+    error: float  # the standard error against the rest of the field
+    margin: float  # half the 95% interval against the anchor, whose own margin is 0
+    provisional: bool
+
+    @property
+    def low(self) -> float:
+        return self.elo - self.margin
+
+    @property
+    def high(self) -> float:
+        return self.elo + self.margin
+
+
+class Fit:
+    """Every version's Elo, the wanted versions' ratings, and comparisons of any two versions."""
+
+    def __init__(
+        self,
+        elos: dict[int, float],
+        ratings: dict[int, Rating],
+        graph: PairGraph,
+        covariance: Covariance,
+    ):
+        self.elos = elos
+        self.ratings = ratings
+        self._nodes = {version: node for node, version in enumerate(graph.ids.tolist())}
+        self._group = graph.group
+        self._covariance = covariance
+
+    def difference_error(self, a: int, b: int) -> float:
+        """The standard error of a's Elo minus b's."""
+        if a == b:
+            return 0.0
+        if not self._linked(a, b):
+            return math.hypot(UNKNOWN_ERROR, UNKNOWN_ERROR)
+        variance = self._covariance.of_difference(self._nodes[a], self._nodes[b])
+        return ELO_PER_LOGIT * math.sqrt(variance)
+
+    def chance_better(self, a: int, b: int) -> float:
+        """The chance that a is truly the stronger."""
+        return NormalDist().cdf(self._lead(a, b))
+
+    def told_apart(self, a: int, b: int) -> bool:
+        """Whether the 95% interval of their difference leaves out zero."""
+        return abs(self._lead(a, b)) > Z_95
+
+    def _lead(self, a: int, b: int) -> float:
+        """In standard errors."""
+        error = self.difference_error(a, b)
+        return (self.elos[a] - self.elos[b]) / error if error and self._linked(a, b) else 0.0
+
+    def _linked(self, a: int, b: int) -> bool:
+        if a not in self._nodes or b not in self._nodes:
+            return False
+        return bool(self._group[self._nodes[a]] == self._group[self._nodes[b]])
+
+
+def fit(
+    rows: Iterable[Sequence[int]],
+    *,
+    seats: int,
+    anchor: int | None,
+    wanted: Collection[int],
+    prior: float = PRIOR_TIES,
+) -> Fit:
+    """Fit a ladder's rows, each laid out as a PairTally, and rate the `wanted` (active) versions.
+
+    A group of versions that no games link to the anchor is centred on the anchor's Elo. Its
+    versions are provisional, unless the anchor is missing and they are the largest group.
+    """
+    graph = PairGraph(rows, wanted, anchor)
+    likelihood = Likelihood(graph, pair_weight(seats), prior)
+    strengths = likelihood.best_strengths()
+    information = likelihood.information(strengths)
+    nodes = np.flatnonzero(np.isin(graph.ids, list(wanted)))
+    covariance = Covariance(graph, information, likelihood.variance(strengths), nodes)
+
+    anchored = np.isin(graph.group, graph.group[graph.ids == anchor])
+    centres = (np.bincount(graph.group, strengths) / np.bincount(graph.group))[graph.group]
+    elos = ANCHOR_ELO + ELO_PER_LOGIT * (strengths - np.where(anchored, 0, centres))
+
+    games = graph.node_sums(graph.games) / (seats - 1)
+    field = _field(graph, nodes[games[nodes] > 0], anchor)
+    errors = np.full(graph.size, UNKNOWN_ERROR)
+    errors[field] = _field_errors(covariance, graph.node_sums(information), field)
+    margins = Z_95 * np.where(anchored, ELO_PER_LOGIT * np.sqrt(covariance.variances), errors)
+    provisional = np.ones(graph.size, bool)
+    provisional[field] = (errors[field] > RANKED_ERROR) & (games[field] < RANKED_GAMES)
+
+    columns = (column[nodes].tolist() for column in (elos, errors, margins, provisional))
+    ratings = dict(zip(graph.ids[nodes].tolist(), map(Rating, *columns), strict=True))
+    return Fit(
+        dict(zip(graph.ids.tolist(), elos.tolist(), strict=True)), ratings, graph, covariance
+    )
+
+
+def _field(graph: PairGraph, played: Indices, anchor: int | None) -> Indices:
+    """Of the wanted nodes with games, those in the anchor's group, or else in the largest."""
+    groups = graph.group[played]
+    with_anchor = np.isin(groups, graph.group[graph.ids == anchor])
+    if with_anchor.any():
+        return played[with_anchor]
+    largest: Indices = played[groups == np.bincount(groups, minlength=1).argmax()]
+    return largest
+
+
+def _field_errors(covariance: Covariance, information: Floats, field: Indices) -> Floats:
+    """Each node's standard error against the mean of the others, the well known weighing more."""
+    if len(field) < 2:
+        variances = np.maximum(covariance.variances[field], 1 / information[field])
+    else:
+        weights = np.zeros_like(information)
+        weights[field] = information[field] / information[field].sum()
+        variances = covariance.against_mean(weights)[field] / (1 - weights[field]) ** 2
+    errors: Floats = ELO_PER_LOGIT * np.sqrt(variances)
+    return errors

@@ -1,0 +1,90 @@
+"""A ladder's rows as a graph, with versions as nodes and pairs as edges, and its linear algebra."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from engine.rating.tally import PairTally
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+class PairGraph:
+    """Nodes are numbered in order of id and edges are sorted, so the rows' order leaves no trace.
+
+    Results tell only differences, so one node of each connected group is `held` at zero: the
+    anchor in its group, and in any other the node with the most games.
+    """
+
+    def __init__(self, rows: Iterable[Sequence[int]], others: Iterable[int], anchor: int | None):
+        table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(PairTally._fields))
+        table = table[table[:, 2] > 0]  # voiding can leave a row empty
+        table = table[np.lexsort((table[:, 1], table[:, 0]))]
+        first, second, self.games, self.points, self.measured_games, self.noise = table.T.copy()
+
+        self.ids = np.unique(np.concatenate([first, second, np.fromiter(others, np.int64)]))
+        self.size = len(self.ids)
+        self.first = np.searchsorted(self.ids, first)
+        self.second = np.searchsorted(self.ids, second)
+        self._row_starts = np.searchsorted(self.first, np.arange(self.size + 1))
+
+        self.group: Indices = connected_components(self._upper(self.games), directed=False)[1]
+        claim = np.where(self.ids == anchor, np.inf, self.node_sums(self.games))
+        by_claim = np.argsort(-claim, kind="stable")
+        self.held = np.zeros(self.size, bool)
+        self.held[by_claim[np.unique(self.group[by_claim], return_index=True)[1]]] = True
+
+    def node_sums(self, per_edge: Floats) -> Floats:
+        """The total over each node's edges."""
+        return self._at(self.first, per_edge) + self._at(self.second, per_edge)
+
+    def net_flow(self, per_edge: Floats) -> Floats:
+        """Each edge's value, given to its first node and taken from its second."""
+        return np.where(
+            self.held, 0, self._at(self.first, per_edge) - self._at(self.second, per_edge)
+        )
+
+    def gaps(self, per_node: Floats) -> Floats:
+        """By how much each edge's first node exceeds its second."""
+        return per_node[self.first] - per_node[self.second]
+
+    def laplacian(self, per_edge: Floats, *, held_diagonal: float) -> sparse.csr_array:
+        """The weighted Laplacian, with the held nodes cut loose from the rest."""
+        upper = self._upper(np.where(self.held[self.first] | self.held[self.second], 0, per_edge))
+        diagonal = np.where(self.held, held_diagonal, self.node_sums(per_edge))
+        return sparse.diags_array(diagonal, format="csr") - upper - upper.T
+
+    def _upper(self, per_edge: Floats) -> sparse.csr_array:
+        return sparse.csr_array((per_edge, self.second, self._row_starts), (self.size, self.size))
+
+    def _at(self, nodes: Indices, per_edge: Floats) -> Floats:
+        return np.bincount(nodes, per_edge, self.size).astype(float)
+
+
+def solve(matrix: sparse.csr_array, targets: Floats, tolerance: float) -> Floats:
+    """Conjugate gradients on all columns at once, several times faster than scipy's one by one.
+
+    Factorising is no option: who met whom is too tangled for the factors to stay sparse.
+    """
+    scale = 1 / np.sqrt(matrix.diagonal())[:, None]
+    scaling = sparse.diags_array(scale[:, 0], format="csr")
+    scaled = scaling @ matrix @ scaling
+    solution = np.zeros_like(targets)
+    residual = targets * scale
+    direction = residual.copy()
+    norm = np.vdot(residual, residual)
+    goal = tolerance**2 * norm
+    while norm > goal:
+        image = scaled @ direction
+        stride = norm / np.vdot(direction, image)
+        solution += stride * direction
+        residual -= stride * image
+        previous, norm = norm, np.vdot(residual, residual)
+        direction *= norm / previous
+        direction += residual
+    return solution * scale

@@ -1,0 +1,33 @@
+"""The Elo scale, and the thresholds that the step, the fit and matchmaking share."""
+
+import math
+
+ANCHOR_ELO = 1500.0
+ELO_PER_LOGIT = 400 / math.log(10)
+Z_95 = 1.959964  # standard errors in half a 95% interval
+
+UNKNOWN_ERROR = 350.0  # of a version that no game links to the field
+RANKED_ERROR = 15.0
+# A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain.
+RANKED_GAMES = 2_000
+# Enough to dilute the luck of the best of 20 copies to about 5 Elo, however many games each had.
+CONFIRMING_GAMES = 4_000
+
+
+def expected_score(elo: float, rival_elo: float) -> float:
+    """The mean score against this rival, a tie counting half."""
+    return (1 + math.tanh((elo - rival_elo) / ELO_PER_LOGIT / 2)) / 2
+
+
+def pair_weight(seats: int) -> float:
+    """What a result between two seats is worth, in two-seat games.
+
+    One lucky game beats all rivals at once. This weight gives the sum of a seat's results the
+    variance of as many independent games, when the bots are equal.
+    """
+    return 3 / (seats + 1)
+
+
+def confirming_matches(games_per_match: int) -> int:
+    """The fresh matches that a restored version plays before it is ranked again."""
+    return math.ceil(CONFIRMING_GAMES / games_per_match)
