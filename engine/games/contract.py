@@ -65,3 +65,9 @@ class Game(ABC):
     @abstractmethod
     def replay(self, players: int, chance: Sequence[str]) -> State:
         """Start a game with the chance of a record. Impossible chance raises RulesError."""
+
+    def check_table_size(self, players: int) -> None:
+        """Raise RulesError unless the game can be played with this many seats."""
+        if players not in self.table_sizes:
+            fewest, most = self.table_sizes[0], self.table_sizes[-1]
+            raise RulesError(f"{self.title} is for {fewest} to {most} seats, not {players}.")

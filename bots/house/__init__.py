@@ -1,0 +1,1 @@
+"""The bots that every ladder starts with. Each is one file that stands alone."""

@@ -1,0 +1,67 @@
+"""The 52 chips, and the ways of deciding which one leaves the bag next."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
+
+from ..chance import ordering
+from ..contract import RulesError
+
+MONKEY = "monkey"
+CHIP_COUNTS = {
+    "elephant": 3,
+    "seal": 4,
+    "giraffe": 5,
+    "zebra": 6,
+    "kangaroo": 7,
+    "warthog": 8,
+    "dingo": 9,
+    MONKEY: 10,
+}
+CHIPS = [(animal, copy) for animal, total in CHIP_COUNTS.items() for copy in range(total)]
+
+
+class Draws(Protocol):
+    def next_chip(self, turn: int, bag: dict[str, int]) -> str:
+        """Name a chip that is in the bag. The caller takes it out."""
+
+
+class SeededDraws:
+    """Each turn has its own ordering of all the chips, and skips those that are not in the bag.
+
+    So a turn is about as lucky in every leg of a deal, however differently the earlier turns went.
+    """
+
+    def __init__(self, seed: bytes) -> None:
+        self._seed = seed
+        self._turn: int | None = None
+        self._order: Iterator[int] = iter(())
+        self._bag_at_start: Mapping[str, int] = {}
+
+    def next_chip(self, turn: int, bag: dict[str, int]) -> str:
+        if turn != self._turn:
+            self._turn = turn
+            self._order = ordering(self._seed, f"cheeky-monkey turn {turn}", len(CHIPS))
+            self._bag_at_start = bag.copy()
+        for number in self._order:
+            animal, copy = CHIPS[number]
+            # A bag with n chips of an animal is taken to hold its first n copies.
+            if copy < self._bag_at_start[animal]:
+                return animal
+        raise RulesError("The bag is empty.")
+
+
+class RecordedDraws:
+    """The chips that a record lists, each checked against the bag."""
+
+    def __init__(self, chips: Sequence[str]) -> None:
+        for chip in chips:
+            if chip not in CHIP_COUNTS:
+                raise RulesError(f"There is no chip called {chip!r:.40}.")
+        self._to_come = list(reversed(chips))
+
+    def next_chip(self, turn: int, bag: dict[str, int]) -> str:
+        if not self._to_come:
+            raise RulesError("The chance has no chip left for this draw.")
+        if not bag[self._to_come[-1]]:
+            raise RulesError(f"The bag holds no {self._to_come[-1]} to draw.")
+        return self._to_come.pop()

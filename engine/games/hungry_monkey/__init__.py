@@ -1,0 +1,27 @@
+"""Hungry Monkey, by Erik A. Sundén. The rules are in docs/games/hungry-monkey.md."""
+
+from collections.abc import Sequence
+
+from ..chance import ordering
+from ..contract import Game, RulesError
+from .cards import DECK
+from .state import HungryMonkeyState
+
+__all__ = ["HungryMonkey", "HungryMonkeyState"]
+
+
+class HungryMonkey(Game):
+    slug = "hungry-monkey"
+    title = "Hungry Monkey"
+    summary = "Beat the animal on the pile or pick it all up, and be first to shed every card."
+
+    def deal(self, players: int, seed: bytes) -> HungryMonkeyState:
+        self.check_table_size(players)
+        order = ordering(seed, "hungry-monkey deck", len(DECK))
+        return HungryMonkeyState(players, [DECK[number] for number in order])
+
+    def replay(self, players: int, chance: Sequence[str]) -> HungryMonkeyState:
+        self.check_table_size(players)
+        if sorted(chance) != sorted(DECK):
+            raise RulesError("The deck must be 72 cards: six each of 1 to 11 and M.")
+        return HungryMonkeyState(players, list(chance))

@@ -1,0 +1,16 @@
+"""A bot's code: reading it as authors send it, and storing it. Nothing here writes to disk."""
+
+from .house import house_bots, house_program
+from .limits import MAX_UPLOAD_BYTES
+from .program import Program, ProgramError
+from .reading import read_path, read_upload
+
+__all__ = [
+    "MAX_UPLOAD_BYTES",
+    "Program",
+    "ProgramError",
+    "house_bots",
+    "house_program",
+    "read_path",
+    "read_upload",
+]

@@ -1,0 +1,29 @@
+"""The house bots, as programs like any other."""
+
+from pathlib import Path
+
+import bots.house
+
+from .program import Program, ProgramError, quoted
+from .reading import read_path
+
+HOUSE = Path(bots.house.__file__).parent
+
+
+def house_bots(game_slug: str) -> list[str]:
+    """The names of a game's house bots, in alphabetical order."""
+    return sorted(_sources(game_slug))
+
+
+def house_program(game_slug: str, name: str) -> Program:
+    sources = _sources(game_slug)
+    if name not in sources:
+        choices = ", ".join(sorted(sources))
+        raise ProgramError(f"There is no house bot {quoted(name)}. Choose from: {choices}.")
+    return read_path(sources[name])
+
+
+def _sources(game_slug: str) -> dict[str, Path]:
+    folder = HOUSE / game_slug.replace("-", "_")
+    own = {path.stem: path for path in folder.glob("[!_]*.py")}
+    return {"random": HOUSE / "random_bot.py", **own}

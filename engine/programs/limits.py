@@ -1,0 +1,13 @@
+"""How big a bot may be."""
+
+MB = 1024 * 1024
+
+MAX_UPLOAD_BYTES = 8 * MB
+MAX_UNPACKED_BYTES = 32 * MB
+MAX_FILES = 200
+MAX_PATH_BYTES = 255
+MAX_MANIFEST_BYTES = 4096
+
+# What is left out of a bot (.git, caches) counts against these alone.
+MAX_ARCHIVE_MEMBERS = 10_000
+MAX_TAR_BYTES = 2 * MAX_UNPACKED_BYTES

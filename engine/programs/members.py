@@ -1,0 +1,100 @@
+"""From all that an archive or folder lists to the bot's own files, each under a safe path."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from .limits import MAX_ARCHIVE_MEMBERS, MAX_FILES, MAX_PATH_BYTES, MAX_UNPACKED_BYTES, MB
+from .program import ProgramError, quoted
+
+LITTER = {"__macosx", "__pycache__", "desktop.ini", "icon\r", "node_modules", "thumbs.db"}
+VENV_MARKER = "pyvenv.cfg"
+UNPRINTABLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+OUTSIDE_PATH = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
+
+
+class Member(NamedTuple):
+    """Something other than a folder. It is read only once the whole list has passed."""
+
+    path: str
+    size: int
+    is_plain_file: bool
+    read: Callable[[], bytes]
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is hidden, or was left by a tool rather than by the author."""
+    return name.startswith(".") or name.lower() in LITTER
+
+
+def clean_path(path: str) -> str:
+    """One spelling for a path, whichever system wrote it."""
+    slashed = path.replace("\\", "/")
+    if OUTSIDE_PATH.search(slashed):
+        raise ProgramError(f"The path {quoted(path)} leads outside the bot's folder.")
+    names = [name for name in slashed.split("/") if name not in ("", ".")]
+    # The length is judged later. Normalising an endless run of accents would be slow.
+    joined = "/".join(names)
+    return unicodedata.normalize("NFC", joined) if len(joined) <= 2 * MAX_PATH_BYTES else joined
+
+
+def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
+    """The contents by path, without litter or wrapping folders."""
+    members = _without_litter(listing)
+    if not members:
+        raise ProgramError(
+            "There are no files in it, apart from hidden ones, caches and virtual environments."
+        )
+    if len(members) > MAX_FILES:
+        raise ProgramError(f"The bot has {len(members)} files; the limit is {MAX_FILES}.")
+    if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
+        raise ProgramError(f"The bot is over the limit of {MAX_UNPACKED_BYTES // MB} MB unpacked.")
+    for member in members:
+        _check_member(member)
+    check_clashes([member.path for member in members])
+    return _unwrapped({member.path: member.read() for member in members})
+
+
+def check_clashes(paths: list[str]) -> None:
+    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents}
+    for path in paths:
+        if paths.count(path) > 1:
+            raise ProgramError(f"There is more than one file called {quoted(path)}.")
+        if path in folders:
+            raise ProgramError(f"{quoted(path)} is the name of both a file and a folder.")
+
+
+def _without_litter(listing: Iterable[Member]) -> list[Member]:
+    listed = list(islice(listing, MAX_ARCHIVE_MEMBERS + 1))
+    if len(listed) > MAX_ARCHIVE_MEMBERS:
+        raise ProgramError(f"There are thousands of files in it; the limit is {MAX_FILES}.")
+    members = [member._replace(path=clean_path(member.path)) for member in listed]
+    venvs = tuple(
+        member.path.removesuffix(VENV_MARKER)
+        for member in members
+        if member.path.endswith(f"/{VENV_MARKER}")
+    )
+    return [
+        member
+        for member in members
+        if not member.path.startswith(venvs) and not any(map(is_litter, member.path.split("/")))
+    ]
+
+
+def _check_member(member: Member) -> None:
+    path = member.path
+    if len(path.encode(errors="replace")) > MAX_PATH_BYTES:
+        raise ProgramError(f"The path {quoted(path)} is over the limit of {MAX_PATH_BYTES} bytes.")
+    if not path or any(unicodedata.category(letter) in UNPRINTABLE_CATEGORIES for letter in path):
+        raise ProgramError(f"The path {quoted(path)} cannot be printed as it is. Rename the file.")
+    if not member.is_plain_file:
+        raise ProgramError(f"{quoted(path)} is a link or special file. Put a copy in its place.")
+
+
+def _unwrapped(files: dict[str, bytes]) -> dict[str, bytes]:
+    while all("/" in path for path in files) and len({path.split("/")[0] for path in files}) == 1:
+        files = {clean_path(path.partition("/")[2]): data for path, data in files.items()}
+    return files

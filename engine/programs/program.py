@@ -1,0 +1,57 @@
+"""A bot's files, and the form in which they are stored."""
+
+import hashlib
+import io
+import stat
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+UNIX = 3  # the zip format's number for the system that made a member
+
+
+class ProgramError(ValueError):
+    """The code cannot be taken as a bot. The message is a sentence for its author."""
+
+
+def quoted(text: str) -> str:
+    """An author's text, made short and printable for a message."""
+    return repr(text if len(text) <= 80 else text[:79] + "…")
+
+
+@dataclass(frozen=True)
+class Program:
+    files: Mapping[str, bytes] = field(repr=False)  # by relative path, with forward slashes
+    entry: str  # the file to run
+
+    @property
+    def digest(self) -> str:
+        """SHA-256, in hex, of the entry point, paths and contents, however they were packed."""
+        parts = [self.entry.encode()]
+        for path in sorted(self.files):
+            parts += [path.encode(), self.files[path]]
+        digest = hashlib.sha256()
+        for part in parts:
+            digest.update(len(part).to_bytes(8))
+            digest.update(part)
+        return digest.hexdigest()
+
+    def pack(self) -> bytes:
+        """The stored form: a plain zip, with no dates, whose comment names the entry point."""
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            archive.comment = self.entry.encode()
+            for path in sorted(self.files):
+                member = zipfile.ZipInfo(path)
+                member.create_system = UNIX
+                member.external_attr = (stat.S_IFREG | 0o644) << 16
+                archive.writestr(member, self.files[path], zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        """Read what `pack` wrote. It checks nothing, so it is not for uploads."""
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            files = {path: archive.read(path) for path in archive.namelist()}
+            return cls(files, archive.comment.decode())

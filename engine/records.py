@@ -1,0 +1,159 @@
+"""Game records: one JSON object a line, which replays with no random generator.
+
+docs/records.md describes the format.
+"""
+
+from collections.abc import Iterable
+from typing import Annotated, Self, TypedDict, Unpack
+
+import msgspec
+
+from engine.games import GAMES, Game, RulesError, State
+
+FORMAT = 1
+FAULT_KINDS = ("timeout", "crash", "illegal", "bad-reply", "memory")
+
+Index = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class RecordError(RulesError):
+    """A record is not a true account of a game."""
+
+
+class FaultMark(msgspec.Struct, frozen=True):
+    seat: int
+    kind: str
+    at: int  # the index of the first action that the referee made for the seat
+
+
+class MatchFields(TypedDict, total=False):
+    deal: int
+    leg: int
+    bots: list[str]
+    faults: list[FaultMark]
+
+
+class GameRecord(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Ranks and scores are by seat and by the rules alone: faults do not change them."""
+
+    format: int
+    game: str
+    players: int
+    chance: list[str]
+    actions: list[str]
+    ranks: list[int]
+    scores: list[int] | None = None
+    deal: Index | None = None
+    leg: Index | None = None
+    bots: list[str] | None = None
+    faults: list[FaultMark] | None = None
+
+    @classmethod
+    def of(cls, game: Game, state: State, **match_fields: Unpack[MatchFields]) -> Self:
+        """The record of a finished game."""
+        return cls(
+            format=FORMAT,
+            game=game.slug,
+            players=state.players,
+            chance=state.chance,
+            actions=state.actions,
+            ranks=state.ranks(),
+            scores=state.scores(),
+            **match_fields,
+        )
+
+
+class BadLine(msgspec.Struct, frozen=True):
+    line: int  # from 1
+    reason: str
+
+
+class Verification(msgspec.Struct, frozen=True):
+    ok: int
+    bad: list[BadLine]
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def encode_records(records: Iterable[GameRecord]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(records)
+
+
+def decode_record(line: str | bytes) -> GameRecord:
+    """Read one line, or raise RecordError."""
+    try:
+        # Another format may have other fields, so its number is the first thing to judge.
+        number = msgspec.json.decode(line, type=_Header).format
+        if number != FORMAT:
+            raise RecordError(f"Format {number} is unknown: only format {FORMAT} can be read.")
+        return msgspec.json.decode(line, type=GameRecord)
+    except msgspec.ValidationError as error:
+        raise RecordError(f"The line is not a game record: {error}.") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise RecordError(f"The line is not valid JSON: {error}.") from error
+
+
+def replay(record: GameRecord) -> State:
+    """The position after the record's last action. Raises RulesError if it cannot be reached."""
+    if record.game not in GAMES:
+        raise RecordError(f"The game {record.game!r:.40} is not one of {', '.join(GAMES)}.")
+    state = GAMES[record.game].replay(record.players, record.chance)
+    for index, action in enumerate(record.actions):
+        if state.over:
+            raise RecordError(f"actions[{index}] comes after the end of the game.")
+        try:
+            state.apply(action)
+        except RulesError as error:
+            raise RecordError(f"actions[{index}], by seat {state.seat}: {error}") from error
+    return state
+
+
+def verify_lines(lines: Iterable[str | bytes]) -> Verification:
+    """Check each line that is not blank against the rules."""
+    ok, bad = 0, []
+    for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            continue
+        try:
+            record = decode_record(line)
+            _check_result(record, replay(record))
+            _check_match_fields(record)
+        except RulesError as error:
+            bad.append(BadLine(number, str(error)))
+        else:
+            ok += 1
+    return Verification(ok, bad)
+
+
+def _check_result(record: GameRecord, state: State) -> None:
+    if not state.over:
+        raise RecordError(f"The game is unfinished after its {len(record.actions)} actions.")
+    if len(state.chance) < len(record.chance):
+        raise RecordError(f"The chance from chance[{len(state.chance)}] on is never used.")
+    for name, recorded, true in (
+        ("ranks", record.ranks, state.ranks()),
+        ("scores", record.scores, state.scores()),
+    ):
+        if recorded != true:
+            raise RecordError(
+                f"The rules give the {name} as {true or 'none'}, "
+                f"but the record has {recorded or 'none'!s:.60}."
+            )
+
+
+def _check_match_fields(record: GameRecord) -> None:
+    if record.bots is not None and len(record.bots) != record.players:
+        raise RecordError(f"The record names {len(record.bots)} bots for {record.players} seats.")
+    faulted = set()
+    for fault in record.faults or ():
+        if fault.seat not in range(record.players):
+            raise RecordError(f"A fault is marked for seat {fault.seat}, which does not exist.")
+        if fault.seat in faulted:
+            raise RecordError(f"Seat {fault.seat} has more than one fault.")
+        if fault.kind not in FAULT_KINDS:
+            raise RecordError(f"{fault.kind!r:.40} is not a kind of fault.")
+        if not 0 <= fault.at <= len(record.actions):
+            raise RecordError(f"A fault is marked at action {fault.at}, outside the game.")
+        faulted.add(fault.seat)
