@@ -1,0 +1,18 @@
+"""Plays matches between bots: the protocol, the clock, faults, logs and scores."""
+
+from engine.referee.clock import Limits
+from engine.referee.faults import FaultKind, FaultReport
+from engine.referee.match import BotResult, Contender, MatchResult, play_match
+from engine.referee.scoring import final_ranks, game_scores
+
+__all__ = [
+    "BotResult",
+    "Contender",
+    "FaultKind",
+    "FaultReport",
+    "Limits",
+    "MatchResult",
+    "final_ranks",
+    "game_scores",
+    "play_match",
+]

@@ -1,0 +1,106 @@
+"""A contender through a whole match: its processes one after another, its log and its faults."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from engine.games.contract import State
+from engine.programs import Program
+from engine.referee import protocol
+from engine.referee.clock import Limits
+from engine.referee.connection import Connection
+from engine.referee.faults import FaultError, FaultKind, FaultReport
+from engine.referee.log import Log
+from engine.sandbox import HostError, Launcher
+
+FAULTS_PER_LEG = 3
+
+
+class Bot:
+    """Speaks the protocol for a program. A process is started only when there is a turn for it."""
+
+    def __init__(self, program: Program, limits: Limits, launcher: Launcher) -> None:
+        self.log = Log()
+        self.faults: list[FaultReport] = []
+        self.forfeits = 0
+        self.decisions = 0
+        self._program = program
+        self._limits = limits
+        self._launcher = launcher
+        self._running = ExitStack()
+        self._connection: Connection | None = None
+        self._outbox: list[protocol.Message] = []  # held back, to go with the next turn
+        self._seat = 0
+        self._events_told = 0
+
+    def forfeit(self, leg: int) -> FaultKind | None:
+        """Give up a game if the leg has seen too many faults, and name the last of them."""
+        if len(self.faults) < FAULTS_PER_LEG or self.faults[-FAULTS_PER_LEG].leg != leg:
+            return None
+        self.forfeits += 1
+        return self.faults[-1].kind
+
+    def start_game(self, start: protocol.Start) -> None:
+        self._outbox.append(start)
+        self._seat = start.seat
+        self._events_told = 0
+        if self._connection:
+            self._connection.clock.start_game()
+
+    def choose(self, state: State, legal: Sequence[str]) -> str:
+        """The bot's legal action, or a FaultError."""
+        connection = self._connection or self._connect()
+        seat, outbox = self._seat, self._outbox
+        events = state.events(seat, self._events_told)
+        self._events_told = len(state.actions)
+        outbox.append(protocol.Turn(state.view(seat), events, legal, connection.clock.time_ms))
+        messages = protocol.encode_lines(outbox)
+        outbox.clear()
+        try:
+            line = connection.ask(messages)
+        except OSError as error:
+            raise _lost(error) from error
+        action = protocol.read_action(line, legal)
+        self.decisions += 1
+        return action
+
+    def pause(self) -> None:
+        """Keep the bot from running until its next turn."""
+        if self._connection:
+            try:
+                self._connection.pause()
+            except OSError as error:
+                raise _lost(error) from error
+
+    def fail(self, fault: FaultError, *, deal: int, leg: int, at: int) -> None:
+        """Note a fault, and kill the process that made it."""
+        assert self._connection
+        log_end = self._connection.log_end()
+        self.faults.append(FaultReport(fault.kind, deal, leg, at, fault.explanation, log_end))
+        self.kill()
+
+    def end_game(self, state: State, ranks: list[int]) -> None:
+        events = state.events(self._seat, self._events_told)
+        self._outbox.append(protocol.End(events, ranks, state.scores()))
+
+    def end_leg(self) -> None:
+        """End the process, since it could remember the deals in the next leg."""
+        if self._connection:
+            try:
+                self._connection.hang_up(protocol.encode_lines(self._outbox))
+            except OSError as error:
+                raise _lost(error) from error
+        self.kill()
+
+    def kill(self) -> None:
+        self._connection = None
+        self._outbox.clear()
+        self._running.close()
+
+    def _connect(self) -> Connection:
+        launch = self._launcher.launch(self._program, self._limits.memory_mb)
+        self._connection = Connection(self._running.enter_context(launch), self._limits, self.log)
+        return self._connection
+
+
+def _lost(error: OSError) -> HostError:
+    return HostError(f"The referee lost hold of a bot's process: {error}.")

@@ -1,0 +1,63 @@
+"""The limits of a match, and the time that they leave a bot in one game."""
+
+from dataclasses import dataclass
+
+NS_PER_MS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    move_ms: int = 20  # CPU time for each move; what is not used is lost
+    reserve_ms: int = 500  # CPU time for each game, drawn on by moves that take longer
+    memory_mb: int = 512
+    startup_ms: int = 10_000  # more time for the first reply of a process
+    idle_ms: int = 2_000  # time asleep in each game, on top of twice the CPU time granted
+
+
+class Clock:
+    """One process's time. All the CPU time from one reply to the next is charged to that move."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._move_ns = limits.move_ms * NS_PER_MS
+        self._startup_ms = limits.startup_ms
+        self._charged_ns = 0
+        self.start_game()
+
+    def start_game(self) -> None:
+        self._reserve_ns = self._limits.reserve_ms * NS_PER_MS
+        self._moves = 0
+        self._idle_ms = 0
+        self.time_ms = self._limits.move_ms + self._limits.reserve_ms  # as the bot is told it
+
+    @property
+    def allowed_ms(self) -> int:
+        """The CPU time that this move may really take."""
+        return self.time_ms + self._startup_ms
+
+    def is_overdrawn(self, cpu_ns: int) -> bool:
+        """Whether the move is late, now that the process has used `cpu_ns` in all."""
+        return self._excess_ns(cpu_ns) > self._reserve_ns
+
+    def end_move(self, cpu_ns: int) -> bool:
+        """Charge a reply, and tell whether it came in time."""
+        if cpu_ns - self._charged_ns > self._move_ns:
+            if self.is_overdrawn(cpu_ns):
+                return False
+            self._reserve_ns -= max(0, self._excess_ns(cpu_ns))
+            self.time_ms = self._limits.move_ms + self._reserve_ns // NS_PER_MS
+        if self._startup_ms:
+            self._idle_ms = max(0, self._idle_ms - self._startup_ms)
+            self._startup_ms = 0
+        self._charged_ns = cpu_ns
+        self._moves += 1
+        return True
+
+    def idle(self, ms: int) -> bool:
+        """Charge time that the bot spent asleep, and tell whether it may sleep on."""
+        self._idle_ms += ms
+        granted_ms = self._limits.reserve_ms + (self._moves + 1) * self._limits.move_ms
+        return self._idle_ms <= self._limits.idle_ms + 2 * granted_ms + self._startup_ms
+
+    def _excess_ns(self, cpu_ns: int) -> int:
+        return cpu_ns - self._charged_ns - self._move_ns - self._startup_ms * NS_PER_MS

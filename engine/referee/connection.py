@@ -1,0 +1,196 @@
+"""One conversation with one process: send a turn, and wait for the reply within the limits."""
+
+import fcntl
+import os
+import select
+import signal
+import termios
+import time
+from array import array
+from contextlib import suppress
+
+from engine.referee import faults
+from engine.referee.clock import NS_PER_MS, Clock, Limits
+from engine.referee.log import Log
+from engine.sandbox import Activity, HostError, Process
+
+REPLY_BYTES = 16 * 1024
+PIPE_BYTES = 1024 * 1024  # more than a pipe holds, so one read empties it
+LOG_END_BYTES = 2048
+SLICE_MS = 5  # how often a thinking bot is looked at
+SETTLE_MS = 1
+MEASURE_NS = 5 * NS_PER_MS  # how much CPU time a bot may use between measurements of its memory
+READING_MS = 500  # a bot that waits this long for input, on its own turn, waits in vain
+LAST_WORDS_MS = 200
+# A bot that is ready to run, but gets no core for this long, is on a host unfit to judge it.
+STARVED_MS = 60_000
+STARVED_PER_MS_ALLOWED = 50
+
+
+class Connection:
+    def __init__(self, process: Process, limits: Limits, log: Log) -> None:
+        self.clock = Clock(limits)
+        self._process = process
+        self._limits = limits
+        self._log = log
+        self._log_start = log.written
+        self._paused = False
+        self._measure_at_ns = 0
+        self._unread = array("i", [0])
+        self._anything = _poller(process.stdout, process.stderr, process.exited)
+        self._output = _poller(process.stdout)
+        self._only_output = [(process.stdout, select.POLLIN)]
+
+    def ask(self, messages: bytes) -> bytes:
+        """Send messages that end with a turn, and return the line that answers it.
+
+        Raises FaultError if the bot fails. The bot is left running, in case it moves again.
+        """
+        process = self._process
+        unsent = self._send(messages)
+        if self._paused:
+            self._paused = False
+            process.resume()
+
+        # Most replies come whole and at once, and this path decides the speed of a match.
+        output = b""
+        if not unsent and self._anything.poll(SLICE_MS) == self._only_output:
+            output = os.read(process.stdout, REPLY_BYTES + 1)
+        if b"\n" not in output:
+            output, unsent = self._await_line(output, unsent)
+
+        cpu_ns = process.cpu_ns()
+        if cpu_ns >= self._measure_at_ns:
+            self._measure_memory(cpu_ns)
+        if not self.clock.end_move(cpu_ns):
+            raise faults.out_of_time(self.clock.allowed_ms)
+        if len(output) > REPLY_BYTES:
+            raise faults.too_long(output, REPLY_BYTES)
+        # A JSON parser may fairly stop short of the newline; any more unread, and it is no reply.
+        fcntl.ioctl(process.stdin, termios.FIONREAD, self._unread)
+        if self._unread[0] + len(unsent) > 1 or output.index(b"\n") != len(output) - 1:
+            raise faults.out_of_turn(output)
+        return output
+
+    def pause(self) -> None:
+        if not self._paused:
+            self._paused = True
+            self._process.pause()
+
+    def hang_up(self, messages: bytes) -> None:
+        """Send the last messages and the end of input, and give the bot a moment to finish."""
+        process = self._process
+        unsent = self._send(messages)
+        process.resume()
+        poller = _poller(process.exited)
+        spent_ns = process.cpu_ns() + LAST_WORDS_MS * NS_PER_MS
+        idle_ms = 0
+        for _ in range(STARVED_MS // SLICE_MS // 10):
+            unsent = unsent and self._send(unsent)
+            if not unsent:
+                process.close_stdin()
+            if poller.poll(SLICE_MS):
+                break
+            idle_ms += SLICE_MS * (process.activity() is not Activity.RUNNABLE)
+            self.drain_log()
+            overspent = process.cpu_ns() > spent_ns or self._is_over_memory()
+            if overspent or idle_ms > LAST_WORDS_MS:
+                break
+        self.drain_log()
+
+    def drain_log(self) -> None:
+        self._log.write(_read(self._process.stderr, PIPE_BYTES))
+
+    def log_end(self) -> str:
+        """The last that this process has written to its log."""
+        self.drain_log()
+        return self._log.end(min(LOG_END_BYTES, self._log.written - self._log_start))
+
+    def _send(self, data: bytes) -> bytes:
+        """Write as much as the pipe takes, without waiting, and return the rest."""
+        try:
+            return data[os.write(self._process.stdin, data) :]
+        except (BlockingIOError, BrokenPipeError):
+            return data
+
+    def _await_line(self, output: bytes, unsent: bytes) -> tuple[bytes, bytes]:
+        """Wait for a line, slice by slice. Returns the output and what is still unsent.
+
+        A slice counts as sleep only if the bot could not have run at its end, and never for more
+        than its nominal length. So neither a busy host nor a stalled one costs a bot anything.
+        """
+        process, clock = self._process, self.clock
+        reading_ms = 0
+        starved_ms = STARVED_MS + STARVED_PER_MS_ALLOWED * clock.allowed_ms
+        while starved_ms > 0:
+            slice_ends = time.monotonic() + SLICE_MS / 1000
+            # A bot that has just written to its log is runnable, so let it settle before judging.
+            activity = None
+            while activity is None:
+                if time.monotonic() < slice_ends:
+                    ready = dict(self._anything.poll(SLICE_MS - SETTLE_MS))
+                    self._unwatch_closed(ready)
+                else:
+                    ready = dict(self._output.poll(SETTLE_MS))
+                    activity = process.activity()
+                self.drain_log()
+                unsent = unsent and self._send(unsent)
+                output += _read(process.stdout, REPLY_BYTES + 1)
+                if b"\n" in output:
+                    return output, unsent
+                if len(output) > REPLY_BYTES:
+                    raise faults.too_long(output, REPLY_BYTES)
+                if process.exited in ready:
+                    raise self._explain_exit()
+
+            cpu_ns = process.cpu_ns()
+            if cpu_ns >= self._measure_at_ns:
+                self._measure_memory(cpu_ns)
+            if clock.is_overdrawn(cpu_ns):
+                raise faults.out_of_time(clock.allowed_ms)
+            reading_ms = reading_ms + SLICE_MS if activity is Activity.READING else 0
+            if reading_ms > READING_MS:
+                raise faults.awaiting_input(output)
+            if activity is Activity.RUNNABLE:
+                starved_ms -= SLICE_MS
+            elif not clock.idle(SLICE_MS):
+                raise faults.asleep()
+        raise HostError("The host is too busy to give a bot its CPU time.")
+
+    def _unwatch_closed(self, ready: dict[int, int]) -> None:
+        """A pipe that the bot has closed would wake the referee without end."""
+        for pipe in (self._process.stdout, self._process.stderr):
+            if ready.get(pipe) == select.POLLHUP:
+                self._anything.unregister(pipe)
+                with suppress(KeyError):
+                    self._output.unregister(pipe)
+
+    def _explain_exit(self) -> Exception:
+        code = self._process.exit_code()
+        if code == -signal.SIGKILL:  # which the sandbox lets no bot send
+            return HostError(
+                "A bot was killed from outside, perhaps as the host ran out of memory."
+            )
+        return faults.exited(code, self.log_end(), self._limits.memory_mb)
+
+    def _measure_memory(self, cpu_ns: int) -> None:
+        self._measure_at_ns = cpu_ns + MEASURE_NS
+        if self._is_over_memory():
+            raise faults.out_of_memory(self._limits.memory_mb)
+
+    def _is_over_memory(self) -> bool:
+        return self._process.memory_bytes() > self._limits.memory_mb << 20
+
+
+def _poller(*descriptors: int) -> "select.poll":
+    poller = select.poll()
+    for descriptor in descriptors:
+        poller.register(descriptor, select.POLLIN)
+    return poller
+
+
+def _read(pipe: int, size: int) -> bytes:
+    try:
+        return os.read(pipe, size)
+    except BlockingIOError:
+        return b""

@@ -1,0 +1,134 @@
+"""The ways in which a bot can fail, each with the words that tell its author what to do."""
+
+import signal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.sandbox.filesystem import TMP_MB
+
+QUOTE_LENGTH = 120
+LISTED_ACTIONS = 20
+USE_THE_LOG = "Standard output is for replies alone: print anything else to standard error."
+FLUSH = "End each reply with a newline and flush it; in Python, print(reply, flush=True)."
+
+
+class FaultKind(StrEnum):
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+    ILLEGAL = "illegal"
+    BAD_REPLY = "bad-reply"
+    MEMORY = "memory"
+
+
+@dataclass(frozen=True, slots=True)
+class FaultReport:
+    """A fault as told to the bot's owner, and to nobody else: it quotes the bot's output."""
+
+    kind: FaultKind
+    deal: int  # from 0, as in the game's record
+    leg: int
+    at: int  # the index of the first action that the referee made for the bot
+    explanation: str
+    log_end: str  # the last that the faulty process wrote to its log
+
+
+class FaultError(Exception):
+    """The bot has just failed."""
+
+    def __init__(self, kind: FaultKind, explanation: str) -> None:
+        super().__init__(explanation)
+        self.kind = kind
+        self.explanation = explanation
+
+
+def out_of_time(allowed_ms: int) -> FaultError:
+    return FaultError(
+        FaultKind.TIMEOUT,
+        f"The bot used more than the {allowed_ms:,} ms of CPU time that it had for this move. "
+        "Reply well within the turn's time_ms, and mind that all threads count.",
+    )
+
+
+def asleep() -> FaultError:
+    return FaultError(
+        FaultKind.TIMEOUT,
+        f"The bot slept or waited for too long, and no reply came. {FLUSH}",
+    )
+
+
+def awaiting_input(unfinished: bytes) -> FaultError:
+    sent = f"It had sent {_quote(unfinished)}, with no newline. " if unfinished else ""
+    return FaultError(
+        FaultKind.TIMEOUT,
+        f"The bot waited for more input without having answered its turn. {sent}"
+        f"Read one line at a time. {FLUSH}",
+    )
+
+
+def exited(code: int, log_end: str, memory_mb: int) -> FaultError:
+    """A crash, unless the log's last words are evidence that memory ran out."""
+    last_line = log_end.rstrip().rpartition("\n")[2]
+    if "MemoryError" in last_line or "Cannot allocate memory" in last_line:
+        return FaultError(
+            FaultKind.MEMORY,
+            f"The bot was refused memory. Keep within {memory_mb:,} MB, "
+            "and use private memory: shared maps are always refused.",
+        )
+    if "No space left on device" in last_line:
+        return FaultError(FaultKind.MEMORY, f"The bot filled /tmp. Keep it within {TMP_MB} MB.")
+    if code == 0:
+        what = "The bot exited without answering its turn. Keep reading until the input ends"
+        return FaultError(FaultKind.CRASH, f"{what}: one process plays many games.")
+    how = f"exited with status {code}"
+    if code < 0:
+        how = f"was ended by signal {-code} ({signal.strsignal(-code)})"
+    return FaultError(FaultKind.CRASH, f"The bot {how}. Look for the cause at the end of its log.")
+
+
+def out_of_memory(memory_mb: int) -> FaultError:
+    return FaultError(
+        FaultKind.MEMORY,
+        f"The bot used more than its {memory_mb:,} MB of memory, files in /tmp included. "
+        "Keep less, and mind that one process plays many games.",
+    )
+
+
+def illegal(action: str, legal: Sequence[str]) -> FaultError:
+    listed = ", ".join(map(repr, legal[:LISTED_ACTIONS]))
+    more = f" and {len(legal) - LISTED_ACTIONS} more" if len(legal) > LISTED_ACTIONS else ""
+    return FaultError(
+        FaultKind.ILLEGAL,
+        f"The bot chose {_quote(action.encode())}, which was not legal. "
+        f"Reply with one of the turn's legal actions, here {listed}{more}.",
+    )
+
+
+def malformed(line: bytes) -> FaultError:
+    return FaultError(
+        FaultKind.BAD_REPLY,
+        f'The bot sent {_quote(line)} where a line of JSON like {{"action": "…"}} was due. '
+        f"{USE_THE_LOG}",
+    )
+
+
+def out_of_turn(output: bytes) -> FaultError:
+    return FaultError(
+        FaultKind.BAD_REPLY,
+        f"The bot sent output that no turn had asked for: {_quote(output)}. "
+        f"Read each turn, answer it with one line, and answer no other message. {USE_THE_LOG}",
+    )
+
+
+def too_long(output: bytes, limit: int) -> FaultError:
+    return FaultError(
+        FaultKind.BAD_REPLY,
+        f"The bot sent more than {limit:,} bytes for one reply, starting {_quote(output)}. "
+        f"Send one short line. {USE_THE_LOG}",
+    )
+
+
+def _quote(output: bytes) -> str:
+    """A bot's output in quotation marks, cut short, with control characters spelled out."""
+    text = output.removesuffix(b"\n").decode(errors="replace")
+    return repr(text if len(text) <= QUOTE_LENGTH else f"{text[:QUOTE_LENGTH]}…")

@@ -1,0 +1,111 @@
+"""A match: the same deals played once in each leg, with the seats rotated between legs."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TypeVar
+
+from engine.games.contract import Game
+from engine.programs import Program
+from engine.records import GameRecord
+from engine.referee.affinity import pinned
+from engine.referee.bot import Bot
+from engine.referee.clock import Limits
+from engine.referee.faults import FaultReport
+from engine.referee.scoring import final_ranks, game_scores
+from engine.referee.table import play_game
+from engine.sandbox import Launcher
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Contender:
+    name: str
+    program: Program
+
+
+@dataclass(frozen=True, slots=True)
+class BotResult:
+    name: str
+    score: float  # the mean share of rivals beaten
+    log: str
+    faults: list[FaultReport]
+    forfeits: int  # games given up after too many faults; they are not among the faults
+
+
+@dataclass(frozen=True, slots=True)
+class MatchResult:
+    records: list[GameRecord]  # as played: leg by leg
+    decisions: int
+    seconds: float
+    ranks: list[list[list[int]]]  # final, by deal, leg and contender
+    bots: list[BotResult]  # by contender
+
+
+def play_match(
+    game: Game,
+    contenders: Sequence[Contender],
+    *,
+    deals: int,
+    seed: bytes,
+    limits: Limits,
+    launcher: Launcher,
+    on_game: Callable[[GameRecord], None] | None = None,
+    stop_at_first_fault: bool = False,
+    core: int | None = None,
+) -> MatchResult:
+    """Play a match, or raise HostError. No process outlives the call, however it ends.
+
+    In leg L, seat S holds contender (S + L) modulo their number. With `stop_at_first_fault`, the
+    result covers the games up to and including the first that has a fault.
+    """
+    if len(contenders) not in game.table_sizes:
+        raise ValueError(f"{game.title} is not for {len(contenders)} seats.")
+    if deals < 1:
+        raise ValueError("A match needs at least one deal.")
+
+    began = time.perf_counter()
+    bots = [Bot(contender.program, limits, launcher) for contender in contenders]
+    names = [contender.name for contender in contenders]
+    records = []
+    ranks: dict[int, list[list[int]]] = {}
+    with pinned(core), ExitStack() as cleanup:
+        for bot in bots:
+            cleanup.callback(bot.kill)
+        for leg, deal in _schedule(bots, deals):
+            seated = _rotate(bots, leg)
+            state, marks = play_game(game, seated, seed=seed, deal=deal, leg=leg, limits=limits)
+            record = GameRecord.of(
+                game, state, deal=deal, leg=leg, bots=_rotate(names, leg), faults=marks
+            )
+            records.append(record)
+            ranks.setdefault(deal, []).append(_rotate(final_ranks(record), -leg))
+            if on_game:
+                on_game(record)
+            if marks and stop_at_first_fault:
+                break
+    seconds = time.perf_counter() - began
+
+    scores = zip(*(game_scores(leg) for deal in ranks.values() for leg in deal), strict=True)
+    results = [
+        BotResult(name, fmean(shares), bot.log.text(), bot.faults, bot.forfeits)
+        for name, bot, shares in zip(names, bots, scores, strict=True)
+    ]
+    decisions = sum(bot.decisions for bot in bots)
+    return MatchResult(records, decisions, seconds, list(ranks.values()), results)
+
+
+def _schedule(bots: Sequence[Bot], deals: int) -> Iterator[tuple[int, int]]:
+    """Each leg and deal in turn. The bots' processes are ended as each leg is left."""
+    for leg in range(len(bots)):
+        for deal in range(deals):
+            yield leg, deal
+        for bot in bots:
+            bot.end_leg()
+
+
+def _rotate(items: list[T], by: int) -> list[T]:
+    return items[by:] + items[:by]

@@ -1,0 +1,23 @@
+"""All the chance of a match, derived from its secret seed. No part tells anything of another."""
+
+import hmac
+import random
+
+
+def deal_seed(seed: bytes, deal: int) -> bytes:
+    """The same in every leg."""
+    return _derive(seed, f"deal {deal}")
+
+
+def bot_seed(seed: bytes, deal: int, seat: int) -> int:
+    """For a bot's own randomness. It fits a signed 32-bit integer."""
+    return int.from_bytes(_derive(seed, f"bot {deal} {seat}")[:4]) >> 1
+
+
+def stand_in(seed: bytes, deal: int, seat: int) -> random.Random:
+    """Chooses the referee's moves for a seat whose bot has failed."""
+    return random.Random(_derive(seed, f"stand-in {deal} {seat}"))
+
+
+def _derive(seed: bytes, purpose: str) -> bytes:
+    return hmac.digest(seed, purpose.encode(), "sha256")

@@ -1,0 +1,95 @@
+"""A running bot as the referee sees it: three pipes, a pause button and its meters."""
+
+import os
+import re
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, suppress
+from enum import Enum, auto
+from pathlib import Path
+from subprocess import Popen
+from typing import Protocol
+
+from engine.programs import Program
+
+PYTHON_OPTIONS = ["-B", "-X", "utf8"]  # no bytecode files, and UTF-8 whatever the locale
+# The lines of /proc/PID/status that count memory which the kernel cannot simply drop.
+MEMORY_LINES = re.compile(rb"^(?:RssAnon|RssShmem|VmPTE|VmSwap):\s+(\d+) kB", re.MULTILINE)
+INODE_BYTES = 1024  # what an empty file costs the kernel
+
+
+class Activity(Enum):
+    RUNNABLE = auto()  # some thread is computing, or waiting for a core or a disk
+    READING = auto()  # every thread is waiting for a pipe
+    ASLEEP = auto()
+
+
+class Process:
+    """A bot's process on Linux. Its parent must leave it unreaped for as long as this is in use."""
+
+    def __init__(
+        self, pid: int, pipes: Popen[bytes], cleanup: ExitStack, tmp: int | None = None
+    ) -> None:
+        assert pipes.stdin
+        assert pipes.stdout
+        assert pipes.stderr
+        self.pid = pid
+        self.stdin = pipes.stdin.fileno()
+        self.stdout = pipes.stdout.fileno()
+        self.stderr = pipes.stderr.fileno()
+        for pipe in (self.stdin, self.stdout, self.stderr):
+            os.set_blocking(pipe, False)
+        self.close_stdin = pipes.stdin.close
+        self.exited = os.pidfd_open(pid)  # readable once the last thread has ended
+        cleanup.callback(os.close, self.exited)
+        self._clock = (~pid << 3) | 2  # as clock_getcpuclockid(3) makes it
+        self._tmp = tmp
+
+    def pause(self) -> None:
+        signal.pidfd_send_signal(self.exited, signal.SIGSTOP)
+
+    def resume(self) -> None:
+        signal.pidfd_send_signal(self.exited, signal.SIGCONT)
+
+    def cpu_ns(self) -> int:
+        """The CPU time of all its threads, living or ended."""
+        return time.clock_gettime_ns(self._clock)
+
+    def memory_bytes(self) -> int:
+        """The memory really in use, with the files in its /tmp."""
+        # Threads share their memory, but one that has ended (even the first) reports none.
+        reports = map(MEMORY_LINES.findall, self._read_threads("status"))
+        used = 1024 * sum(map(int, next(filter(None, reports), [])))
+        if self._tmp is not None:
+            tmp = os.fstatvfs(self._tmp)
+            used += (tmp.f_blocks - tmp.f_bfree) * tmp.f_frsize
+            used += (tmp.f_files - tmp.f_ffree) * INODE_BYTES
+        return used
+
+    def activity(self) -> Activity:
+        if any(stat_fields(stat)[0] in b"RD" for stat in self._read_threads("stat")):
+            return Activity.RUNNABLE
+        if all(place.endswith(b"pipe_read") for place in self._read_threads("wchan")):
+            return Activity.READING
+        return Activity.ASLEEP
+
+    def exit_code(self) -> int:
+        """How it ended, once it has: its exit status, or minus the signal that killed it."""
+        wait_status = stat_fields(Path(f"/proc/{self.pid}/stat").read_bytes())[49]
+        return os.waitstatus_to_exitcode(int(wait_status))
+
+    def _read_threads(self, name: str) -> Iterator[bytes]:
+        for thread in Path(f"/proc/{self.pid}/task").iterdir():
+            with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
+                yield (thread / name).read_bytes()
+
+
+def stat_fields(stat: bytes) -> list[bytes]:
+    """The fields of /proc/PID/stat from the third, the state, on. A name may hold anything."""
+    return stat.rpartition(b")")[2].split()
+
+
+class Launcher(Protocol):
+    def launch(self, program: Program, memory_mb: int) -> AbstractContextManager[Process]:
+        """Start a program, or raise HostError. Leaving the context kills it and all it made."""
