@@ -20,6 +20,13 @@ ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz")
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 GZIP_SIGNATURE = b"\x1f\x8b"
 ZIP_ENCRYPTED, ZIP_UTF8_NAME = 0x1, 0x800
+TAR_EXTENDED_HEADERS = (
+    tarfile.GNUTYPE_LONGLINK,
+    tarfile.GNUTYPE_LONGNAME,
+    tarfile.SOLARIS_XHDTYPE,
+    tarfile.XGLTYPE,
+    tarfile.XHDTYPE,
+)
 MAX_TAR_HEADER_BYTES = 16_384
 MAX_TAR_LISTING_SECONDS = 3  # of CPU time
 
@@ -90,6 +97,8 @@ def _list_tar(data: bytes) -> Iterator[Member]:
             raise ProgramError(f"The archive is over the limit of {limit} MB unpacked.")
     header = _guarded_tar_header(data)
     for info in tarfile.TarFile(fileobj=io.BytesIO(data), tarinfo=header, encoding="utf-8"):
+        if info.size < 0:
+            raise tarfile.ReadError("A size is negative.")
         if not info.isdir():
             yield Member(info.name, info.size, info.isreg(), partial(_read_tarred, data, info))
 
@@ -108,12 +117,15 @@ def _guarded_tar_header(data: bytes) -> type[tarfile.TarInfo]:
     class GuardedHeader(tarfile.TarInfo):
         def _proc_member(self, archive: tarfile.TarFile) -> object:  # tarfile's hook for subclasses
             start = self.offset + tarfile.BLOCKSIZE
-            extended = self.type in (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
+            extended = self.type in TAR_EXTENDED_HEADERS
             if (
                 self.size < 0
                 or self.type == tarfile.GNUTYPE_SPARSE
                 or (extended and self.size > MAX_TAR_HEADER_BYTES)
-                or (extended and b"GNU.sparse" in data[start : start + self.size + 511])
+                or (
+                    extended
+                    and b"GNU.sparse" in data[start : start + self.size + tarfile.BLOCKSIZE]
+                )
                 or time.thread_time() > deadline
             ):
                 raise ProgramError("The tar archive has unusual headers. Send a zip instead.")

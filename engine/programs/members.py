@@ -32,13 +32,13 @@ def is_litter(name: str) -> bool:
 
 def clean_path(path: str) -> str:
     """One spelling for a path, whichever system wrote it."""
+    if len(path) > 2 * MAX_PATH_BYTES:  # litter has some leeway; the rest is measured later
+        raise _overlong(path)
     slashed = path.replace("\\", "/")
     if OUTSIDE_PATH.search(slashed):
         raise ProgramError(f"The path {quoted(path)} leads outside the bot's folder.")
     names = [name for name in slashed.split("/") if name not in ("", ".")]
-    # The length is judged later. Normalising an endless run of accents would be slow.
-    joined = "/".join(names)
-    return unicodedata.normalize("NFC", joined) if len(joined) <= 2 * MAX_PATH_BYTES else joined
+    return unicodedata.normalize("NFC", "/".join(names))
 
 
 def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
@@ -87,11 +87,15 @@ def _without_litter(listing: Iterable[Member]) -> list[Member]:
 def _check_member(member: Member) -> None:
     path = member.path
     if len(path.encode(errors="replace")) > MAX_PATH_BYTES:
-        raise ProgramError(f"The path {quoted(path)} is over the limit of {MAX_PATH_BYTES} bytes.")
+        raise _overlong(path)
     if not path or any(unicodedata.category(letter) in UNPRINTABLE_CATEGORIES for letter in path):
         raise ProgramError(f"The path {quoted(path)} cannot be printed as it is. Rename the file.")
     if not member.is_plain_file:
         raise ProgramError(f"{quoted(path)} is a link or special file. Put a copy in its place.")
+
+
+def _overlong(path: str) -> ProgramError:
+    return ProgramError(f"The path {quoted(path)} is over the limit of {MAX_PATH_BYTES} bytes.")
 
 
 def _unwrapped(files: dict[str, bytes]) -> dict[str, bytes]:

@@ -3,14 +3,16 @@
 import gzip
 import zlib
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
+
+from tournaments.cli.terminal import AsJson, refuse
 
 
 def verify(
     file: Annotated[Path, typer.Argument(help="Game records, one a line; plain or .gz.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Replay game records against the rules. Exits 1 if any is wrong."""
     import msgspec
@@ -22,11 +24,11 @@ def verify(
         with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as lines:
             result = verify_lines(lines)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        _refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
+        refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
     except OSError as error:
-        _refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
+        refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
     if not result.ok and not result.bad:
-        _refuse(f"{str(file)!r} holds no game records.")
+        refuse(f"{str(file)!r} holds no game records.")
 
     if as_json:
         typer.echo(msgspec.json.encode(result))
@@ -36,8 +38,3 @@ def verify(
         typer.echo(f"Records: {result.ok} right, {len(result.bad)} wrong.")
     if result.bad:
         raise typer.Exit(1)
-
-
-def _refuse(reason: str) -> NoReturn:
-    typer.echo(reason, err=True)
-    raise typer.Exit(2)
