@@ -1,0 +1,40 @@
+"""An entrant's mean game score, and how far luck may have moved it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import lcm, sqrt
+
+from scipy.special import ndtri, stdtrit
+
+from .results import Sample
+
+QUANTILE = 0.975
+
+
+def mean_score(samples: Sequence[Sample], zeros: int) -> Fraction | None:
+    """The mean of the match scores, and of `zeros` forfeited matches."""
+    count = len(samples) + zeros
+    unit = lcm(*(sample.most for sample in samples))
+    total = sum(sample.halves * (unit // sample.most) for sample in samples)
+    return Fraction(total, unit * count) if count else None
+
+
+def interval(samples: Sequence[Sample], zeros: int) -> tuple[float, float]:
+    """The 95% interval of `mean_score`, were the same matches played on other deals.
+
+    The deal is the unit, since its legs share their luck. Needs at least one sample.
+    """
+    count = len(samples)
+    mean = sum(sample.halves / sample.most for sample in samples) / count
+    deals = sum(sample.deals for sample in samples)
+    if all(sample.deals > 1 for sample in samples) and any(sample.scatter for sample in samples):
+        error = sqrt(sum(s.scatter / (s.deals * (s.deals - 1)) for s in samples)) / count
+        centre, margin = mean, error * float(stdtrit(deals - count, QUANTILE))
+    else:
+        # The deals show no luck, which does not prove that there is none. Wilson's interval
+        # assumes the most there can be: that each deal is won or lost outright.
+        weight = float(ndtri(QUANTILE)) ** 2 / deals
+        centre = (mean + weight / 2) / (1 + weight)
+        margin = sqrt(weight * mean * (1 - mean) + weight**2 / 4) / (1 + weight)
+    played = count / (count + zeros)
+    return max(0, centre - margin) * played, min(1, centre + margin) * played

@@ -1,0 +1,112 @@
+"""The stage in which nobody is knocked out: round robin, groups, Swiss or gauntlet."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from . import round_robin, swiss
+from .intervals import mean_score
+from .records import Record, TieBreaks, tally, tie_breaks
+from .seating import snake
+from .setup import Format
+from .tables import Stage, Table, Tournament
+
+
+class League:
+    """A tournament's league as its stored tables leave it. A plain knockout has an empty one."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.setup = setup = tournament.setup
+        dealt = snake(tournament.seeds, len(setup.group_names))
+        self.groups = (
+            dict(zip(setup.group_names, dealt, strict=True)) if setup.league_format else {}
+        )
+        stored = {table.key: table for table in tournament.tables if table.stage == Stage.LEAGUE}
+        self.rounds_begun = max((table.round for table in stored.values()), default=0)
+        if setup.format == Format.SWISS:
+            due = [_as_paired(table) for table in stored.values()]
+            self.rounds = setup.swiss_rounds(tournament.entrants)
+        else:
+            due = list(self._gauntlet() if setup.format == Format.GAUNTLET else self._round_robin())
+            self.rounds = max((table.round for table in due), default=0)
+        if setup.knockout_format:
+            # Once the knockout is on, a disqualification must not redraw the whole of it.
+            in_time = {s: r for s, r in tournament.disqualified.items() if r <= self.rounds}
+            tournament = replace(tournament, disqualified=in_time)
+        self.tournament = tournament
+        self.tables = [tournament.settle(table, stored.get(table.key)) for table in due]
+
+    def _round_robin(self) -> Iterator[Table]:
+        for group, seeds in self.groups.items():
+            rounds = round_robin.schedule(len(seeds), self.setup.table_size, self.setup.repeats)
+            for round, tables in enumerate(rounds, 1):
+                for number, table in enumerate(tables, 1):
+                    yield _table(round, number, [seeds[index] for index in table], group)
+
+    def _gauntlet(self) -> Iterator[Table]:
+        for round, bot in enumerate([*range(self.setup.house_bots)] * self.setup.repeats, 1):
+            house = (bot,) * (self.setup.table_size - 1)
+            for seed in self.groups[""]:
+                yield replace(_table(round, seed, [seed]), house=house, deal_key=f"round-{round}")
+
+    @property
+    def awaits_pairing(self) -> bool:
+        return (
+            self.setup.format == Format.SWISS
+            and self.rounds_begun < self.rounds
+            and all(table.done for table in self.tables)
+        )
+
+    def pair_next_round(self) -> list[Table]:
+        round = self.rounds_begun + 1
+        playing = {s: r for s, r in self.records.items() if self.tournament.plays_in(s, round)}
+        tables = swiss.pair_round(playing, self.setup.table_size, round, self.rounds)
+        return [_table(round, number, seeds) for number, seeds in enumerate(tables, 1)]
+
+    @cached_property
+    def records(self) -> dict[int, Record]:
+        return tally(self.tournament, (t for t in self.tables if t.round <= self.rounds_begun))
+
+    @cached_property
+    def tie_breaks(self) -> dict[int, TieBreaks]:
+        return tie_breaks(self.tournament, self.records, self.rounds_begun)
+
+    def zeros(self, seed: int) -> int:
+        """Forfeits count in a mean that decides the ranking, or leaving early would pay."""
+        return 0 if self.setup.ranks_by_points else self.records[seed].forfeits
+
+    def merit(self, seed: int) -> tuple[Fraction | int, ...]:
+        """What the league is ranked by; more is better."""
+        record = self.records[seed]
+        score = mean_score(record.samples, self.zeros(seed)) or 0
+        if self.setup.ranks_by_points:
+            return record.points, *self.tie_breaks[seed], score
+        return score, record.points, *self.tie_breaks[seed]
+
+    def qualified(self, group: str) -> list[int] | None:
+        """Those of a group who can go on, best first; None while it is still playing."""
+        if self.rounds_begun < self.rounds:
+            return None
+        if not all(table.done for table in self.tables if table.group == group):
+            return None
+        staying = [s for s in self.groups[group] if self.tournament.plays_in(s, self.rounds)]
+        return sorted(staying, key=lambda seed: (self.merit(seed), -seed), reverse=True)
+
+
+def _table(round: int, number: int, seeds: Sequence[int], group: str = "") -> Table:
+    key = f"round-{round}-{group}{number}"
+    return Table(
+        key=key,
+        round=round,
+        name=f"Round {round}",
+        stage=Stage.LEAGUE,
+        deal_key=key,
+        group=group,
+        entrants=tuple(seeds),
+    )
+
+
+def _as_paired(table: Table) -> Table:
+    return replace(table, entrants=table.entrants + table.absent, absent=(), result=None)

@@ -1,0 +1,180 @@
+"""Standings, group tables and the cross table."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from enum import StrEnum
+from fractions import Fraction
+from typing import TypeVar
+
+import msgspec
+
+from .intervals import interval, mean_score
+from .knockout import fill, progress
+from .league import League
+from .places import Place
+from .records import POINT, Record, tally
+from .rounds import all_tables
+from .setup import Format
+from .tables import Tournament
+
+Merit = TypeVar("Merit", tuple[Fraction | int, ...], tuple[float, ...])
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    ELIMINATED = "eliminated"  # out, while others play on
+    FINISHED = "finished"
+    CHAMPION = "champion"  # shared only where a league's tie-breaks are all level
+    WITHDRAWN = "withdrawn"
+    DISQUALIFIED = "disqualified"
+
+
+class Standing(msgspec.Struct, frozen=True, kw_only=True):
+    seed: int
+    rank: int | None  # competition rank (1, 2, 2, 4); None if disqualified
+    status: Status
+    group: str
+    points: float | None  # of the league; None without one
+    buchholz: float | None  # in Swiss
+    sonneborn_berger: float | None  # in Swiss and round robin
+    score: float | None  # mean game score, from 0 to 1; None before a first match
+    low: float | None  # its 95% interval
+    high: float | None
+    played: int  # won + drawn + lost
+    won: int  # first alone in a league match; advanced in a knockout match
+    drawn: int  # shared first place in a league match
+    lost: int
+    byes: int
+    walkovers: int
+
+
+class Meeting(msgspec.Struct, frozen=True):
+    """One cell of the cross table."""
+
+    score: float  # the share of their games in which the entrant finished above the rival
+    tables: tuple[str, ...]  # the keys of their matches
+
+
+def standings(tournament: Tournament) -> list[Standing]:
+    """Everyone, best first, at any moment. Those still in a knockout share first place.
+
+    With two stages, qualifiers rank by the knockout and the rest by their rank in their group.
+    Points and tie-breaks are the league's; score and match counts cover both stages.
+    """
+    return _Rankings(tournament).overall()
+
+
+def group_tables(tournament: Tournament) -> dict[str, list[Standing]]:
+    """The league's standings alone, by group: one named "" if undivided, none without a league."""
+    rankings = _Rankings(tournament)
+    return {
+        group: rankings.rows(rankings.group_ranks[group], seeds, rankings.league.records)
+        for group, seeds in rankings.league.groups.items()
+    }
+
+
+def cross_table(tournament: Tournament) -> dict[tuple[int, int], Meeting]:
+    """The league's meetings by (seed, rival's seed); in a gauntlet by (seed, house bot's index)."""
+    league = League(tournament)
+    void = league.tournament.disqualified
+    cells: defaultdict[tuple[int, int], dict[str, Fraction]] = defaultdict(dict)
+    for table in sorted(league.tables, key=lambda table: table.round):
+        if table.result is None:
+            continue
+        counted = {index: seed for index, seed in enumerate(table.entrants) if seed not in void}
+        for index, seed in counted.items():
+            if table.house:
+                cells[seed, table.house[0]][table.key] = table.result.scores[index]
+            for other in counted.keys() - {index}:
+                cells[seed, counted[other]][table.key] = table.result.sample(index, [other]).mean
+    return {
+        pair: Meeting(float(sum(scores.values()) / len(scores)), tuple(scores))
+        for pair, scores in cells.items()
+    }
+
+
+class _Rankings:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.league = league = League(tournament)
+        self.places = fill(tournament, league)
+        self.tables = all_tables(league, self.places)
+        self.finished = league.rounds_begun == league.rounds and all(t.done for t in self.tables)
+        self.group_of = {seed: group for group, seeds in league.groups.items() for seed in seeds}
+        self.group_ranks = {
+            group: self._ranks({seed: league.merit(seed) for seed in seeds})
+            for group, seeds in league.groups.items()
+        }
+        merits: dict[int, tuple[float, ...]] = {
+            seed: (-1, -rank) for ranks in self.group_ranks.values() for seed, rank in ranks.items()
+        }
+        self.still_in = set(tournament.seeds)
+        if self.places and all(league.qualified(group) is not None for group in league.groups):
+            merits |= progress(tournament, self.places)
+            self.still_in = _waiting(self.places)
+        self.ranks = self._ranks(merits)
+
+    def _ranks(self, merits: Mapping[int, Merit]) -> dict[int, int]:
+        ranked = [seed for seed in merits if seed not in self.tournament.disqualified]
+        first_at: dict[Merit, int] = {}
+        return {
+            seed: first_at.setdefault(merits[seed], rank)
+            for rank, seed in enumerate(sorted(ranked, key=merits.__getitem__, reverse=True), 1)
+        }
+
+    def overall(self) -> list[Standing]:
+        records = self.league.records
+        if self.places:
+            knockout = tally(self.tournament, (p.table for p in self.places if p.table))
+            records = {seed: records[seed].plus(knockout[seed]) for seed in records}
+        return self.rows(self.ranks, list(self.tournament.seeds), records)
+
+    def rows(
+        self, ranks: Mapping[int, int], seeds: list[int], records: Mapping[int, Record]
+    ) -> list[Standing]:
+        order = sorted(seeds, key=lambda seed: (seed not in ranks, ranks.get(seed), seed))
+        return [self._row(seed, ranks.get(seed), records[seed]) for seed in order]
+
+    def _row(self, seed: int, rank: int | None, record: Record) -> Standing:
+        league = self.tournament.setup.league_format
+        zeros = self.league.zeros(seed)
+        score = mean_score(record.samples, zeros)
+        low, high = interval(record.samples, zeros) if record.samples else (None, None)
+        buchholz, sonneborn_berger = (parts / POINT for parts in self.league.tie_breaks[seed])
+        return Standing(
+            seed=seed,
+            rank=rank,
+            status=self._status(seed),
+            group=self.group_of.get(seed, ""),
+            points=record.points / POINT if league else None,
+            buchholz=buchholz if league == Format.SWISS else None,
+            sonneborn_berger=(
+                sonneborn_berger if league in (Format.SWISS, Format.ROUND_ROBIN) else None
+            ),
+            score=None if score is None else float(score),
+            low=low,
+            high=high,
+            played=len(record.samples),
+            won=record.won,
+            drawn=record.drawn,
+            lost=record.lost,
+            byes=record.byes,
+            walkovers=record.walkovers,
+        )
+
+    def _status(self, seed: int) -> Status:
+        if seed in self.tournament.disqualified:
+            return Status.DISQUALIFIED
+        if seed in self.tournament.withdrawn:
+            return Status.WITHDRAWN
+        if not self.finished:
+            return Status.PLAYING if seed in self.still_in else Status.ELIMINATED
+        won = seed in self.places[-1].winners if self.places else self.ranks[seed] == 1
+        return Status.CHAMPION if won else Status.FINISHED
+
+
+def _waiting(places: list[Place]) -> set[int]:
+    """The seeds that have a match ahead of them, or have just won the final."""
+    ahead = (place for place in places if not (place.table and place.table.done))
+    seated = {seat.entrant for place in ahead for seat in place.seats if seat.entrant}
+    return seated.union(places[-1].winners)

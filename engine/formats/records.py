@@ -1,0 +1,159 @@
+"""What each entrant has achieved: points, game scores and tie-breaks, all exact."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .results import Sample
+from .setup import Format
+from .tables import Kind, Stage, Table, Tournament
+
+# Points and tie-breaks are counted in whole parts of a point. This many can be halved for a draw
+# and shared among 1 to 5 rivals twice over, as Sonneborn-Berger does.
+POINT = (2 * 60) ** 2
+LOSS, DRAW, WIN = 0, POINT // 2, POINT
+
+
+class Unplayed(NamedTuple):
+    """A league round that gave its points without play."""
+
+    points: int
+    rival: int | None  # who was to be met, if that was a single entrant who still counts
+
+
+@dataclass
+class Record:
+    points: int = 0  # from league tables alone
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    byes: int = 0
+    walkovers: int = 0
+    forfeits: int = 0
+    samples: list[Sample] = field(default_factory=list)
+    # For each league match, a WIN, DRAW or LOSS against each entrant in it.
+    outcomes: list[dict[int, int]] = field(default_factory=list)
+    unplayed: list[Unplayed] = field(default_factory=list)
+
+    def plus(self, other: "Record") -> "Record":
+        return Record(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
+
+class TieBreaks(NamedTuple):
+    buchholz: int
+    sonneborn_berger: int
+
+
+def counted_samples(table: Table, void: Collection[int]) -> dict[int, Sample]:
+    """Game scores by contender, without the void seeds. Empty if that leaves no match."""
+    counted = [index for index, seed in enumerate(table.entrants) if seed not in void]
+    counted += range(len(table.entrants), len(table.entrants) + len(table.house))
+    if table.result is None or len(counted) < 2:
+        return {}
+    return {index: table.result.sample(index, counted) for index in counted}
+
+
+def finishing_order(table: Table, void: Collection[int]) -> list[int]:
+    """The seeds at a finished table, best first. A tie goes to the better seed."""
+    scores = {table.entrants[i]: s.halves for i, s in counted_samples(table, void).items()}
+    present = (seed for seed in table.entrants if seed not in void)
+    return sorted(present, key=lambda seed: (-scores.get(seed, 0), seed))
+
+
+def tally(tournament: Tournament, tables: Iterable[Table]) -> dict[int, Record]:
+    """Every seed's record over these tables. The disqualified have an empty one."""
+    records = {seed: Record() for seed in tournament.seeds}
+    void = tournament.disqualified
+    for table in tables:
+        if not table.done:
+            continue
+        samples = counted_samples(table, void)
+        for index, seed in enumerate(table.entrants):
+            if index in samples:
+                _add_match(records[seed], table, index, samples)
+            elif seed not in void:
+                _add_free_round(records[seed], table, tournament)
+        for seed in table.absent:
+            if seed not in void and table.stage == Stage.LEAGUE:
+                _add_forfeit(records[seed], table, seed, void)
+    return records
+
+
+def _add_match(record: Record, table: Table, index: int, samples: Mapping[int, Sample]) -> None:
+    record.samples.append(samples[index])
+    own = samples[index].halves
+    outcomes = {
+        rival: WIN if own > sample.halves else DRAW if own == sample.halves else LOSS
+        for rival, sample in samples.items()
+        if rival != index
+    }
+    if table.stage == Stage.KNOCKOUT:
+        order = sorted(samples, key=lambda one: (-samples[one].halves, table.entrants[one]))
+        worst = WIN if index in order[: table.advance] else LOSS
+    else:
+        worst = min(outcomes.values())
+        record.points += sum(outcomes.values()) // len(outcomes)
+        if not table.house:
+            record.outcomes.append({table.entrants[i]: got for i, got in outcomes.items()})
+    record.won += worst == WIN
+    record.drawn += worst == DRAW
+    record.lost += worst == LOSS
+
+
+def _add_free_round(record: Record, table: Table, tournament: Tournament) -> None:
+    bye = table.kind == Kind.BYE
+    record.byes += bye
+    record.walkovers += not bye
+    # In a round robin everyone sits out equally often, so a bye needs no reward.
+    if table.stage == Stage.LEAGUE and (not bye or tournament.setup.format == Format.SWISS):
+        record.points += WIN
+        record.unplayed.append(Unplayed(WIN, _only(table.absent, tournament.disqualified)))
+
+
+def _add_forfeit(record: Record, table: Table, seed: int, void: Collection[int]) -> None:
+    rivals = [other for other in table.entrants + table.absent if other != seed]
+    if rivals or table.house:
+        record.forfeits += 1
+        record.unplayed.append(Unplayed(LOSS, _only(rivals, void)))
+
+
+def _only(seeds: Iterable[int], void: Collection[int]) -> int | None:
+    counted = [seed for seed in seeds if seed not in void]
+    return counted[0] if len(counted) == 1 else None
+
+
+def tie_breaks(
+    tournament: Tournament, records: Mapping[int, Record], rounds: int
+) -> dict[int, TieBreaks]:
+    """Buchholz and Sonneborn-Berger after `rounds`, by FIDE C.07 as of March 2026.
+
+    At a bigger table, each rival counts for an equal share of the round.
+    """
+    swiss = tournament.setup.format == Format.SWISS
+    missed = {
+        seed: rounds - len(record.outcomes) - len(record.unplayed)
+        for seed, record in records.items()
+        if swiss and not tournament.plays_in(seed, rounds)
+    }
+    # To its rivals, an entrant who has left counts as having drawn the rounds it was not paired in.
+    worth = {seed: record.points + DRAW * missed.get(seed, 0) for seed, record in records.items()}
+
+    def stand_in(own: int, rival: int | None) -> int:
+        if not swiss:
+            return 0 if rival is None else worth[rival]
+        return min(own, DRAW * rounds if rival is None else worth[rival])
+
+    def of(seed: int, record: Record) -> TieBreaks:
+        faced = [
+            (worth[rival] // len(outcomes), got)
+            for outcomes in record.outcomes
+            for rival, got in outcomes.items()
+        ]
+        unplayed = record.unplayed + [Unplayed(LOSS, None)] * missed.get(seed, 0)
+        faced += [(stand_in(record.points, rival), got) for got, rival in unplayed]
+        return TieBreaks(
+            sum(value for value, _ in faced) if swiss else 0,
+            sum(value * got for value, got in faced) // POINT,
+        )
+
+    return {seed: of(seed, record) for seed, record in records.items()}
