@@ -55,13 +55,11 @@ class Bot:
         outbox.append(protocol.Turn(state.view(seat), events, legal, connection.clock.time_ms))
         messages = protocol.encode_lines(outbox)
         outbox.clear()
+        self.decisions += 1
         try:
-            line = connection.ask(messages)
+            return connection.ask(messages, legal)
         except OSError as error:
             raise _lost(error) from error
-        action = protocol.read_action(line, legal)
-        self.decisions += 1
-        return action
 
     def pause(self) -> None:
         """Keep the bot from running until its next turn."""

@@ -2,26 +2,30 @@
 
 import fcntl
 import os
+import resource
 import select
 import signal
 import termios
 import time
 from array import array
+from collections.abc import Sequence
 from contextlib import suppress
 
-from engine.referee import faults
+from engine.referee import faults, protocol
 from engine.referee.clock import NS_PER_MS, Clock, Limits
 from engine.referee.log import Log
 from engine.sandbox import Activity, HostError, Process
 
 REPLY_BYTES = 16 * 1024
-PIPE_BYTES = 1024 * 1024  # more than a pipe holds, so one read empties it
+KNOWN_REPLIES = 256
+PIPE_BYTES = 16 * resource.getpagesize()  # all that a pipe holds, so one read empties it
 LOG_END_BYTES = 2048
 SLICE_MS = 5  # how often a thinking bot is looked at
 SETTLE_MS = 1
 MEASURE_NS = 5 * NS_PER_MS  # how much CPU time a bot may use between measurements of its memory
 READING_MS = 500  # a bot that waits this long for input, on its own turn, waits in vain
-LAST_WORDS_MS = 200
+LAST_WORDS_MS = 200  # of CPU time or of sleep, after the end of input
+LAST_WORDS_WALL_MS = 5_000
 # A bot that is ready to run, but gets no core for this long, is on a host unfit to judge it.
 STARVED_MS = 60_000
 STARVED_PER_MS_ALLOWED = 50
@@ -36,13 +40,14 @@ class Connection:
         self._log_start = log.written
         self._paused = False
         self._measure_at_ns = 0
+        self._known_replies: dict[bytes, str] = {}
         self._unread = array("i", [0])
         self._anything = _poller(process.stdout, process.stderr, process.exited)
         self._output = _poller(process.stdout)
         self._only_output = [(process.stdout, select.POLLIN)]
 
-    def ask(self, messages: bytes) -> bytes:
-        """Send messages that end with a turn, and return the line that answers it.
+    def ask(self, messages: bytes, legal: Sequence[str]) -> str:
+        """Send messages that end with a turn, and return the legal action that answers it.
 
         Raises FaultError if the bot fails. The bot is left running, in case it moves again.
         """
@@ -52,11 +57,13 @@ class Connection:
             self._paused = False
             process.resume()
 
-        # Most replies come whole and at once, and this path decides the speed of a match.
+        # Most replies come whole and at once, and have been seen before. That path decides the
+        # speed of a match, so it makes as few calls as it can.
         output = b""
         if not unsent and self._anything.poll(SLICE_MS) == self._only_output:
             output = os.read(process.stdout, REPLY_BYTES + 1)
-        if b"\n" not in output:
+        action = self._known_replies.get(output)
+        if action is None and b"\n" not in output:
             output, unsent = self._await_line(output, unsent)
 
         cpu_ns = process.cpu_ns()
@@ -64,13 +71,15 @@ class Connection:
             self._measure_memory(cpu_ns)
         if not self.clock.end_move(cpu_ns):
             raise faults.out_of_time(self.clock.allowed_ms)
-        if len(output) > REPLY_BYTES:
-            raise faults.too_long(output, REPLY_BYTES)
         # A JSON parser may fairly stop short of the newline; any more unread, and it is no reply.
         fcntl.ioctl(process.stdin, termios.FIONREAD, self._unread)
-        if self._unread[0] + len(unsent) > 1 or output.index(b"\n") != len(output) - 1:
+        if unsent or self._unread[0] > 1:
             raise faults.out_of_turn(output)
-        return output
+        if action is None:
+            action = self._read_action(output)
+        if action not in legal:
+            raise faults.illegal(action, legal)
+        return action
 
     def pause(self) -> None:
         if not self._paused:
@@ -85,7 +94,7 @@ class Connection:
         poller = _poller(process.exited)
         spent_ns = process.cpu_ns() + LAST_WORDS_MS * NS_PER_MS
         idle_ms = 0
-        for _ in range(STARVED_MS // SLICE_MS // 10):
+        for _ in range(LAST_WORDS_WALL_MS // SLICE_MS):
             unsent = unsent and self._send(unsent)
             if not unsent:
                 process.close_stdin()
@@ -112,6 +121,16 @@ class Connection:
             return data[os.write(self._process.stdin, data) :]
         except (BlockingIOError, BrokenPipeError):
             return data
+
+    def _read_action(self, output: bytes) -> str:
+        if len(output) > REPLY_BYTES:
+            raise faults.too_long(output, REPLY_BYTES)
+        if output.index(b"\n") != len(output) - 1:
+            raise faults.out_of_turn(output)
+        action = protocol.read_action(output)
+        if len(self._known_replies) < KNOWN_REPLIES:
+            self._known_replies[output] = action
+        return action
 
     def _await_line(self, output: bytes, unsent: bytes) -> tuple[bytes, bytes]:
         """Wait for a line, slice by slice. Returns the output and what is still unsent.

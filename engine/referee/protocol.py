@@ -48,12 +48,9 @@ def start(game: Game, players: int, seat: int, bot_seed: int, limits: Limits) ->
     return Start(VERSION, game.slug, players, seat, bot_seed, limits.move_ms, limits.reserve_ms)
 
 
-def read_action(line: bytes, legal: Sequence[str]) -> str:
-    """The legal action in a reply, or a FaultError."""
+def read_action(line: bytes) -> str:
+    """The action in a reply, or a FaultError."""
     try:
-        action = _decode_reply(line.decode()).action
+        return _decode_reply(line.decode()).action
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise faults.malformed(line) from None
-    if action not in legal:
-        raise faults.illegal(action, legal)
-    return action

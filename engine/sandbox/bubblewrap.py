@@ -31,7 +31,7 @@ STACK_MB = 8
 OPEN_FILES = 64
 START_SECONDS = 60
 READY = b"ready\n"
-GATE = 'echo ready && read -r go && exec "$@"'
+GATE = 'echo ready && read -r go && unset PWD && exec "$@"'
 ISOLATION = [
     *("--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"),
     *("--uid", str(NOBODY), "--gid", str(NOBODY), "--hostname", "sandbox"),
@@ -67,8 +67,8 @@ class Sandbox:
             yield process
 
     def _spawn(self, program: Program, memory_mb: int) -> Popen[bytes]:
-        tools = [host.find_tool(name) for name in ("prlimit", "sh", "env", "python3")]
-        prlimit, sh, env, python = map(str, tools)
+        tools = [host.find_tool(name) for name in ("prlimit", "sh", "python3")]
+        prlimit, sh, python = map(str, tools)
         command = [str(host.find_tool("bwrap")), *ISOLATION, *system_mounts(tools, self._hidden)]
         with ExitStack() as stack:
             # Memory files leave nothing on disk, even if this process is killed.
@@ -78,7 +78,7 @@ class Sandbox:
                 command += ["--file", str(file), f"{BOT_FOLDER}/{name}"]
             command += ["--remount-ro", "/", "--chdir", BOT_FOLDER, "--seccomp", str(rules), "--"]
             command += [prlimit, *_resource_limits(memory_mb), sh, "-c", GATE, "gate"]
-            command += [env, "-i", python, *PYTHON_OPTIONS, f"{BOT_FOLDER}/{program.entry}"]
+            command += [python, *PYTHON_OPTIONS, f"{BOT_FOLDER}/{program.entry}"]
             return Popen(
                 command,
                 stdin=PIPE,

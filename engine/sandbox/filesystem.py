@@ -34,10 +34,8 @@ def _covers(hidden: Iterable[Path], bound: list[Path]) -> list[Path]:
     """The folders to lay an empty one over, so that nothing hidden shows through a bound folder."""
     covers = set()
     for folder in map(Path.resolve, hidden):
-        if any(map(folder.is_relative_to, bound)) and folder.is_dir():
+        way = [up for up in reversed(folder.parents) if any(map(up.is_relative_to, bound))]
+        if way and folder.is_dir():
             # Bubblewrap may be unable to enter a private folder, so that is covered whole.
-            private = (
-                up for up in reversed(folder.parents) if not up.stat().st_mode & stat.S_IXOTH
-            )
-            covers.add(next(private, folder))
+            covers.add(next((up for up in way if not up.stat().st_mode & stat.S_IXOTH), folder))
     return sorted(cover for cover in covers if covers.isdisjoint(cover.parents))

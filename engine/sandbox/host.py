@@ -1,5 +1,6 @@
 """What the sandbox needs of its host, and the cure for each thing that may be lacking."""
 
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -9,7 +10,6 @@ from engine.sandbox.errors import SandboxError
 SYSTEM_PATH = "/usr/bin:/bin"
 PACKAGES = {
     "bwrap": "bubblewrap",
-    "env": "coreutils",
     "prlimit": "util-linux",
     "python3": "python3",
     "sh": "dash",
@@ -27,6 +27,10 @@ APPARMOR_CURE = (
 CONTAINER_CURE = (
     "Containers forbid user namespaces by default. Start this one with: "
     "--security-opt seccomp=unconfined --security-opt apparmor=unconfined"
+)
+GENERAL_CURE = (
+    "The host needs Linux 5.14 or later, with user namespaces open to an ordinary user. "
+    "As such a user, try: bwrap --unshare-all --ro-bind / / true"
 )
 
 
@@ -60,6 +64,8 @@ def _cure(complaint: str, root: Path) -> str:
         return "Install bubblewrap 0.8 or later, as in Debian 12 and Ubuntu 24.04."
     if any(words in complaint for words in ("unavailable", "Cannot allocate", "Too many open")):
         return "The host is short of memory, processes or open files. Run fewer workers on it."
+    if not re.search("permi|namespace", complaint, re.IGNORECASE):
+        return GENERAL_CURE
     for name, forbidding, allowing in NAMESPACE_SETTINGS:
         if _setting(root, name) == forbidding:
             return (
@@ -71,10 +77,7 @@ def _cure(complaint: str, root: Path) -> str:
         cures.append(CONTAINER_CURE)
     if _setting(root, "kernel.apparmor_restrict_unprivileged_userns") == "1":
         cures.append(APPARMOR_CURE)
-    return "\n".join(cures) or (
-        "The host must let an ordinary user make user namespaces. "
-        "As such a user, try: bwrap --unshare-all --ro-bind / / true"
-    )
+    return "\n".join(cures) or GENERAL_CURE
 
 
 def _setting(root: Path, name: str) -> str | None:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from subprocess import Popen
 from typing import Protocol
@@ -43,18 +44,12 @@ class Process:
         self.close_stdin = pipes.stdin.close
         self.exited = os.pidfd_open(pid)  # readable once the last thread has ended
         cleanup.callback(os.close, self.exited)
-        self._clock = (~pid << 3) | 2  # as clock_getcpuclockid(3) makes it
         self._tmp = tmp
-
-    def pause(self) -> None:
-        signal.pidfd_send_signal(self.exited, signal.SIGSTOP)
-
-    def resume(self) -> None:
-        signal.pidfd_send_signal(self.exited, signal.SIGCONT)
-
-    def cpu_ns(self) -> int:
-        """The CPU time of all its threads, living or ended."""
-        return time.clock_gettime_ns(self._clock)
+        # These three are called on every move, so they go straight to the system.
+        self.pause = partial(signal.pidfd_send_signal, self.exited, signal.SIGSTOP.value)
+        self.resume = partial(signal.pidfd_send_signal, self.exited, signal.SIGCONT.value)
+        all_threads_clock = (~pid << 3) | 2  # as clock_getcpuclockid(3) makes it
+        self.cpu_ns = partial(time.clock_gettime_ns, all_threads_clock)
 
     def memory_bytes(self) -> int:
         """The memory really in use, with the files in its /tmp."""

@@ -27,7 +27,8 @@ ALLOWED = """
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
     sigaltstack restart_syscall pause alarm getitimer setitimer
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
-    getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    getpid getppid gettid getpgrp getpgid getsid
+    getuid geteuid getgid getegid getresuid getresgid getgroups
     uname sysinfo getrandom getrlimit getpriority getcpu sched_getaffinity sched_getparam
     sched_getscheduler sched_get_priority_min sched_get_priority_max
     arch_prctl set_tid_address set_robust_list rseq execve wait4 exit exit_group
@@ -78,7 +79,7 @@ def _allow(call: str, argument: int, values: Iterable[int], mask: int = INT) -> 
     return [Rule(call, (Bits(argument, value, mask),)) for value in values]
 
 
-def _rules() -> Iterator[Rule]:
+def rules() -> Iterator[Rule]:
     yield from (Rule(call) for call in ALLOWED.split())
     yield from (Rule(call, answer=0) for call in IGNORED.split())
     yield from (Rule(call, answer=errno.EPERM) for call in REFUSED.split())
@@ -123,7 +124,7 @@ def compile_filter() -> bytes:
 
     program = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.ENOSYS))
     program.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
-    for call, conditions, answer in _rules():
+    for call, conditions, answer in rules():
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, call) >= 0:
             action = pyseccomp.ALLOW if answer is None else pyseccomp.ERRNO(answer)
             tests = [

@@ -1,0 +1,131 @@
+"""`arena play`, with real bots in the real sandbox."""
+
+import gzip
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from engine.records import verify_lines
+from engine.sandbox import bubblewrap
+from tournaments.cli.play import play
+
+ROOT = Path(__file__).parents[3]
+HOUSE = ["house:random", "house:greedy"]
+
+app = typer.Typer()
+app.command()(play)
+
+
+def arena_play(*words):
+    return CliRunner().invoke(app, [*map(str, words), "--deals", "2"], catch_exceptions=False)
+
+
+def summary(*words):
+    result = arena_play(*words, "--json")
+    assert result.exit_code == 0
+    return json.loads(result.stdout)
+
+
+def test_the_table_shows_each_bot_and_the_seed():
+    result = arena_play("cheeky-monkey", *HOUSE)
+    assert result.exit_code == 0
+    assert re.search(r"house:greedy +\d+\.\d% +none", result.stdout)
+    assert re.search(r"4 games.* Seed: [0-9a-f]{16}", result.stdout)
+    assert result.stderr == ""
+
+
+def test_json_reports_the_bots_in_the_order_typed(tmp_path):
+    crasher = tmp_path / "crasher.py"
+    crasher.write_text("import sys\nsys.exit('oops')")
+    report = summary("hungry-monkey", crasher, *HOUSE, "--seed", "1")
+
+    assert report["games"] == 6
+    assert report["decisions"] > 0
+    assert report["seconds"] > 0
+    assert [bot["name"] for bot in report["bots"]] == [str(crasher), *HOUSE]
+    assert [bot["faults"] for bot in report["bots"]] == [{"crash": 6}, {}, {}]
+    assert report["bots"][0]["score"] == 0
+
+
+def test_the_seed_that_is_shown_plays_the_match_again(tmp_path):
+    first, again, other = (tmp_path / name for name in ("first", "again.gz", "other"))
+    seed = summary("cheeky-monkey", *HOUSE, "--record", first)["seed"]
+    summary("cheeky-monkey", *HOUSE, "--record", again, "--seed", seed)
+    summary("cheeky-monkey", *HOUSE, "--record", other, "--seed", "any text, même ça")
+
+    assert first.read_bytes() == gzip.decompress(again.read_bytes()) != other.read_bytes()
+    assert verify_lines(first.read_bytes().splitlines()).ok == 4
+
+
+def test_a_fault_is_explained_and_a_bots_text_stays_text(tmp_path):
+    bot = tmp_path / "[bold]:cat:.py"
+    bot.write_text("import sys\nsys.exit('\\x1b[2J[/red]last words')")
+    result = arena_play("cheeky-monkey", bot, "house:greedy")
+
+    assert result.exit_code == 0
+    assert "[bold]:cat:.py: crash" in result.stdout
+    assert "exited with status 1" in result.stdout
+    assert r"| \x1b[2J[/red]last words" in result.stdout
+    assert "\x1b" not in result.output
+
+
+def test_the_bot_in_the_manual_plays_and_its_log_can_be_shown(tmp_path):
+    manual = (ROOT / "docs/writing-a-bot.md").read_text(encoding="utf-8")
+    source = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
+    (tmp_path / "main.py").write_text(f"{source}print('goodbye', file=sys.stderr)")
+    result = arena_play("hungry-monkey", tmp_path, "house:greedy", "--logs", "--json")
+
+    assert json.loads(result.stdout)["bots"][0]["faults"] == {}
+    assert "| goodbye" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (["chess", *HOUSE], "Choose from: cheeky-monkey, hungry-monkey"),
+        (["cheeky-monkey", "house:greedy"], "needs 2 to 6 bots, not 1"),
+        (["cheeky-monkey", *HOUSE * 4], "needs 2 to 6 bots, not 8"),
+        (["cheeky-monkey", "house:greedy", "house:boss"], "no house bot 'boss'"),
+        (["cheeky-monkey", "house:greedy", "missing.py"], "Cannot read 'missing.py'"),
+        (["cheeky-monkey", *HOUSE, "--record", "missing/games"], "Cannot write 'missing/games'"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_is_played(words, reason):
+    result = arena_play(*words)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert reason in result.stderr
+
+
+def test_playing_without_the_sandbox_comes_with_a_warning():
+    result = arena_play("cheeky-monkey", *HOUSE, "--no-sandbox")
+    assert result.exit_code == 0
+    assert "no sandbox" in result.stderr
+
+
+def test_a_host_that_cannot_sandbox_is_told_the_cure_and_plays_on(monkeypatch):
+    monkeypatch.setattr(bubblewrap, "ISOLATION", ["--from-the-future"])
+    result = arena_play("cheeky-monkey", *HOUSE)
+    assert result.exit_code == 0
+    assert "bubblewrap 0.8" in result.stderr
+    assert "no sandbox" in result.stderr
+
+
+def test_a_match_that_cannot_be_played_keeps_the_old_records(tmp_path, monkeypatch):
+    records = tmp_path / "games.jsonl"
+    records.write_text("old")
+    monkeypatch.setattr(sys, "platform", "darwin")
+    result = arena_play("cheeky-monkey", *HOUSE, "--record", records)
+    assert result.exit_code == 1
+    assert "needs Linux" in result.stderr
+    assert records.read_text() == "old"
+
+
+def test_the_command_loads_nothing_heavy_until_it_runs():
+    source = "import sys, tournaments.cli.play; print({'django', 'engine'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", source], cwd=ROOT) == b"set()\n"
