@@ -28,8 +28,8 @@ leaves out the doubt about the anchor that all share; `step` and matchmaking rea
 
 To keep the workers busy:
 
-    choose_tables(candidates, seats=2, count=3, games_per_match=50, anchor=greedy,
-                  worker_seconds={owner: seconds}, rng=rng) -> list[tuple[id, ...]]  # matchmaking.py
+    choose_tables(candidates, seats=2, count=3, games_per_match=50,            # matchmaking.py
+                  anchor=greedy, worker_seconds={owner: seconds}, rng=rng) -> list[tuple[id, ...]]
 
 It needs no pair history. A restored version owes scale.confirming_matches(games_per_match).
 """

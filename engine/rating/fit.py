@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.rating.covariance import Covariance
-from engine.rating.graph import Floats, Indices, PairGraph
+from engine.rating.graph import Indices, PairGraph
 from engine.rating.likelihood import Likelihood
 from engine.rating.scale import (
     ANCHOR_ELO,
@@ -108,9 +108,16 @@ def fit(
 
     games = graph.node_sums(graph.games) / (seats - 1)
     field = _field(graph, nodes[games[nodes] > 0], anchor)
+    weights = np.zeros(graph.size)  # in the field's mean, where the well known count for more
+    weights[field] = (known := graph.node_sums(information)[field]) / known.sum()
     errors = np.full(graph.size, UNKNOWN_ERROR)
-    errors[field] = _field_errors(covariance, graph.node_sums(information), field)
-    margins = Z_95 * np.where(anchored, ELO_PER_LOGIT * np.sqrt(covariance.variances), errors)
+    if len(field) > 1:  # the division takes each version out of the mean that it is set against
+        spreads = np.sqrt(covariance.against_mean(weights)[field])
+        errors[field] = ELO_PER_LOGIT * spreads / (1 - weights[field])
+    else:
+        errors[field] = ELO_PER_LOGIT / np.sqrt(known)
+    against_anchor = ELO_PER_LOGIT * np.sqrt(covariance.against_held(weights))
+    margins = Z_95 * np.where(anchored, against_anchor, errors)
     provisional = np.ones(graph.size, bool)
     provisional[field] = (errors[field] > RANKED_ERROR) & (games[field] < RANKED_GAMES)
 
@@ -129,15 +136,3 @@ def _field(graph: PairGraph, played: Indices, anchor: int | None) -> Indices:
         return played[with_anchor]
     largest: Indices = played[groups == np.bincount(groups, minlength=1).argmax()]
     return largest
-
-
-def _field_errors(covariance: Covariance, information: Floats, field: Indices) -> Floats:
-    """Each node's standard error against the mean of the others, the well known weighing more."""
-    if len(field) < 2:
-        variances = np.maximum(covariance.variances[field], 1 / information[field])
-    else:
-        weights = np.zeros_like(information)
-        weights[field] = information[field] / information[field].sum()
-        variances = covariance.against_mean(weights)[field] / (1 - weights[field]) ** 2
-    errors: Floats = ELO_PER_LOGIT * np.sqrt(variances)
-    return errors

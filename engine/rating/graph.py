@@ -25,7 +25,8 @@ class PairGraph:
         table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(PairTally._fields))
         table = table[table[:, 2] > 0]  # voiding can leave a row empty
         table = table[np.lexsort((table[:, 1], table[:, 0]))]
-        first, second, self.games, self.points, self.measured_games, self.noise = table.T.copy()
+        first, second = table.T[:2]
+        self.games, self.points, self.measured_games, self.noise = table.T[2:].astype(float, "C")
 
         self.ids = np.unique(np.concatenate([first, second, np.fromiter(others, np.int64)]))
         self.size = len(self.ids)
@@ -87,4 +88,5 @@ def solve(matrix: sparse.csr_array, targets: Floats, tolerance: float) -> Floats
         previous, norm = norm, np.vdot(residual, residual)
         direction *= norm / previous
         direction += residual
-    return solution * scale
+    solution *= scale
+    return solution

@@ -1,44 +1,35 @@
-"""Choose the tables that teach the most about the order of a ladder."""
+"""Choose the tables that teach the most about the order of a ladder.
+
+Each table starts from a lead, the version that most needs games, and is filled with its rivals.
+"""
 
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.rating.scale import ELO_PER_LOGIT, RANKED_GAMES, pair_weight
+from engine.rating.fairness import Shares
+from engine.rating.field import Candidate, Field, Floats, Mask
+from engine.rating.scale import RANKED_ERROR
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+__all__ = ["Candidate", "choose_tables"]
 
-HOUSE = -1
-NEIGHBOURS = 6  # on each side
-SURE_LEAD = 2.5  # standard errors
-LOOSE_ERROR = 10.0
-SETTLED_ERROR = 3.0
-SETTLED_GAMES = 20_000
-NEW_SHARE = 0.8
-WIDE_SHARE = 0.15
-ANCHOR_SHARE = 0.03
-WIDE_ELO = 300.0
-FAIR_MULTIPLE = 2.0
-GRACE_SECONDS = 60.0
-POWER = 3
-REACH = 1.3
+NEW_SHARE = 0.8  # of tables, while ranked versions wait too; uploads must not starve them
+WIDE_SHARE = 0.1  # of rivals, drawn from all over the field
+ANCHOR_SHARE = 0.1  # of those, because the anchor's error is part of every interval
+NEWEST_ERROR = 50.0  # beyond which one new version is no more urgent than another
+JITTER = 0.05  # breaks ties, and varies the rivals when many are about as good
 
 
-class Candidate(NamedTuple):
-    """An active version on a ladder."""
+class Welcome(IntEnum):
+    """A seat goes to a version of the first kind that there is."""
 
-    id: int
-    owner: int | None  # None for a house bot
-    elo: float
-    error: float
-    games: int
-    provisional: bool  # by the last fit; True before the first
-    pending: int = 0  # its matches that are waiting or running
-    owed: int = 0  # fresh matches that a restored version has yet to finish
+    GLADLY = 0
+    NEW_AT_A_RANKED_TABLE = 1
+    HOUSE_AGAIN = 2
+    OVER_ITS_SHARE = 3
+    NEVER = 4
 
 
 def choose_tables(
@@ -53,83 +44,73 @@ def choose_tables(
 ) -> list[tuple[int, ...]]:
     """Up to `count` tables of version ids in seat order; none once the ladder is settled.
 
-    `worker_seconds` is the time that each player's bots took in about the last hour.
+    `worker_seconds` is the time that each player's bots took recently, say in the last hour.
     """
-    players = {candidate.owner for candidate in candidates}
-    if len(candidates) < 2 or (None not in players and len(players) < seats):
+    owners = {candidate.owner for candidate in candidates}
+    if len(candidates) < 2 or (None not in owners and len(owners) < seats):
         return []
-    ids, owners, *columns = zip(*candidates, strict=True)
-    numbers = np.array(columns, float)
-    order = np.argsort(numbers[0], kind="stable")
-    elo, error, games, provisional, pending, owed = numbers[:, order]
-    version = np.array(ids)[order]
-    owner = np.array([HOUSE if o is None else o for o in owners])[order]
-    seconds = np.array([worker_seconds.get(o, 0.0) for o in owners])[order]
-    house = owner == HOUSE
-    per_match = games_per_match * (seats - 1) * pair_weight(seats) / 4 / ELO_PER_LOGIT**2
+    field = Field(candidates, seats, games_per_match)
+    shares = Shares(field, worker_seconds)
+    within_anyones_share = shares.within(~field.house)
+    anchor_place = field.ids.index(anchor) if anchor in field.ids else None
+    chance = np.random.default_rng(rng.getrandbits(64))
 
-    tables = []
-    for _ in range(count):
-        variance = error**2 / (1 + pending * per_match * error**2)
-        played = games + pending * games_per_match
-        doubt = np.zeros(len(elo))
-        unsure = np.zeros(len(elo), bool)
-        for k in range(1, min(NEIGHBOURS + 1, len(elo))):
-            both = variance[k:] + variance[:-k]
-            lead2 = (elo[k:] - elo[:-k]) ** 2 / both
-            term = np.exp(-lead2 / 2 / REACH**2) / both
-            doubt[k:] += term
-            doubt[:-k] += term
-            if k == 1:
-                unsure[1:] |= lead2 < SURE_LEAD**2
-                unsure[:-1] |= lead2 < SURE_LEAD**2
-        new = (provisional > 0) | (owed > pending)
-        loose = (variance > LOOSE_ERROR**2) & (played < 2 * RANKED_GAMES)
-        needy = new | loose | (unsure & (variance > SETTLED_ERROR**2) & (played < SETTLED_GAMES))
-        if not needy.any():
-            break
-        need = doubt * variance**2 + 1e-3
-        allowed = house | (seconds <= _allowance(owner, seconds, needy & ~house))
-        first, rest = needy & allowed & new, needy & allowed & ~new
-        if first.any() and (not rest.any() or rng.random() < NEW_SHARE):
-            lead = _draw(first / (1 + played) ** 2, rng)
-        else:
-            lead = _draw(rest * need**POWER, rng)
-        welcome = np.where(allowed | (seconds <= _allowance(owner, seconds, ~house)), 1, 1e-6)
-        table = [lead]
-        free = (house | (owner != owner[lead])).astype(float)
-        free[lead] = 0
-        gap2 = (elo - elo[lead]) ** 2
-        both = variance + variance[lead]
-        close = np.exp(-gap2 / both / 2 / REACH**2) / both * np.minimum(variance, variance[lead])
-        wide = 1 / (1 + gap2 / WIDE_ELO**2) ** 2
-        while len(table) < seats:
-            roll = rng.random()
-            if roll < ANCHOR_SHARE and (free * (version == anchor)).any():
-                weights = (version == anchor) * 1.0
-            elif roll < WIDE_SHARE:
-                weights = wide
-            else:
-                weights = close**2 + 1e-6 * wide
-            rival = _draw(weights * free * welcome, rng)
-            table.append(rival)
-            if house[rival]:
-                free[rival] = 1e-9
-            else:
-                free[owner == owner[rival]] = 0
-            if house[lead]:
-                free[lead] = 1e-9
-        pending[list(set(table))] += 1
+    tables: list[tuple[int, ...]] = []
+    while len(tables) < count and (unsettled := field.unsettled()).any():
+        within_share = shares.within(unsettled)
+        lead = _lead(field, unsettled & within_share, shares.behind(unsettled), chance)
+        table = _fill(field, lead, seats, within_share | within_anyones_share, anchor_place, chance)
+        field.book(table)
         rng.shuffle(table)
-        tables.append(tuple(version[table].tolist()))
+        tables.append(tuple(field.ids[place] for place in table))
     return tables
 
 
-def _allowance(owner: NDArray[np.int64], seconds: Floats, among: Mask) -> float:
-    used = np.sort(seconds[among][np.unique(owner[among], return_index=True)[1]])
-    return FAIR_MULTIPLE * float(used[(len(used) - 1) // 2] if len(used) else 0) + GRACE_SECONDS
+def _lead(field: Field, waiting: Mask, behind: Mask, chance: np.random.Generator) -> int:
+    new, ranked = waiting & field.new(), waiting & ~field.new()
+    if new.any() and (not ranked.any() or chance.random() < NEW_SHARE):
+        urgency = np.clip(field.variance, RANKED_ERROR**2, NEWEST_ERROR**2)
+        return _draw(np.where(new, urgency, 0), chance)
+    if (ranked & behind).any():
+        ranked &= behind
+    return _best(ranked * field.need(), chance)
 
 
-def _draw(weights: Floats, rng: Random) -> int:
-    totals = np.cumsum(weights)
-    return int(np.searchsorted(totals, rng.random() * totals[-1], side="right"))
+def _fill(
+    field: Field,
+    lead: int,
+    seats: int,
+    within_share: Mask,
+    anchor: int | None,
+    chance: np.random.Generator,
+) -> list[int]:
+    new, need = field.new(), field.need()
+    welcome = np.where(new & ~new[lead], Welcome.NEW_AT_A_RANKED_TABLE, Welcome.GLADLY)
+    welcome[~within_share] = Welcome.OVER_ITS_SHARE
+    close = field.gain(lead)
+    wide = (np.minimum(need, need[lead]) + need[lead] / 20) * np.sqrt(field.evenness(lead))
+    wide[np.argmax(close * (np.arange(len(close)) != lead))] *= 1e-6  # it meets that one anyway
+
+    table = [lead]
+    while len(table) < seats:
+        if not field.house[table[-1]]:
+            welcome[field.owner == field.owner[table[-1]]] = Welcome.NEVER
+        welcome[table[-1]] = Welcome.NEVER
+        if len(table) > 1:  # two different versions are seated, so the house may repeat
+            welcome[[place for place in table if field.house[place]]] = Welcome.HOUSE_AGAIN
+        open_to = welcome == welcome.min()
+        if chance.random() >= WIDE_SHARE:
+            table.append(_best(open_to * close, chance))
+        elif anchor is not None and open_to[anchor] and chance.random() < ANCHOR_SHARE:
+            table.append(anchor)
+        else:
+            table.append(_draw(open_to * wide, chance))
+    return table
+
+
+def _best(worth: Floats, chance: np.random.Generator) -> int:
+    return int(np.argmax(worth * (1 + JITTER * chance.random(len(worth)))))
+
+
+def _draw(weights: Floats, chance: np.random.Generator) -> int:
+    return int(chance.choice(len(weights), p=weights / weights.sum()))

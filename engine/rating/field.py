@@ -1,0 +1,113 @@
+"""A ladder's active versions side by side, and how much each would gain from another match."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.rating.scale import ELO_PER_LOGIT, pair_weight
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+HOUSE = -1  # in place of an owner's id
+SURE_LEAD = 2.5  # standard errors; past the 1.96 at which the leaderboard tells neighbours apart
+LOOSE_ERROR = 10.0  # every version plays until it is known this well
+SETTLED_ERROR = 3.0  # and none asks for games beyond this, however close its neighbours
+NEIGHBOURS = 8  # on each side
+# Doubt fades over this many standard errors of lead. Below 1, since a pair whose order is nearly
+# sure is better left until the toss-ups have had their games; tuned in simulation.
+REACH = 0.6
+LEAST_DOUBT = 1e-3  # so that a version far from all others gets its turn too
+
+
+class Candidate(NamedTuple):
+    """An active version on a ladder."""
+
+    id: int
+    owner: int | None  # None for a house bot
+    elo: float
+    error: float
+    games: int
+    provisional: bool  # by the last fit; True before the first
+    pending: int = 0  # its matches that are waiting or running
+    owed: int = 0  # fresh matches that a restored version has yet to finish
+
+
+class Field:
+    """The candidates as arrays in order of Elo, with pending matches counted as played."""
+
+    def __init__(self, candidates: Sequence[Candidate], seats: int, games_per_match: int):
+        ids, owners, *columns = zip(*candidates, strict=True)
+        numbers = np.array(columns, float)
+        order = np.argsort(numbers[0], kind="stable")
+        self._elo, error, games, provisional, pending, owed = numbers[:, order]
+        self.ids: list[int] = np.array(ids)[order].tolist()
+        self.owner = np.array([HOUSE if owner is None else owner for owner in owners])[order]
+        self.house: Mask = self.owner == HOUSE
+
+        per_game = (seats - 1) * pair_weight(seats) / 4 / ELO_PER_LOGIT**2
+        self._per_match = per_game * games_per_match
+        # Not the error alone: it hardly falls for a bot that wins every game, or for two that meet
+        # only each other, and they would play for ever.
+        self._precision: Floats = np.maximum(1 / np.maximum(error, 1) ** 2, games * per_game)
+        self._precision += pending * self._per_match
+        self._provisional: Mask = provisional > 0
+        self._owed: Floats = owed - pending
+
+        close = np.diff(self._elo) < SURE_LEAD * np.hypot(error[1:], error[:-1])
+        self._unsure: Mask = np.append(close, False) | np.append(False, close)
+        self._doubt = self._doubt_by_version()
+
+    @property
+    def variance(self) -> Floats:
+        return 1 / self._precision
+
+    def new(self) -> Mask:
+        """Who is waiting for a rank."""
+        return self._provisional | (self._owed > 0)
+
+    def unsettled(self) -> Mask:
+        """Who asks for more games."""
+        vague: Mask = self.variance > np.where(self._unsure, SETTLED_ERROR, LOOSE_ERROR) ** 2
+        return self.new() | vague
+
+    def need(self) -> Floats:
+        """In proportion to the pairs that each version's next game can be expected to put right."""
+        return self._doubt * self.variance**2
+
+    def evenness(self, lead: int) -> Floats:
+        """What a game against each version tells, as a share of what an even game does."""
+        gaps: Floats = self._elo - self._elo[lead]
+        return np.maximum(1 - np.tanh(gaps / ELO_PER_LOGIT / 2) ** 2, 1e-9)
+
+    def gain(self, lead: int) -> Floats:
+        """The worth of a match with each version: to both, and twice over to their own order."""
+        need, variance = self.need(), self.variance
+        both = variance + variance[lead]
+        mutual = _pair_doubt(self._elo - self._elo[lead], both) * variance * variance[lead]
+        gains: Floats = (need + need[lead] + 2 * mutual) / (both + 1 / self._per_match)
+        return gains * self.evenness(lead)
+
+    def book(self, table: Sequence[int]) -> None:
+        """Count one more pending match for the versions at these places."""
+        places = list(set(table))
+        self._precision[places] += self._per_match
+        self._owed[places] -= 1
+
+    def _doubt_by_version(self) -> Floats:
+        variance = self.variance
+        doubt = LEAST_DOUBT / variance
+        for apart in range(1, min(NEIGHBOURS + 1, len(variance))):
+            gaps = self._elo[apart:] - self._elo[:-apart]
+            shared = _pair_doubt(gaps, variance[apart:] + variance[:-apart])
+            doubt[apart:] += shared
+            doubt[:-apart] += shared
+        return doubt
+
+
+def _pair_doubt(gaps: Floats, variance: Floats) -> Floats:
+    """How fast the chance of a wrong order falls with the variance of the gap."""
+    doubt: Floats = np.exp(-(gaps**2) / variance / (2 * REACH**2)) / variance
+    return doubt

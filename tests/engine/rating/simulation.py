@@ -1,0 +1,110 @@
+"""A ladder in memory, which drives the rating code as the service does."""
+
+from collections import Counter
+from random import Random
+
+import numpy as np
+
+from engine.rating.elo import Estimate, step
+from engine.rating.fit import fit
+from engine.rating.matchmaking import Candidate, choose_tables
+from engine.rating.scale import ANCHOR_ELO, ELO_PER_LOGIT, UNKNOWN_ERROR
+from engine.rating.tally import PairTally, pair_tallies, tally_match
+
+ANCHOR = 0
+QUICK_MATCH_SECONDS = 0.2
+
+
+def random_ranks(elos, deals, rng):
+    """A match in which each pair's chances are exactly those that their Elos promise."""
+    luck = rng.gumbel(size=(deals, len(elos), len(elos)))
+    performances = np.array(elos) / ELO_PER_LOGIT + luck
+    return ((-performances).argsort().argsort() + 1).tolist()
+
+
+def by_strength(elos, seed, deals=25):
+    """A way to play tables, for versions whose true Elos are indexed by id."""
+    rng = np.random.default_rng(seed)
+    return lambda table: random_ranks([elos[version] for version in table], deals, rng)
+
+
+class Rows(dict):
+    """The additive rows of a ladder."""
+
+    def add(self, tally, versions, sign=1):
+        for pair in pair_tallies(tally, versions):
+            old = self.get(pair[:2], PairTally(*pair[:2], 0, 0, 0, 0))
+            sums = (a + sign * b for a, b in zip(old[2:], pair[2:], strict=True))
+            self[pair[:2]] = PairTally(*pair[:2], *sums)
+
+
+class Ladder:
+    def __init__(self, play, owners, *, seats=2, deals=25, seed=0):
+        """`play` turns a table into ranks. `owners` is by version id, with None for the house."""
+        self.play = play
+        self.seats = seats
+        self.games_per_match = deals * seats
+        self.rng = Random(seed)
+        self.rows = Rows()
+        self.versions = {}
+        self.worker_seconds = Counter()
+        self.seconds_per_match = {}  # of the players with slow bots
+        self.matches = 0
+        self._fitted_at = 0
+        for version, owner in enumerate(owners):
+            self.enter(version, owner)
+
+    @property
+    def games(self):
+        return self.matches * self.games_per_match
+
+    def enter(self, version, owner):
+        self.versions[version] = Candidate(version, owner, ANCHOR_ELO, UNKNOWN_ERROR, 0, True)
+
+    def tables(self, count):
+        return choose_tables(
+            list(self.versions.values()),
+            seats=self.seats,
+            count=count,
+            games_per_match=self.games_per_match,
+            anchor=ANCHOR,
+            worker_seconds=self.worker_seconds,
+            rng=self.rng,
+        )
+
+    def record(self, table):
+        tally = tally_match(self.play(table))
+        self.rows.add(tally, table)
+        before = {v: Estimate(self.versions[v].elo, self.versions[v].error) for v in table}
+        for version, after in step(tally, table, before, ANCHOR).items():
+            old = self.versions[version]
+            self.versions[version] = old._replace(
+                elo=after.elo,
+                error=after.error,
+                games=old.games + tally.games,
+                owed=max(old.owed - 1, 0),
+            )
+        for owner in {self.versions[version].owner for version in table} - {None}:
+            self.worker_seconds[owner] += self.seconds_per_match.get(owner, QUICK_MATCH_SECONDS)
+        self.matches += 1
+
+    def refit(self):
+        result = fit(self.rows.values(), seats=self.seats, anchor=ANCHOR, wanted=self.versions)
+        for version, rating in result.ratings.items():
+            self.versions[version] = self.versions[version]._replace(
+                elo=rating.elo, error=rating.error, provisional=rating.provisional
+            )
+        self._fitted_at = self.matches
+        return result
+
+    def run(self, games, refit_every=20):
+        """Play until that many games in all, or until idle, and return the fit."""
+        while self.games < games:
+            tables = self.tables(min(4, -((self.games - games) // self.games_per_match)))
+            if not tables and self._fitted_at == self.matches:
+                break
+            for table in tables:
+                self.record(table)
+            if not tables or self.matches >= self._fitted_at + refit_every:
+                self.refit()
+        return self.refit()

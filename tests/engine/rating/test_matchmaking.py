@@ -1,0 +1,199 @@
+from collections import Counter
+from random import Random
+from statistics import median
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.rating.matchmaking import Candidate, choose_tables
+from engine.rating.scale import RANKED_GAMES, UNKNOWN_ERROR, confirming_matches
+from tests.engine.rating.simulation import Ladder, by_strength
+
+FOR_EVER = 10**6
+
+
+def ranked(version, elo, error=8.0, **changes):
+    games = round((347 / error) ** 2)
+    return Candidate(version, version, elo, error, games, False)._replace(**changes)
+
+
+def fresh(version, **changes):
+    return Candidate(version, version, 1500, UNKNOWN_ERROR, 0, True)._replace(**changes)
+
+
+def choose(candidates, seats=2, count=1, seconds=None, seed=0):
+    return choose_tables(
+        candidates,
+        seats=seats,
+        count=count,
+        games_per_match=25 * seats,
+        anchor=0,
+        worker_seconds=seconds or {},
+        rng=Random(seed),
+    )
+
+
+def first_tables(candidates, **options):
+    return [choose(candidates, seed=seed, **options)[0] for seed in range(200)]
+
+
+def seats_of(tables):
+    return Counter(version for table in tables for version in table)
+
+
+any_candidate = st.builds(
+    Candidate,
+    id=st.integers(0, 30),
+    owner=st.none() | st.integers(1, 6),
+    elo=st.floats(-9000, 9000),
+    error=st.floats(0, 2000),
+    games=st.integers(0, 10**7),
+    provisional=st.booleans(),
+    pending=st.integers(0, 50),
+    owed=st.integers(0, 80),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(any_candidate, max_size=9, unique_by=lambda candidate: candidate.id),
+    st.integers(2, 6),
+    st.dictionaries(st.integers(1, 6), st.floats(0, 10**5)),
+)
+def test_tables_are_full_and_never_seat_one_player_twice(candidates, seats, seconds):
+    owner = {candidate.id: candidate.owner for candidate in candidates}
+    tables = choose(candidates, seats, count=4, seconds=seconds)
+    for table in tables:
+        players = [owner[version] for version in table if owner[version] is not None]
+        assert len(table) == seats
+        assert len(set(table)) >= 2
+        assert len(players) == len(set(players))
+    if len(candidates) > 1 and None in owner.values() and any(c.provisional for c in candidates):
+        assert len(tables) == 4
+
+
+@pytest.mark.parametrize("seats", range(2, 7))
+def test_two_house_bots_fill_any_table(seats):
+    tables = choose([fresh(0, owner=None), fresh(1, owner=None)], seats, count=5)
+    assert [(len(table), set(table)) for table in tables] == [(seats, {0, 1})] * 5
+
+
+def test_no_table_is_made_of_too_few_players_and_no_house():
+    assert choose([fresh(1), fresh(2, owner=1)]) == []
+    assert choose([fresh(1), fresh(2), fresh(3)], seats=4) == []
+
+
+def test_the_house_repeats_only_when_players_run_out():
+    tables = first_tables([fresh(0, owner=None), fresh(1), fresh(2), fresh(3)], seats=4)
+    assert {frozenset(table) for table in tables} == {frozenset(range(4))}
+
+
+def test_seat_order_is_shuffled():
+    assert len(set(first_tables([fresh(1), fresh(2), fresh(3)], seats=3))) == 6
+
+
+def test_a_new_version_comes_first_but_leaves_room_for_the_rest():
+    field = [ranked(version, 1500 + version) for version in range(10)]
+    assert 140 < seats_of(first_tables([*field, fresh(10)]))[10] < 180
+
+
+def test_unsure_neighbours_mostly_meet_each_other_and_sometimes_anyone():
+    field = [ranked(version, 1300 + 60 * version) for version in range(8)]
+    tables = first_tables([*field, ranked(8, 1542)])
+    assert sum(set(table) == {4, 8} for table in tables) > 140
+    assert len(seats_of(tables)) >= 7
+
+
+def test_pending_matches_count_as_played():
+    assert choose([ranked(1, 1500), ranked(2, 1500)]) != []
+    assert choose([ranked(1, 1500, pending=300), ranked(2, 1500, pending=300)]) == []
+
+
+def test_a_restored_version_gets_just_the_matches_that_it_owes():
+    field = [ranked(0, 1500, 2), ranked(1, 1700, 2), ranked(2, 1600, 2, owed=5, pending=2)]
+    assert [2 in table for table in choose(field, count=10)] == [True] * 3
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_exactly_equal_bots_go_idle_and_wake_on_an_upload(seats):
+    ladder = Ladder(by_strength([1500] * 5, seed=1), [None, 1, 2, 3], seats=seats)
+    ladder.run(FOR_EVER)
+    assert ladder.games < 50_000
+    assert ladder.tables(1) == []
+    ladder.enter(4, owner=4)
+    assert all(4 in table for table in ladder.tables(3))
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_bots_far_above_and_below_all_others_get_their_ranks(seats):
+    elos = [1500, -2000, 1600, 1700, 5000]
+    ladder = Ladder(by_strength(elos, seed=2), [None, None, 2, 3, 4], seats=seats)
+    ratings = ladder.run(FOR_EVER).ratings
+    assert not any(rating.provisional for rating in ratings.values())
+    assert sorted(ratings, key=lambda version: ratings[version].elo) == [1, 0, 2, 3, 4]
+    assert ladder.games < 4 * RANKED_GAMES
+
+
+def test_groups_that_never_met_are_joined():
+    ladder = Ladder(by_strength([1500, 1400, 1900, 1800], seed=3), [None, 1, 2, 3])
+    for table in [(0, 1), (2, 3)] * 100:
+        ladder.record(table)
+    assert ladder.refit().ratings[2].provisional
+    assert ladder.run(FOR_EVER).told_apart(3, 0)
+
+
+def test_the_luckiest_of_twenty_copies_gains_next_to_nothing_once_confirmed():
+    gains = []
+    for seed in range(6):
+        ladder = Ladder(by_strength([1500] * 21, seed), [None] + [1] * 20, seed=seed)
+        for copy in list(range(1, 21)) * 12:
+            ladder.record((0, copy))
+        elos = ladder.refit().elos
+        luckiest = max(range(1, 21), key=elos.get)
+        restored = ladder.versions[luckiest]._replace(owed=confirming_matches(50))
+        ladder.versions = {0: ladder.versions[0], luckiest: restored}
+        confirmed = ladder.run(ladder.games + 50 * restored.owed).elos[luckiest]
+        gains.append((elos[luckiest] - 1500, confirmed - 1500))
+    before, after = (sum(column) / 6 for column in zip(*gains, strict=True))
+    assert before > 20
+    assert after < 8
+
+
+def play_on(ladder, matches, before_each=lambda: None):
+    for _ in range(matches):
+        before_each()
+        (table,) = ladder.tables(1)
+        ladder.record(table)
+        if ladder.matches % 20 == 0:
+            ladder.refit()
+
+
+def test_a_player_whose_bots_use_their_whole_clock_gets_a_share_of_time_not_of_matches():
+    ladder = Ladder(by_strength([1500] * 8, seed=4), [None, 1, 1, 1, 2, 3, 4, 5])
+    ladder.seconds_per_match[1] = 6
+    play_on(ladder, 500)
+    slow = ladder.worker_seconds.pop(1)
+    assert 1 < slow / median(ladder.worker_seconds.values()) < 4
+
+
+def test_a_player_with_no_one_else_waiting_may_use_all_the_time():
+    field = [ranked(0, 1500, 2, owner=None), ranked(2, 1600, 2), fresh(1)]
+    assert 1 in choose(field, seconds={1: 3600, 2: 1})[0]
+
+
+@pytest.mark.parametrize("streamers", [1, 4])
+def test_a_stream_of_uploads_starves_nobody(streamers):
+    ladder = Ladder(by_strength([1500] * 1000, seed=5), [None, *range(1, 7)])
+    ladder.run(3000)
+    ladder.worker_seconds.clear()
+
+    def upload():
+        owner = 1 + ladder.matches % streamers
+        newest = max(ladder.versions)
+        ladder.versions = {v: c for v, c in ladder.versions.items() if c.owner != owner}
+        ladder.enter(newest + 1, owner)
+
+    play_on(ladder, 300, upload)
+    used = [ladder.worker_seconds[owner] for owner in range(1, 7)]
+    assert all(1 / 4 < seconds / median(used) < 3 for seconds in used)
