@@ -1,0 +1,49 @@
+"""`arena serve`, `arena worker` and `arena manage`."""
+
+from typing import Annotated
+
+import typer
+
+from tournaments.cli.terminal import refuse
+
+MatchesAtOnce = Annotated[
+    int | None,
+    typer.Option("--matches", min=1, help="Matches to play at once.", show_default="one a core"),
+]
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(help="0.0.0.0 serves other machines too.")] = "127.0.0.1",
+    matches_at_once: MatchesAtOnce = None,
+) -> None:
+    """Run a whole arena: web server, Redis, workers and scheduler."""
+    from tournaments.startup import start_django
+
+    start_django()
+    from tournaments.serving import arena
+
+    try:
+        arena.serve(host, port, matches_at_once)
+    except arena.CannotStartError as error:
+        refuse(str(error))
+
+
+def worker(matches_at_once: MatchesAtOnce = None) -> None:
+    """Run only workers, for the arena at DATABASE_URL and REDIS_URL."""
+    from tournaments.startup import start_django
+
+    start_django()
+    from tournaments.serving import arena
+
+    try:
+        arena.work(matches_at_once)
+    except arena.CannotStartError as error:
+        refuse(str(error))
+
+
+def manage(context: typer.Context) -> None:
+    """Run a Django management command, such as `create_player NAME`."""
+    from tournaments.startup import run_management_command
+
+    run_management_command(["arena manage", *context.args])

@@ -1,0 +1,1 @@
+"""Work for Celery workers, done exactly once: the database is the queue's truth."""

@@ -1,0 +1,83 @@
+from datetime import timedelta
+from typing import Self, TypeVar
+
+from django.db import models
+from django.db.models.functions import Now
+
+AnyJob = TypeVar("AnyJob", bound="Job")
+
+
+class JobStatus(models.TextChoices):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    PARKED = "parked"  # it failed too often, and waits for staff
+    CANCELLED = "cancelled"
+
+
+UNDER_WAY = [JobStatus.WAITING, JobStatus.RUNNING]
+
+
+class JobQuerySet(models.QuerySet[AnyJob]):
+    def under_way(self) -> Self:
+        return self.filter(status__in=UNDER_WAY)
+
+    def done(self) -> Self:
+        return self.filter(status=JobStatus.DONE)
+
+    def cancel(self) -> int:
+        """A worker that is running one of these jobs loses its lease, and can store nothing."""
+        unfinished = self.filter(status__in=[*UNDER_WAY, JobStatus.PARKED])
+        return unfinished.update(status=JobStatus.CANCELLED, lease=None)
+
+    def retry(self) -> int:
+        parked = self.filter(status=JobStatus.PARKED)
+        return parked.update(status=JobStatus.WAITING, attempts=0, due_at=Now())
+
+
+class Job(models.Model):
+    """A row that a worker claims, works on and finishes. Its times are the database's own."""
+
+    queue = models.CharField(max_length=20)
+    status = models.CharField(max_length=10, choices=JobStatus, default=JobStatus.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True, help_text="Why the last attempt failed.")
+    lease = models.UUIDField(null=True, editable=False)
+    due_at = models.DateTimeField(
+        db_default=Now(),
+        help_text="When a running job's lease ends, or a waiting job's message is overdue.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["status", "queue", "due_at"], name="%(class)s_due")]
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in UNDER_WAY
+
+    @property
+    def is_done(self) -> bool:
+        return self.status == JobStatus.DONE
+
+
+class HostQuerySet(models.QuerySet["Host"]):
+    def without_sandbox(self) -> Self:
+        """Such a host reports again and again, so an old report is of one that has left."""
+        return self.exclude(problem="").filter(reported_at__gt=Now() - timedelta(minutes=2))
+
+
+class Host(models.Model):
+    """A machine with workers, and what it last said about its sandbox."""
+
+    name = models.CharField(max_length=255, unique=True)
+    problem = models.TextField(blank=True)
+    cure = models.TextField(blank=True)
+    reported_at = models.DateTimeField(db_default=Now())
+
+    objects = HostQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""Matches: who plays on what terms, and all that came of it."""

@@ -1,0 +1,113 @@
+import secrets
+from collections.abc import Sequence
+from typing import Any, Self
+
+import msgspec
+from django.db import models, transaction
+from django.urls import reverse
+
+from engine.rating.tally import MatchTally
+from tournaments.jobs.messages import announce
+from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.matches.terms import Terms
+from tournaments.submissions.models import Bot, Version
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+class MatchQuerySet(JobQuerySet["Match"]):
+    def schedule(self, terms: Terms, version_ids: Sequence[int], **fields: Any) -> "Match":
+        """Create a match and tell the workers. `fields` has its queue, and what it is part of."""
+        with transaction.atomic():
+            match = self.create(**terms.terms(), **fields)
+            Seat.objects.bulk_create(
+                Seat(match=match, number=number, version_id=version_id)
+                for number, version_id in enumerate(version_ids)
+            )
+            announce(match)
+        return match
+
+    def of_bot(self, bot: Bot) -> Self:
+        return self.filter(pk__in=Seat.objects.filter(version__bot=bot).values("match"))
+
+    def for_listing(self) -> Self:
+        """Newest first, with all that a list shows."""
+        seats = Seat.objects.select_related("version__bot__owner").defer(
+            "version__log", "version__reason"
+        )
+        with_seats = self.prefetch_related(models.Prefetch("seats", seats))
+        return with_seats.select_related("ladder").order_by("-pk")
+
+
+class Match(Job, Terms):
+    ladder = models.ForeignKey(
+        "ladders.Ladder", models.PROTECT, null=True, blank=True, related_name="matches"
+    )
+    seed = models.CharField(max_length=64, default=new_seed, editable=False)
+    # The result. The tally is enough to rate the match again without its records.
+    tally = models.JSONField(null=True, editable=False)
+    decisions = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta(Job.Meta):
+        verbose_name_plural = "matches"
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+    def read_tally(self) -> MatchTally:
+        return msgspec.convert(self.tally, MatchTally)
+
+    @property
+    def seats_by_score(self) -> list["Seat"]:
+        return sorted(self.seats.all(), key=lambda seat: -(seat.score or 0))
+
+
+class Seat(models.Model):
+    """A version's place in a match. `number` is its seat in the first leg; then seats rotate."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    version = models.ForeignKey(Version, models.PROTECT, related_name="seats")
+    score = models.FloatField(null=True, blank=True, help_text="Mean share of rivals beaten.")
+    faults = models.JSONField(default=dict, blank=True, help_text="How many of each kind.")
+    forfeits = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_per_seat")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number} of match {self.match_id}"
+
+    @property
+    def fault_count(self) -> int:
+        return sum(self.faults.values())
+
+
+class SeatLog(models.Model):
+    """What only the bot's owner and staff may read. A silent, faultless bot has none."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
+    text = models.TextField(blank=True)
+    faults = models.JSONField(default=list, help_text="Each with its explanation.")
+
+    def __str__(self) -> str:
+        return f"Log of {self.seat}"
+
+
+class Records(models.Model):
+    """A match's game records, gzipped. Apart from the match, so that lists never load them."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="records")
+    gzipped = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Records of match {self.match_id}"

@@ -1,0 +1,57 @@
+"""Playing a stored match on a worker."""
+
+import gzip
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import msgspec
+from celery.utils.log import current_process_index  # type: ignore[attr-defined]
+
+from engine.games import GAMES
+from engine.rating.tally import tally_match
+from engine.records import encode_records
+from engine.referee import Contender, MatchResult, play_match
+from tournaments.jobs.leases import Lease
+from tournaments.jobs.sandbox import sandbox
+from tournaments.matches.models import Match, Records, Seat, SeatLog
+
+
+def play(lease: Lease[Match], count_result: Callable[[Match], None]) -> None:
+    """Play the match. `count_result` runs in the transaction that stores it, so exactly once."""
+    match = lease.job
+    seats = list(match.seats.select_related("version__bot__owner", "version__source"))
+    result = play_match(
+        GAMES[match.game],
+        [Contender(str(seat.version.bot), seat.version.source.program()) for seat in seats],
+        deals=match.deals,
+        seed=bytes.fromhex(match.seed),
+        limits=match.limits,
+        launcher=sandbox(),
+        on_game=lambda _: lease.check(),
+        core=_own_core(),
+    )
+    records = Records(match=match, gzipped=gzip.compress(encode_records(result.records), 6))
+    with lease.finishing():
+        records.save(force_insert=True)
+        _store(match, seats, result)
+        count_result(match)
+
+
+def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
+    match.tally = msgspec.to_builtins(tally_match(result.ranks))
+    match.decisions, match.seconds = result.decisions, result.seconds
+    match.save(update_fields=["tally", "decisions", "seconds"])
+    for seat, bot in zip(seats, result.bots, strict=True):
+        seat.score, seat.forfeits = bot.score, bot.forfeits
+        seat.faults = dict(Counter(fault.kind.value for fault in bot.faults))
+        seat.save(update_fields=["score", "forfeits", "faults"])
+        if bot.log or bot.faults:
+            SeatLog.objects.create(seat=seat, text=bot.log, faults=msgspec.to_builtins(bot.faults))
+
+
+def _own_core() -> int | None:
+    """A core for each process of the worker's pool, so that two matches do not share one."""
+    index = current_process_index(base=0)
+    cores = sorted(os.sched_getaffinity(0))
+    return None if index is None else cores[index % len(cores)]

@@ -1,0 +1,32 @@
+"""Refusals that come before any view reads the request."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from engine.programs import MAX_UPLOAD_BYTES
+
+FORM_OVERHEAD_BYTES = 64 * 1024
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def refuse_bad_requests(view: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        # Django would first write a body of any size to disk.
+        if length.isdecimal() and int(length) > MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES:
+            return _refuse(request, 413, f"An upload may be {MAX_UPLOAD_BYTES >> 20} MB at most.")
+        # PostgreSQL raises an error when asked about text with this character.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return _refuse(request, 400, "The address has a null character in it.")
+        return view(request)
+
+    return middleware
+
+
+def _refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": reason}, status=status)
+    return render(request, "refused.html", {"reason": reason}, status=status)

@@ -1,0 +1,63 @@
+from django.contrib.auth.decorators import login_required
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from engine.games import GAMES
+from tournaments.jobs.models import Host
+from tournaments.ladders.leaderboard import leaderboard
+from tournaments.ladders.models import Ladder, Rating
+from tournaments.matches.models import Match
+from tournaments.pages import manual
+from tournaments.players.authentication import signed_in_player
+from tournaments.serving.health import database_problem, redis_problem
+from tournaments.submissions.lookups import find_bot
+from tournaments.submissions.models import Version
+
+LEADERS = 5
+RECENT_MATCHES = 8
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    context = {
+        "games": GAMES.values(),
+        "boards": [(ladder, leaderboard(ladder)[:LEADERS]) for ladder in Ladder.objects.all()],
+        "matches": Match.objects.done().for_listing()[:RECENT_MATCHES],
+        "hosts_without_sandbox": Host.objects.without_sandbox(),
+    }
+    return render(request, "pages/home.html", context)
+
+
+def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
+    bot = find_bot(game, owner, name)
+    ratings = Rating.objects.active().filter(version__bot=bot).select_related("ladder")
+    context = {
+        "bot": bot,
+        "is_open": bot.is_open_to(request.user),
+        "ratings": ratings.order_by("ladder__table_size"),
+        "versions": bot.versions.defer("log", "reason").order_by("-number"),
+        "matches": Match.objects.of_bot(bot).done().for_listing()[:RECENT_MATCHES],
+    }
+    return render(request, "pages/bot.html", context)
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    versions = Version.objects.defer("log", "reason").order_by("-number")
+    bots = signed_in_player(request).bots.order_by("game", "name")
+    newest = Prefetch("versions", versions[:1], to_attr="newest")
+    return render(request, "pages/account.html", {"bots": bots.prefetch_related(newest)})
+
+
+def docs(request: HttpRequest, name: str) -> HttpResponse:
+    context = {"page": manual.page(name), "contents": manual.FOR_AUTHORS}
+    return render(request, "pages/docs.html", context)
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    """It names the service that is down, but not its address."""
+    problems = {"database": database_problem(), "redis": redis_problem()}
+    down = [f"{name} down" for name, problem in problems.items() if problem]
+    return HttpResponse(", ".join(down) or "ok", "text/plain", status=503 if down else 200)

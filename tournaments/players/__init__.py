@@ -1,0 +1,1 @@
+"""People: accounts and API tokens."""

@@ -1,0 +1,21 @@
+"""What players and bots may be called. Names go into addresses, terminals and spreadsheets."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator, RegexValidator
+
+HOUSE = "house"  # the owner of the house bots
+LONGEST_NAME = 40
+
+validate_name = RegexValidator(
+    r"\A[A-Za-z0-9][A-Za-z0-9._-]*\Z",
+    "A name starts with a letter or digit, and has only letters (A to Z), digits, dots, "
+    "hyphens and underscores.",
+)
+
+
+def validate_not_reserved(username: str) -> None:
+    if username.lower() == HOUSE:
+        raise ValidationError("That name belongs to the house bots.")
+
+
+USERNAME_VALIDATORS = [validate_name, validate_not_reserved, MaxLengthValidator(LONGEST_NAME)]

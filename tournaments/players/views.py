@@ -1,0 +1,38 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from tournaments.players.authentication import signed_in_player
+from tournaments.players.models import Token
+
+
+class TokenForm(forms.ModelForm[Token]):
+    class Meta:
+        model = Token
+        fields = ["label"]
+
+
+@never_cache
+@login_required
+def tokens(request: HttpRequest) -> HttpResponse:
+    player = signed_in_player(request)
+    form = TokenForm(request.POST or None)
+    secret = None
+    if form.is_valid():
+        # Shown in this response, not after a redirect, so that no cookie or session holds it.
+        secret = Token.objects.issue(player, form.cleaned_data["label"])
+        form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": player.tokens.all()}
+    return render(request, "players/tokens.html", context)
+
+
+@require_POST
+@login_required
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(signed_in_player(request).tokens, pk=token_id).delete()
+    messages.success(request, "The token no longer works.")
+    return redirect("tokens")

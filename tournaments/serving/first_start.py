@@ -1,0 +1,26 @@
+"""Bringing the database up to date, and giving a new arena its first contents."""
+
+import sys
+
+from django.core.management import call_command
+
+from tournaments.ladders.lifecycle import open_first_ladders
+from tournaments.players.accounts import create_player
+from tournaments.players.models import Player
+from tournaments.submissions.house import submit_house_bots
+
+FIRST_ADMIN = "admin"
+
+
+def prepare_database() -> None:
+    call_command("migrate", verbosity=0)
+    open_first_ladders()
+    submit_house_bots()
+
+
+def create_first_admin() -> None:
+    players = Player.objects
+    if players.filter(is_staff=True) or players.filter(username__iexact=FIRST_ADMIN):
+        return
+    admin, password = create_player(FIRST_ADMIN, staff=True)
+    print(f"Sign in as {admin} with the password {password} (shown only now).", file=sys.stderr)

@@ -1,0 +1,107 @@
+"""Runs services as child processes, restarts any that dies, and stops them all together."""
+
+import logging
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.1
+RESTART_SECONDS = 2  # between two starts of one service
+STOP_SECONDS = 10
+# With this, the kernel stops a service should the supervisor be killed outright.
+TETHER = ["setpriv", "--pdeathsig", "TERM", "--"]
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    command: list[str]
+    folder: Path | None = None
+    descriptors: tuple[int, ...] = ()
+
+
+class StopRequestedError(Exception):
+    """Ctrl-C, or a signal with the same meaning."""
+
+
+class Child:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.started_at = time.monotonic()
+        self.process = subprocess.Popen(
+            TETHER + service.command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # only banners; logs go to standard error
+            cwd=service.folder,
+            pass_fds=service.descriptors,
+            start_new_session=True,  # Ctrl-C reaches the supervisor alone, which keeps the order
+        )
+
+    def reap(self, seconds: float) -> None:
+        """Wait for the process to end, then kill whatever is left of its group."""
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+class Supervisor:
+    """Services start in stages, and stop in the reverse order of stages."""
+
+    def __init__(self) -> None:
+        self._stages: list[list[Child]] = []
+        self._stop_requested = False
+
+    def __enter__(self) -> Self:
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, self._request_stop)
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+        for stage in reversed(self._stages):
+            for child in stage:
+                child.process.terminate()
+            deadline = time.monotonic() + STOP_SECONDS
+            for child in stage:
+                child.reap(max(0, deadline - time.monotonic()))
+        return kind is StopRequestedError
+
+    def start(self, *services: Service) -> None:
+        self._stages.append([Child(service) for service in services])
+
+    def run_until(self, is_ready: Callable[[], bool], seconds: float) -> bool:
+        """Keep the services up until they are ready. False if the time runs out first."""
+        deadline = time.monotonic() + seconds
+        while not is_ready():
+            if time.monotonic() > deadline:
+                return False
+            self._tick()
+        return True
+
+    def run(self) -> None:
+        while True:
+            self._tick()
+
+    def _tick(self) -> None:
+        time.sleep(TICK_SECONDS)
+        if self._stop_requested:
+            raise StopRequestedError
+        for stage in self._stages:
+            for index, child in enumerate(stage):
+                code = child.process.poll()
+                if code is not None and time.monotonic() > child.started_at + RESTART_SECONDS:
+                    logger.warning("%s ended with %s; restarting it", child.service.name, code)
+                    child.reap(0)
+                    stage[index] = Child(child.service)
+
+    def _request_stop(self, *_: object) -> None:
+        self._stop_requested = True

@@ -1,0 +1,28 @@
+from django.contrib import admin
+
+from tournaments.jobs.admin import JobAdmin
+from tournaments.read_only_admin import ReadOnly
+from tournaments.submissions.models import Bot, Submission, Version
+
+
+@admin.register(Bot)
+class BotAdmin(ReadOnly, admin.ModelAdmin[Bot]):
+    list_display = ["name", "owner", "game", "created_at"]
+    list_filter = ["game"]
+    search_fields = ["name", "owner__username"]
+
+
+@admin.register(Version)
+class VersionAdmin(ReadOnly, admin.ModelAdmin[Version]):
+    list_display = ["__str__", "status", "created_at"]
+    list_filter = ["status", "bot__game"]
+    list_select_related = ["bot__owner"]
+    readonly_fields = ["bot", "number", "source", "created_at"]
+    search_fields = ["bot__name", "bot__owner__username"]
+
+
+@admin.register(Submission)
+class SubmissionAdmin(JobAdmin):
+    list_display = ["version", "status", "attempts", "error", "created_at"]
+    list_filter = ["status"]
+    list_select_related = ["version__bot__owner"]

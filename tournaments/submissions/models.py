@@ -1,0 +1,103 @@
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from engine.games import GAMES
+from engine.programs import Program
+from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.players.models import Player, Visitor
+from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
+
+
+def game_choices() -> dict[str, str]:
+    return {slug: game.title for slug, game in GAMES.items()}
+
+
+class Bot(models.Model):
+    owner = models.ForeignKey(Player, models.PROTECT, related_name="bots")
+    game = models.CharField(max_length=40, choices=game_choices)
+    name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("owner", "game", Lower("name"), name="one_bot_per_name")
+        ]
+
+    def __str__(self) -> str:
+        return f"{HOUSE}:{self.name}" if self.owner.is_house else f"{self.owner}/{self.name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.game, self.owner.username, self.name])
+
+    def is_open_to(self, visitor: Visitor) -> bool:
+        """Whether the visitor may read this bot's source, its logs and whatever quotes them."""
+        return visitor.is_staff or visitor.pk == self.owner_id
+
+
+class Source(models.Model):
+    """A bot's files. They live in the database so that workers need no shared disk."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    archive = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+    def program(self) -> Program:
+        return Program.unpack(bytes(self.archive))
+
+
+class VersionStatus(models.TextChoices):
+    CHECKING = "checking"
+    ACTIVE = "active"
+    REJECTED = "rejected"
+    RETIRED = "retired"  # it passed its check, but another version plays
+
+
+PASSED = [VersionStatus.ACTIVE, VersionStatus.RETIRED]
+
+
+class Version(models.Model):
+    """One content of a bot. Its source never changes, so its results stay true of it."""
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions", editable=False)
+    number = models.PositiveIntegerField(editable=False)
+    source = models.ForeignKey(Source, models.PROTECT, related_name="versions", editable=False)
+    status = models.CharField(max_length=10, choices=VersionStatus, default=VersionStatus.CHECKING)
+    reason = models.TextField(blank=True, help_text="Why it was rejected.")
+    log = models.TextField(blank=True, help_text="Its standard error during the check.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    activated_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "number"], name="one_version_per_number"),
+            models.UniqueConstraint(fields=["bot", "source"], name="one_version_per_content"),
+            models.UniqueConstraint(
+                fields=["bot"], condition=Q(status="active"), name="one_active_version"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        bot = self.bot
+        return reverse("version", args=[bot.game, bot.owner.username, bot.name, self.number])
+
+    @property
+    def has_passed(self) -> bool:
+        return self.status in PASSED
+
+
+class Submission(Job):
+    """An author's request that a version be the one that plays. Its job is the check."""
+
+    version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
+
+    objects = JobQuerySet["Submission"].as_manager()
+
+    def __str__(self) -> str:
+        return f"Submission of {self.version}"

@@ -1,0 +1,44 @@
+"""A version's files, to read or to download."""
+
+from dataclasses import dataclass
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString, mark_safe
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from tournaments.submissions.models import Version
+
+# Highlighting is slow, and slower on text made to be so.
+MOST_BYTES_SHOWN = 30_000
+
+
+@dataclass(frozen=True)
+class Listing:
+    sizes: dict[str, int]
+    entry: str
+    entry_html: SafeString
+    is_cut: bool
+
+
+def listing(version: Version) -> Listing:
+    program = version.source.program()
+    code = program.files[program.entry]
+    text = code[:MOST_BYTES_SHOWN].decode("utf-8-sig", errors="replace")
+    return Listing(
+        sizes={path: len(content) for path, content in sorted(program.files.items())},
+        entry=program.entry,
+        entry_html=mark_safe(highlight(text, PythonLexer(), HtmlFormatter(nowrap=True))),
+        is_cut=len(code) > MOST_BYTES_SHOWN,
+    )
+
+
+def download(version: Version) -> HttpResponse:
+    filename = f"{version.bot.name}-v{version.number}.zip"
+    return HttpResponse(
+        bytes(version.source.archive),
+        content_type="application/zip",
+        headers={"Content-Disposition": content_disposition_header(True, filename)},
+    )
