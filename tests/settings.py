@@ -1,0 +1,27 @@
+"""The real settings, on a throwaway data folder. TEST_DATABASE=postgresql swaps the engine."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from tournaments.data_folder import DataFolder
+
+ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
+
+# A developer's own arena must never be touched.
+for name in [name for name in os.environ if name.startswith("ARENA_")]:
+    del os.environ[name]
+os.environ.pop("REDIS_URL", None)
+os.environ["DATABASE_URL"] = "postgresql:///arena" if ON_POSTGRESQL else ""
+os.environ["ARENA_DATA"] = tempfile.mkdtemp(prefix="arena-tests-")
+atexit.register(shutil.rmtree, os.environ["ARENA_DATA"], ignore_errors=True)
+DataFolder.from_environment().prepare()
+
+from tournaments.settings import *  # noqa: E402, F403
+from tournaments.settings import DATA_FOLDER, DATABASES  # noqa: E402
+
+if not ON_POSTGRESQL:
+    # A file, not memory, so that threads contend for it as processes do.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_FOLDER.path / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

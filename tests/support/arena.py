@@ -1,0 +1,80 @@
+"""A whole arena, run by `arena serve` as an operator would."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import psutil
+
+from tests.support.waiting import eventually
+
+ARENA = str(Path(sys.executable).with_name("arena"))
+
+
+class Arena:
+    def __init__(self, folder, wrapper=(), **environment):
+        self._arena = [*wrapper, ARENA]
+        self.data = folder / "data"
+        self.environment = {**os.environ, "ARENA_DATA": str(self.data), "DATABASE_URL": ""}
+        self.environment |= environment
+        self._output = folder / "serve.log"
+        self.process = None
+        self.url = ""
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        print(self.output)  # pytest shows it when a test has failed
+
+    def start(self):
+        with self._output.open("w") as output:
+            self.process = subprocess.Popen(
+                [*self._arena, "serve", "--port", "0", "--matches", "1"],
+                env=self.environment,
+                stdout=output,
+                stderr=output,
+            )
+        eventually(lambda: "is running at" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        self.url = re.search(r"is running at (\S+)/", self.output)[1]
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(60)
+
+    @property
+    def output(self):
+        return self._output.read_text()
+
+    def processes(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def command(self, *arguments, token=""):
+        environment = {**self.environment, "ARENA_URL": self.url, "ARENA_TOKEN": token}
+        return subprocess.run(
+            [*self._arena, *map(str, arguments)], env=environment, capture_output=True, text=True
+        )
+
+    def create_player(self, name, *options):
+        """The new player's API token."""
+        return self.command("manage", "create_player", name, *options).stdout.split()[-1]
+
+    def api(self, path, token="", method="GET", **body):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        url = f"{self.url}/api/v1/{path}"
+        return httpx.request(method, url, headers=headers, timeout=60, trust_env=False, **body)
+
+    def submit(self, path, name, token, game="cheeky-monkey"):
+        options = ["--game", game, "--name", name, "--wait", "--json"]
+        return json.loads(self.command("submit", path, *options, token=token).stdout)
+
+    def entries(self, ladder="cheeky-monkey"):
+        return {entry["bot"]: entry for entry in self.api(f"ladders/{ladder}").json()["entries"]}

@@ -1,0 +1,123 @@
+import shutil
+import subprocess
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from playwright.sync_api import sync_playwright
+from redis import Redis
+
+from tests.support.arena import Arena
+from tests.support.cast import GAME
+from tests.support.postgresql import ROLE, PostgreSQL
+from tests.support.waiting import eventually
+from tournaments.ladders.lifecycle import open_first_ladders
+from tournaments.ladders.models import Ladder
+from tournaments.players.models import Player, Token
+from tournaments.serving.health import redis_problem
+from tournaments.serving.services import private_redis
+from tournaments.serving.supervisor import TETHER
+
+# Servers
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if settings.ON_POSTGRESQL:
+        folder = request.getfixturevalue("postgresql").folder
+        settings.DATABASES["default"].update(HOST=str(folder), PORT=5432, USER=ROLE)
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    service = private_redis(settings.DATA_FOLDER)
+    with subprocess.Popen(TETHER + service.command, cwd=service.folder) as server:
+        eventually(lambda: not redis_problem())
+        yield
+        server.terminate()
+
+
+@pytest.fixture(autouse=True)
+def redis(redis_server):
+    with Redis.from_url(settings.REDIS_URL) as client:
+        client.flushall()
+        yield client
+
+
+@pytest.fixture(scope="module")
+def database_url(request):
+    """An empty database of the engine under test; no address means SQLite."""
+    if settings.ON_POSTGRESQL:
+        return request.getfixturevalue("postgresql").new_database_url()
+    return ""
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory, database_url):
+    with Arena(tmp_path_factory.mktemp("arena"), DATABASE_URL=database_url) as running:
+        yield running
+
+
+# The browser
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if a page reports an error, such as a breach of its security policy."""
+    errors = []
+    with browser.new_context() as context:
+        context.set_default_timeout(120_000)
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", errors.append)
+        yield page
+    assert errors == []
+
+
+# The cast
+
+
+@pytest.fixture
+def owner(db):
+    return Player.objects.create_user("owner")
+
+
+@pytest.fixture
+def rival(db):
+    return Player.objects.create_user("rival")
+
+
+@pytest.fixture
+def staff(db):
+    return Player.objects.create_user("staff", is_staff=True)
+
+
+@pytest.fixture
+def client_of(db):
+    """A client that is signed in as a player, and carries their API token."""
+
+    def sign_in(player):
+        client = Client(headers={"Authorization": f"Bearer {Token.objects.issue(player, 'test')}"})
+        client.force_login(player)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def ladder(db):
+    open_first_ladders()
+    return Ladder.objects.get(slug=GAME)

@@ -1,0 +1,86 @@
+import re
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+
+from tournaments.players.models import Player, Token
+
+PASSWORD = "ripe bananas only"
+NEEDS_A_TOKEN = "/api/v1/matches/1/logs"
+
+
+def sign_up(username):
+    fields = {"username": username, "password1": PASSWORD, "password2": PASSWORD}
+    return Client().post("/accounts/signup/", fields)
+
+
+def sign_in(username, password):
+    return Client().post("/accounts/login/", {"login": username, "password": password})
+
+
+def is_accepted(token):
+    response = Client().get(NEEDS_A_TOKEN, headers={"Authorization": f"Bearer {token}"})
+    return response.status_code != 401
+
+
+def test_a_player_signs_up_with_no_mail_and_signs_in_whatever_the_case(db):
+    assert sign_up("Newcomer").url == "/account/"
+    assert sign_in("NEWCOMER", PASSWORD).url == "/account/"
+    assert not Player.objects.get().is_staff
+
+
+@pytest.mark.parametrize("name", ["House", "OWNER", "a/b", "<b>", "=1+1", "..", "é", "x" * 41])
+def test_a_name_that_is_taken_or_could_mislead_is_refused(owner, name):
+    assert sign_up(name).context["form"].errors.keys() == {"username"}
+
+
+def test_guessing_a_password_is_cut_short(db):
+    sign_up("target")
+    for guess in range(5):
+        sign_in("target", f"guess {guess}")
+    assert "Too many failed login attempts" in sign_in("target", PASSWORD).text
+
+
+def test_the_admin_has_no_sign_in_of_its_own(db, client):
+    assert client.get("/admin/login/").url.startswith("/accounts/login/")
+
+
+def test_a_token_is_shown_once_and_stored_only_as_a_hash(owner, client):
+    client.force_login(owner)
+    page = client.post("/accounts/tokens/", {"label": "laptop"}).text
+    secret = re.search(r"arena_[\w-]{43}", page)[0]
+    assert is_accepted(secret)
+    assert secret not in client.get("/accounts/tokens/").text
+    assert secret not in str(Token.objects.values().get())
+    assert not is_accepted(Token.objects.get().digest)
+
+
+def test_only_its_player_revokes_a_token(owner, rival, client):
+    secret = Token.objects.issue(owner, "laptop")
+    address = f"/accounts/tokens/{Token.objects.get().pk}/revoke/"
+    client.force_login(rival)
+    assert client.post(address).status_code == 404
+    client.force_login(owner)
+    client.post(address)
+    assert not is_accepted(secret)
+
+
+def test_the_tokens_of_a_closed_account_stop_working(owner):
+    secret = Token.objects.issue(owner, "laptop")
+    Player.objects.update(is_active=False)
+    assert not is_accepted(secret)
+
+
+def test_the_api_does_not_take_a_cookie_for_a_token(owner, client):
+    client.force_login(owner)
+    assert client.get(NEEDS_A_TOKEN).status_code == 401
+
+
+def test_create_player_prints_a_token_last(db):
+    output = StringIO()
+    call_command("create_player", "teacher", "--staff", stdout=output)
+    assert Token.objects.holder(output.getvalue().splitlines()[-1]).is_staff
+    with pytest.raises(CommandError, match="already exists"):
+        call_command("create_player", "Teacher")

@@ -1,0 +1,61 @@
+"""From an upload to a rating, through real workers, Redis and the sandbox."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.support.cast import STARTER
+from tests.support.waiting import eventually
+
+
+def test_an_uploaded_bot_is_checked_played_and_rated(arena):
+    token = arena.create_player("author")
+    verdict = arena.submit(STARTER, "first", token)
+    assert (verdict["bot"], verdict["version"], verdict["status"]) == ("author/first", 1, "active")
+
+    eventually(lambda: arena.entries().get("author/first", {}).get("matches"))
+    eventually(lambda: arena.entries()["author/first"]["elo"] < 1400)
+    entries = json.loads(arena.command("leaderboard", "cheeky-monkey", "--json").stdout)["entries"]
+    elos = {entry["bot"]: entry["elo"] for entry in entries}
+    assert elos["author/first"] < elos["house:greedy"] == 1500
+    assert "author/first" in arena.command("leaderboard", "cheeky-monkey").stdout
+
+
+def test_a_broken_upload_is_rejected_with_its_log_as_plain_text(arena, tmp_path):
+    bot = tmp_path / "broken.py"
+    bot.write_text(r"raise SystemExit('\x1b[2J no bananas')")
+    options = ["--game", "hungry-monkey", "--name", "broken", "--wait"]
+    result = arena.command("submit", bot, *options, token=arena.create_player("unlucky"))
+    assert result.returncode == 1
+    assert "was rejected" in result.stdout
+    assert r"\x1b[2J no bananas" in result.stdout
+
+
+def test_the_commands_pass_on_what_the_arena_refuses(arena):
+    options = ["--game", "cheeky-monkey", "--name", "bot"]
+    assert "ARENA_TOKEN" in arena.command("submit", STARTER, *options).stderr
+    assert "valid API token" in arena.command("submit", STARTER, *options, token="stale").stderr
+    assert "Choose from: cheeky-monkey" in arena.command("leaderboard", "chess").stderr
+
+
+def test_the_doctor_finds_this_host_healthy(arena):
+    report = json.loads(arena.command("doctor", "--json").stdout)
+    assert [check["name"] for check in report["checks"] if not check["ok"]] == []
+    assert "Python 3." in arena.command("doctor").stdout
+
+
+def test_a_newcomer_signs_up_uploads_and_watches_the_bot_get_rated(arena, page):
+    page.goto(arena.url)
+    page.get_by_role("link", name="Sign up").click()
+    page.get_by_label("Username").fill("newcomer")
+    for field in page.get_by_label("Password").all():
+        field.fill("ripe bananas only")
+    page.get_by_role("button", name="Sign up").click()
+    page.get_by_role("link", name="Upload", exact=True).click()
+    page.get_by_label("Bot name").fill("hopeful")
+    page.get_by_label("File").set_input_files(STARTER)
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_role("link", name="Watch it get rated").click()
+    page.get_by_text("newcomer/hopeful").nth(1).wait_for()  # among its recent matches
+    page.get_by_role("link", name="Cheeky Monkey, 2 seats").first.click()
+    expect(page.get_by_role("row", name="newcomer/hopeful")).to_be_visible()
