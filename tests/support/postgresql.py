@@ -8,7 +8,6 @@ import subprocess
 import tempfile
 import uuid
 from pathlib import Path
-from urllib.parse import quote
 
 import psycopg
 
@@ -56,7 +55,7 @@ class PostgreSQL:
         name = f"arena_{uuid.uuid4().hex}"
         with self._connect() as connection:
             connection.execute(f"CREATE DATABASE {name}")
-        return f"postgresql://{ROLE}@{quote(str(self.folder), safe='')}:5432/{name}"
+        return f"postgresql://{ROLE}@/{name}?host={self.folder}&port=5432"
 
     def _connect(self):
         return psycopg.connect(

@@ -2,6 +2,8 @@
 
 import secrets
 
+from django.db import transaction
+
 from engine.games import GAMES
 from engine.programs import house_program
 from engine.referee import Contender, Limits, play_match
@@ -37,6 +39,7 @@ def check(lease: Lease[Submission]) -> None:
         record_verdict(version, reason=reason, log=candidate.log)
 
 
+@transaction.atomic
 def record_verdict(version: Version, *, reason: str, log: str) -> None:
     """With no reason, the version has passed. It never loses a pass that it already has."""
     lock_bots_of(version.bot.owner_id)
