@@ -1,12 +1,17 @@
 """Who is asking."""
 
-from typing import cast
+from collections.abc import Callable
+from typing import TypeVar, cast
 
+from django.contrib.auth.decorators import user_passes_test
 from django.contrib.auth.models import AnonymousUser
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
 from ninja.security import HttpBearer
 
 from tournaments.players.models import Player, Token, Visitor
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 class BearerToken(HttpBearer):
@@ -15,6 +20,25 @@ class BearerToken(HttpBearer):
         if player:
             request.user = player
         return player
+
+
+class StaffToken(BearerToken):
+    def authenticate(self, request: HttpRequest, token: str) -> Player | None:
+        player = super().authenticate(request, token)
+        return player if player and _admit_staff(player) else None
+
+
+def _admit_staff(visitor: object) -> bool:
+    """False for the public, who may yet sign in as staff. A player is refused outright."""
+    if not isinstance(visitor, Player):
+        return False
+    if not visitor.is_staff:
+        raise PermissionDenied("This is for staff only.")
+    return True
+
+
+def staff_required(view: View) -> View:
+    return user_passes_test(_admit_staff)(view)
 
 
 def without_token(request: HttpRequest) -> Visitor | None:
@@ -26,9 +50,10 @@ def without_token(request: HttpRequest) -> Visitor | None:
 
 
 SIGNED_IN = BearerToken()
+STAFF = StaffToken()
 ANYONE = [SIGNED_IN, without_token]
 
 
 def signed_in_player(request: HttpRequest) -> Player:
-    """For views behind `login_required` or the API's `SIGNED_IN`."""
+    """For views behind `login_required`, `staff_required`, `SIGNED_IN` or `STAFF`."""
     return cast(Player, request.user)

@@ -17,6 +17,8 @@ class Player(AbstractUser):
         validators=[validate_name, validate_not_reserved],
         error_messages={"unique": NAME_TAKEN},
     )
+    real_name = models.CharField(max_length=150, blank=True, help_text="Only staff see this.")
+    student_id = models.CharField(max_length=60, blank=True, help_text="Only staff see this.")
 
     class Meta:
         constraints = [
@@ -38,6 +40,21 @@ class Player(AbstractUser):
 
 
 Visitor = Player | AnonymousUser
+
+
+class ClassList(models.Model):
+    name = models.CharField(
+        max_length=80,
+        unique=True,
+        error_messages={"unique": "A class with that name already exists."},
+    )
+    players = models.ManyToManyField(Player, related_name="class_lists", blank=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def _digest(secret: str) -> str:
