@@ -1,7 +1,6 @@
 """The one source of chance. docs/records.md specifies it, so that anyone can check a deal."""
 
 from collections.abc import Iterator
-from hashlib import blake2b
 from itertools import count
 
 
@@ -10,11 +9,13 @@ def ordering(seed: bytes, label: str, size: int) -> Iterator[int]:
 
     Numbers come in the order in which a stream of keyed hashes first names them.
     """
+    import hashlib  # slow to load, and most bots never need it
+
     fair_bytes = 256 - 256 % size  # the bytes from here up would favour the low numbers
     named = [False] * size
     left = size
     for block in count():
-        for byte in blake2b(f"{label} {block}".encode(), key=seed).digest():
+        for byte in hashlib.blake2b(f"{label} {block}".encode(), key=seed).digest():
             if byte < fair_bytes and not named[number := byte % size]:
                 named[number] = True
                 yield number

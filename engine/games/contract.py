@@ -1,8 +1,8 @@
 """What every game offers to the referee: a fixed Game, and the mutable State of one playing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, Self
 
 View = Mapping[str, object]
 Event = Mapping[str, object]
@@ -34,6 +34,10 @@ class State(ABC):
         """Make a move, or raise IllegalActionError and change nothing."""
 
     @abstractmethod
+    def copy(self) -> Self:
+        """A game that goes its own way from here, with the same chance to come."""
+
+    @abstractmethod
     def view(self, seat: int) -> View:
         """The position as this seat knows it. Later moves do not change the view."""
 
@@ -48,6 +52,9 @@ class State(ABC):
     def scores(self) -> list[int] | None:
         """Points by seat, in a game that counts them."""
         return None
+
+
+Sampler = Callable[[], State]
 
 
 class Game(ABC):
@@ -65,6 +72,13 @@ class Game(ABC):
     @abstractmethod
     def replay(self, players: int, chance: Sequence[str]) -> State:
         """Start a game with the chance of a record. Impossible chance raises RulesError."""
+
+    @abstractmethod
+    def sampler(self, view: View, events: Sequence[Event]) -> Sampler:
+        """A maker of states that agree with the view and all the events of the seat to move.
+
+        The `random` module decides what that seat cannot know.
+        """
 
     def check_table_size(self, players: int) -> None:
         """Raise RulesError unless the game can be played with this many seats."""

@@ -1,12 +1,14 @@
 """Cheeky Monkey, by Reiner Knizia. The rules are in docs/games/cheeky-monkey.md."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from ..contract import Game
+from ..contract import Game, Sampler
 from .chips import RecordedDraws, SeededDraws
+from .sampling import CheekyMonkeySampler
 from .state import CheekyMonkeyState
 
-__all__ = ["CheekyMonkey", "CheekyMonkeyState"]
+__all__ = ["GAME", "CheekyMonkey", "CheekyMonkeyState"]
 
 
 class CheekyMonkey(Game):
@@ -21,3 +23,9 @@ class CheekyMonkey(Game):
     def replay(self, players: int, chance: Sequence[str]) -> CheekyMonkeyState:
         self.check_table_size(players)
         return CheekyMonkeyState(players, RecordedDraws(chance))
+
+    def sampler(self, view: Any, events: Sequence[Any]) -> Sampler:
+        return CheekyMonkeySampler(view, events)
+
+
+GAME = CheekyMonkey()

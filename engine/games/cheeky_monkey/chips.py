@@ -1,6 +1,7 @@
 """The 52 chips, and the ways of deciding which one leaves the bag next."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import tee
 from typing import Protocol
 
 from ..chance import ordering
@@ -23,6 +24,9 @@ CHIPS = [(animal, copy) for animal, total in CHIP_COUNTS.items() for copy in ran
 class Draws(Protocol):
     def next_chip(self, turn: int, bag: dict[str, int]) -> str:
         """Name a chip that is in the bag. The caller takes it out."""
+
+    def copy(self) -> "Draws":
+        """The same chips to come, drawn apart from these."""
 
 
 class SeededDraws:
@@ -49,6 +53,12 @@ class SeededDraws:
                 return animal
         raise RulesError("The bag is empty.")
 
+    def copy(self) -> "SeededDraws":
+        twin = SeededDraws(self._seed)
+        twin._turn, twin._bag_at_start = self._turn, self._bag_at_start
+        self._order, twin._order = tee(self._order)
+        return twin
+
 
 class RecordedDraws:
     """The chips that a record lists, each checked against the bag."""
@@ -65,3 +75,6 @@ class RecordedDraws:
         if not bag[self._to_come[-1]]:
             raise RulesError(f"The bag holds no {self._to_come[-1]} to draw.")
         return self._to_come.pop()
+
+    def copy(self) -> "RecordedDraws":
+        return RecordedDraws(self._to_come[::-1])

@@ -1,6 +1,7 @@
 """One game of Cheeky Monkey in progress."""
 
-from typing import NotRequired, TypedDict
+from collections.abc import Sequence
+from typing import NotRequired, Self, TypedDict
 
 from ..contract import IllegalActionError, State
 from ..ranking import competition_ranks
@@ -42,7 +43,7 @@ class CheekyMonkeyState(State):
         self.front: list[str] = []
         self.stopped = False
         self.stealable: str | None = None  # the animal just drawn, unless it was swapped away
-        self._draws = draws
+        self.draws = draws
         self._events: list[CheekyMonkeyEvent] = []
         self._legal: tuple[str, ...] | None = None
 
@@ -72,6 +73,30 @@ class CheekyMonkeyState(State):
         self.actions.append(action)
         self._events.append(event)
         self._legal = None
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.players = self.players
+        twin.seat = self.seat
+        twin.over = self.over
+        twin.actions = self.actions.copy()
+        twin.chance = self.chance.copy()
+        twin.turns = self.turns
+        twin.bag = self.bag.copy()
+        twin.stacks = list(map(list.copy, self.stacks))
+        twin.front = self.front.copy()
+        twin.stopped = self.stopped
+        twin.stealable = self.stealable
+        twin.draws = self.draws.copy()
+        twin._events = self._events.copy()
+        twin._legal = None
+        return twin
+
+    def recall(self, events: Sequence[CheekyMonkeyEvent]) -> None:
+        """Take these events as the past of a position that was set out."""
+        self._events = list(events)
+        self.actions = [event["action"] for event in events]
+        self.chance = [event["chip"] for event in events if event["action"] == "draw"]
 
     def view(self, seat: int) -> CheekyMonkeyView:
         return {
@@ -121,7 +146,7 @@ class CheekyMonkeyState(State):
         return legal
 
     def _draw(self, event: CheekyMonkeyEvent) -> None:
-        chip = event["chip"] = self._draws.next_chip(self.turns, self.bag)
+        chip = event["chip"] = self.draws.next_chip(self.turns, self.bag)
         self.chance.append(chip)
         if chip in self.front:
             event["bust"] = True

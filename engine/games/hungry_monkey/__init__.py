@@ -1,13 +1,14 @@
 """Hungry Monkey, by Erik A. Sundén. The rules are in docs/games/hungry-monkey.md."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ..chance import ordering
-from ..contract import Game, RulesError
+from ..contract import Game, RulesError, Sampler
 from .cards import DECK
 from .state import HungryMonkeyState
 
-__all__ = ["HungryMonkey", "HungryMonkeyState"]
+__all__ = ["GAME", "HungryMonkey", "HungryMonkeyState"]
 
 
 class HungryMonkey(Game):
@@ -25,3 +26,11 @@ class HungryMonkey(Game):
         if sorted(chance) != sorted(DECK):
             raise RulesError("The deck must be 72 cards: six each of 1 to 11 and M.")
         return HungryMonkeyState(players, list(chance))
+
+    def sampler(self, view: Any, events: Sequence[Any]) -> Sampler:
+        from .sampling import HungryMonkeySampler  # most bots never need it
+
+        return HungryMonkeySampler(view, events)
+
+
+GAME = HungryMonkey()

@@ -1,9 +1,13 @@
 """One game of Hungry Monkey in progress."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from ..contract import IllegalActionError, State
 from ..ranking import competition_ranks
 from .cards import (
     ANT,
+    DECK,
     MONGOOSE,
     SNAKE,
     SORT_ORDER,
@@ -14,13 +18,18 @@ from .cards import (
     run_length,
     top_animal,
 )
-from .views import UNKNOWN, Effect, HungryMonkeyEvent, HungryMonkeyView, Row
+from .views import UNKNOWN, Effect, HungryMonkeyEvent, HungryMonkeyView, Row, as_seen_by_rivals
 
 HAND_SIZE = 3
 ROW_SIZE = 4
 GANG_SIZE = 4
 MAX_TURNS = 1000
 CARDS_OVER_BAD_KITTY = {2: 16, 3: 24, 4: 32}  # at bigger tables it lies at the bottom
+
+
+def draw_pile_size(players: int) -> int:
+    """At the start of a game."""
+    return CARDS_OVER_BAD_KITTY.get(players, len(DECK) - players * (HAND_SIZE + ROW_SIZE))
 
 
 class HungryMonkeyState(State):
@@ -44,7 +53,7 @@ class HungryMonkeyState(State):
         self.known_rows: list[list[Row]] = [
             [[UNKNOWN] * ROW_SIZE for _ in range(players)] for _ in range(players)
         ]
-        self.draw_pile = deck[players * share :][: CARDS_OVER_BAD_KITTY.get(players)]  # next first
+        self.draw_pile = deck[players * share :][: draw_pile_size(players)]  # next first
         self.pile: list[str] = []
         self.discards: list[str] = []
         self.out: list[int] = []
@@ -74,10 +83,10 @@ class HungryMonkeyState(State):
             self._take_pile(event)
         elif verb == "swap":
             event["card"] = self._swap(words[0], int(words[1]))
-            seen_by_rivals = {"seat": seat, "action": f"swap {UNKNOWN} {words[1]}"}
+            seen_by_rivals = as_seen_by_rivals(event)
         elif verb == "peek":
             event["card"] = self._peek(int(words[0]), int(words[1]))
-            seen_by_rivals = {"seat": seat, "action": action}
+            seen_by_rivals = as_seen_by_rivals(event)
         else:
             self._end_turn()
         self.actions.append(action)
@@ -85,6 +94,32 @@ class HungryMonkeyState(State):
             events.append(seen_by_rivals)
         self._events[seat][-1] = event
         self._legal = None
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.players = self.players
+        twin.seat = self.seat
+        twin.over = self.over
+        twin.actions = self.actions.copy()
+        twin.chance = self.chance
+        twin.turns = self.turns
+        twin.hands = list(map(list.copy, self.hands))
+        twin.rows = list(map(list.copy, self.rows))
+        twin.known_rows = [list(map(list.copy, rows)) for rows in self.known_rows]
+        twin.draw_pile = self.draw_pile.copy()
+        twin.pile = self.pile.copy()
+        twin.discards = self.discards.copy()
+        twin.out = self.out.copy()
+        twin.effect = self.effect
+        twin._events = list(map(list.copy, self._events))
+        twin._legal = None
+        return twin
+
+    def recall(self, seat: int, events: Sequence[HungryMonkeyEvent]) -> None:
+        """Take one seat's events as the past of a position that was set out."""
+        self.actions = [event["action"] for event in events]
+        public = list(map(as_seen_by_rivals, events))
+        self._events = [list(events if other == seat else public) for other in range(self.players)]
 
     def view(self, seat: int) -> HungryMonkeyView:
         return {

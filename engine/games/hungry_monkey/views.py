@@ -28,3 +28,12 @@ class HungryMonkeyEvent(TypedDict):
     card: NotRequired[str]
     took: NotRequired[list[str]]
     cleared: NotRequired[bool]
+
+
+def as_seen_by_rivals(event: HungryMonkeyEvent) -> HungryMonkeyEvent:
+    action = event["action"]
+    if action.startswith("swap"):
+        return {"seat": event["seat"], "action": f"swap {UNKNOWN} {action.split()[2]}"}
+    if action.startswith("peek"):
+        return {"seat": event["seat"], "action": action}
+    return event

@@ -1,0 +1,19 @@
+"""The Python kit: a bot is one function from a view and the legal actions to an action.
+
+    from arena_kit import View, run
+
+    def choose(view: View, legal: list[str]) -> str:
+        return legal[0]
+
+    run(choose)
+
+`arena_kit.cheeky_monkey` and `arena_kit.hungry_monkey` have the types of each game, and
+`arena_kit.games` has the referee's own rules. The manual is docs/python-kit.md.
+"""
+
+from .protocol import divert_prints, run
+from .turn import Event, View, ask, history, note, sample_state, time_left_ms
+
+__all__ = ["Event", "View", "ask", "history", "note", "run", "sample_state", "time_left_ms"]
+
+divert_prints()

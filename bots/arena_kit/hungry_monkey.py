@@ -1,0 +1,58 @@
+"""The kit, with the types and pieces of Hungry Monkey."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from .games.hungry_monkey.cards import (
+    ANT,
+    BUFFALO,
+    CARDS,
+    DECK,
+    MONGOOSE,
+    MONKEY,
+    SNAKE,
+    SPARROW,
+    TIGER,
+    fits,
+    run_length,
+    top_animal,
+)
+from .games.hungry_monkey.state import HungryMonkeyState as State
+from .games.hungry_monkey.views import UNKNOWN
+from .games.hungry_monkey.views import HungryMonkeyEvent as Event
+from .games.hungry_monkey.views import HungryMonkeyView as View
+from .turn import current_turn
+
+__all__ = [
+    "ANT",
+    "BUFFALO",
+    "CARDS",
+    "DECK",
+    "GAME",
+    "MONGOOSE",
+    "MONKEY",
+    "SNAKE",
+    "SPARROW",
+    "TIGER",
+    "UNKNOWN",
+    "Event",
+    "State",
+    "View",
+    "fits",
+    "history",
+    "run_length",
+    "sample_state",
+    "top_animal",
+]
+
+GAME = "hungry-monkey"
+
+
+def history() -> Sequence[Event]:
+    """Every action of this game so far, oldest first, as your seat saw it."""
+    return cast("Sequence[Event]", tuple(current_turn(GAME).events))
+
+
+def sample_state() -> State:
+    """A whole game that agrees with all that your seat has seen. `random` decides the rest."""
+    return cast(State, current_turn(GAME).sampler())

@@ -1,0 +1,55 @@
+"""The bot's side of the conversation with the referee."""
+
+import json
+import os
+import random
+import stat
+import sys
+from io import BufferedWriter
+
+from .turn import Chooser, Event, Turn
+
+STDIN, STDOUT, STDERR = range(3)
+
+
+def run(choose: Chooser) -> None:
+    """Play until the referee hangs up, calling `choose(view, legal)` for each move."""
+    if sys.stdin.isatty():
+        sys.exit(f"A bot needs a referee. Try: arena play GAME {sys.argv[0]} house:greedy")
+    game = ""
+    events: list[Event] = []
+    with _take_standard_output() as replies:
+        for line in sys.stdin.buffer:
+            message = json.loads(line)
+            if message["type"] == "start":
+                game, events = message["game"], []
+                random.seed(message["bot_seed"])
+            elif message["type"] == "turn":
+                events += message["events"]
+                turn = Turn(game, message["view"], message["legal"], events, message["time_ms"])
+                reply = {"action": turn.put_to(choose)}
+                if turn.note:
+                    reply["note"] = turn.note
+                replies.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
+                replies.write(b"\n")
+                replies.flush()
+
+
+def divert_prints() -> None:
+    """Under a referee, send `print` to the log. Scripts, tests and notebooks keep their output."""
+    if sys.stdout and sys.stdout is sys.__stdout__ and _is_pipe(STDIN) and _is_pipe(STDOUT):
+        sys.stdout = sys.stderr
+
+
+def _is_pipe(descriptor: int) -> bool:
+    return stat.S_ISFIFO(os.fstat(descriptor).st_mode)
+
+
+def _take_standard_output() -> BufferedWriter:
+    """Keep the way to the referee for replies, so that even a C library prints to the log."""
+    replies = os.fdopen(os.dup(STDOUT), "wb")
+    os.dup2(STDERR, STDOUT)
+    if sys.__stdout__:
+        sys.__stdout__.flush()  # what was printed before the kit was imported
+    sys.stdout = sys.stderr
+    return replies
