@@ -7,12 +7,11 @@ from django.views.decorators.cache import never_cache
 from engine.games import GAMES
 from tournaments.jobs.models import Host
 from tournaments.ladders.leaderboard import leaderboard
-from tournaments.ladders.models import Ladder, Rating
+from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match
 from tournaments.pages import manual
 from tournaments.players.authentication import signed_in_player
 from tournaments.serving.health import database_problem, redis_problem
-from tournaments.submissions.lookups import find_bot
 from tournaments.submissions.models import Version
 
 LEADERS = 5
@@ -27,19 +26,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "hosts_without_sandbox": Host.objects.without_sandbox(),
     }
     return render(request, "pages/home.html", context)
-
-
-def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
-    bot = find_bot(game, owner, name)
-    ratings = Rating.objects.active().filter(version__bot=bot).select_related("ladder")
-    context = {
-        "bot": bot,
-        "is_open": bot.is_open_to(request.user),
-        "ratings": ratings.order_by("ladder__table_size"),
-        "versions": bot.versions.defer("log", "reason").order_by("-number"),
-        "matches": Match.objects.of_bot(bot).done().for_listing()[:RECENT_MATCHES],
-    }
-    return render(request, "pages/bot.html", context)
 
 
 @login_required
