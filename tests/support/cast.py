@@ -11,7 +11,7 @@ from engine.rating.tally import tally_match
 from tournaments.jobs.leases import claim
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.ledger import rate_match
-from tournaments.ladders.lifecycle import enter_new_versions
+from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
 from tournaments.submissions.checks import record_verdict
 from tournaments.submissions.uploads import submit

@@ -19,7 +19,7 @@ class LadderAdmin(admin.ModelAdmin[Ladder]):
 
 @admin.register(Rating)
 class RatingAdmin(ReadOnly, admin.ModelAdmin[Rating]):
-    list_display = ["version", "ladder", "elo", "margin", "provisional", "matches"]
+    list_display = ["version", "ladder", "elo", "margin", "matches"]
     list_filter = ["ladder"]
     list_select_related = ["ladder", "version__bot__owner"]
 

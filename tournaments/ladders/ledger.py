@@ -1,39 +1,146 @@
-"""Counting a finished match: the pair tallies, the Elo step and the ledger rows."""
+"""Counting a finished match: the pair tallies, the Elo step and the ledger rows.
 
+Everything here happens under the ladder's lock, so results that arrive together count one by one.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
 from django.db.models import F
 
 from engine.rating.elo import Estimate, step
-from engine.rating.tally import PairTally, pair_tallies
-from tournaments.ladders.models import Ladder, RatingChange
-from tournaments.matches.models import Match
+from engine.rating.tally import pair_tallies
+from tournaments.jobs.queues import Queue
+from tournaments.ladders.models import Ladder, LadderStatus, RatedMatch, Rating, RatingChange, Void
+from tournaments.ladders.roster import ratings_of
+from tournaments.matches.models import Match, Seat
+
+RECOUNTED_AT_ONCE = 100  # new results wait for no longer than these take
 
 
+@transaction.atomic
 def rate_match(match: Match) -> None:
-    """Runs in the transaction that stores the result."""
+    """Rate a finished match on its ladder, unless it has been."""
     ladder = match.ladder
     assert ladder is not None
-    # This update is also the ladder's lock: results that arrive together count one by one.
-    Ladder.objects.filter(pk=ladder.pk).update(revision=F("revision") + 1)
-    tally = match.read_tally()
-    version_ids = list(match.seats.values_list("version", flat=True))
-    for pair in pair_tallies(tally, version_ids):
-        _add(ladder, pair)
-
-    ratings = list(ladder.ratings.filter(version__in=version_ids))
-    before = {rating.version_id: Estimate(rating.elo, rating.error) for rating in ratings}
-    steps = step(tally, version_ids, before, ladder.anchor_id())
-    for rating in ratings:
-        after = steps[rating.version_id]
-        RatingChange.objects.create(rating=rating, match=match, before=rating.elo, after=after.elo)
-        rating.elo, rating.error = after.elo, after.error
-        rating.matches += 1
-        rating.games += tally.games
-        rating.save(update_fields=["elo", "error", "matches", "games"])
+    ladder.lock()
+    seats = list(Seat.objects.filter(match=match).select_related("version__bot__owner"))
+    if not _is_for(ladder, match, seats) or RatedMatch.objects.filter(match=match).exists():
+        return
+    ratings = ratings_of(ladder, [seat.version_id for seat in seats])
+    counted = _is_clean(seats, ratings) and not Void.objects.filter(match=match).exists()
+    RatedMatch.objects.create(match=match, ladder=ladder, counted=counted)
+    if counted:
+        _step(ladder, match, [ratings[seat.version_id] for seat in seats])
+        sums = Sums(ladder, ratings)
+        sums.add(match, seats, sign=1)
+        sums.save()
 
 
-def _add(ladder: Ladder, pair: PairTally) -> None:
-    amounts = pair._asdict()
-    versions = {"first_id": amounts.pop("first"), "second_id": amounts.pop("second")}
-    sums = {name: F(name) + amount for name, amount in amounts.items()}
-    if not ladder.pairs.filter(**versions).update(**sums):
-        ladder.pairs.create(**versions, **amounts)
+@transaction.atomic
+def unrate_match(match: Match) -> None:
+    """Undo `rate_match`, if it did anything. The next fit moves the ratings back."""
+    ladder = match.ladder
+    assert ladder is not None
+    ladder.lock()
+    rated = RatedMatch.objects.filter(match=match, match__gte=ladder.final_from)
+    if rated.filter(counted=True).exists():
+        seats = list(Seat.objects.filter(match=match))
+        sums = Sums(ladder, ratings_of(ladder, [seat.version_id for seat in seats]))
+        sums.add(Match.objects.get(pk=match.pk), seats, sign=-1)
+        sums.save()
+    RatedMatch.objects.filter(match=match).delete()
+    RatingChange.objects.filter(match=match).delete()
+
+
+@transaction.atomic
+def recount_some(ladder: Ladder) -> bool:
+    """Bring the tallies in line with corrections. Says whether more may be left to do."""
+    ladder.lock()
+    stale = ladder.rated.filter(stale=True).select_related("match")
+    batch = list(stale.prefetch_related("match__seats")[:RECOUNTED_AT_ONCE])
+    ids = [rated.pk for rated in batch]
+    voided = set(Void.objects.filter(match__in=ids).values_list("match", flat=True))
+    seats = {rated.pk: list(rated.match.seats.all()) for rated in batch}
+    ratings = ratings_of(ladder, {seat.version_id for table in seats.values() for seat in table})
+    sums, turned = Sums(ladder, ratings), []
+    for rated in batch:
+        counts = rated.pk not in voided and _is_clean(seats[rated.pk], ratings)
+        if counts != rated.counted and rated.pk >= ladder.final_from:
+            sums.add(rated.match, seats[rated.pk], sign=1 if counts else -1)
+            turned.append(rated.pk)
+    sums.save()
+    RatedMatch.objects.filter(pk__in=turned).update(counted=~F("counted"))
+    RatedMatch.objects.filter(pk__in=ids).update(stale=False)
+    return len(batch) == RECOUNTED_AT_ONCE
+
+
+def faulted_games(seat: Seat) -> int:
+    return seat.fault_count + seat.forfeits
+
+
+class Sums:
+    """What some matches add to a ladder's pair rows and counters, or take from them."""
+
+    def __init__(self, ladder: Ladder, ratings: Mapping[int, Rating]):
+        self._ladder = ladder
+        self._ratings = ratings
+        self._pairs: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+        self._counters: dict[int, Counter[str]] = defaultdict(Counter)
+
+    def add(self, match: Match, seats: Sequence[Seat], sign: int) -> None:
+        tally = match.read_tally()
+        originals = [self._ratings[seat.version_id].original_id for seat in seats]
+        for pair in pair_tallies(tally, originals):
+            amounts = pair._asdict()
+            row = self._pairs[amounts.pop("first"), amounts.pop("second")]
+            row.update({name: sign * amount for name, amount in amounts.items()})
+        # A house bot may hold several seats, of which one is counted.
+        for original, seat in dict(zip(originals, seats, strict=True)).items():
+            self._counters[original].update(
+                matches=sign, games=sign * tally.games, faulted_games=sign * faulted_games(seat)
+            )
+
+    def save(self) -> None:
+        ladder = self._ladder
+        for (first, second), amounts in self._pairs.items():
+            row = ladder.pairs.filter(first=first, second=second)
+            if not row.update(**_increments(amounts)):
+                ladder.pairs.create(first_id=first, second_id=second, **amounts)
+            elif amounts["games"] < 0:
+                row.filter(games=0).delete()
+        for original, amounts in self._counters.items():
+            ladder.ratings.filter(original=original).update(**_increments(amounts))
+        ladder.revise()
+
+
+def _increments(amounts: Mapping[str, int]) -> dict[str, object]:
+    return {name: F(name) + amount for name, amount in amounts.items()}
+
+
+def _is_for(ladder: Ladder, match: Match, seats: Sequence[Seat]) -> bool:
+    """One of a player's bots could throw games to another, so such a table is never rated."""
+    players = [seat.version.bot.owner_id for seat in seats if not seat.version.bot.owner.is_house]
+    if len(set(players)) < len(players) or ladder.status == LadderStatus.CLOSED:
+        return False
+    return not ladder.in_final or (match.queue == Queue.LADDERS and match.pk >= ladder.final_from)
+
+
+def _is_clean(seats: Sequence[Seat], ratings: Mapping[int, Rating]) -> bool:
+    """A disqualified bot also bent the results between the others at its table."""
+    return not any(ratings[seat.version_id].disqualified for seat in seats)
+
+
+def _step(ladder: Ladder, match: Match, seated: Sequence[Rating]) -> None:
+    originals = [rating.original_id for rating in seated]
+    before = {rating.original_id: Estimate(rating.elo, rating.error) for rating in seated}
+    steps = step(match.read_tally(), originals, before, ladder.anchor_id())
+    for original, after in steps.items():
+        ladder.ratings.filter(original=original).update(elo=after.elo, error=after.error)
+    RatingChange.objects.bulk_create(
+        RatingChange(
+            rating=rating, match=match, before=rating.elo, after=steps[rating.original_id].elo
+        )
+        for rating in set(seated)
+    )

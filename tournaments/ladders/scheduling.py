@@ -17,7 +17,7 @@ RECENT_SEATS = 400
 
 
 def top_up(ladder: Ladder) -> None:
-    waiting = ladder.matches.filter(status=JobStatus.WAITING)
+    waiting = ladder.matches.filter(queue=Queue.LADDERS, status=JobStatus.WAITING)
     if waiting.count() >= MOST_WAITING:
         return
     tables = choose_tables(
@@ -47,7 +47,7 @@ def _candidates(ladder: Ladder) -> list[Candidate]:
         "elo",
         "error",
         "games",
-        "provisional",
+        "vague",
     )
     return [
         Candidate(pk, None if name == HOUSE else owner, elo, error, games, provisional, pending[pk])

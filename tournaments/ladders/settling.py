@@ -8,7 +8,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from engine.rating.tally import PairTally
-from tournaments.ladders.models import Ladder, Rating
+from tournaments.ladders.models import Ladder
 
 LONGEST_FIT = timedelta(minutes=2)  # after which another worker may try
 REST_PER_FIT = 5  # so that a large ladder spends a sixth of one process on fitting
@@ -30,19 +30,12 @@ def settle(ladder: Ladder) -> None:
     from engine.rating.fit import fit  # only the process that fits pays for loading scipy
 
     ladder.refresh_from_db(fields=["revision"])
-    active = set(ladder.ratings.active().values_list("version", flat=True))
+    active = set(ladder.ratings.active().values_list("original", flat=True))
     rows = ladder.pairs.values_list(*PairTally._fields)
     result = fit(rows, seats=ladder.table_size, anchor=ladder.anchor_id(), wanted=active)
-    ratings = [
-        Rating(ladder=ladder, version_id=version_id, **rating._asdict())
-        for version_id, rating in result.ratings.items()
-    ]
     with transaction.atomic():
         newer = Ladder.objects.filter(pk=ladder.pk, settled_revision__lte=ladder.revision)
         if newer.update(settled_revision=ladder.revision):
-            Rating.objects.bulk_create(
-                ratings,
-                update_conflicts=True,
-                unique_fields=["ladder", "version"],
-                update_fields=["elo", "error", "margin", "provisional"],
-            )
+            for original, (elo, error, margin, vague) in result.ratings.items():
+                rated = ladder.ratings.filter(original=original)
+                rated.update(elo=elo, error=error, margin=margin, vague=vague)

@@ -2,8 +2,8 @@ from tournaments.celery import app
 from tournaments.jobs.leases import Lease, work_on
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.ledger import rate_match
-from tournaments.ladders.lifecycle import enter_new_versions
 from tournaments.ladders.models import Ladder
+from tournaments.ladders.roster import update_rosters
 from tournaments.ladders.scheduling import top_up
 from tournaments.ladders.settling import settle_if_due
 from tournaments.matches.models import Match
@@ -23,7 +23,7 @@ def _play_and_top_up(lease: Lease[Match]) -> None:
 
 @app.task
 def tend_ladders() -> None:
+    update_rosters()
     for ladder in Ladder.objects.all():
-        enter_new_versions(ladder)
         settle_if_due(ladder)
         top_up(ladder)

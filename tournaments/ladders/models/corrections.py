@@ -1,0 +1,46 @@
+from django.db import models
+from django.db.models import Q, QuerySet
+
+from tournaments.players.models import Player
+from tournaments.submissions.models import Bot
+
+
+class Correction(models.Model):
+    reason = models.CharField(max_length=200, help_text="Everyone can read it.")
+    by = models.ForeignKey(Player, models.SET_NULL, null=True, editable=False, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class Void(Correction):
+    match = models.OneToOneField("matches.Match", models.CASCADE, related_name="void")
+
+    def __str__(self) -> str:
+        return f"Match {self.match_id}"
+
+
+class DisqualificationManager(models.Manager["Disqualification"]):
+    def of(self, bot: Bot) -> QuerySet["Disqualification"]:
+        """Its own, and its owner's."""
+        return self.filter(Q(bot=bot) | Q(player=bot.owner_id))
+
+
+class Disqualification(Correction):
+    """Of one bot, or of all that a player has or will have."""
+
+    bot = models.OneToOneField(Bot, models.CASCADE, null=True, related_name="disqualification")
+    player = models.OneToOneField(
+        Player, models.CASCADE, null=True, related_name="disqualification"
+    )
+
+    objects = DisqualificationManager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(bot=None) ^ Q(player=None), name="a_bot_or_a_player")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.bot or self.player)

@@ -1,0 +1,110 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
+from django.urls import reverse
+
+from tournaments.matches.terms import Terms
+from tournaments.players.models import Player
+from tournaments.players.names import HOUSE
+from tournaments.submissions.models import Version
+
+ANCHOR_NAME = "greedy"
+
+
+class LadderStatus(models.TextChoices):
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSING = "closing"  # its final is being played
+    CLOSED = "closed"
+
+
+class LadderQuerySet(QuerySet["Ladder"]):
+    def before_final(self) -> Self:
+        """Those that still enter new versions, and rate a tournament's matches."""
+        return self.filter(status__in=[LadderStatus.OPEN, LadderStatus.PAUSED])
+
+
+class Ladder(Terms):
+    """A game at a table size."""
+
+    slug = models.SlugField(
+        unique=True, help_text="Its name in addresses and commands, such as spring-league."
+    )
+    name = models.CharField(
+        max_length=60, blank=True, help_text="If empty, its game and table size name it."
+    )
+    table_size = models.PositiveSmallIntegerField(
+        default=2, choices=[(seats, f"{seats} seats") for seats in range(2, 7)]
+    )
+    status = models.CharField(
+        max_length=10, choices=LadderStatus, default=LadderStatus.OPEN, editable=False
+    )
+    # Once it is closing, only its own matches with ids from `final_from` on count.
+    final_from = models.PositiveBigIntegerField(default=0, editable=False)
+    final_matches = models.PositiveIntegerField(default=0, editable=False)  # at the most
+    final_played = models.PositiveIntegerField(default=0, editable=False)
+    closed_at = models.DateTimeField(null=True, editable=False)
+
+    # Each change to its results or its field is a revision. The fit and the scheduler note the
+    # last one that left them nothing to do.
+    revision = models.PositiveBigIntegerField(default=1, editable=False)
+    settled_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    idle_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    settle_after = models.DateTimeField(db_default=Now(), editable=False)
+    roster = models.CharField(max_length=100, default="", editable=False)  # see roster.py
+
+    objects = LadderQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["game", "table_size", "slug"]
+
+    def __str__(self) -> str:
+        return self.name or f"{self.get_game_display()}, {self.table_size} seats"
+
+    def get_absolute_url(self) -> str:
+        return reverse("ladder", args=[self.slug])
+
+    @property
+    def games_per_match(self) -> int:
+        return self.deals * self.table_size
+
+    @property
+    def in_final(self) -> bool:
+        return self.status in (LadderStatus.CLOSING, LadderStatus.CLOSED)
+
+    @property
+    def is_idle(self) -> bool:
+        return self.idle_revision == self.revision
+
+    @property
+    def row(self) -> QuerySet["Ladder"]:
+        return Ladder.objects.filter(pk=self.pk)
+
+    def lock(self) -> None:
+        """Read its state. Until the transaction ends, nobody else changes it or its ratings."""
+        state = [field.name for field in self._meta.fields if not field.editable]
+        self.refresh_from_db(fields=state, from_queryset=self.row.select_for_update(no_key=True))
+
+    def revise(self) -> None:
+        """Make it due for a fit, and wake it."""
+        self.row.update(revision=F("revision") + 1)
+
+    def anchor_id(self) -> int | None:
+        """The original whose Elo is held still. All later versions of the anchor count as it."""
+        anchors = Version.objects.filter(
+            bot__owner__username=HOUSE, bot__game=self.game, bot__name=ANCHOR_NAME
+        )
+        return anchors.order_by("pk").values_list("pk", flat=True).first()
+
+
+class WorkerTime(models.Model):
+    """The time that a player's bots took on all ladders. It fades from the moment `at`."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    seconds = models.FloatField(default=0)
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Worker time of {self.player}"

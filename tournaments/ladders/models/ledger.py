@@ -1,0 +1,64 @@
+from django.db import models
+from django.db.models import Q
+
+from tournaments.ladders.models.ladder import Ladder
+from tournaments.ladders.models.rating import Rating
+from tournaments.submissions.models import Version
+
+
+class RatedMatch(models.Model):
+    """A match whose result a ladder has taken. A correction can keep it from being counted."""
+
+    match = models.OneToOneField(
+        "matches.Match", models.PROTECT, primary_key=True, related_name="rated"
+    )
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="rated", db_index=False)
+    counted = models.BooleanField(help_text="It is in the tallies.")
+    stale = models.BooleanField(default=False, help_text="A correction may have changed that.")
+
+    class Meta:
+        verbose_name_plural = "rated matches"
+        indexes = [models.Index(fields=["ladder"], condition=Q(stale=True), name="to_recount")]
+
+    def __str__(self) -> str:
+        return f"Result of match {self.match_id}"
+
+
+class RatingChange(models.Model):
+    """What one match did to one rating, at the time."""
+
+    rating = models.ForeignKey(Rating, models.CASCADE, related_name="changes")
+    match = models.ForeignKey("matches.Match", models.PROTECT, related_name="rating_changes")
+    before = models.FloatField()
+    after = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "rating"], name="rated_once")]
+
+    def __str__(self) -> str:
+        return f"{self.before:.0f} to {self.after:.0f}"
+
+    @property
+    def amount(self) -> float:
+        return self.after - self.before
+
+
+class Pair(models.Model):
+    """All results between two originals, added up: an engine.rating.tally.PairTally."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="pairs")
+    first = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    second = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    games = models.BigIntegerField(default=0)
+    points = models.BigIntegerField(default=0)
+    measured_games = models.BigIntegerField(default=0)
+    noise = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["first", "ladder", "second"], name="one_row_per_pair")
+        ]
+        indexes = [models.Index(fields=["second", "ladder"], name="pairs_by_second")]
+
+    def __str__(self) -> str:
+        return f"{self.first} against {self.second}"

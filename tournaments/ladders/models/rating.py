@@ -1,0 +1,129 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, Z_95
+from tournaments.ladders.models.ladder import Ladder
+from tournaments.submissions.models import Bot, Version
+
+ON_THE_BOARD = Q(entered=True, disqualified=False)
+
+
+class Standing(models.Model):
+    """What belongs to a content, and so is the same in all ratings with one original."""
+
+    elo = models.FloatField(default=ANCHOR_ELO)
+    error = models.FloatField(default=UNKNOWN_ERROR, help_text="Standard error, against the field.")
+    margin = models.FloatField(default=Z_95 * UNKNOWN_ERROR, help_text="Half the 95% interval.")
+    vague = models.BooleanField(default=True, help_text="The last fit could not place it.")
+    owed = models.PositiveIntegerField(default=0, help_text="Fresh matches before it is ranked.")
+    matches = models.PositiveIntegerField(default=0)
+    games = models.PositiveIntegerField(default=0)
+    faulted_games = models.PositiveIntegerField(default=0)
+    pace = models.FloatField(default=0, help_text="Worker seconds that it took in its last match.")
+    faulty_streak = models.PositiveIntegerField(default=0)
+    paused_by = models.ForeignKey(
+        "matches.Match", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    disqualified = models.BooleanField(default=False)
+    # The ranked original just above it in the last fit, and the standard error of the gap.
+    above = models.BigIntegerField(null=True, editable=False)
+    gap_error = models.FloatField(default=0, editable=False)
+
+    class Meta:
+        abstract = True
+
+    def standing(self) -> dict[str, object]:
+        return {field.attname: getattr(self, field.attname) for field in Standing._meta.fields}
+
+    @property
+    def low(self) -> float:
+        return self.elo - self.margin
+
+    @property
+    def high(self) -> float:
+        return self.elo + self.margin
+
+    @property
+    def provisional(self) -> bool:
+        return self.vague or self.owed > 0
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_by_id is not None
+
+    @property
+    def ranked(self) -> bool:
+        return not (self.provisional or self.paused)
+
+    @property
+    def fault_rate(self) -> float | None:
+        return self.faulted_games / self.games if self.games else None
+
+
+class RatingQuerySet(models.QuerySet["Rating"]):
+    def active(self) -> Self:
+        """Those with a row on the leaderboard."""
+        return self.filter(ON_THE_BOARD)
+
+    def playing(self) -> Self:
+        return self.active().filter(paused_by=None)
+
+    def ranked(self) -> Self:
+        return self.playing().filter(vague=False, owed=0)
+
+
+class Rating(Standing):
+    """A version's standing on a ladder.
+
+    Results are counted for its `original`, the first version in which its owner uploaded the same
+    content, so that a new name is not a new throw of the dice.
+    """
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="ratings", db_index=False)
+    version = models.ForeignKey(Version, models.PROTECT, related_name="ratings")
+    original = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    entered = models.BooleanField(default=False, help_text="It is its bot's version here.")
+    # The last version of its bot that played here, and the chance that this one is better.
+    previous = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    chance_better = models.FloatField(null=True, blank=True)
+    # What its last snapshot saw.
+    noted_matches = models.PositiveIntegerField(default=0, editable=False)
+    noted_elo = models.FloatField(default=ANCHOR_ELO, editable=False)
+    noted_at = models.DateTimeField(null=True, editable=False)
+
+    objects = RatingQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "ladder"], name="one_rating")]
+        indexes = [
+            models.Index(fields=["original", "ladder"], name="ratings_of_an_original"),
+            models.Index(fields=["ladder", "-elo", "id"], condition=ON_THE_BOARD, name="board"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.version} on {self.ladder}"
+
+    @property
+    def with_copies(self) -> RatingQuerySet:
+        """The rows that any change to its standing must reach."""
+        return Rating.objects.filter(ladder=self.ladder_id, original=self.original_id)
+
+
+class Snapshot(models.Model):
+    """A point in a bot's history on a ladder. history.py keeps them few."""
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="+", db_index=False)
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField(help_text="Of the version.")
+    at = models.DateTimeField()
+    elo = models.FloatField()
+    margin = models.FloatField()
+    ranked = models.BooleanField()
+
+    class Meta:
+        indexes = [models.Index(fields=["bot", "ladder", "at"], name="history_of_a_bot")]
+
+    def __str__(self) -> str:
+        return f"{self.elo:.0f} at {self.at}"

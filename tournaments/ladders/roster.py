@@ -1,0 +1,125 @@
+"""Which versions are on a ladder: every active version of its game, until its final begins."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery, Sum
+
+from engine.rating.scale import confirming_matches
+from tournaments.jobs.models import JobStatus
+from tournaments.jobs.queues import Queue
+from tournaments.ladders.models import Disqualification, Ladder, Rating
+from tournaments.ladders.models.ladder import ANCHOR_NAME
+from tournaments.matches.models import Match
+from tournaments.players.names import HOUSE
+from tournaments.submissions.models import Version, VersionStatus
+
+
+def update_rosters() -> None:
+    """While no version comes or goes, this is two small queries."""
+    marks = (
+        Version.objects.filter(status=VersionStatus.ACTIVE)
+        .values_list("bot__game")
+        .annotate(Count("pk"), Sum("pk"), Max("activated_at"))
+    )
+    rosters = {game: " ".join(map(str, mark)) for game, *mark in marks}
+    for ladder in Ladder.objects.before_final():
+        if ladder.roster != (roster := rosters.get(ladder.game, "")):
+            enter_new_versions(ladder)
+            ladder.row.update(roster=roster)
+
+
+def enter_new_versions(ladder: Ladder) -> None:
+    """Each takes the place of its bot's last version."""
+    active = Version.objects.filter(bot__game=ladder.game, status=VersionStatus.ACTIVE)
+    with transaction.atomic():
+        ladder.lock()
+        if ladder.in_final:
+            return
+        entered = ladder.ratings.filter(entered=True)
+        left = entered.exclude(version__status=VersionStatus.ACTIVE)
+        leaving = list(left.select_related("version"))
+        new = active.exclude(Exists(entered.filter(version=OuterRef("pk"))))
+        coming = dict(new.values_list("pk", "bot"))
+        if not leaving and not coming:
+            return
+        _enter(ladder, coming, leaving)
+        _retire(ladder, leaving)
+        ladder.revise()
+    cancel_needless_matches(ladder)
+
+
+def ratings_of(ladder: Ladder, version_ids: Collection[int]) -> dict[int, Rating]:
+    """By version, making any that is missing. The caller holds the ladder's lock."""
+    ratings = ladder.ratings.filter(version__in=version_ids)
+    found = {rating.version_id: rating for rating in ratings}
+    if missing := set(version_ids) - set(found):
+        found |= {rating.version_id: rating for rating in _create_ratings(ladder, missing)}
+    return found
+
+
+def disqualified_versions() -> QuerySet[Version]:
+    barred = Disqualification.objects
+    return Version.objects.filter(
+        Q(bot__in=barred.values("bot")) | Q(bot__owner__in=barred.values("player"))
+    )
+
+
+def cancel_needless_matches(ladder: Ladder) -> None:
+    """Those that wait for a version that no longer plays.
+
+    Never under the ladder's lock: a worker locks its match first, and the ladder second.
+    """
+    waiting = ladder.matches.filter(queue=Queue.LADDERS, status=JobStatus.WAITING)
+    playing = ladder.ratings.playing().filter(version=OuterRef("seats__version"))
+    needless = list(waiting.filter(~Exists(playing)).values_list("pk", flat=True))
+    Match.objects.filter(pk__in=needless, status=JobStatus.WAITING).cancel()
+
+
+def _enter(ladder: Ladder, bot_by_version: dict[int, int], leaving: list[Rating]) -> None:
+    replaced = {old.version.bot_id: old.pk if old.games else old.previous_id for old in leaving}
+    ratings = ratings_of(ladder, bot_by_version)
+    ladder.ratings.filter(version__in=bot_by_version).update(
+        entered=True, chance_better=None, noted_at=None
+    )
+    for version_id, rating in ratings.items():
+        previous = replaced.get(bot_by_version[version_id])
+        if previous not in (None, rating.pk):
+            ladder.ratings.filter(pk=rating.pk).update(previous=previous)
+
+
+def _retire(ladder: Ladder, leaving: list[Rating]) -> None:
+    """An author may come back to a version for its luck, so fresh games must then confirm it."""
+    ladder.ratings.filter(pk__in=[rating.pk for rating in leaving]).update(entered=False)
+    for rating in leaving:
+        if rating.games and not rating.with_copies.filter(entered=True).exists():
+            rating.with_copies.update(owed=confirming_matches(ladder.games_per_match))
+
+
+def _create_ratings(ladder: Ladder, version_ids: Collection[int]) -> list[Rating]:
+    same_content = Version.objects.filter(
+        source=OuterRef("source"), bot__owner=OuterRef("bot__owner"), bot__game=ladder.game
+    )
+    rows = Version.objects.filter(pk__in=version_ids).values_list(
+        "pk",
+        Subquery(same_content.order_by("pk").values("pk")[:1]),
+        "bot__owner__username",
+        "bot__name",
+        Exists(disqualified_versions().filter(pk=OuterRef("pk"))),
+    )
+    anchor = ladder.anchor_id()
+    ratings = [
+        Rating(
+            ladder=ladder,
+            version_id=version,
+            original_id=anchor if (owner, name) == (HOUSE, ANCHOR_NAME) else original,
+            disqualified=disqualified,
+        )
+        for version, original, owner, name, disqualified in rows
+    ]
+    known = ladder.ratings.filter(original__in=[rating.original_id for rating in ratings])
+    standings = {rating.original_id: rating.standing() for rating in known}
+    for rating in ratings:
+        for name, value in standings.get(rating.original_id, {}).items():
+            setattr(rating, name, value)
+    return Rating.objects.bulk_create(ratings)
