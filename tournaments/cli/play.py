@@ -63,6 +63,9 @@ def play(
     except HostError as error:
         _refuse(f"The match could not be played. {error}", HOST_FAILED)
 
+    if record:
+        lines = encode_records(match.records)
+        _write(record, gzip.compress(lines) if record.suffix.lower() == ".gz" else lines, "wb")
     if as_json:
         typer.echo(json.dumps(_summary(match, results, seed)))
     else:
@@ -70,9 +73,6 @@ def play(
     for result in results:
         for line in _explain_faults(result, logs):
             typer.echo(_printable(line), err=as_json)
-    if record:
-        lines = encode_records(match.records)
-        _write(record, gzip.compress(lines) if record.suffix.lower() == ".gz" else lines, "wb")
 
 
 def _find_game(slug: str, seats: int) -> Game:
