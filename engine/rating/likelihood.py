@@ -10,6 +10,9 @@ CONVERGED = 1e-5  # logits; 0.002 Elo
 # A pair's measured noise is blended with this much of the model's, which is four even games'
 # worth. Otherwise a few deals that happened to agree would claim perfect certainty.
 ASSUMED_VARIANCE = 1.0
+# For what no match shows within itself: who sat next to whom (measured at this much in four-seat
+# Cheeky Monkey), and that matchmaking leaves a bot alone sooner when luck has set it apart.
+UNSEEN_VARIANCE = 1.15
 
 
 class Likelihood:
@@ -55,7 +58,7 @@ class Likelihood:
         measured = self._weight**2 * np.maximum(graph.noise, 0) / 4
         modelled = self._weight * graph.measured_games * self._game_variance(strengths)
         ratio: Floats = (measured + ASSUMED_VARIANCE) / (modelled + ASSUMED_VARIANCE)
-        return ratio * self.information(strengths)
+        return UNSEEN_VARIANCE * ratio * self.information(strengths)
 
     def _game_variance(self, strengths: Floats) -> Floats:
         upset: Floats = expit(-np.abs(self._graph.gaps(strengths)))

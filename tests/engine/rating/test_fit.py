@@ -41,7 +41,7 @@ def test_the_1987_baseball_season_gives_the_published_strengths():
     result = fit_duels(rows, anchor=6, prior=0)
     strengths = [round((result.elos[team] - 1500) / ELO_PER_LOGIT, 2) for team in range(7)]
     assert strengths == [1.58, 1.44, 1.29, 1.25, 1.11, 0.68, 0]
-    assert result.difference_error(0, 6) / ELO_PER_LOGIT == pytest.approx(0.3, abs=0.05)
+    assert result.difference_error(0, 6) / ELO_PER_LOGIT == pytest.approx(0.3, abs=0.08)
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -83,7 +83,7 @@ def test_errors_match_the_real_scatter(seats, deals):
             (result.elos[a] - result.elos[b] - elos[a] + elos[b]) / result.difference_error(a, b)
             for a, b in combinations(range(16), 2)
         ]
-    assert 0.85 < np.std(misses) < 1.15
+    assert 0.8 < np.std(misses) < 1.05
 
 
 @pytest.mark.parametrize(("ranks", "side"), [([2, 1], 1), ([1, 2], -1)])
@@ -147,7 +147,7 @@ def test_doubt_about_the_anchor_widens_every_interval_but_keeps_nobody_provision
     result = fit_duels([duel(0, 1, 10, 10), *field])
     assert all(result.ratings[v].margin > 140 for v in range(1, 11))
     assert not any(result.ratings[v].provisional for v in range(1, 11))
-    assert result.difference_error(2, 3) < 17
+    assert result.difference_error(2, 3) < 18
 
 
 def test_the_prior_does_not_drag_a_large_field_towards_the_anchor():
@@ -159,8 +159,8 @@ def test_the_prior_does_not_drag_a_large_field_towards_the_anchor():
 def test_a_version_is_compared_with_its_retired_predecessor():
     result = fit_duels([duel(0, 1, 500, 500), duel(0, 2, 460, 540)], wanted=[0, 2])
     assert set(result.ratings) == {0, 2}
-    assert result.difference_error(2, 1) == pytest.approx(ELO_PER_LOGIT * 0.008**0.5, rel=0.01)
-    assert result.chance_better(2, 1) == pytest.approx(0.963, abs=0.002)
+    assert result.difference_error(2, 1) == pytest.approx(16.7, abs=0.1)
+    assert result.chance_better(2, 1) == pytest.approx(0.952, abs=0.002)
 
 
 def test_errors_on_a_ladder_too_big_to_solve_exactly_are_close_to_exact(monkeypatch):
