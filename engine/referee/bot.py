@@ -23,6 +23,7 @@ class Bot:
         self.faults: list[FaultReport] = []
         self.forfeits = 0
         self.decisions = 0
+        self.seconds = 0.0
         self._program = program
         self._limits = limits
         self._launcher = launcher
@@ -90,6 +91,8 @@ class Bot:
         self.kill()
 
     def kill(self) -> None:
+        if self._connection:
+            self.seconds += self._connection.clock.spent_seconds
         self._connection = None
         self._outbox.clear()
         self._running.close()

@@ -22,6 +22,8 @@ class Clock:
         self._move_ns = limits.move_ms * NS_PER_MS
         self._startup_ms = limits.startup_ms
         self._charged_ns = 0
+        self._cpu_seen_ns = 0
+        self._slept_ms = 0
         self.start_game()
 
     def start_game(self) -> None:
@@ -35,8 +37,14 @@ class Clock:
         """The CPU time that this move may really take."""
         return self.time_ms + self._startup_ms
 
+    @property
+    def spent_seconds(self) -> float:
+        """All of the process's CPU time and sleep so far."""
+        return max(self._charged_ns, self._cpu_seen_ns) / 1e9 + self._slept_ms / 1e3
+
     def is_overdrawn(self, cpu_ns: int) -> bool:
         """Whether the move is late, now that the process has used `cpu_ns` in all."""
+        self._cpu_seen_ns = cpu_ns
         return self._excess_ns(cpu_ns) > self._reserve_ns
 
     def end_move(self, cpu_ns: int) -> bool:
@@ -56,6 +64,7 @@ class Clock:
     def idle(self, ms: int) -> bool:
         """Charge time that the bot spent asleep, and tell whether it may sleep on."""
         self._idle_ms += ms
+        self._slept_ms += ms
         granted_ms = self._limits.reserve_ms + (self._moves + 1) * self._limits.move_ms
         return self._idle_ms <= self._limits.idle_ms + 2 * granted_ms + self._startup_ms
 

@@ -34,6 +34,7 @@ class BotResult:
     log: str
     faults: list[FaultReport]
     forfeits: int  # games given up after too many faults; they are not among the faults
+    seconds: float  # that it kept the table waiting: its CPU time and its sleep
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +57,13 @@ def play_match(
     on_game: Callable[[GameRecord], None] | None = None,
     stop_at_first_fault: bool = False,
     core: int | None = None,
+    first_deal: int = 0,
 ) -> MatchResult:
     """Play a match, or raise HostError. No process outlives the call, however it ends.
 
     In leg L, seat S holds contender (S + L) modulo their number. With `stop_at_first_fault`, the
-    result covers the games up to and including the first that has a fault.
+    result covers the games up to and including the first that has a fault. With `first_deal`, it
+    goes on from the deals that an earlier call played.
     """
     if len(contenders) not in game.table_sizes:
         raise ValueError(f"{game.title} is not for {len(contenders)} seats.")
@@ -75,7 +78,7 @@ def play_match(
     with pinned(core), ExitStack() as cleanup:
         for bot in bots:
             cleanup.callback(bot.kill)
-        for leg, deal in _schedule(bots, deals):
+        for leg, deal in _schedule(bots, range(first_deal, first_deal + deals)):
             seated = _rotate(bots, leg)
             state, marks = play_game(game, seated, seed=seed, deal=deal, leg=leg, limits=limits)
             record = GameRecord.of(
@@ -91,17 +94,17 @@ def play_match(
 
     scores = zip(*(game_scores(leg) for deal in ranks.values() for leg in deal), strict=True)
     results = [
-        BotResult(name, fmean(shares), bot.log.text(), bot.faults, bot.forfeits)
+        BotResult(name, fmean(shares), bot.log.text(), bot.faults, bot.forfeits, bot.seconds)
         for name, bot, shares in zip(names, bots, scores, strict=True)
     ]
     decisions = sum(bot.decisions for bot in bots)
     return MatchResult(records, decisions, seconds, list(ranks.values()), results)
 
 
-def _schedule(bots: Sequence[Bot], deals: int) -> Iterator[tuple[int, int]]:
+def _schedule(bots: Sequence[Bot], deals: range) -> Iterator[tuple[int, int]]:
     """Each leg and deal in turn. The bots' processes are ended as each leg is left."""
     for leg in range(len(bots)):
-        for deal in range(deals):
+        for deal in deals:
             yield leg, deal
         for bot in bots:
             bot.end_leg()

@@ -9,9 +9,11 @@ import random
 import secrets
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
     from engine.games import Game
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 HOUSE_PREFIX = "house:"
 LOG_LINES = 12
-HOST_FAILED, BAD_USAGE = 1, 2
+HOST_FAILED = 1
 
 
 def play(
@@ -47,7 +49,7 @@ def play(
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Run the bots with all your own rights.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play one match between bots. Exits 0 if it was played, faults or not."""
     from engine.records import encode_records
@@ -61,7 +63,7 @@ def play(
     try:
         match, results = _play(rules, contenders, deals, seed, move_ms, _launcher(no_sandbox))
     except HostError as error:
-        _refuse(f"The match could not be played. {error}", HOST_FAILED)
+        refuse(f"The match could not be played. {error}", HOST_FAILED)
 
     if record:
         lines = encode_records(match.records)
@@ -72,18 +74,18 @@ def play(
         _show_table(rules, match, results, seed)
     for result in results:
         for line in _explain_faults(result, logs):
-            typer.echo(_printable(line), err=as_json)
+            typer.echo(printable(line), err=as_json)
 
 
 def _find_game(slug: str, seats: int) -> Game:
     from engine.games import GAMES
 
     if slug not in GAMES:
-        _refuse(f"There is no game {slug!r}. Choose from: {', '.join(GAMES)}.")
+        refuse(f"There is no game {slug!r}. Choose from: {', '.join(GAMES)}.")
     game = GAMES[slug]
     if seats not in game.table_sizes:
         fewest, most = game.table_sizes[0], game.table_sizes[-1]
-        _refuse(f"{game.title} needs {fewest} to {most} bots, not {seats}. Try with house:greedy.")
+        refuse(f"{game.title} needs {fewest} to {most} bots, not {seats}. Try with house:greedy.")
     return game
 
 
@@ -94,9 +96,9 @@ def _read_bot(game: Game, name: str) -> Contender:
     try:
         if name.startswith(HOUSE_PREFIX):
             return Contender(name, house_program(game.slug, name.removeprefix(HOUSE_PREFIX)))
-        return Contender(_printable(name), read_path(Path(name)))
+        return Contender(printable(name), read_path(Path(name)))
     except ProgramError as error:
-        _refuse(f"{name}: {error}")
+        refuse(f"{name}: {error}")
 
 
 def _write(path: Path, data: bytes, mode: str) -> None:
@@ -104,7 +106,7 @@ def _write(path: Path, data: bytes, mode: str) -> None:
         with path.open(mode) as file:
             file.write(data)
     except OSError as error:
-        _refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
+        refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
 
 
 def _launcher(no_sandbox: bool) -> Launcher:
@@ -188,7 +190,7 @@ def _show_table(game: Game, match: MatchResult, results: list[BotResult], seed: 
     Console(markup=False, emoji=False, highlight=False).print(table)
     typer.echo(
         f"{game.title}: {len(match.records):,} games, {match.decisions:,} decisions, "
-        f"{match.seconds:.1f} s. Seed: {_printable(seed)}"
+        f"{match.seconds:.1f} s. Seed: {printable(seed)}"
     )
 
 
@@ -205,13 +207,3 @@ def _explain_faults(result: BotResult, whole_log: bool) -> list[str]:
     if whole_log and result.log:
         lines += ["", f"{result.name}: log", *(f"  | {line}" for line in result.log.splitlines())]
     return lines
-
-
-def _printable(text: str) -> str:
-    """Spell out whatever a terminal would act on."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text.expandtabs())
-
-
-def _refuse(reason: str, status: int = BAD_USAGE) -> NoReturn:
-    typer.echo(_printable(reason), err=True)
-    raise typer.Exit(status)

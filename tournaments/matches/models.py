@@ -79,6 +79,7 @@ class Seat(models.Model):
     score = models.FloatField(null=True, blank=True, help_text="Mean share of rivals beaten.")
     faults = models.JSONField(default=dict, blank=True, help_text="How many of each kind.")
     forfeits = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0, help_text="The worker time that it used.")
 
     class Meta:
         ordering = ["number"]

@@ -43,9 +43,9 @@ def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
     match.decisions, match.seconds = result.decisions, result.seconds
     match.save(update_fields=["tally", "decisions", "seconds"])
     for seat, bot in zip(seats, result.bots, strict=True):
-        seat.score, seat.forfeits = bot.score, bot.forfeits
+        seat.score, seat.forfeits, seat.seconds = bot.score, bot.forfeits, bot.seconds
         seat.faults = dict(Counter(fault.kind.value for fault in bot.faults))
-        seat.save(update_fields=["score", "forfeits", "faults"])
+        seat.save(update_fields=["score", "forfeits", "seconds", "faults"])
         if bot.log or bot.faults:
             SeatLog.objects.create(seat=seat, text=bot.log, faults=msgspec.to_builtins(bot.faults))
 

@@ -52,6 +52,17 @@ def test_the_seed_decides_the_whole_match_even_with_faults():
     assert records(b"a" * 32) == records(b"a" * 32) != records(b"b" * 32)
 
 
+def test_a_match_can_go_on_from_a_later_deal():
+    whole, rest = play(bot(), deals=3), play(bot(), deals=1, first_deal=2)
+    assert rest.records == [record for record in whole.records if record.deal == 2]
+
+
+def test_each_bot_is_told_apart_by_the_time_that_it_takes():
+    thinks = "import time\nwhile time.process_time() < 0.5: pass"
+    slow, quick = play(bot(thinks), deals=1).bots
+    assert slow.seconds >= 1 > quick.seconds > 0
+
+
 def test_each_leg_has_a_fresh_process():
     match = play(bot(on_exit="log(games)"), deals=3)
     assert logged(match.bots[0]) == [3, 3]
