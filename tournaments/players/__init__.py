@@ -1,1 +1,1 @@
-"""People: accounts and API tokens."""
+"""People: accounts, API tokens and class lists."""

@@ -4,8 +4,10 @@ from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
-from tournaments.players.models import Player, Token
+from tournaments.players.models import ClassList, Player, Token
 from tournaments.players.names import HOUSE
 
 admin.site.unregister(Group)
@@ -13,12 +15,29 @@ admin.site.unregister(Group)
 
 @admin.register(Player)
 class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
-    list_display = ["username", "is_staff", "is_active", "date_joined"]
-    list_filter = ["is_staff", "is_active"]
-    fieldsets = [(None, {"fields": ["username", "password", "is_active", "is_staff"]})]
+    list_display = ["username", "real_name", "student_id", "is_staff", "is_active", "date_joined"]
+    list_filter = ["is_staff", "is_active", "class_lists"]
+    search_fields = ["username", "real_name", "student_id"]
+    readonly_fields = ["forgotten_password"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "forgotten_password", "is_active", "is_staff"]}),
+        ("Seen by staff only", {"fields": ["real_name", "student_id"]}),
+    ]
+
+    def forgotten_password(self, player: Player) -> str:
+        address = reverse("password-link", args=[player.pk])
+        return format_html('<a href="{}">Give them a one-time link</a>', address)
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).exclude(username=HOUSE)
+
+
+@admin.register(ClassList)
+class ClassListAdmin(admin.ModelAdmin[ClassList]):
+    """Renames a class, or changes who is in it. Deleting one leaves its players."""
+
+    autocomplete_fields = ["players"]
+    search_fields = ["name"]
 
 
 @admin.register(Token)

@@ -4,10 +4,22 @@ import secrets
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
-from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name, validate_not_reserved
+from tournaments.players.names import (
+    HOUSE,
+    LONGEST_CLASS_NAME,
+    LONGEST_NAME,
+    LONGEST_REAL_NAME,
+    LONGEST_STUDENT_ID,
+    validate_name,
+    validate_not_reserved,
+)
 
 NAME_TAKEN = "A player with that name already exists."
+CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # typed from paper, so no i, l, 1, o or 0
 
 
 class Player(AbstractUser):
@@ -17,8 +29,12 @@ class Player(AbstractUser):
         validators=[validate_name, validate_not_reserved],
         error_messages={"unique": NAME_TAKEN},
     )
-    real_name = models.CharField(max_length=150, blank=True, help_text="Only staff see this.")
-    student_id = models.CharField(max_length=60, blank=True, help_text="Only staff see this.")
+    real_name = models.CharField(
+        max_length=LONGEST_REAL_NAME, blank=True, help_text="Only staff see this."
+    )
+    student_id = models.CharField(
+        max_length=LONGEST_STUDENT_ID, blank=True, help_text="Only staff see this."
+    )
 
     class Meta:
         constraints = [
@@ -44,7 +60,7 @@ Visitor = Player | AnonymousUser
 
 class ClassList(models.Model):
     name = models.CharField(
-        max_length=80,
+        max_length=LONGEST_CLASS_NAME,
         unique=True,
         error_messages={"unique": "A class with that name already exists."},
     )
@@ -56,9 +72,12 @@ class ClassList(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("class", args=[self.pk])
 
-def _digest(secret: str) -> str:
-    # A token is 256 random bits, so a fast hash is as safe as a slow one.
+
+def digest_of(secret: str) -> str:
+    # Tokens and link codes are long and random, so a fast hash is as safe as a slow one.
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -66,11 +85,11 @@ class TokenManager(models.Manager["Token"]):
     def issue(self, player: Player, label: str) -> str:
         """Make a token and return its secret, which is not kept."""
         secret = f"arena_{secrets.token_urlsafe(32)}"
-        self.create(player=player, label=label, digest=_digest(secret))
+        self.create(player=player, label=label, digest=digest_of(secret))
         return secret
 
     def holder(self, secret: str) -> Player | None:
-        return Player.objects.filter(is_active=True, tokens__digest=_digest(secret)).first()
+        return Player.objects.filter(is_active=True, tokens__digest=digest_of(secret)).first()
 
 
 class Token(models.Model):
@@ -86,3 +105,35 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class PasswordLink(models.Model):
+    """Its code is derived with the secret key: staff can see it again, but no table holds it."""
+
+    player = models.OneToOneField(
+        Player, models.CASCADE, primary_key=True, related_name="password_link"
+    )
+    expires_at = models.DateTimeField()
+    digest = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return f"Password link of {self.player}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("set-password", args=[self.code])
+
+    @property
+    def code(self) -> str:
+        """79 bits. A sign-in, another password or a promotion changes it, which ends the link."""
+        player = self.player
+        last_login = player.last_login and player.last_login.timestamp()
+        facts = (player.pk, player.password, player.is_staff, last_login)
+        message = repr((facts, self.expires_at.timestamp()))
+        hashed = salted_hmac("password link", message, algorithm="sha256").digest()
+        letters = "".join(CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in hashed[:16])
+        return "-".join(letters[start : start + 4] for start in range(0, 16, 4))
+
+    @property
+    def works(self) -> bool:
+        in_time = timezone.now() < self.expires_at
+        return in_time and self.player.is_active and digest_of(self.code) == self.digest

@@ -5,6 +5,9 @@ from django.core.validators import MaxLengthValidator, RegexValidator
 
 HOUSE = "house"  # the owner of the house bots
 LONGEST_NAME = 40
+LONGEST_REAL_NAME = 150
+LONGEST_STUDENT_ID = 60
+LONGEST_CLASS_NAME = 80
 
 validate_name = RegexValidator(
     r"\A[A-Za-z0-9][A-Za-z0-9._-]*\Z",

@@ -1,0 +1,125 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+
+from tournaments.players.importing.enrolment import OutdatedPreview, enrol
+from tournaments.players.importing.plan import make_plan
+from tournaments.players.importing.roster import read_roster
+from tournaments.players.models import ClassList, PasswordLink, Player
+
+pytestmark = pytest.mark.django_db
+
+
+def people(*rows):
+    return read_roster("\n".join(["Name;ID;Username", *rows]).encode()).people
+
+
+def plan(*rows, name="7B"):
+    return make_plan(name, people(*rows))
+
+
+def imported(*rows, name="7B"):
+    return enrol(name, people(*rows), plan(*rows, name=name).fingerprint)[0]
+
+
+def test_a_username_comes_from_the_file_or_tells_nothing():
+    imported("Ada Lovelace;1815;Analyst", "Alan Turing;1912")
+    ada, alan = Player.objects.order_by("student_id")
+    assert ada.username == "Analyst"
+    assert re.fullmatch(r"[a-z]+-[a-z]+-\d{3}", alan.username)
+    assert not alan.has_usable_password()
+    assert alan.password_link.works
+
+
+@pytest.mark.parametrize("name", ["7B", "Chess club"])
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [
+        ("Paul Erdős;0042", "ERDOS, Paul;42"),
+        ("Paul Erdős", "Paul Erdős"),
+        ("Paul Erdős", "Paul Erdős;42"),
+        ("Paul Erdős;42", "Paul Erdős"),
+        (";;paul", ";;PAUL"),
+        (";1234", ";1,234"),
+        ("Paul Erdős;42;paul", "Pál Erdős;42;paul"),
+    ],
+)
+def test_a_list_with_a_late_joiner_adds_only_them(first, again, name):
+    imported(first)
+    link = PasswordLink.objects.get()
+    assert imported(again, "Alan Turing", name=name).players.count() == 2
+    assert Player.objects.count() == 2
+    assert PasswordLink.objects.get(pk=link.pk).code == link.code
+
+
+def test_an_account_in_use_joins_the_class_but_gets_no_link_and_loses_nothing(staff):
+    user = Player.objects.create_user("ada", password="her own", real_name="Ada King")
+    rows = ["King, Ada;1815;ADA", "Alan Turing;;staff"]
+    assert [step.account for step in plan(*rows).doubtful] == [staff]
+    assert set(imported(*rows).players.all()) == {user, staff}
+    user.refresh_from_db()
+    assert (user.username, user.real_name, user.student_id) == ("ada", "Ada King", "1815")
+    assert user.check_password("her own")
+    assert not PasswordLink.objects.exists()
+
+
+def test_namesakes_are_told_apart_by_id_username_or_class():
+    first = imported("Wei Zhang;1").players.get()
+    imported("Wei Zhang;2", "Wei Zhang;;wei", name="8A")
+    assert Player.objects.count() == 3
+    assert plan("Wei Zhang").steps[0].account == first
+    assert "Several people" in plan("Wei Zhang", name="8A").steps[0].errors[0]
+
+
+def test_a_match_by_name_alone_outside_the_class_is_flagged():
+    imported("Wei Zhang")
+    assert not plan("Wei Zhang").doubtful
+    assert plan("Wei Zhang", name="8A").doubtful
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (["A;7", "B;007"], "Row 2 has the same student id"),
+        (["A;;x", "B;;X"], "Row 2 has the same username"),
+        (["A B", "B, A"], "Row 2 has the same name"),
+        ([";1815", ";;ada"], "Row 2 is the same player"),
+        (["A", "Alan Turing;1815"], "id belongs to Ada Lovelace (ada)"),
+        (["A", "Ada Lovelace;1815;other"], "id belongs to Ada Lovelace (ada)"),
+        (["A", "Alan Turing;;ada"], "username belongs to Ada Lovelace, 1815"),
+    ],
+)
+def test_one_wrong_row_stops_the_whole_import(rows, cause):
+    Player.objects.create_user("ada", real_name="Ada Lovelace", student_id="1815")
+    (step,) = plan(*rows).wrong
+    assert step.person.row == 3
+    assert cause in step.errors[0]
+    with pytest.raises(OutdatedPreview):
+        imported(*rows)
+    assert (Player.objects.count(), ClassList.objects.count()) == (1, 0)
+
+
+def test_a_thousand_rows_take_few_queries(django_assert_max_num_queries):
+    with django_assert_max_num_queries(50):
+        class_list = imported(*(f"Student {number};{number}" for number in range(1000)))
+    assert class_list.players.filter(password_link__isnull=False).count() == 1000
+
+
+def test_of_two_imports_at_once_only_one_makes_the_players(transactional_db, staff):
+    fingerprint, together = plan("Alan Turing;1912").fingerprint, Barrier(2)
+
+    def confirm(name):
+        together.wait()
+        try:
+            return bool(enrol(name, people("Alan Turing;1912"), fingerprint))
+        except OutdatedPreview:
+            return False
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        assert sorted(pool.map(confirm, ["7B", "8A"])) == [False, True]
+    assert Player.objects.filter(student_id="1912").count() == 1

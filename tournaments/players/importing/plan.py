@@ -1,0 +1,178 @@
+"""Which rows are new players, which have an account already, and which cannot be told."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from tournaments.players.importing.columns import words
+from tournaments.players.importing.roster import Person
+from tournaments.players.models import Player
+
+Item = TypeVar("Item")
+
+
+@dataclass
+class Step:
+    person: Person
+    errors: list[str] = field(default_factory=list)
+    account: Player | None = None
+    in_class: bool = False
+    doubt: str = ""  # why the teacher should look twice
+
+    @property
+    def gains(self) -> dict[str, str]:
+        """What the row knows and its account has blank. Nothing is ever overwritten."""
+        known = {"real_name": self.person.real_name, "student_id": self.person.student_id}
+        return {
+            name: value
+            for name, value in known.items()
+            if self.account and value and not getattr(self.account, name)
+        }
+
+
+@dataclass(frozen=True)
+class Plan:
+    class_name: str
+    steps: list[Step]
+
+    @property
+    def wrong(self) -> list[Step]:
+        return [step for step in self.steps if step.errors]
+
+    @property
+    def new(self) -> list[Step]:
+        return [step for step in self.steps if not step.errors and not step.account]
+
+    @property
+    def existing(self) -> list[Step]:
+        return [step for step in self.steps if not step.errors and step.account]
+
+    @property
+    def doubtful(self) -> list[Step]:
+        return [step for step in self.steps if step.doubt]
+
+    @property
+    def fingerprint(self) -> str:
+        outcome = [(s.account and s.account.pk, s.gains, s.errors) for s in self.steps]
+        return hashlib.sha256(repr(outcome).encode()).hexdigest()
+
+
+def _name_key(someone: Person | Player) -> str:
+    """The same for "Last, First" and "First Last"."""
+    return " ".join(sorted(words(someone.real_name))) or someone.real_name
+
+
+def _id_key(someone: Person | Player) -> str:
+    """The same whether or not a spreadsheet dropped its zeros or grouped its digits."""
+    digits = re.sub(r"[,.'’ ](?=\d{3})", "", someone.student_id)
+    return str(int(digits[:100])) if digits.isdecimal() else someone.student_id.casefold()
+
+
+def _username_key(someone: Person | Player) -> str:
+    return someone.username.lower()
+
+
+def _index(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
+    index = defaultdict(list)
+    for item in items:
+        if value := key(item):
+            index[value].append(item)
+    return index
+
+
+def make_plan(class_name: str, people: list[Person]) -> Plan:
+    steps = [Step(person, list(person.errors)) for person in people]
+    _refuse_repeats(steps)
+    players = list(Player.objects.order_by("pk"))
+    members = set(Player.objects.filter(class_lists__name=class_name).values_list("pk", flat=True))
+    by_username, by_id = _index(players, _username_key), _index(players, _id_key)
+    for step in steps:
+        if not step.errors:
+            named = by_username[_username_key(step.person)]
+            _match_by_key(step, named[0] if named else None, by_id[_id_key(step.person)])
+    claimed = {step.account for step in steps}
+    _match_by_name(steps, [player for player in players if player not in claimed], members)
+
+    first_rows: dict[Player, int] = {}
+    for step in steps:
+        if step.account:
+            step.in_class = step.account.pk in members
+            first = first_rows.setdefault(step.account, step.person.row)
+            if first != step.person.row:
+                step.errors.append(f"Row {first} is the same player, {step.account}.")
+    return Plan(class_name, steps)
+
+
+def _refuse_repeats(steps: list[Step]) -> None:
+    def bare_name(person: Person) -> str:
+        return "" if person.student_id or person.username else _name_key(person)
+
+    keys: dict[str, Callable[[Person], str]] = {
+        "the same student id.": _id_key,
+        "the same username.": _username_key,
+        "the same name. If they are two people, give each a student id or a username.": bare_name,
+    }
+    for problem, key in keys.items():
+        first_rows: dict[str, int] = {}
+        for step in steps:
+            if value := key(step.person):
+                first = first_rows.setdefault(value, step.person.row)
+                if first != step.person.row:
+                    step.errors.append(f"Row {first} has {problem}")
+
+
+def _differ(person: Person, player: Player, key: Callable[[Person | Player], str]) -> bool:
+    return bool(key(person) and key(player) and key(person) != key(player))
+
+
+def _match_by_key(step: Step, named: Player | None, holders: list[Player]) -> None:
+    person = step.person
+    if named and named in holders:
+        step.account = named
+    elif holders:
+        holder = holders[0]
+        if person.username or len(holders) > 1 or _differ(person, holder, _name_key):
+            step.errors.append(
+                f"This student id belongs to {holder.real_name or 'the player'} ({holder}). If "
+                f"that is who you mean, give this row the username {holder}. If not, correct "
+                "the id, or delete the column if it only numbers the rows."
+            )
+        else:
+            step.account = holder
+    elif named:
+        if _differ(person, named, _id_key) or _differ(person, named, _name_key):
+            whose = ", ".join(filter(None, [named.real_name, named.student_id]))
+            step.errors.append(
+                f"This username belongs to {whose}. Choose another, or leave it empty."
+            )
+        else:
+            step.account = named
+            if step.gains and not (named.real_name or named.student_id):
+                step.doubt = "Only the username matches. Check that this account is theirs."
+
+
+def _match_by_name(steps: list[Step], unclaimed: list[Player], members: set[int]) -> None:
+    by_name = _index(unclaimed, _name_key)
+    waiting = [step for step in steps if not step.errors and not step.account]
+    rows_with_name = Counter(_name_key(step.person) for step in waiting)
+    for step in waiting:
+        person, name = step.person, _name_key(step.person)
+        namesakes = [player for player in by_name[name] if not _differ(person, player, _id_key)]
+        namesakes = [player for player in namesakes if player.pk in members] or namesakes
+        if not namesakes:
+            continue
+        namesake = namesakes[0]
+        if person.username:
+            step.doubt = f"{namesake} has the same name. Use that username if it is one person."
+        elif len(namesakes) > 1 or rows_with_name[name] > 1:
+            step.errors.append(
+                f"Several people have this name, such as {namesake}. Give this row a username: "
+                "their own if they have an account, or else a new one."
+            )
+        else:
+            step.account = namesake
+            if namesake.pk not in members:
+                step.doubt = "Only the name matches. If it is someone else, give a new username."

@@ -1,0 +1,62 @@
+"""Password links: the page that one opens, and staff's page to hand one out."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.forms import SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from tournaments.players import password_links
+from tournaments.players.authentication import staff_required
+from tournaments.players.models import PasswordLink, Player
+from tournaments.players.names import HOUSE
+
+
+def site_address(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+@never_cache
+@sensitive_post_parameters()
+def set_password(request: HttpRequest, code: str) -> HttpResponse:
+    link = password_links.find_link(code)
+    response = _ask_for_password(request, link) if link else _dead_link(request)
+    # Keeps the code out of Referer. "no-referrer" would blank Origin too, and fail the CSRF check.
+    response["Referrer-Policy"] = "strict-origin"
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+def _ask_for_password(request: HttpRequest, link: PasswordLink) -> HttpResponse:
+    form = SetPasswordForm(link.player, request.POST or None)
+    if not form.is_valid():
+        return render(request, "players/set_password.html", {"form": form, "player": link.player})
+    if not password_links.use_link(link, form.cleaned_data["new_password1"]):
+        return _dead_link(request)
+    login(request, link.player)
+    messages.success(request, f"Your password is set. Next time, sign in as {link.player}.")
+    return redirect("account")
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    context = {"days": password_links.LIFETIME.days}
+    return render(request, "players/dead_link.html", context, status=404)
+
+
+@never_cache
+@staff_required
+def password_link(request: HttpRequest, player_id: int) -> HttpResponse:
+    player = get_object_or_404(Player.objects.exclude(username=HOUSE), pk=player_id)
+    if request.method == "POST":
+        password_links.issue_links([player])
+        return redirect("password-link", player.pk)
+    context = {
+        "player": player,
+        "link": password_links.working_link(player),
+        "site": site_address(request),
+        "days": password_links.LIFETIME.days,
+    }
+    return render(request, "players/password_link.html", context)

@@ -1,0 +1,53 @@
+"""One-time links with which a player sets a password. Staff hand them out, so no mail is sent."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from tournaments.players.models import PasswordLink, Player, digest_of
+
+LIFETIME = timedelta(days=30)
+
+
+@transaction.atomic
+def issue_links(players: Sequence[Player]) -> None:
+    """Their earlier links stop working. Their passwords work until the links are used."""
+    links = [
+        PasswordLink(player=player, expires_at=timezone.now() + LIFETIME) for player in players
+    ]
+    for link in links:
+        link.digest = digest_of(link.code)
+    PasswordLink.objects.bulk_create(
+        links,
+        update_conflicts=True,
+        unique_fields=["player"],
+        update_fields=["expires_at", "digest"],
+    )
+
+
+def working_link(player: Player) -> PasswordLink | None:
+    link: PasswordLink | None = getattr(player, "password_link", None)
+    return link if link and link.works else None
+
+
+def is_locked_out(player: Player) -> bool:
+    """They never set a password, and have no link with which they still could."""
+    return player.is_active and not player.has_usable_password() and not working_link(player)
+
+
+def find_link(code: str) -> PasswordLink | None:
+    links = PasswordLink.objects.select_related("player")
+    link = links.filter(digest=digest_of(code.lower())).first()
+    return link if link and link.works else None
+
+
+def use_link(link: PasswordLink, password: str) -> bool:
+    """False if another request used it first."""
+    link.player.set_password(password)  # slow, so outside the transaction
+    with transaction.atomic():
+        deleted, _ = PasswordLink.objects.filter(digest=link.digest).delete()
+        if deleted:
+            link.player.save(update_fields=["password"])
+    return bool(deleted)
