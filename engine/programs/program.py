@@ -24,6 +24,7 @@ def quoted(text: str) -> str:
 class Program:
     files: Mapping[str, bytes] = field(repr=False)  # by relative path, with forward slashes
     entry: str  # the file to run
+    language: str = "python"
 
     @property
     def digest(self) -> str:

@@ -18,10 +18,12 @@ from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
 from typing import Any
 
+from engine.languages import languages
 from engine.programs import Program
 from engine.sandbox import host
 from engine.sandbox.errors import HostError, SandboxError
 from engine.sandbox.filesystem import BOT_FOLDER, system_mounts
+from engine.sandbox.kit_archive import KIT_PATH, kit_archive
 from engine.sandbox.process import PYTHON_OPTIONS, Process, stat_fields
 from engine.sandbox.seccomp import compile_filter
 
@@ -73,9 +75,13 @@ class Sandbox:
         with ExitStack() as stack:
             # Memory files leave nothing on disk, even if this process is killed.
             rules = _memory_file(compile_filter(), stack)
+            kit = _memory_file(kit_archive(), stack)
             files = {name: _memory_file(data, stack) for name, data in program.files.items()}
             for name, file in files.items():
                 command += ["--file", str(file), f"{BOT_FOLDER}/{name}"]
+            command += ["--file", str(kit), KIT_PATH]
+            for name, value in languages()[program.language].run.environment.items():
+                command += ["--setenv", name, value]
             command += ["--remount-ro", "/", "--chdir", BOT_FOLDER, "--seccomp", str(rules), "--"]
             command += [prlimit, *_resource_limits(memory_mb), sh, "-c", GATE, "gate"]
             command += [python, *PYTHON_OPTIONS, f"{BOT_FOLDER}/{program.entry}"]
@@ -85,7 +91,7 @@ class Sandbox:
                 stdout=PIPE,
                 stderr=PIPE,
                 bufsize=0,
-                pass_fds=[rules, *files.values()],
+                pass_fds=[rules, kit, *files.values()],
                 env={},
                 cwd="/",
                 start_new_session=True,  # a Ctrl-C is for the referee to act on

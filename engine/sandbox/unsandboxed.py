@@ -11,7 +11,11 @@ from subprocess import PIPE, Popen
 
 from engine.programs import Program
 from engine.sandbox import host
+from engine.sandbox.kit_archive import kit_archive
 from engine.sandbox.process import PYTHON_OPTIONS, Process
+
+# This Python has these too, and would prefer them to a bot's folder that has no __init__.py.
+ARENA_PACKAGES = ("bots", "engine", "tournaments")
 
 
 class Unsandboxed:
@@ -21,10 +25,15 @@ class Unsandboxed:
     def launch(self, program: Program, memory_mb: int) -> Iterator[Process]:
         host.require_linux()
         with ExitStack() as cleanup:
-            folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-bot-")))
+            root = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-bot-")))
+            folder, kit = root / "bot", root / "kit.zip"
+            kit.write_bytes(kit_archive())
             for name, data in program.files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(data)
+            for name in ARENA_PACKAGES:
+                if any(folder.glob(f"{name}/**/*.py")) and f"{name}.py" not in program.files:
+                    (folder / name / "__init__.py").touch()
             child = Popen(
                 [sys.executable, *PYTHON_OPTIONS, folder / program.entry],
                 stdin=PIPE,
@@ -32,6 +41,7 @@ class Unsandboxed:
                 stderr=PIPE,
                 bufsize=0,
                 cwd=folder,
+                env={**os.environ, "PYTHONPATH": str(kit)},
                 process_group=0,
             )
             cleanup.enter_context(child)

@@ -4,6 +4,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from engine.games import GAMES
+from engine.languages import languages
 from engine.programs import Program
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.players.models import Player, Visitor
@@ -12,6 +13,10 @@ from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
 
 def game_choices() -> dict[str, str]:
     return {slug: game.title for slug, game in GAMES.items()}
+
+
+def language_choices() -> dict[str, str]:
+    return {slug: language.title for slug, language in languages().items()}
 
 
 class Bot(models.Model):
@@ -65,6 +70,7 @@ class Version(models.Model):
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions", editable=False)
     number = models.PositiveIntegerField(editable=False)
     source = models.ForeignKey(Source, models.PROTECT, related_name="versions", editable=False)
+    language = models.CharField(max_length=40, choices=language_choices, default="python")
     status = models.CharField(max_length=10, choices=VersionStatus, default=VersionStatus.CHECKING)
     reason = models.TextField(blank=True, help_text="Why it was rejected.")
     log = models.TextField(blank=True, help_text="Its standard error during the check.")

@@ -34,7 +34,7 @@ def submit(owner: Player, game: str, name: str, program: Program) -> Version:
         Source.objects.bulk_create([Source(program.digest, archive)], ignore_conflicts=True)
         newest = bot.versions.aggregate(number=Max("number", default=0))["number"]
         version, _ = bot.versions.get_or_create(
-            source_id=program.digest, defaults={"number": newest + 1}
+            source_id=program.digest, defaults={"number": newest + 1, "language": program.language}
         )
         return submit_version(version)
 

@@ -75,7 +75,7 @@ def test_tmp_is_small():
 def test_a_bot_inherits_no_environment_and_no_open_files(monkeypatch):
     monkeypatch.setenv("SECRET_KEY", "key")
     source = """
-        print(set(os.environ) - {"LC_CTYPE"})  # which Python sets for itself
+        print(set(os.environ) - {"LC_CTYPE", "PYTHONPATH"})  # its own, and the kit's
         print(sum(libc.fcntl(descriptor, 1) != -1 for descriptor in range(1024)))
     """
     assert run(source) == ["set()", "3"]
