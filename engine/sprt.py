@@ -1,0 +1,150 @@
+"""A sequential test of whether a new bot is stronger than an old one, from paired deals.
+
+A deal is played from both seats, so the new bot's mean score in it is 0, ¼, ½, ¾ or 1. The counts
+of those five outcomes are all that the test keeps. docs/comparing.md gives the method.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+MAX_ELO = 1200.0  # stands for the infinite lead that a whitewash suggests
+LOG_LIKELIHOOD_DROP_95 = 1.959964**2 / 2
+
+
+class Verdict(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    NO_DIFFERENCE = "no difference found"
+    GO_ON = "go on"
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """By how many Elo the new bot leads, with a 95% interval."""
+
+    elo: float
+    low: float
+    high: float
+
+
+class SequentialTest:
+    """Two one-sided tests side by side: equal against `elo` better, and against `elo` worse.
+
+    Equal bots are called different with chance `alpha` at most. A true difference of `elo` is
+    missed with chance `beta` at most, unless `max_deals` cuts the test short.
+    """
+
+    def __init__(
+        self, elo: float = 20, alpha: float = 0.05, beta: float = 0.05, max_deals: int = 5000
+    ) -> None:
+        if not 0 < elo <= MAX_ELO:
+            raise ValueError(f"The Elo difference must be above 0 and at most {MAX_ELO:.0f}.")
+        if not (0 < alpha < 0.5 and 0 < beta < 0.5):
+            raise ValueError("Each error rate must be above 0 and below 0.5.")
+        if max_deals < 1:
+            raise ValueError("The test needs at least one deal.")
+        self.elo = elo
+        self.max_deals = max_deals
+        self.lower, self.upper = bounds(alpha / 2, beta)
+        self.counts = [0] * len(SCORES)
+        self.llr = 0.0  # the larger of the two log-likelihood ratios
+        self.verdict = Verdict.GO_ON
+
+    def add(self, scores: Iterable[float]) -> Verdict:
+        """Take the new bot's mean score in each of some deals. A verdict, once given, is final."""
+        scores = list(scores)
+        if not set(scores).issubset(SCORES):
+            raise ValueError("The mean score of a deal's two games is 0, 0.25, 0.5, 0.75 or 1.")
+        if self.verdict is Verdict.GO_ON:
+            for score in scores[: self.max_deals - self.deals]:
+                self.counts[SCORES.index(score)] += 1
+            self._judge()
+        return self.verdict
+
+    @property
+    def deals(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def progress(self) -> float:
+        """How near a verdict is, from 0 to 1. It can fall as well as rise."""
+        return min(
+            max(self.llr / self.upper, self.llr / self.lower, self.deals / self.max_deals), 1
+        )
+
+    @property
+    def difference(self) -> Difference:
+        return difference(self.counts)
+
+    def _judge(self) -> None:
+        better = log_likelihood_ratio(self.counts, 0, self.elo)
+        worse = log_likelihood_ratio(self.counts[::-1], 0, self.elo)
+        self.llr = max(better, worse)
+        if self.llr >= self.upper:
+            self.verdict = Verdict.BETTER if better > worse else Verdict.WORSE
+        elif self.llr <= self.lower or self.deals >= self.max_deals:
+            self.verdict = Verdict.NO_DIFFERENCE
+
+
+def bounds(alpha: float, beta: float) -> tuple[float, float]:
+    """Wald's: the log-likelihood ratios at which a one-sided test rejects or accepts."""
+    return math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
+
+
+def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
+    """How much better a lead of `elo1` explains the counts than a lead of `elo0`."""
+    return _misfit(counts, elo0) - _misfit(counts, elo1)
+
+
+def difference(counts: Sequence[int]) -> Difference:
+    """The interval holds the leads that the likelihood does not reject.
+
+    Unlike one from the sample's variance, it has a width when every deal has ended alike.
+    """
+    won = sum(count * score for count, score in zip(counts, SCORES, strict=True))
+    lost = sum(counts) - won
+    if won and lost:
+        elo = max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
+    else:
+        elo = MAX_ELO * (bool(won) - bool(lost))
+    return Difference(elo, -_highest_lead(counts[::-1], -elo), _highest_lead(counts, elo))
+
+
+def _highest_lead(counts: Sequence[int], elo: float) -> float:
+    plausible, rejected = elo, MAX_ELO
+    while rejected - plausible > 0.001:
+        middle = (plausible + rejected) / 2
+        if _misfit(counts, middle) < LOG_LIKELIHOOD_DROP_95:
+            plausible = middle
+        else:
+            rejected = middle
+    return rejected
+
+
+def _misfit(counts: Sequence[int], elo: float) -> float:
+    """The log-likelihood that is lost by holding the five outcomes' chances to this lead.
+
+    The likeliest such chances are the observed shares, each divided by 1 + tilt × (score − mean),
+    for the tilt that makes the loss greatest. Newton's method finds it, kept within a bracket.
+    """
+    mean = 1 / (1 + 10 ** (-elo / 400))
+    gaps = [
+        (n, score - mean) for n, score in zip(counts, SCORES, strict=True) if n and score != mean
+    ]
+    low, tilt, high = -1 / (1 - mean), 0.0, 1 / mean
+    while gaps and high - low > 1e-9:
+        slope = curvature = 0.0
+        for n, gap in gaps:
+            pull = gap / (1 + tilt * gap)
+            slope += n * pull
+            curvature += n * pull * pull
+        if slope * slope / curvature < 1e-12:  # twice what another step would gain
+            break
+        low, high = (tilt, high) if slope > 0 else (low, tilt)
+        tilt += slope / curvature
+        if not low < tilt < high:
+            tilt = (low + high) / 2
+    return sum(n * math.log1p(tilt * gap) for n, gap in gaps)
