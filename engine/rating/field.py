@@ -80,7 +80,8 @@ class Field:
     def evenness(self, lead: int) -> Floats:
         """What a game against each version tells, as a share of what an even game does."""
         gaps: Floats = self._elo - self._elo[lead]
-        return np.maximum(1 - np.tanh(gaps / ELO_PER_LOGIT / 2) ** 2, 1e-9)
+        evenness: Floats = 1 - np.tanh(gaps / ELO_PER_LOGIT / 2) ** 2
+        return evenness.clip(min=1e-9)
 
     def gain(self, lead: int) -> Floats:
         """The worth of a match with each version: to both, and twice over to their own order."""

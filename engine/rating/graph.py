@@ -52,7 +52,8 @@ class PairGraph:
 
     def gaps(self, per_node: Floats) -> Floats:
         """By how much each edge's first node exceeds its second."""
-        return per_node[self.first] - per_node[self.second]
+        gaps: Floats = per_node[self.first] - per_node[self.second]
+        return gaps
 
     def laplacian(self, per_edge: Floats, *, held_diagonal: float) -> sparse.csr_array:
         """The weighted Laplacian, with the held nodes cut loose from the rest."""

@@ -96,7 +96,7 @@ def main(bots=32, fields=150):
     show("The ladder", ours := runs.mean(axis=0))
     show("  its standard error", runs.std(axis=0) / fields**0.5)
 
-    few = max(fields // 15, 1)  # it takes several seconds a field
+    few = min(fields, 10)  # it takes several seconds a field
     runs = np.array([list(openskill(truth, seed)) for seed, truth in enumerate(truths[:few])])
     show(f"OpenSkill, first {few} fields", runs.mean(axis=0))
     show("  its standard error", runs.std(axis=0) / few**0.5)
@@ -105,7 +105,7 @@ def main(bots=32, fields=150):
     needed = np.exp(np.interp(-np.log(goal), -np.log(ours), np.log(CHECKPOINTS)))
     share = needed / CHECKPOINTS[-1]
     print(f"The ladder reaches {goal:.2%} after about {needed:,.0f} games: {share:.2f} of Elo's")
-    return share > 1 / 3
+    return bool(share > 1 / 3)
 
 
 if __name__ == "__main__":
