@@ -17,6 +17,7 @@ from .games.hungry_monkey.cards import (
     run_length,
     top_animal,
 )
+from .games.hungry_monkey.state import GANG_SIZE, HAND_SIZE
 from .games.hungry_monkey.state import HungryMonkeyState as State
 from .games.hungry_monkey.views import UNKNOWN
 from .games.hungry_monkey.views import HungryMonkeyEvent as Event
@@ -29,6 +30,8 @@ __all__ = [
     "CARDS",
     "DECK",
     "GAME",
+    "GANG_SIZE",
+    "HAND_SIZE",
     "MONGOOSE",
     "MONKEY",
     "SNAKE",

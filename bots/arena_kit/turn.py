@@ -81,4 +81,6 @@ def sample_state() -> State:
 def ask(choose: Chooser, game: str, state: State, time_ms: float = 520) -> str:
     """What a bot would do for the seat to move, with no referee: for tests and for tuning."""
     seat, legal = state.seat, list(state.legal_actions())
+    if len(legal) == 1:
+        return legal[0]  # the referee asks only when there is a choice
     return Turn(game, state.view(seat), legal, state.events(seat), time_ms).put_to(choose)

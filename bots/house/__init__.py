@@ -1,1 +1,1 @@
-"""The bots that every ladder starts with. Each is one file that stands alone."""
+"""The bots that every ladder starts with. Each is one file, as an author might send it."""

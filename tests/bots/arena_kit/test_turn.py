@@ -34,8 +34,12 @@ def test_a_bot_can_ask_another_about_a_sample_and_carry_on():
     assert ask(choose, hungry_monkey.GAME, state) == state.legal_actions()[0]
 
 
+def test_as_under_the_referee_a_bot_is_not_asked_for_a_forced_move():
+    assert ask(pytest.fail, "cheeky-monkey", GAMES["cheeky-monkey"].deal(2, seed(0))) == "draw"
+
+
 def test_the_kit_of_the_wrong_game_says_so():
-    state = GAMES["cheeky-monkey"].deal(2, seed(0))
+    state = play(GAMES["cheeky-monkey"].deal(2, seed(0)), "draw")
     with pytest.raises(RuntimeError, match="kit for hungry-monkey, but the game is cheeky-monkey"):
         ask(lambda view, legal: hungry_monkey.sample_state(), "cheeky-monkey", state)
 
