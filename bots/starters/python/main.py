@@ -1,20 +1,18 @@
-"""A whole bot, for any game. Make it clever by changing `choose`."""
+"""A whole bot, for any game. Make it clever by changing `choose`.
 
-import json
+For a view that your editor and mypy understand, import View from your game's own module:
+arena_kit.cheeky_monkey or arena_kit.hungry_monkey. The manual's page "The Python kit" has more.
+"""
+
 import random
-import sys
-from typing import Any
+
+from arena_kit import View, run
 
 
-def choose(view: dict[str, Any], legal: list[str]) -> str:
-    """Return one of the legal actions. To write to your log: print(view, file=sys.stderr)"""
+def choose(view: View, legal: list[str]) -> str:
+    """Return one of the legal actions. Whatever you print goes to your log: try print(view)."""
     return random.choice(legal)
 
 
-for line in sys.stdin:
-    message = json.loads(line)
-    if message["type"] == "start":
-        random.seed(message["bot_seed"])
-    elif message["type"] == "turn":
-        action = choose(message["view"], message["legal"])
-        print(json.dumps({"action": action}), flush=True)  # standard output is for replies only
+if __name__ == "__main__":
+    run(choose)

@@ -15,5 +15,5 @@ def test_the_kit_carries_the_referees_own_rules():
 
 def test_the_kit_works_on_the_sandboxs_python():
     source = b"import arena_kit as k; k.run(lambda *_: k.sample_state().legal_actions()[0])"
-    program = Program({**kit_files(), "main.py": source}, "main.py")
+    program = Program({"main.py": source}, "main.py")
     assert not faults(play(Contender("kit", program), game="hungry-monkey"))
