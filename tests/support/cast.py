@@ -10,7 +10,7 @@ from engine.programs import Program
 from engine.rating.tally import tally_match
 from tournaments.jobs.leases import claim
 from tournaments.jobs.queues import Queue
-from tournaments.ladders.ledger import rate_match
+from tournaments.ladders.results import count_result
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
 from tournaments.submissions.checks import record_verdict
@@ -42,15 +42,35 @@ def ladder_match(ladder, *versions):
     return Match.objects.schedule(ladder, ids, queue=Queue.LADDERS, ladder=ladder)
 
 
-def finish(match, first_wins):
+def finish(match, first_wins, **result):
     """Store and rate a two-seat match in which the first version won this many games."""
     games = [[1, 2] if game < first_wins else [2, 1] for game in range(2 * match.deals)]
-    tally = tally_match([games[deal :: match.deals] for deal in range(match.deals)])
+    ranks = [games[deal :: match.deals] for deal in range(match.deals)]
+    return finish_with(match, ranks, **result)
+
+
+def finish_by_chance(match, elos, rng, **result):
+    """Draw each game from these true strengths, by version id; any other version has 1500."""
+    seated = [elos.get(pk, 1500) for pk in match.seats.values_list("version", flat=True)]
+
+    def game():
+        return [rng.expovariate(10 ** ((elo - 1500) / 400)) for elo in seated]
+
+    return finish_with(match, [[game() for _ in seated] for _ in range(match.deals)], **result)
+
+
+def finish_with(match, ranks, crashes=None, seconds=None, count=count_result):
+    """`ranks` is by deal, leg and seat. `crashes` and `seconds` are by version id."""
+    tally = tally_match(ranks)
     lease = claim(Match, match.pk)
     with lease.finishing():
         lease.job.tally = msgspec.to_builtins(tally)
         lease.job.save(update_fields=["tally"])
-        for number, score in enumerate(tally.scores()):
-            match.seats.filter(number=number).update(score=score)
-        rate_match(lease.job)
-    return Match.objects.get(pk=match.pk)
+        for seat, score in zip(lease.job.seats.all(), tally.scores(), strict=True):
+            seat.score, seat.seconds = score, (seconds or {}).get(seat.version_id, 0.1)
+            if crashed := (crashes or {}).get(seat.version_id):
+                seat.faults = {"crash": crashed}
+            seat.save(update_fields=["score", "seconds", "faults"])
+        count(lease.job)
+    lease.job.refresh_from_db()
+    return lease.job

@@ -11,6 +11,7 @@ from tournaments.cli.terminal import AsJson, printable
 
 def leaderboard(
     ladder: Annotated[str, typer.Argument(help="A ladder, such as cheeky-monkey.")],
+    search: Annotated[str, typer.Option(help="Only bots or players with this in their name.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Show a ladder of the arena at ARENA_URL."""
@@ -20,18 +21,25 @@ def leaderboard(
 
     from tournaments.cli.client import Client
 
-    board = Client().get(f"ladders/{quote(ladder, safe='')}")
+    board = Client().get(f"ladders/{quote(ladder, safe='')}?q={quote(search, safe='')}")
     if as_json:
         typer.echo(json.dumps(board))
         return
-    numbers = [Column(title, justify="right") for title in ("Elo", "95% interval", "Matches")]
-    table = Table("Rank", Column("Bot", overflow="fold"), *numbers, box=box.SIMPLE_HEAD)
+    titles = ["Elo", "95% interval", "Trend", "Matches", "Faults"]
+    numbers = [Column(title, justify="right", no_wrap=True) for title in titles]
+    names = [Column("Rank", no_wrap=True), Column("Bot", overflow="fold")]
+    table = Table(*names, *numbers, box=box.SIMPLE_HEAD, collapse_padding=True)
+    table.title = printable(f"{board['ladder']['name']} ({board['ladder']['status']})")
+    if any(entry["close_to_above"] for entry in board["entries"]):
+        table.caption = "~ cannot be told apart from the bot ranked above it"
     for entry in board["entries"]:
         table.add_row(
-            str(entry["rank"] or "provisional"),
+            f"{entry['rank'] or entry['status']}{' ~' if entry['close_to_above'] else ''}",
             printable(entry["bot"]),
             f"{entry['elo']:.0f}",
             f"{entry['low']:.0f} to {entry['high']:.0f}",
+            "" if entry["trend"] is None else f"{entry['trend']:+z.0f}",
             str(entry["matches"]),
+            f"{entry['fault_rate']:.1%}" if entry["fault_rate"] else "",
         )
     Console(markup=False, emoji=False).print(table)

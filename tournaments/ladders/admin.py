@@ -1,27 +1,23 @@
+"""For looking only. Staff act on the pages of the ladder, bot or match itself."""
+
 from django.contrib import admin
-from django.http import HttpRequest
 
 from tournaments.ladders.models import Ladder, Rating, RatingChange
 from tournaments.read_only_admin import ReadOnly
 
-LADDER_FIELDS = ("slug", "game", "table_size", "deals", "move_ms", "reserve_ms", "memory_mb")
-
 
 @admin.register(Ladder)
-class LadderAdmin(admin.ModelAdmin[Ladder]):
-    list_display = (*LADDER_FIELDS,)
-    fields = LADDER_FIELDS
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
-        """Results under different terms cannot be added up, so a ladder never changes them."""
-        return list(LADDER_FIELDS) if obj else []
+class LadderAdmin(ReadOnly, admin.ModelAdmin[Ladder]):
+    list_display = ["slug", "game", "table_size", "status", "deals", "move_ms", "reserve_ms"]
+    change_list_template = "ladders/admin_list.html"
 
 
 @admin.register(Rating)
 class RatingAdmin(ReadOnly, admin.ModelAdmin[Rating]):
-    list_display = ["version", "ladder", "elo", "margin", "matches"]
-    list_filter = ["ladder"]
+    list_display = ["version", "ladder", "entered", "elo", "margin", "status", "matches"]
+    list_filter = ["ladder", "entered", "disqualified"]
     list_select_related = ["ladder", "version__bot__owner"]
+    search_fields = ["version__bot__name", "version__bot__owner__username"]
 
 
 @admin.register(RatingChange)

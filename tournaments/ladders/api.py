@@ -1,50 +1,105 @@
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import Field, Router, Schema
+from django.shortcuts import get_object_or_404
+from ninja import Router, Status
 
-from tournaments.ladders.leaderboard import Entry, find_ladder, leaderboard
-from tournaments.ladders.models import Ladder
-from tournaments.players.authentication import ANYONE
+from tournaments.ladders import comebacks, corrections, lifecycle, pauses, schemas
+from tournaments.ladders.leaderboard import find_ladder, leaderboard
+from tournaments.ladders.models import Disqualification, Ladder, Void
+from tournaments.matches.models import Match
+from tournaments.players.authentication import ANYONE, SIGNED_IN, STAFF, signed_in_player
+from tournaments.players.models import Player
+from tournaments.submissions.lookups import find_bot, find_version
 
-router = Router(tags=["ladders"], auth=ANYONE)
+router = Router(tags=["ladders"], auth=STAFF)
 
-
-class LadderOut(Schema):
-    slug: str
-    game: str
-    table_size: int
-    deals: int
-    move_ms: int
-    reserve_ms: int
-    memory_mb: int
+BOT = "bots/{game}/{owner}/{name}"
+DONE = {204: None}
 
 
-class EntryOut(Schema):
-    rank: int | None
-    bot: str
-    version: int = Field(alias="rating.version.number")
-    elo: float = Field(alias="rating.elo")
-    low: float = Field(alias="rating.low")
-    high: float = Field(alias="rating.high")
-    matches: int = Field(alias="rating.matches")
-
-    @staticmethod
-    def resolve_bot(entry: Entry) -> str:
-        return str(entry.rating.version.bot)
-
-
-class LeaderboardOut(Schema):
-    ladder: LadderOut
-    entries: list[EntryOut]
-
-
-@router.get("ladders", response=list[LadderOut])
+@router.get("ladders", response=list[schemas.LadderOut], auth=ANYONE)
 def ladders(request: HttpRequest) -> QuerySet[Ladder]:
     return Ladder.objects.all()
 
 
-@router.get("ladders/{slug}", response=LeaderboardOut)
-def ladder(request: HttpRequest, slug: str) -> dict[str, object]:
-    """The leaderboard, best first. A provisional version has no rank."""
+@router.get("ladders/{slug}", response=schemas.LeaderboardOut, auth=ANYONE, url_name="ladder")
+def ladder(request: HttpRequest, slug: str, q: str = "") -> dict[str, object]:
+    """The whole leaderboard, best first. A provisional or paused version has no rank."""
     ladder = find_ladder(slug)
-    return {"ladder": ladder, "entries": leaderboard(ladder)}
+    return {"ladder": ladder, "entries": list(map(schemas.entry_out, leaderboard(ladder, q)))}
+
+
+@router.post("ladders", response={201: schemas.LadderOut})
+def open_ladder(request: HttpRequest, terms: schemas.LadderIn) -> Status[Ladder]:
+    ladder = Ladder(**terms.model_dump(exclude_none=True))
+    lifecycle.open_ladder(ladder)
+    return Status(201, ladder)
+
+
+@router.post("ladders/{slug}/pause", response=schemas.LadderOut)
+def pause_ladder(request: HttpRequest, slug: str) -> Ladder:
+    lifecycle.pause_ladder(ladder := find_ladder(slug))
+    return ladder
+
+
+@router.post("ladders/{slug}/resume", response=schemas.LadderOut)
+def resume_ladder(request: HttpRequest, slug: str) -> Ladder:
+    lifecycle.resume_ladder(ladder := find_ladder(slug))
+    return ladder
+
+
+@router.post("ladders/{slug}/close", response=schemas.LadderOut)
+def close_ladder(request: HttpRequest, slug: str, games: int = lifecycle.FINAL_GAMES) -> Ladder:
+    """Starts its final, of about `games` games for each bot. This cannot be undone."""
+    lifecycle.close_ladder(ladder := find_ladder(slug), games)
+    return ladder
+
+
+@router.post("ladders/{slug}/end-final", response=schemas.LadderOut)
+def end_final(request: HttpRequest, slug: str) -> Ladder:
+    lifecycle.end_final(ladder := find_ladder(slug))
+    return ladder
+
+
+@router.post(BOT + "/resume", response=DONE, auth=SIGNED_IN)
+def resume_bot(request: HttpRequest, game: str, owner: str, name: str) -> None:
+    pauses.resume_bot(find_bot(game, owner, name), request.user)
+
+
+@router.post(BOT + "/versions/{int:number}/go-back", response=DONE, auth=SIGNED_IN)
+def go_back(request: HttpRequest, game: str, owner: str, name: str, number: int) -> None:
+    comebacks.go_back(find_version(game, owner, name, number), request.user)
+
+
+@router.post("matches/{int:match_id}/void", response=DONE)
+def void_match(request: HttpRequest, match_id: int, why: schemas.ReasonIn) -> None:
+    match = get_object_or_404(Match.objects, pk=match_id)
+    corrections.void_match(match, why.reason, signed_in_player(request))
+
+
+@router.delete("matches/{int:match_id}/void", response=DONE)
+def undo_void(request: HttpRequest, match_id: int) -> None:
+    corrections.undo_void(get_object_or_404(Void, match=match_id))
+
+
+@router.get("disqualifications", response=list[schemas.DisqualificationOut], auth=ANYONE)
+def disqualifications(request: HttpRequest) -> QuerySet[Disqualification]:
+    return Disqualification.objects.select_related("bot__owner", "player").order_by("pk")
+
+
+@router.post("disqualifications", response={201: schemas.DisqualificationOut})
+def disqualify(request: HttpRequest, whom: schemas.DisqualificationIn) -> Status[Disqualification]:
+    if (whom.game is None) != (whom.bot is None):
+        raise ValidationError("Give both game and bot for one bot, or neither for the player.")
+    target = (
+        find_bot(whom.game, whom.player, whom.bot)
+        if whom.game is not None and whom.bot is not None
+        else get_object_or_404(Player, username__iexact=whom.player)
+    )
+    return Status(201, corrections.disqualify(target, whom.reason, signed_in_player(request)))
+
+
+@router.delete("disqualifications/{int:pk}", response=DONE)
+def undo_disqualification(request: HttpRequest, pk: int) -> None:
+    corrections.undo_disqualification(get_object_or_404(Disqualification, pk=pk))

@@ -1,16 +1,74 @@
 """A ladder's active versions, best first."""
 
+import math
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, overload
 
+from django.db.models import Q
 from django.http import Http404
 
+from engine.rating.scale import Z_95
+from tournaments.ladders.history import earlier_elo
 from tournaments.ladders.models import Ladder, Rating
+from tournaments.submissions.models import Version
+
+TIE = 0.001  # Elo
+MOST_SEARCH_WORDS = 5
 
 
 @dataclass(frozen=True)
 class Entry:
-    rank: int | None  # none while provisional
     rating: Rating
+    rank: int | None  # none while provisional or paused
+    close_to_above: bool  # it cannot be told apart from the one ranked just above it
+    trend: float | None  # its bot's gain in the last day
+
+    @property
+    def version(self) -> Version:
+        return self.rating.version
+
+
+class Leaderboard(Sequence[Entry]):
+    """Lazy, as a queryset is: a slice takes two queries, and loads only its own rows."""
+
+    def __init__(self, ladder: Ladder, search: str):
+        self._ladder = ladder
+        self._ratings = ladder.ratings.active()
+        for word in re.findall(r"[^\s/:]+", search)[:MOST_SEARCH_WORDS]:
+            self._ratings = self._ratings.filter(
+                Q(version__bot__name__icontains=word)
+                | Q(version__bot__owner__username__icontains=word)
+            )
+
+    def __len__(self) -> int:
+        return self._ratings.count()
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self[:])
+
+    @overload
+    def __getitem__(self, index: int) -> Entry: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Entry]: ...
+    def __getitem__(self, index: int | slice) -> Entry | list[Entry]:
+        if not isinstance(index, slice):
+            return self[index : index + 1][0]
+        rows = self._ratings.select_related("version__bot__owner").annotate(earlier=earlier_elo())
+        ratings = list(rows.defer("version__log", "version__reason").order_by("-elo", "pk")[index])
+        places = _places(self._ladder, down_to=ratings[-1].elo) if ratings else {}
+        entries = []
+        for rating in ratings:
+            rank, close = places.get(rating.original_id, (None, False))
+            has_trend = rank and rating.earlier is not None and not self._ladder.in_final
+            trend = rating.elo - rating.earlier if has_trend else None
+            entries.append(Entry(rating, rank, close, trend))
+        return entries
+
+
+def leaderboard(ladder: Ladder, search: str = "") -> Leaderboard:
+    return Leaderboard(ladder, search)
 
 
 def find_ladder(slug: str) -> Ladder:
@@ -20,13 +78,35 @@ def find_ladder(slug: str) -> Ladder:
     return ladders[slug]
 
 
-def leaderboard(ladder: Ladder) -> list[Entry]:
-    ratings = ladder.ratings.active().select_related("version__bot__owner")
-    entries = []
-    ranked = 0
-    rank_at_elo: dict[float, int] = {}
-    for rating in ratings.defer("version__log", "version__reason").order_by("-elo", "pk"):
-        ranked += not rating.provisional
-        rank = None if rating.provisional else rank_at_elo.setdefault(round(rating.elo, 3), ranked)
-        entries.append(Entry(rank, rating))
-    return entries
+class _Ranked(NamedTuple):
+    original: int
+    elo: float
+    error: float
+    above: int | None
+    gap_error: float
+
+
+def _places(ladder: Ladder, down_to: float) -> dict[int, tuple[int, bool]]:
+    """By original, its rank and whether it is close to the one above. Copies share one place."""
+    rows = ladder.ratings.ranked().filter(elo__gte=down_to - TIE).order_by("-elo", "pk")
+    places: dict[int, tuple[int, bool]] = {}
+    above = None
+    for own in map(_Ranked._make, rows.values_list(*_Ranked._fields)):
+        if own.original in places:
+            continue
+        if above is None:
+            places[own.original] = (1, False)
+        elif above.elo - own.elo <= TIE:
+            places[own.original] = (places[above.original][0], True)
+        else:
+            close = above.elo - own.elo <= Z_95 * _gap_error(above, own)
+            places[own.original] = (len(places) + 1, close)
+        above = own
+    return places
+
+
+def _gap_error(a: _Ranked, b: _Ranked) -> float:
+    """From the last fit, unless they have become neighbours since."""
+    if b.above == a.original:
+        return b.gap_error
+    return a.gap_error if a.above == b.original else math.hypot(a.error, b.error)

@@ -1,63 +1,109 @@
-"""Keeping a ladder supplied with matches, a few at a time, so that each choice is well informed."""
+"""Keeping the workers supplied with matches, a few at a time, so that each choice is informed.
 
-import random
+Each ladder proposes tables, and a lottery between the ladders decides which are played.
+"""
+
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from random import Random
+from statistics import fmean
 
-from django.db import transaction
+from django.core.cache import cache
+from django.db.models import F
 
-from engine.rating.matchmaking import Candidate, choose_tables
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
-from tournaments.ladders.models import Ladder
+from tournaments.ladders.models import Ladder, LadderStatus
+from tournaments.ladders.proposals import Booking, Contender, Table, expected, propose
+from tournaments.ladders.shares import recent_seconds
 from tournaments.matches.models import Match, Seat
-from tournaments.players.names import HOUSE
 
-MOST_WAITING = 3
-RECENT_SEATS = 400
+SPARE_MATCHES = 3  # that wait, besides one for each that is running
+MOST_RETRYING = 20  # failed matches that may wait without counting as spare ones
+NEW_WEIGHT = 30
+GRACE_SECONDS = 60  # of worker time, below which one player is hardly ahead of another
+TURN = "scheduling-ladders"
+LONGEST_TURN = 5  # seconds. Two schedulers at once only make the queue a little longer.
 
 
-def top_up(ladder: Ladder) -> None:
-    waiting = ladder.matches.filter(queue=Queue.LADDERS, status=JobStatus.WAITING)
-    if waiting.count() >= MOST_WAITING:
-        return
-    tables = choose_tables(
-        _candidates(ladder),
-        seats=ladder.table_size,
-        count=MOST_WAITING,
-        games_per_match=ladder.games_per_match,
-        anchor=ladder.anchor_id(),
-        worker_seconds=_recent_seconds(ladder),
-        rng=random.Random(),
+def top_up(rng: Random | None = None) -> None:
+    playing = Ladder.objects.filter(status__in=[LadderStatus.OPEN, LadderStatus.CLOSING])
+    awake = list(playing.exclude(idle_revision=F("revision")))
+    if awake and cache.add(TURN, True, LONGEST_TURN):
+        try:
+            if count := _shortfall():
+                _schedule(awake, count, rng or Random())
+        finally:
+            cache.delete(TURN)
+
+
+def _shortfall() -> int:
+    """The queue grows with the workers that are busy, and is refilled when half is gone."""
+    under_way = Match.objects.under_way().filter(queue=Queue.LADDERS)
+    kinds = Counter(
+        "retrying" if status == JobStatus.WAITING and attempts else status
+        for status, attempts in under_way.values_list("status", "attempts")
     )
-    if not tables:
-        return
-    with transaction.atomic():
-        ladder.lock()  # or two schedulers would both fill the same gap
-        for table in tables[waiting.count() :]:
-            Match.objects.schedule(ladder, table, queue=Queue.LADDERS, ladder=ladder)
+    wanted = SPARE_MATCHES + kinds[JobStatus.RUNNING]
+    waiting = kinds[JobStatus.WAITING] + max(kinds["retrying"] - MOST_RETRYING, 0)
+    return wanted - waiting if waiting <= wanted / 2 else 0
 
 
-def _candidates(ladder: Ladder) -> list[Candidate]:
-    seats = Seat.objects.filter(match__ladder=ladder, match__status__in=UNDER_WAY).order_by()
-    pending = Counter(version for _, version in set(seats.values_list("match", "version")))
-    rows = ladder.ratings.active().values_list(
-        "version",
+def _schedule(ladders: list[Ladder], count: int, rng: Random) -> None:
+    seconds = defaultdict(float, recent_seconds())
+    bookings = defaultdict(list)
+    for booking in _bookings():
+        bookings[booking.ladder].append(booking)
+        seconds[booking.owner] += expected(booking.pace)  # or a slow bot could fill every worker
+
+    proposals = {}
+    for ladder in ladders:
+        if tables := propose(ladder, count, bookings[ladder.pk], seconds, rng):
+            proposals[ladder] = tables
+        elif not bookings[ladder.pk] and ladder.is_settled:
+            ladder.row.update(idle_revision=ladder.revision)
+
+    for _ in range(count):
+        if not (next_up := {ladder: tables[0] for ladder, tables in proposals.items() if tables}):
+            break
+        ladder = _draw(next_up, seconds, rng)
+        table = proposals[ladder].pop(0)
+        versions = [contender.version for contender in table.seats]
+        Match.objects.schedule(ladder, versions, queue=Queue.LADDERS, ladder=ladder)
+
+
+def _bookings() -> Iterator[Booking]:
+    seats = Seat.objects.filter(
+        match__queue=Queue.LADDERS,
+        match__status__in=UNDER_WAY,
+        version__ratings__ladder=F("match__ladder"),
+    )
+    rows = seats.order_by().values_list(
+        "match",
+        "match__ladder",
+        "version__ratings__original",
         "version__bot__owner",
-        "version__bot__owner__username",
-        "elo",
-        "error",
-        "games",
-        "vague",
+        "version__ratings__pace",
     )
-    return [
-        Candidate(pk, None if name == HOUSE else owner, elo, error, games, provisional, pending[pk])
-        for pk, owner, name, elo, error, games, provisional in rows
-    ]
+    return map(Booking._make, rows)
 
 
-def _recent_seconds(ladder: Ladder) -> dict[int, float]:
-    seats = Seat.objects.filter(match__ladder=ladder).order_by("-pk")[:RECENT_SEATS]
-    seconds: dict[int, float] = defaultdict(float)
-    for owner, match_seconds in seats.values_list("version__bot__owner", "match__seconds"):
-        seconds[owner] += match_seconds
-    return seconds
+def _draw(next_up: Mapping[Ladder, Table], seconds: Mapping[int, float], rng: Random) -> Ladder:
+    """An upload's first match goes before all else, and at the smaller table first."""
+    if debuts := [ladder for ladder, table in next_up.items() if table.debut]:
+        return min(debuts, key=lambda ladder: ladder.table_size)
+    tickets = [_tickets(table.seats, seconds) for table in next_up.values()]
+    return rng.choices(list(next_up), tickets)[0]
+
+
+def _tickets(table: list[Contender], seconds: Mapping[int, float]) -> float:
+    """Divided by its cost, so that the lottery shares out time and not matches.
+
+    Those it is played for lose tickets with the square of the time that they have had. So a new
+    version starts with nearly all of the workers, yet endless uploads starve nobody.
+    """
+    new = [seat for seat in table if seat.new]
+    served = new or [seat for seat in table if not seat.house] or table
+    used = fmean(seconds.get(seat.owner, 0) for seat in served)
+    cost = sum(seat.pace for seat in table)
+    return (NEW_WEIGHT if new else 1) / (used + GRACE_SECONDS) ** 2 / cost

@@ -1,41 +1,109 @@
 """Moving a ladder's ratings onto the best fit of all its results."""
 
 import time
+from collections.abc import Sequence
 from datetime import timedelta
+from importlib import import_module
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
+from engine.rating.scale import ANCHOR_ELO
 from engine.rating.tally import PairTally
-from tournaments.ladders.models import Ladder
+from tournaments.ladders import history
+from tournaments.ladders.ledger import recount_some
+from tournaments.ladders.models import Ladder, LadderStatus
+from tournaments.ladders.writing import update_ratings
 
-LONGEST_FIT = timedelta(minutes=2)  # after which another worker may try
+if TYPE_CHECKING:
+    from engine.rating.fit import Fit
+
+LONGEST_FIT = timedelta(minutes=1)  # after which another worker may try
 REST_PER_FIT = 5  # so that a large ladder spends a sixth of one process on fitting
+RECOUNTS_PER_SETTLE = 10
+RECOUNT_PAUSE = 0.1  # seconds; a writer that waits for SQLite tries this often
+LEAST_MOVE = 0.01  # Elo, for which a retired version is worth rewriting
 
 
 def settle_if_due(ladder: Ladder) -> None:
     """One fit at a time, however many results are waiting for it."""
-    row = Ladder.objects.filter(pk=ladder.pk)
-    due = row.filter(revision__gt=F("settled_revision"), settle_after__lte=Now())
+    due = ladder.row.filter(revision__gt=F("settled_revision"), settle_after__lte=Now())
     if due.update(settle_after=Now() + LONGEST_FIT):
+        import_module("engine.rating.fit")  # slow the first time, which earns no rest
         started = time.monotonic()
-        settle(ladder)
-        rest = timedelta(seconds=REST_PER_FIT * (time.monotonic() - started))
-        row.update(settle_after=Now() + rest)
+        fitted = settle(ladder)
+        rest = timedelta(seconds=REST_PER_FIT * (time.monotonic() - started) if fitted else 0)
+        ladder.row.update(settle_after=Now() + rest)
 
 
-def settle(ladder: Ladder) -> None:
-    """The fit holds no lock. A result that arrives meanwhile leaves the ladder due again."""
+def settle(ladder: Ladder) -> bool:
+    """The fit holds no lock. A result that arrives meanwhile leaves the ladder due again.
+
+    False means that a large correction is still being counted, and there was no fit.
+    """
     from engine.rating.fit import fit  # only the process that fits pays for loading scipy
 
-    ladder.refresh_from_db(fields=["revision"])
-    active = set(ladder.ratings.active().values_list("original", flat=True))
-    rows = ladder.pairs.values_list(*PairTally._fields)
-    result = fit(rows, seats=ladder.table_size, anchor=ladder.anchor_id(), wanted=active)
-    with transaction.atomic():
-        newer = Ladder.objects.filter(pk=ladder.pk, settled_revision__lte=ladder.revision)
-        if newer.update(settled_revision=ladder.revision):
-            for original, (elo, error, margin, vague) in result.ratings.items():
-                rated = ladder.ratings.filter(original=original)
-                rated.update(elo=elo, error=error, margin=margin, vague=vague)
+    stale = ladder.rated.filter(stale=True)
+    for _ in range(RECOUNTS_PER_SETTLE):
+        if not stale.exists() or not recount_some(ladder):
+            break
+        time.sleep(RECOUNT_PAUSE)
+    ladder = ladder.row.get()
+    if stale.exists():
+        return False
+
+    on_board = set(ladder.ratings.active().values_list("original", flat=True))
+    rows = ladder.pairs.values_list(*PairTally._fields).iterator(chunk_size=10_000)
+    result = fit(rows, seats=ladder.table_size, anchor=ladder.anchor_id(), wanted=on_board)
+    _write_board(ladder, result)
+    _write_comparisons(ladder, result)
+    _write_retired(ladder, result)
+    history.take_snapshots(ladder)
+    ladder.row.filter(settled_revision__lt=ladder.revision).update(settled_revision=ladder.revision)
+    return True
+
+
+def _write_board(ladder: Ladder, result: "Fit") -> None:
+    vague = {original: rating.provisional for original, rating in result.ratings.items()}
+    if ladder.status == LadderStatus.CLOSED:  # no more games will come, so all who played rank
+        played = set(ladder.ratings.filter(games__gt=0).values_list("original", flat=True))
+        vague = {original: original not in played for original in vague}
+    confirmed = set(ladder.ratings.playing().filter(owed=0).values_list("original", flat=True))
+    ranked = [original for original in vague if original in confirmed and not vague[original]]
+    gaps = _gaps(sorted(ranked, key=lambda original: -result.elos[original]), result)
+    rows = [
+        (original, elo, error, margin, vague[original], *gaps.get(original, (None, 0)))
+        for original, (elo, error, margin, _) in result.ratings.items()
+    ]
+    columns = ["elo", "error", "margin", "vague", "above", "gap_error"]
+    update_ratings(ladder, "original_id", columns, rows)
+
+
+def _gaps(best_first: Sequence[int], result: "Fit") -> dict[int, tuple[int, float]]:
+    return {
+        below: (above, result.difference_error(above, below))
+        for above, below in pairwise(best_first)
+    }
+
+
+def _write_comparisons(ladder: Ladder, result: "Fit") -> None:
+    successors = ladder.ratings.active().exclude(previous=None)
+    rows = [
+        (pk, result.chance_better(new, old) if new != old and old in result.elos else None)
+        for pk, new, old in successors.values_list("pk", "original", "previous__original")
+        if new in result.ratings
+    ]
+    update_ratings(ladder, "id", ["chance_better"], rows)
+
+
+def _write_retired(ladder: Ladder, result: "Fit") -> None:
+    stored = dict(ladder.ratings.filter(entered=False).values_list("original", "elo"))
+    rows = [
+        (original, elo)
+        for original, old in stored.items()
+        if original not in result.ratings
+        and abs((elo := result.elos.get(original, ANCHOR_ELO)) - old) > LEAST_MOVE
+    ]
+    update_ratings(ladder, "original_id", ["elo"], rows)

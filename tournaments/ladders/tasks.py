@@ -1,8 +1,11 @@
+from django.db.models import F
+
 from tournaments.celery import app
-from tournaments.jobs.leases import Lease, work_on
+from tournaments.jobs.leases import work_on
 from tournaments.jobs.queues import Queue
-from tournaments.ladders.ledger import rate_match
+from tournaments.ladders.lifecycle import close_finished_finals
 from tournaments.ladders.models import Ladder
+from tournaments.ladders.results import count_result
 from tournaments.ladders.roster import update_rosters
 from tournaments.ladders.scheduling import top_up
 from tournaments.ladders.settling import settle_if_due
@@ -12,18 +15,14 @@ from tournaments.matches.playing import play
 
 @app.task(name=Queue.LADDERS.value)
 def play_ladder_match(match_id: int) -> None:
-    work_on(Match, match_id, _play_and_top_up)
-
-
-def _play_and_top_up(lease: Lease[Match]) -> None:
-    play(lease, rate_match)
-    assert lease.job.ladder is not None
-    top_up(lease.job.ladder)
+    work_on(Match, match_id, lambda lease: play(lease, count_result))
+    top_up()
 
 
 @app.task
 def tend_ladders() -> None:
     update_rosters()
-    for ladder in Ladder.objects.all():
+    top_up()
+    close_finished_finals()
+    for ladder in Ladder.objects.filter(revision__gt=F("settled_revision")):
         settle_if_due(ladder)
-        top_up(ladder)

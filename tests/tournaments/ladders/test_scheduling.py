@@ -1,35 +1,152 @@
-from tests.support.cast import active_version
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from tests.support.cast import GAME, active_version
 from tests.support.threads import all_at_once
-from tournaments.ladders.lifecycle import open_first_ladders
-from tournaments.ladders.models import Ladder
-from tournaments.ladders.scheduling import MOST_WAITING
+from tests.tournaments.ladders.driving import play, seated, tend, work
+from tournaments.jobs.leases import claim
+from tournaments.jobs.models import JobStatus
+from tournaments.ladders.models import Ladder, WorkerTime
+from tournaments.ladders.roster import update_rosters
+from tournaments.ladders.scheduling import MOST_RETRYING, SPARE_MATCHES, top_up
+from tournaments.ladders.shares import recent_seconds
 from tournaments.ladders.tasks import tend_ladders
 from tournaments.matches.models import Match
-from tournaments.players.accounts import house_player
+
+OTHER_GAME = "hungry-monkey"
 
 
-def test_each_game_starts_with_a_ladder_for_two_seats_and_one_for_four(ladder):
-    open_first_ladders()
-    assert list(Ladder.objects.values_list("slug", "table_size")) == [
-        ("cheeky-monkey", 2),
-        ("cheeky-monkey-4", 4),
-        ("hungry-monkey", 2),
-        ("hungry-monkey-4", 4),
-    ]
+def waiting():
+    return Match.objects.filter(status=JobStatus.WAITING, attempts=0)
 
 
-def test_two_schedulers_fill_a_ladder_once(transactional_db, ladder, owner, rival):
-    active_version(owner), active_version(rival)
-    all_at_once(lambda _: tend_ladders(), range(4))
-    assert ladder.matches.count() == MOST_WAITING
+def draws(rng, rounds):
+    """The matches that the scheduler chooses, again and again, from the same state."""
+    for _ in range(rounds):
+        top_up(rng)
+        yield from waiting()
+        waiting().cancel()
 
 
-def test_one_players_bots_never_meet_and_house_bots_fill_the_table(ladder, owner):
+def polishing(ladder, pace=0.1):
+    """Its versions are ranked, and level, so their order is never sure."""
+    update_rosters()
+    ladder.ratings.update(vague=False, error=10, games=1000, pace=pace)
+
+
+def test_two_schedulers_fill_the_queue_once(transactional_db, ladder, entrants):
+    entrants(2)
+    update_rosters()
+    all_at_once(lambda _: top_up(), range(4))
+    assert Match.objects.count() == SPARE_MATCHES
+
+
+def test_one_players_bots_never_meet_and_house_bots_fill_the_table(ladder, owner, request, rng):
     active_version(owner, "one"), active_version(owner, "two")
     tend_ladders()
     assert not Match.objects.exists()
-    active_version(house_player(), "greedy")
-    tend_ladders()
-    matches = Match.objects.all()
-    assert {match.seats.count() for match in matches} == {2, 4}
+    request.getfixturevalue("greedy")
+    update_rosters()
+    matches = list(draws(rng, 1))
     assert {match.seats.filter(version__bot__owner=owner).count() for match in matches} == {1}
+    assert {match.seats.count() for match in matches} == {2, 4}
+
+
+def test_a_settled_ladder_costs_five_queries_and_wakes_on_an_upload(
+    long_ladder, owner, greedy, rng, django_assert_num_queries
+):
+    version = active_version(owner)
+    assert len(work(rng, {version.pk: 1700})) < 10
+    assert long_ladder.row.get().is_idle
+    with django_assert_num_queries(5):
+        tend_ladders()
+    upload = active_version(owner)
+    tend_ladders()
+    assert upload in seated(waiting().first())
+
+
+def test_an_uploads_first_matches_go_before_all_else(ladder, greedy, entrants, owner, rng):
+    entrants(3, OTHER_GAME)
+    polishing(Ladder.objects.get(slug=OTHER_GAME))
+    upload = active_version(owner)
+    tend(rng)
+    first, second = Match.objects.order_by("pk")[:2]
+    assert (first.ladder.slug, second.ladder.slug) == (GAME, f"{GAME}-4")
+    assert upload in seated(first)
+
+
+def test_a_new_version_goes_before_polishing_until_its_owner_has_had_too_much(
+    long_ladder, greedy, entrants, owner, rng
+):
+    other = Ladder.objects.create(slug="other", game=OTHER_GAME)
+    entrants(4, OTHER_GAME)
+    polishing(other)
+    play(long_ladder, [active_version(owner), greedy], rng)
+    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 > 0.85
+    WorkerTime.objects.filter(player=owner).update(seconds=1500)
+    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 < 0.15
+
+
+def test_players_on_different_ladders_share_time_however_slow_their_bots(entrants, rng):
+    quick, slow = entrants(2), entrants(2, OTHER_GAME)
+    for game in (GAME, OTHER_GAME):
+        Ladder.objects.create(slug=game, game=game, deals=1)
+    seconds = {version.pk: 2 for version in quick} | {version.pk: 20 for version in slow}
+    work(rng, most=90, fit_every=1000, seconds=seconds)
+    used = recent_seconds()
+    assert used[slow[0].bot.owner_id] == pytest.approx(used[quick[0].bot.owner_id], rel=0.4)
+
+
+def test_worker_time_fades(ladder, owner, greedy, rng):
+    version = active_version(owner)
+    play(ladder, [version, greedy], rng, seconds={version.pk: 80})
+    WorkerTime.objects.update(at=F("at") - timedelta(hours=1))
+    assert recent_seconds() == {owner.pk: pytest.approx(20, rel=0.05)}
+
+
+def test_a_stream_of_uploads_starves_nobody_and_seats_are_even(ladder, entrants, owner, rng):
+    Ladder.objects.exclude(pk=ladder.pk).delete()
+    regulars = entrants(4)
+    polishing(ladder)
+    matches = []
+    for _ in range(12):
+        active_version(owner)
+        update_rosters()
+        matches += draws(rng, 4)
+    tables = [[version.bot.owner for version in seated(match)] for match in matches]
+    seats = Counter(player for table in tables for player in table)
+    assert min(seats[version.bot.owner] for version in regulars) > len(tables) / 8
+    assert sum(owner not in table for table in tables) > len(tables) / 10
+    assert sum(table[0] == owner for table in tables) / seats[owner] == pytest.approx(0.5, abs=0.15)
+
+
+def test_the_queue_grows_to_keep_many_workers_busy(long_ladder, entrants, rng):
+    entrants(4)
+    update_rosters()
+    idle = 32
+    for _ in range(5):
+        top_up(rng)
+        for match in waiting()[:idle]:
+            idle -= bool(claim(Match, match.pk))
+    assert idle == 0
+    assert 16 < waiting().count() <= 32 + SPARE_MATCHES
+
+
+def test_failing_matches_neither_block_the_queue_nor_flood_it(long_ladder, entrants, rng):
+    entrants(2)
+    update_rosters()
+    for _ in range(12):
+        top_up(rng)
+        waiting().update(attempts=1)
+    assert MOST_RETRYING < Match.objects.count() <= MOST_RETRYING + SPARE_MATCHES
+
+
+def test_a_tournaments_matches_do_not_fill_a_ladders_queue(long_ladder, entrants, rng):
+    ids = [version.pk for version in entrants(2)]
+    for _ in range(5):
+        Match.objects.schedule(long_ladder, ids, queue="tournaments", ladder=long_ladder)
+    tend(rng)
+    assert waiting().filter(queue="ladders").count() == SPARE_MATCHES

@@ -79,6 +79,10 @@ class Ladder(Terms):
         return self.idle_revision == self.revision
 
     @property
+    def is_settled(self) -> bool:
+        return self.settled_revision == self.revision
+
+    @property
     def row(self) -> QuerySet["Ladder"]:
         return Ladder.objects.filter(pk=self.pk)
 

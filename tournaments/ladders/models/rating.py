@@ -58,6 +58,10 @@ class Standing(models.Model):
         return not (self.provisional or self.paused)
 
     @property
+    def status(self) -> str:
+        return "paused" if self.paused else "provisional" if self.provisional else "ranked"
+
+    @property
     def fault_rate(self) -> float | None:
         return self.faulted_games / self.games if self.games else None
 

@@ -1,0 +1,142 @@
+"""The ladder service on a large database: `python -m tests.benchmarks.ladders [--matches N]`.
+
+It fills a throwaway database (TEST_DATABASE=postgresql for that engine) with made-up results.
+Times are the best of three, by the clock.
+"""
+
+import argparse
+import os
+import threading
+import time
+from contextlib import ExitStack
+from random import Random
+
+import django
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+
+from django.conf import settings  # noqa: E402
+from django.core.management import call_command  # noqa: E402
+from django.db import connection  # noqa: E402
+from django.test import Client, override_settings  # noqa: E402
+
+from engine.rating.fit import fit  # noqa: E402
+from engine.rating.tally import PairTally  # noqa: E402
+from tests.support.cast import finish  # noqa: E402
+from tests.support.crowd import add_matches, crowded_ladder  # noqa: E402
+from tests.support.postgresql import ROLE, PostgreSQL  # noqa: E402
+from tournaments.ladders.models import Ladder  # noqa: E402
+from tournaments.ladders.scheduling import top_up  # noqa: E402
+from tournaments.ladders.settling import settle  # noqa: E402
+from tournaments.ladders.tasks import tend_ladders  # noqa: E402
+from tournaments.matches.models import Match, Seat  # noqa: E402
+
+NO_REDIS = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+
+
+def timed(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def best(work):
+    return min(timed(work) for _ in range(3))
+
+
+def report(label, seconds, against=None):
+    ratio = f"{seconds / against:6.1f}×" if against else ""
+    print(f"{label:58}{seconds * 1000:9.0f} ms {ratio}", flush=True)
+
+
+def page_times(ladder):
+    def get(address):
+        assert Client(SERVER_NAME="localhost").get(address).status_code == 200
+
+    bot = ladder.ratings.active().order_by("-pk")[0].version.bot
+    pages = {
+        "home": "/",
+        "leaderboard": ladder.get_absolute_url(),
+        "leaderboard, last page": f"{ladder.get_absolute_url()}?page=999",
+        "leaderboard, search": f"{ladder.get_absolute_url()}?q=7",
+        "bot": bot.get_absolute_url(),
+        "whole leaderboard as JSON": f"/api/v1/ladders/{ladder.slug}",
+    }
+    return {name: best(lambda address=address: get(address)) for name, address in pages.items()}
+
+
+def record_result(ladder, versions):
+    match = Match.objects.create(**ladder.terms(), queue="ladders", ladder=ladder)
+    Seat.objects.bulk_create(
+        Seat(match=match, number=number, version_id=pk) for number, pk in enumerate(versions)
+    )
+    finish(match, 25)
+
+
+def slowest_result_during_settle(ladder, versions):
+    """The settle is in another process, as in an arena."""
+    connection.close()
+    if not (child := os.fork()):
+        settle(ladder)
+        os._exit(0)
+    settling = threading.Thread(target=os.waitpid, args=[child, 0])
+    settling.start()
+    times = []
+    while settling.is_alive():
+        times.append(timed(lambda: record_result(ladder, versions)))
+        time.sleep(0.02)
+    return max(times)
+
+
+def measure_settling(ladder):
+    versions = list(ladder.ratings.active().values_list("version", flat=True))
+    rows = list(ladder.pairs.values_list(*PairTally._fields))
+    alone = best(lambda: fit(rows, seats=2, anchor=ladder.anchor_id(), wanted=versions))
+    report(f"The fit alone: {len(versions):,} active, {len(rows):,} pairs", alone)
+    report("  the whole settle", best(lambda: settle(ladder)), alone)
+    result = best(lambda: record_result(ladder, versions[:2]))
+    report("Recording a result", result)
+    report("  the slowest in a settle", slowest_result_during_settle(ladder, versions[:2]), result)
+
+    def refill():
+        top_up()
+        Match.objects.under_way().cancel()
+
+    report("Choosing and scheduling three matches", best(refill))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=1_000_000)
+    matches = parser.parse_args().matches
+    rng = Random(1)
+    call_command("migrate", verbosity=0)
+
+    small = crowded_ladder("hungry-monkey", 60, rng)
+    add_matches(small, 1000)
+    settle(small)
+    baseline = page_times(small)
+
+    ladder = crowded_ladder("cheeky-monkey", 2000, rng)
+    settle(ladder)
+    measure_settling(ladder)
+
+    ladder = crowded_ladder("cheeky-monkey", 3000, rng)
+    add_matches(ladder, matches)
+    report("One settle of 5,000 active versions", timed(lambda: settle(ladder)))
+    print(f"Pages with 5,000 bots and {matches:,} matches, against 60 and 1,000:")
+    for name, seconds in page_times(ladder).items():
+        report(f"  {name}", seconds, baseline[name])
+    Ladder.objects.update(revision=1, settled_revision=1, idle_revision=1)
+    report("Tending idle ladders, every two seconds", best(tend_ladders))
+
+
+if __name__ == "__main__":
+    with ExitStack() as stack:
+        stack.enter_context(override_settings(CACHES=NO_REDIS))
+        if settings.ON_POSTGRESQL:
+            server = stack.enter_context(PostgreSQL())
+            connection.settings_dict.update(HOST=str(server.folder), USER=ROLE, NAME="postgres")
+        os.environ["CELERY_BROKER_URL"] = "memory://"
+        main()

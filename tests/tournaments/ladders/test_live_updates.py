@@ -1,0 +1,32 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cast import active_version
+from tests.tournaments.ladders.driving import board
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module", autouse=True)
+def queries_beside_playwright():
+    """Its event loop runs in this thread, which Django mistakes for asynchronous code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield
+
+
+def test_the_leaderboard_updates_without_taking_the_focus(live_server, long_ladder, owner, page):
+    def new_row(name):
+        active_version(owner, name)
+        board(long_ladder)
+        return page.get_by_role("link", name=f"owner/{name}")
+
+    first = new_row("first")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{live_server.url}/ladders/long/")
+    page.get_by_role("searchbox").fill("half a wo")
+    first.focus()
+    new_row("second").wait_for()
+    expect(first).to_be_focused()
+    expect(page.get_by_role("searchbox")).to_have_value("half a wo")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -1,0 +1,87 @@
+"""Voiding matches and disqualifying bots or players, and taking either back.
+
+A correction marks the matches that it may touch. They are recounted before the next fit, which
+then sees exactly the tallies that there would have been without them.
+"""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from tournaments.ladders.ledger import recount_some
+from tournaments.ladders.models import Disqualification, Ladder, RatedMatch, Void
+from tournaments.ladders.roster import cancel_needless_matches, disqualified_versions
+from tournaments.matches.models import Match, Seat
+from tournaments.players.models import Player
+from tournaments.submissions.models import Bot
+
+
+@transaction.atomic
+def void_match(match: Match, reason: str, by: Player) -> Void:
+    if match.ladder is None or not match.is_done:
+        raise ValidationError("Only a finished match that counts for a ladder can be voided.")
+    match.ladder.lock()
+    if Void.objects.filter(match=match).exists():
+        raise ValidationError(f"{match} is already void.")
+    void = Void(match=match, reason=reason.strip(), by=by)
+    void.clean_fields()
+    void.save()
+    _recount(match)
+    return void
+
+
+@transaction.atomic
+def undo_void(void: Void) -> None:
+    void.delete()
+    _recount(void.match)
+
+
+def disqualify(target: Bot | Player, reason: str, by: Player) -> Disqualification:
+    owner = target.owner if isinstance(target, Bot) else target
+    if owner.is_house:
+        raise ValidationError("The house cannot be disqualified: its bots anchor the ratings.")
+    whom = {"bot" if isinstance(target, Bot) else "player": target}
+    disqualification = Disqualification(reason=reason.strip(), by=by, **whom)
+    disqualification.clean_fields(exclude=["bot", "player"])
+    with transaction.atomic():
+        ladders = _lock_ladders()
+        if Disqualification.objects.filter(**whom).exists():
+            raise ValidationError(f"{target} is already disqualified.")
+        disqualification.save()
+        for ladder in ladders:
+            _apply_disqualifications(ladder)
+    for ladder in ladders:
+        cancel_needless_matches(ladder)
+    return disqualification
+
+
+@transaction.atomic
+def undo_disqualification(disqualification: Disqualification) -> None:
+    ladders = _lock_ladders()
+    disqualification.delete()
+    for ladder in ladders:
+        _apply_disqualifications(ladder)
+
+
+def _recount(match: Match) -> None:
+    if match.ladder:  # its tournament may have withdrawn it since
+        match.ladder.lock()
+        RatedMatch.objects.filter(match=match).update(stale=True)
+        recount_some(match.ladder)
+
+
+def _lock_ladders() -> list[Ladder]:
+    return list(Ladder.objects.select_for_update(no_key=True).order_by("pk"))
+
+
+def _apply_disqualifications(ladder: Ladder) -> None:
+    """A copy under another name shares the fate of its content."""
+    ratings = ladder.ratings
+    should_be = set(ratings.filter(version__in=disqualified_versions()).values_list("original"))
+    are = set(ratings.filter(disqualified=True).values_list("original"))
+    for originals, disqualified in [(should_be - are, True), (are - should_be, False)]:
+        if originals:
+            changed = ratings.filter(original__in=[original for (original,) in originals])
+            changed.update(disqualified=disqualified)
+            seats = Seat.objects.filter(version__in=changed.values("version"))
+            ladder.rated.filter(match__in=seats.values("match")).update(stale=True)
+            ladder.revise()

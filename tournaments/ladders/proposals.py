@@ -1,0 +1,84 @@
+"""The tables that one ladder would like to have played next."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from engine.rating.matchmaking import Candidate, choose_tables
+from tournaments.ladders.models import Ladder
+from tournaments.players.names import HOUSE
+
+UNKNOWN_PACE = 1.0  # seconds
+LEAST_PACE = 0.01
+
+
+class Booking(NamedTuple):
+    """A seat in a ladder match that is waiting or running."""
+
+    match: int
+    ladder: int
+    original: int
+    owner: int
+    pace: float
+
+
+class Contender(NamedTuple):
+    version: int
+    owner: int
+    house: bool
+    pace: float  # the worker seconds that it is expected to take
+    new: bool  # a player's version that waits for a rank
+
+
+class Table(NamedTuple):
+    seats: list[Contender]
+    debut: bool  # it is the first match of a player's version
+
+
+def propose(
+    ladder: Ladder,
+    count: int,
+    bookings: Sequence[Booking],
+    seconds: Mapping[int, float],
+    rng: Random,
+) -> list[Table]:
+    """Up to `count` tables, from the bookings of this ladder and the worker time of all."""
+    if ladder.in_final:
+        booked = len({booking.match for booking in bookings})
+        count = min(count, ladder.final_matches - ladder.final_played - booked)
+        seconds = {}  # a slow bot has the same right to its place in the final table
+    pending = Counter(original for _, original in {(b.match, b.original) for b in bookings})
+    rows = ladder.ratings.playing().values_list(
+        *("original", "version", "version__bot__owner", "version__bot__owner__username"),
+        *("elo", "error", "games", "vague", "owed", "pace"),
+    )
+    candidates, contenders, untried = {}, {}, set()
+    for original, version, owner, name, elo, error, games, vague, owed, pace in rows:
+        house, booked = name == HOUSE, pending[original]
+        candidates[original] = Candidate(
+            original, None if house else owner, elo, error, games, vague, booked, owed
+        )
+        new = (vague or owed > 0) and not house and not ladder.in_final
+        contenders[original] = Contender(version, owner, house, expected(pace), new)
+        if new and not games and not booked:
+            untried.add(original)
+    tables = choose_tables(
+        list(candidates.values()),
+        seats=ladder.table_size,
+        count=count,
+        games_per_match=ladder.games_per_match,
+        anchor=ladder.anchor_id(),
+        worker_seconds=seconds,
+        rng=rng,
+    )
+    proposals = []
+    for table in tables:
+        seats = [contenders[original] for original in table]
+        proposals.append(Table(seats, debut=not untried.isdisjoint(table)))
+        untried.difference_update(table)
+    return sorted(proposals, key=lambda table: not table.debut)
+
+
+def expected(last_pace: float) -> float:
+    return max(last_pace, LEAST_PACE) if last_pace else UNKNOWN_PACE

@@ -1,0 +1,102 @@
+"""What the ladders' API takes and gives."""
+
+from datetime import datetime
+
+from ninja import Field, Schema
+
+from tournaments.ladders.leaderboard import Entry
+from tournaments.ladders.models import Disqualification, Ladder
+
+
+class LadderIn(Schema):
+    """Terms that are left out get their defaults."""
+
+    slug: str
+    game: str
+    name: str = ""
+    table_size: int = 2
+    deals: int | None = None
+    move_ms: int | None = None
+    reserve_ms: int | None = None
+    memory_mb: int | None = None
+
+
+class LadderOut(Schema):
+    slug: str
+    name: str
+    game: str
+    table_size: int
+    deals: int
+    move_ms: int
+    reserve_ms: int
+    memory_mb: int
+    status: str
+    idle: bool = Field(alias="is_idle")
+    closed_at: datetime | None
+
+    @staticmethod
+    def resolve_name(ladder: Ladder) -> str:
+        return str(ladder)
+
+
+class EntryOut(Schema):
+    rank: int | None
+    bot: str
+    version: int
+    elo: float
+    low: float
+    high: float
+    close_to_above: bool
+    trend: float | None
+    matches: int
+    games: int
+    fault_rate: float | None
+    language: str
+    status: str
+
+
+def entry_out(entry: Entry) -> dict[str, object]:
+    rating, version = entry.rating, entry.version
+    return {
+        "rank": entry.rank,
+        "bot": str(version.bot),
+        "version": version.number,
+        "elo": rating.elo,
+        "low": rating.low,
+        "high": rating.high,
+        "close_to_above": entry.close_to_above,
+        "trend": entry.trend,
+        "matches": rating.matches,
+        "games": rating.games,
+        "fault_rate": rating.fault_rate,
+        "language": version.language,
+        "status": rating.status,
+    }
+
+
+class LeaderboardOut(Schema):
+    ladder: LadderOut
+    entries: list[EntryOut]
+
+
+class ReasonIn(Schema):
+    reason: str
+
+
+class DisqualificationIn(ReasonIn):
+    """With a game and a bot's name, that bot of the player's; without, the player."""
+
+    player: str
+    game: str | None = None
+    bot: str | None = None
+
+
+class DisqualificationOut(Schema):
+    id: int
+    target: str
+    reason: str
+    created_at: datetime
+
+    @staticmethod
+    def resolve_target(disqualification: Disqualification) -> str:
+        return str(disqualification)

@@ -1,0 +1,1 @@
+"""Leaderboards, the bot page, and what staff do to ladders."""

@@ -1,0 +1,65 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from tournaments.ladders import corrections
+from tournaments.ladders.forms import DisqualifyForm, ReasonForm
+from tournaments.ladders.models import Disqualification, Void
+from tournaments.ladders.paging import paged
+from tournaments.ladders.views.refusals import telling_refusals
+from tournaments.matches.models import Match
+from tournaments.players.authentication import signed_in_player, staff_required
+from tournaments.submissions.lookups import find_bot
+
+PAGE_SIZE = 50
+
+
+def listing(request: HttpRequest) -> HttpResponse:
+    disqualifications = Disqualification.objects.select_related("bot__owner", "player", "by")
+    voids = Void.objects.select_related("by")
+    context = {
+        "disqualifications": paged(request, disqualifications.order_by("-pk"), PAGE_SIZE),
+        "voids": paged(request, voids.order_by("-pk"), PAGE_SIZE, "voids"),
+    }
+    return render(request, "ladders/corrections.html", context)
+
+
+@staff_required
+def void(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = get_object_or_404(Match.objects, pk=match_id)
+    form = ReasonForm(request.POST or None)
+    if form.is_valid():
+        with telling_refusals(request):
+            corrections.void_match(match, form.cleaned_data["reason"], signed_in_player(request))
+        return redirect(match)
+    return render(request, "ladders/void.html", {"form": form, "match": match})
+
+
+@staff_required
+@require_POST
+def undo_void(request: HttpRequest, match_id: int) -> HttpResponse:
+    corrections.undo_void(get_object_or_404(Void, match=match_id))
+    messages.success(request, f"Match {match_id} is no longer void.")
+    return redirect("corrections")
+
+
+@staff_required
+def disqualify(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
+    bot = find_bot(game, owner, name)
+    form = DisqualifyForm(request.POST or None)
+    if form.is_valid():
+        target = bot.owner if form.cleaned_data["whole_player"] else bot
+        with telling_refusals(request):
+            corrections.disqualify(target, form.cleaned_data["reason"], signed_in_player(request))
+        return redirect(bot)
+    return render(request, "ladders/disqualify.html", {"form": form, "bot": bot})
+
+
+@staff_required
+@require_POST
+def undo_disqualification(request: HttpRequest, pk: int) -> HttpResponse:
+    disqualification = get_object_or_404(Disqualification, pk=pk)
+    corrections.undo_disqualification(disqualification)
+    messages.success(request, f"The disqualification of {disqualification} is undone.")
+    return redirect("corrections")

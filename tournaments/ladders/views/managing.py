@@ -1,0 +1,44 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from tournaments.ladders import lifecycle
+from tournaments.ladders.forms import CloseForm, LadderForm
+from tournaments.ladders.leaderboard import find_ladder
+from tournaments.ladders.views.refusals import telling_refusals
+from tournaments.players.authentication import staff_required
+
+BUTTONS = {
+    "pause": lifecycle.pause_ladder,
+    "resume": lifecycle.resume_ladder,
+    "end-final": lifecycle.end_final,
+}
+
+
+@staff_required
+def new(request: HttpRequest) -> HttpResponse:
+    form = LadderForm(request.POST or None)
+    if form.is_valid():
+        lifecycle.open_ladder(form.instance)
+        return redirect(form.instance)
+    return render(request, "ladders/new.html", {"form": form})
+
+
+@staff_required
+@require_POST
+def press(request: HttpRequest, slug: str, button: str) -> HttpResponse:
+    ladder = find_ladder(slug)
+    with telling_refusals(request):
+        BUTTONS[button](ladder)
+    return redirect(ladder)
+
+
+@staff_required
+def close(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = find_ladder(slug)
+    form = CloseForm(request.POST or None)
+    if form.is_valid():
+        with telling_refusals(request):
+            lifecycle.close_ladder(ladder, form.cleaned_data["games"])
+        return redirect(ladder)
+    return render(request, "ladders/close.html", {"form": form, "ladder": ladder})
