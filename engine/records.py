@@ -110,6 +110,12 @@ def replay(record: GameRecord) -> State:
     return state
 
 
+def check_record(record: GameRecord) -> None:
+    """Raise RulesError unless the record is a true account of a whole game."""
+    _check_result(record, replay(record))
+    _check_match_fields(record)
+
+
 def verify_lines(lines: Iterable[str | bytes]) -> Verification:
     """Check each line that is not blank against the rules."""
     ok, bad = 0, []
@@ -117,9 +123,7 @@ def verify_lines(lines: Iterable[str | bytes]) -> Verification:
         if not line.strip():
             continue
         try:
-            record = decode_record(line)
-            _check_result(record, replay(record))
-            _check_match_fields(record)
+            check_record(decode_record(line))
         except RulesError as error:
             bad.append(BadLine(number, str(error)))
         else:

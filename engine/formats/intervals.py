@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm, sqrt
 
-from scipy.special import ndtri, stdtrit
-
 from .results import Sample
 
 QUANTILE = 0.975
@@ -24,6 +22,8 @@ def interval(samples: Sequence[Sample], zeros: int) -> tuple[float, float]:
 
     The deal is the unit, since its legs share their luck. Needs at least one sample.
     """
+    from scipy.special import ndtri, stdtrit  # workers never need it, and it is slow to load
+
     count = len(samples)
     mean = sum(sample.halves / sample.most for sample in samples) / count
     deals = sum(sample.deals for sample in samples)

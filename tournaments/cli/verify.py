@@ -1,40 +1,73 @@
-"""`arena verify`: replay game records against the rules."""
+"""`arena verify`: replay game records, or a whole tournament, against the rules."""
 
 import gzip
 import zlib
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tournaments.cli.terminal import AsJson, refuse
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+if TYPE_CHECKING:
+    from engine.proof import TournamentVerification
+    from engine.records import Verification
 
 
 def verify(
-    file: Annotated[Path, typer.Argument(help="Game records, one a line; plain or .gz.")],
+    file: Annotated[
+        Path, typer.Argument(help="Game records or a downloaded tournament; plain or .gz.")
+    ],
+    noted_hash: Annotated[
+        str | None,
+        typer.Option("--hash", help="The hash that the tournament's page showed at its start."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Replay game records against the rules. Exits 1 if any is wrong."""
+    """Check game records, or a downloaded tournament. Exits 1 if anything is wrong."""
     import msgspec
 
-    from engine.records import verify_lines
+    from engine.records import Verification
 
     open_file = gzip.open if file.suffix.lower() == ".gz" else open
     try:
         with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as lines:
-            result = verify_lines(lines)
+            result = _check(iter(lines), noted_hash)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
     except OSError as error:
         refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
-    if not result.ok and not result.bad:
+    if isinstance(result, Verification) and not result.ok and not result.bad:
         refuse(f"{str(file)!r} holds no game records.")
 
     if as_json:
         typer.echo(msgspec.json.encode(result))
     else:
         for bad in result.bad:
-            typer.echo(f"Line {bad.line}: {bad.reason}")
-        typer.echo(f"Records: {result.ok} right, {len(result.bad)} wrong.")
+            typer.echo(printable(f"Line {bad.line}: {bad.reason}"))
+        if isinstance(result, Verification):
+            typer.echo(f"Records: {result.ok} right, {len(result.bad)} wrong.")
+        elif result.bad:
+            typer.echo("The tournament is wrong. What follows the first error was not checked.")
+        else:
+            typer.echo("The deals, results, pairings and standings are all right.")
+            typer.echo(f"Games: {result.ok}. Matches: {result.matches}. Replays: {result.replays}.")
+            typer.echo(f"The seed has the hash {result.seed_hash}")
     if result.bad:
         raise typer.Exit(1)
+
+
+def _check(lines: Iterator[str], noted_hash: str | None) -> "Verification | TournamentVerification":
+    from engine.proof import is_opening, verify_tournament
+    from engine.records import verify_lines
+
+    head = []
+    for line in lines:
+        head.append(line)
+        if line.strip():
+            break
+    if noted_hash is not None or any(map(is_opening, head)):
+        return verify_tournament(chain(head, lines), noted_hash)
+    return verify_lines(chain(head, lines))

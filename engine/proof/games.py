@@ -1,0 +1,81 @@
+"""Checking that the games of a match are all there, and are the ones that its seed deals."""
+
+from collections.abc import Sequence
+
+from engine.formats import Result, Table, extra_deals
+from engine.games import GAMES, RulesError
+from engine.records import GameRecord, RecordError
+from engine.referee import seeds as match_seeds
+
+from .history import Opening
+from .scoring import result_of, seated
+from .seeds import match_seed, seating
+
+
+class MatchCheck:
+    """Takes a match's records one at a time. Its methods raise RulesError."""
+
+    def __init__(self, opening: Opening, table: Table) -> None:
+        self._opening = opening
+        self._table = table
+        self._seed = match_seed(opening.seed, table)
+        self._seating = seating(opening.seed, table)
+        self._names = [opening.entrants[seed - 1].name for seed in table.entrants]
+        self._names += [opening.house[index].name for index in table.house]
+        self._records: dict[tuple[int, int], GameRecord] = {}
+
+    def add(self, record: GameRecord) -> None:
+        """The record must be true to the rules already."""
+        seats = len(self._seating)
+        if (record.game, record.players) != (self._opening.game, seats):
+            raise RecordError(f"This table plays {self._opening.game} at {seats} seats.")
+        if record.deal is None or record.leg is None or record.leg >= seats:
+            raise RecordError("The game has no deal and leg of this match.")
+        if (record.deal, record.leg) in self._records:
+            raise RecordError(f"The match has deal {record.deal}, leg {record.leg} twice.")
+        due = [self._names[contender] for contender in seated(self._seating, record)]
+        if record.bots != due:
+            raise RecordError(f"The seats of this leg belong to {due!r:.300}.")
+        _check_chance(record, self._seed, record.deal)
+        self._records[record.deal, record.leg] = record
+
+    def result(self) -> Result:
+        """Extra deals must be there exactly as far as a tie called for them."""
+        regular = deals = self._opening.deals
+        while True:
+            records = self._first_deals(deals)
+            result = result_of(records, self._seating)
+            more = extra_deals(result, advance=self._table.advance, regular_deals=regular)
+            if not more:
+                break
+            deals += more
+        if len(records) < len(self._records):
+            raise RecordError(f"The match was over after {deals} deals, but has further games.")
+        return result
+
+    def _first_deals(self, deals: int) -> Sequence[GameRecord]:
+        legs = range(len(self._seating))
+        try:
+            return [self._records[deal, leg] for deal in range(deals) for leg in legs]
+        except KeyError as error:
+            deal, leg = error.args[0]
+            raise RecordError(f"The match lacks a right game for deal {deal}, leg {leg}.") from None
+
+
+def _check_chance(record: GameRecord, seed: bytes, deal: int) -> None:
+    """The referee's moves for a faulted seat are chance too."""
+    state = GAMES[record.game].deal(record.players, match_seeds.deal_seed(seed, deal))
+    faulted_at = {fault.seat: fault.at for fault in record.faults or ()}
+    stand_ins = {seat: match_seeds.stand_in(seed, deal, seat) for seat in faulted_at}
+    not_dealt = RecordError(f"The chance is not what the seed gives for deal {deal}.")
+    for index, action in enumerate(record.actions):
+        legal, seat = state.legal_actions(), state.seat
+        is_chosen_for = len(legal) > 1 and index >= faulted_at.get(seat, index + 1)
+        try:
+            state.apply(action)
+        except RulesError:
+            raise not_dealt from None
+        if is_chosen_for and stand_ins[seat].choice(legal) != action:
+            raise RecordError(f"actions[{index}] is not the referee's move for a faulted seat.")
+    if state.chance != record.chance:
+        raise not_dealt

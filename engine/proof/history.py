@@ -1,0 +1,83 @@
+"""The lines of a downloaded tournament, other than its game records.
+
+They tell all that happened in order, since a correction leaves earlier pairings standing that the
+final results alone would not explain.
+"""
+
+from typing import Annotated
+
+import msgspec
+
+from engine.formats import Setup, Table
+
+FORMAT = 1
+
+
+class Bot(msgspec.Struct, frozen=True):
+    name: str
+    version: int
+    digest: str  # of its source
+
+
+class Ranked(msgspec.Struct, frozen=True):
+    rank: int | None
+    bot: str
+    points: float | None
+    score: float | None
+
+
+class Opening(msgspec.Struct, frozen=True, tag="tournament"):
+    format: int
+    name: str
+    game: str
+    deals: Annotated[int, msgspec.Meta(ge=1)]
+    setup: Setup
+    seed: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+    seed_hash: str
+    entrants: list[Bot]  # by seed
+    house: list[Bot]  # the rivals in a gauntlet
+
+
+class Pairing(msgspec.Struct, frozen=True, tag="pairing"):
+    """A plan that was applied."""
+
+    round: int
+    discard: list[str]
+    new: list[Table]
+
+
+class Played(msgspec.Struct, frozen=True, tag="match"):
+    """Its game records follow it. A second one for the same table is a replay."""
+
+    id: int
+    table: str
+    scores: list[float]  # in the table's order
+
+
+class Departure(msgspec.Struct, frozen=True, tag="departure"):
+    entrant: int
+    disqualified: bool  # or else withdrawn
+
+
+class Ending(msgspec.Struct, frozen=True, tag="standings"):
+    standings: list[Ranked]
+
+
+Event = Pairing | Played | Departure
+Line = Opening | Event | Ending
+
+
+class _Tagged(msgspec.Struct):
+    type: object = None
+
+
+def type_of(line: str | bytes) -> object:
+    """None for a game record, and for what is no JSON object."""
+    try:
+        return msgspec.json.decode(line, type=_Tagged).type
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+
+
+def is_opening(line: str | bytes) -> bool:
+    return type_of(line) == Opening.__struct_config__.tag

@@ -1,0 +1,167 @@
+"""Running a downloaded tournament again from its seed and its moves."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec.structs import replace
+
+from engine.formats import Kind, SetupError, Table, Tournament, plan, standings
+from engine.games import RulesError
+from engine.records import BadLine, RecordError, check_record, decode_record
+
+from .games import MatchCheck
+from .history import FORMAT, Departure, Ending, Line, Opening, Pairing, Played, Ranked, type_of
+from .seeds import seed_hash
+
+
+class TournamentVerification(msgspec.Struct):
+    ok: int = 0  # game records
+    bad: list[BadLine] = []
+    matches: int = 0
+    replays: int = 0  # matches that took the place of a result at the same table
+    seed_hash: str = ""
+
+
+@dataclass
+class _Section:
+    """A line of the history, and the numbered game records that follow it."""
+
+    number: int
+    text: str | bytes
+    games: list[tuple[int, str | bytes]] = field(default_factory=list)
+
+
+def verify_tournament(
+    lines: Iterable[str | bytes], noted_hash: str | None = None
+) -> TournamentVerification:
+    """It stops at the first wrong match or pairing, since all that follows rests on that."""
+    verdict = TournamentVerification()
+    sections = _sections(lines)
+    section = next(sections, _Section(1, ""))
+    try:
+        rerun = _Rerun(_decode(section), noted_hash, verdict)
+        for section in sections:
+            rerun.follow(_decode(section), section.games)
+        if not rerun.has_ended:
+            raise RecordError("The file stops after this, before the standings.")
+    except (RulesError, SetupError) as error:
+        verdict.bad.append(BadLine(section.number, str(error)))
+    return verdict
+
+
+def _sections(lines: Iterable[str | bytes]) -> Iterator[_Section]:
+    section = None
+    for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            continue
+        if section and type_of(line) is None:
+            section.games.append((number, line))
+            continue
+        if section:
+            yield section
+        section = _Section(number, line)
+    if section:
+        yield section
+
+
+def _decode(section: _Section) -> Line:
+    try:
+        line: Line = msgspec.json.decode(section.text, type=Line)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise RecordError(f"The line is not part of a tournament: {error}.") from error
+    if section.games and not isinstance(line, Played):
+        raise RecordError(f"Line {section.games[0][0]} follows this, but belongs to no match.")
+    return line
+
+
+class _Rerun:
+    def __init__(
+        self, opening: Line, noted_hash: str | None, verdict: TournamentVerification
+    ) -> None:
+        if not isinstance(opening, Opening) or opening.format != FORMAT:
+            raise RecordError(f"The file does not open as a tournament of format {FORMAT}.")
+        verdict.seed_hash = seed_hash(opening.seed)
+        if verdict.seed_hash != opening.seed_hash:
+            raise RecordError("The seed does not have the hash that the file states.")
+        if noted_hash is not None and noted_hash.strip().lower() != verdict.seed_hash:
+            raise RecordError("The seed does not have the hash that was noted at the start.")
+        if len(opening.house) != opening.setup.house_bots:
+            raise RecordError("The house bots are not as many as the set-up says.")
+        self._opening = opening
+        self._verdict = verdict
+        self._untabled = Tournament(opening.setup, len(opening.entrants))
+        self._tables: dict[str, Table] = {}
+        self._round = 1
+        self.has_ended = False
+
+    def follow(self, line: Line, games: list[tuple[int, str | bytes]]) -> None:
+        if self.has_ended or isinstance(line, Opening):
+            raise RecordError("The file holds more than one tournament.")
+        match line:
+            case Pairing():
+                self._pair(line)
+            case Played():
+                self._play(line, games)
+            case Departure():
+                self._depart(line)
+            case Ending():
+                self._end(line)
+
+    def _tournament(self) -> Tournament:
+        return replace(self._untabled, tables=tuple(self._tables.values()))
+
+    def _pair(self, pairing: Pairing) -> None:
+        step = plan(self._tournament())
+        if pairing != Pairing(step.round, [table.key for table in step.discard], list(step.new)):
+            raise RecordError(f"The results so far lead to other tables in round {step.round}.")
+        for key in pairing.discard:
+            del self._tables[key]
+        self._tables |= {table.key: table for table in step.new}
+        self._round = step.round
+
+    def _play(self, played: Played, games: list[tuple[int, str | bytes]]) -> None:
+        table = self._tables.get(played.table)
+        if table is None or table.kind != Kind.MATCH:
+            raise RecordError(f"No match is due at the table {played.table!r:.40}.")
+        check = MatchCheck(self._opening, table)
+        for number, line in games:
+            try:
+                record = decode_record(line)
+                check_record(record)
+                check.add(record)
+            except RulesError as error:
+                self._verdict.bad.append(BadLine(number, str(error)))
+            else:
+                self._verdict.ok += 1
+        result = check.result()
+        scores = [float(score) for score in result.scores]
+        if len(scores) != len(played.scores) or not all(map(math.isclose, scores, played.scores)):
+            raise RecordError(f"The games of match {played.id} give the scores {scores}.")
+        self._verdict.matches += 1
+        self._verdict.replays += table.result is not None
+        self._tables[table.key] = replace(table, result=result)
+
+    def _depart(self, departure: Departure) -> None:
+        before = self._untabled
+        if departure.entrant not in before.seeds:
+            raise RecordError(f"There is no entrant {departure.entrant}.")
+        left = {departure.entrant: self._round}
+        if departure.disqualified:
+            self._untabled = replace(before, disqualified={**before.disqualified, **left})
+        else:
+            self._untabled = replace(before, withdrawn={**before.withdrawn, **left})
+
+    def _end(self, ending: Ending) -> None:
+        tournament = self._tournament()
+        step = plan(tournament)
+        if not step.finished or step.discard:
+            raise RecordError(f"The standings come before the end of round {step.round}.")
+        true = [
+            Ranked(row.rank, self._opening.entrants[row.seed - 1].name, row.points, row.score)
+            for row in standings(tournament)
+        ]
+        if ending.standings != true:
+            raise RecordError("The results give other standings.")
+        self.has_ended = True
