@@ -4,13 +4,14 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, errors
 
+from tournaments.brackets.api import router as brackets
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
 from tournaments.players.authentication import SIGNED_IN
 from tournaments.submissions.api import router as submissions
 
 api = NinjaAPI(title="Monkey Arena", version="1", urls_namespace="api", auth=SIGNED_IN)
-for router in (submissions, matches, ladders):
+for router in (submissions, matches, ladders, brackets):
     api.add_router("", router)
 
 

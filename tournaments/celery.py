@@ -7,6 +7,7 @@ from tournaments.jobs.queues import CHORES
 
 CHORE_SECONDS = {
     "tournaments.jobs.tasks.sweep": 5,
+    "tournaments.brackets.tasks.start_tournaments": 2,
     "tournaments.ladders.tasks.tend_ladders": 2,
 }
 

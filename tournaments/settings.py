@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "tournaments.submissions",
     "tournaments.matches",
     "tournaments.ladders",
+    "tournaments.brackets",
     "tournaments.pages",
     "allauth",
     "allauth.account",

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("tournaments.submissions.urls")),
     path("", include("tournaments.matches.urls")),
     path("", include("tournaments.ladders.urls")),
+    path("", include("tournaments.brackets.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
 ]

@@ -8,8 +8,11 @@ CHORES = "chores"
 
 class Queue(TextChoices):
     CHECKS = "checks"
+    ROUNDS = "rounds"
+    TOURNAMENTS = "tournaments"
     LADDERS = "ladders"
 
 
 # In order of priority. Checks have workers of their own, so they never wait behind a match.
-MATCH_QUEUES = [Queue.LADDERS]
+# The worker that ends a round also pairs the next, or it would take a ladder match in between.
+MATCH_QUEUES = [Queue.ROUNDS, Queue.TOURNAMENTS, Queue.LADDERS]

@@ -11,7 +11,7 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Match]):
 
 @admin.register(Match)
 class MatchAdmin(JobAdmin):
-    list_display = ["__str__", "ladder", "status", "attempts", "error", "finished_at"]
+    list_display = ["__str__", "played_in", "status", "attempts", "error", "finished_at"]
     list_filter = ["status", "ladder"]
-    list_select_related = ["ladder"]
+    list_select_related = ["ladder", "tournament"]
     inlines = [SeatInline]

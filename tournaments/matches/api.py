@@ -27,6 +27,7 @@ class MatchOut(Schema):
     id: int
     game: str
     ladder: str | None = Field(None, alias="ladder.slug")
+    tournament: str | None = Field(None, alias="tournament.slug")
     status: JobStatus
     deals: int
     finished_at: datetime | None
@@ -53,16 +54,16 @@ class LogOut(Schema):
 
 @router.get("matches/{int:match_id}", response=MatchOut, auth=ANYONE)
 def match(request: HttpRequest, match_id: int) -> Match:
-    return find_match(match_id)
+    return find_match(match_id, request.user)
 
 
 @router.get("matches/{int:match_id}/records", auth=ANYONE)
 def records(request: HttpRequest, match_id: int) -> HttpResponse:
     """The match's game records, one JSON object a line."""
-    return download_records(find_match(match_id))
+    return download_records(find_match(match_id, request.user))
 
 
 @router.get("matches/{int:match_id}/logs", response=list[LogOut])
 def logs(request: HttpRequest, match_id: int) -> list[SeatLog]:
     """The logs and explained faults of your own bots in the match."""
-    return logs_open_to(request.user, find_match(match_id))
+    return logs_open_to(request.user, find_match(match_id, request.user))

@@ -30,28 +30,48 @@ class MatchQuerySet(JobQuerySet["Match"]):
         return match
 
     def of_bot(self, bot: Bot) -> Self:
-        return self.filter(pk__in=Seat.objects.filter(version__bot=bot).values("match"))
+        return self.filter(pk__in=Seat.with_held.filter(version__bot=bot).values("match"))
 
     def for_listing(self) -> Self:
         """Newest first, with all that a list shows."""
-        seats = Seat.objects.select_related("version__bot__owner").defer(
+        seats = Seat.with_held.select_related("version__bot__owner").defer(
             "version__log", "version__reason"
         )
         with_seats = self.prefetch_related(models.Prefetch("seats", seats))
-        return with_seats.select_related("ladder").order_by("-pk")
+        return with_seats.select_related("ladder", "tournament").order_by("-pk")
+
+
+class PublicMatches(models.Manager["Match"]):
+    def get_queryset(self) -> MatchQuerySet:
+        return MatchQuerySet(self.model).filter(held=False)
+
+
+class PublicSeats(models.Manager["Seat"]):
+    def get_queryset(self) -> models.QuerySet["Seat"]:
+        return super().get_queryset().filter(match__held=False)
 
 
 class Match(Job, Terms):
+    """Even that a held match exists tells who won an earlier one, so `objects` leaves it out.
+
+    Jobs, the admin and relations such as `version.seats` use the first manager, `with_held`.
+    """
+
     ladder = models.ForeignKey(
         "ladders.Ladder", models.PROTECT, null=True, blank=True, related_name="matches"
     )
+    tournament = models.ForeignKey(
+        "brackets.Tournament", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    held = models.BooleanField(default=False, help_text="Its tournament has yet to reveal it.")
     seed = models.CharField(max_length=64, default=new_seed, editable=False)
     # The result. The tally is enough to rate the match again without its records.
     tally = models.JSONField(null=True, editable=False)
     decisions = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
 
-    objects = MatchQuerySet.as_manager()
+    with_held = MatchQuerySet.as_manager()
+    objects = PublicMatches.from_queryset(MatchQuerySet)()
 
     class Meta(Job.Meta):
         verbose_name_plural = "matches"
@@ -64,6 +84,10 @@ class Match(Job, Terms):
 
     def read_tally(self) -> MatchTally:
         return msgspec.convert(self.tally, MatchTally)
+
+    @property
+    def played_in(self) -> models.Model | None:
+        return self.tournament or self.ladder
 
     @property
     def seats_by_score(self) -> list["Seat"]:
@@ -80,6 +104,9 @@ class Seat(models.Model):
     faults = models.JSONField(default=dict, blank=True, help_text="How many of each kind.")
     forfeits = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0, help_text="The worker time that it used.")
+
+    with_held = models.Manager["Seat"]()
+    objects = PublicSeats()
 
     class Meta:
         ordering = ["number"]

@@ -4,6 +4,8 @@ import gzip
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import msgspec
 from celery.utils.log import current_process_index  # type: ignore[attr-defined]
@@ -16,21 +18,33 @@ from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match, Records, Seat, SeatLog
 
+Ranks = list[list[list[int]]]  # by deal, leg and contender
 
-def play(lease: Lease[Match], count_result: Callable[[Match], None]) -> None:
-    """Play the match. `count_result` runs in the transaction that stores it, so exactly once."""
+
+def play(
+    lease: Lease[Match],
+    count_result: Callable[[Match], None],
+    more_deals: Callable[[Ranks], int] = lambda _: 0,
+) -> None:
+    """Play the match, and go on for as long as `more_deals` asks for some.
+
+    `count_result` runs in the transaction that stores the match, so exactly once.
+    """
     match = lease.job
     seats = list(match.seats.select_related("version__bot__owner", "version__source"))
-    result = play_match(
+    play_deals = partial(
+        play_match,
         GAMES[match.game],
         [Contender(str(seat.version.bot), seat.version.source.program()) for seat in seats],
-        deals=match.deals,
         seed=bytes.fromhex(match.seed),
         limits=match.limits,
         launcher=sandbox(),
         on_game=lambda _: lease.check(),
         core=_own_core(),
     )
+    result = play_deals(deals=match.deals)
+    while deals := more_deals(result.ranks):
+        result = _joined(result, play_deals(deals=deals, first_deal=len(result.ranks)))
     records = Records(match=match, gzipped=gzip.compress(encode_records(result.records), 6))
     with lease.finishing():
         records.save(force_insert=True)
@@ -38,10 +52,30 @@ def play(lease: Lease[Match], count_result: Callable[[Match], None]) -> None:
         count_result(match)
 
 
+def _joined(first: MatchResult, second: MatchResult) -> MatchResult:
+    ranks = first.ranks + second.ranks
+    bots = [
+        replace(
+            one,
+            score=score,
+            log=one.log + other.log,
+            faults=one.faults + other.faults,
+            forfeits=one.forfeits + other.forfeits,
+            seconds=one.seconds + other.seconds,
+        )
+        for one, other, score in zip(
+            first.bots, second.bots, tally_match(ranks).scores(), strict=True
+        )
+    ]
+    decisions, seconds = first.decisions + second.decisions, first.seconds + second.seconds
+    return MatchResult(first.records + second.records, decisions, seconds, ranks, bots)
+
+
 def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
     match.tally = msgspec.to_builtins(tally_match(result.ranks))
-    match.decisions, match.seconds = result.decisions, result.seconds
-    match.save(update_fields=["tally", "decisions", "seconds"])
+    match.deals, match.decisions = len(result.ranks), result.decisions
+    match.seconds = result.seconds
+    match.save(update_fields=["tally", "deals", "decisions", "seconds"])
     for seat, bot in zip(seats, result.bots, strict=True):
         seat.score, seat.forfeits, seat.seconds = bot.score, bot.forfeits, bot.seconds
         seat.faults = dict(Counter(fault.kind.value for fault in bot.faults))

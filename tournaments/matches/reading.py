@@ -10,8 +10,10 @@ from tournaments.matches.models import Match, Records, SeatLog
 from tournaments.players.models import Visitor
 
 
-def find_match(match_id: int) -> Match:
-    return get_object_or_404(Match.objects.for_listing(), pk=match_id)
+def find_match(match_id: int, visitor: Visitor) -> Match:
+    """Staff can open a held match. Lists leave it out for them too, as they may be projected."""
+    matches = Match.with_held.all() if visitor.is_staff else Match.objects.all()
+    return get_object_or_404(matches.for_listing(), pk=match_id)
 
 
 def logs_open_to(visitor: Visitor, match: Match) -> list[SeatLog]:

@@ -22,7 +22,7 @@ def match_list(request: HttpRequest, **bot_address: str) -> HttpResponse:
 
 
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = find_match(match_id)
+    match = find_match(match_id, request.user)
     context = {
         "match": match,
         "changes": match.rating_changes.select_related("rating"),
@@ -32,4 +32,4 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
 
 
 def records(request: HttpRequest, match_id: int) -> HttpResponse:
-    return download_records(find_match(match_id))
+    return download_records(find_match(match_id, request.user))

@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from engine.games import GAMES
+from tournaments.brackets.listing import featured
 from tournaments.jobs.models import Host
 from tournaments.ladders.leaderboard import leaderboard
 from tournaments.ladders.models import Ladder
@@ -22,6 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "games": GAMES.values(),
         "boards": [(ladder, leaderboard(ladder)[:LEADERS]) for ladder in Ladder.objects.all()],
+        "tournaments": featured(request.user),
         "matches": Match.objects.done().for_listing()[:RECENT_MATCHES],
         "hosts_without_sandbox": Host.objects.without_sandbox(),
     }

@@ -4,6 +4,7 @@ import sys
 
 from django.core.management import call_command
 
+from tournaments.brackets.house_cup import open_house_cup
 from tournaments.ladders.lifecycle import open_first_ladders
 from tournaments.players.accounts import create_player
 from tournaments.players.models import Player
@@ -16,6 +17,7 @@ def prepare_database() -> None:
     call_command("migrate", verbosity=0)
     open_first_ladders()
     submit_house_bots()
+    open_house_cup()
 
 
 def create_first_admin() -> None:

@@ -1,0 +1,104 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.support.cast import GAME
+from tests.tournaments.brackets.playing import run
+from tournaments.brackets.controls import CONTROLS
+from tournaments.brackets.models import Tournament
+
+CUP = {"slug": "cup", "name": "Cup", "game": GAME}
+
+
+def test_the_api_takes_a_tournament_from_its_set_up_to_its_standings(bots, post, shown):
+    entrants = bots(3)[::-1]
+    values = {"format": "swiss", "table_size": 2, "deals": 2, "entrants": entrants, "rounds": 2}
+    assert post("", **CUP, **values).status_code == 201
+    assert post("start").json()["status"] == "running"
+    assert "cannot be started" in post("start").json()["detail"]
+    run(Tournament.objects.get())
+    answer = shown()
+    assert answer["status"] == "finished"
+    assert [entrant["bot"] for entrant in answer["entrants"]] == entrants
+    first, second = answer["matches"]
+    assert (first["round"], first["bots"], first["scores"]) == (1, ["c/bot", "b/bot"], [0, 1])
+    assert second["round"] == 2
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"format": "double-elimination", "table_size": 4}, "needs tables of 2"),
+        ({"format": "swiss", "rounds": 9}, "run out of new rivals after round 3"),
+        ({"format": "ladder"}, "format: Input should be"),
+        ({"format": "gauntlet", "house_bots": ["nobody"]}, "nobody is not one of"),
+        ({"game": "chess"}, "chess is not one of"),
+        ({"deals": 0}, "deals:"),
+        ({"table_size": 10**30}, "table_size:"),
+        ({"format": "round-robin", "repeats": 9, "deals": 999, "move_ms": 9999}, "the limit is 90"),
+        ({"rated": True, "move_ms": 50}, "2 seats, 20 ms a move"),
+        ({"entrants": ["a/bot", "ghost/bot"]}, "no bot 'ghost/bot'"),
+        ({"entrants": ["a/bot", "A/bot"]}, "listed more than once"),
+        ({"entrants": ["a/bot"]}, "entrants must be from 2"),
+        ({"slug": "new"}, "taken by a page"),
+        ({"name": "a\0b"}, "Null characters"),
+        ({"time_zone": "../etc"}, "time_zone:"),
+        ({"starts_at": "2001-01-01T00:00Z"}, "has passed"),
+        ({"starts_at": "2999-01-01T00:00Z", "deadline": "2999-01-02T00:00Z"}, "close by the start"),
+        ({"seats": 4}, "seats: Extra inputs"),
+    ],
+)
+def test_an_impossible_set_up_is_refused_in_words(ladder, bots, post, values, words):
+    answer = post("", **CUP | {"entrants": bots(3)} | values)
+    assert answer.status_code == 422
+    assert words in answer.json()["detail"]
+    assert not Tournament.objects.exists()
+
+
+def test_the_form_needs_only_a_name_and_a_game_and_finds_a_free_address(staff, client_of):
+    for slug in ("spring-cup", "spring-cup-2"):
+        answer = client_of(staff).post("/tournaments/new/", {"name": "Spring cup!", "game": GAME})
+        assert answer.url == f"/tournaments/{slug}/manage/"
+
+
+def test_times_are_read_and_shown_in_the_tournaments_zone(staff, client_of):
+    organiser, values = client_of(staff), CUP | {"time_zone": "Europe/Berlin"}
+    skipped = organiser.post("/tournaments/new/", values | {"deadline": "2099-03-29T02:30"})
+    assert "may not exist" in skipped.text
+    organiser.post("/tournaments/new/", values | {"deadline": "2099-07-01T18:00"})
+    assert Tournament.objects.get().deadline == datetime(2099, 7, 1, 16, tzinfo=UTC)
+    assert "1 Jul 2099, 18:00 CEST" in organiser.get("/tournaments/cup/").text
+    assert 'value="2099-07-01T18:00"' in organiser.get("/tournaments/cup/manage/set-up/").text
+
+
+def test_the_set_up_can_be_changed_until_the_start(set_up, staff, client_of, post):
+    set_up(4, table_size=4)
+    organiser, address = client_of(staff), "/tournaments/cup/manage/set-up/"
+    organiser.post(address, {"name": "Cup", "format": "double-elimination"})
+    forecast = organiser.get("/api/v1/tournaments/cup/forecast").json()
+    assert (forecast["least_matches"], forecast["most_matches"]) == (6, 7)
+    assert 0 < forecast["likely_seconds"] < forecast["worst_seconds"]
+    assert "Winners&#x27; final" in organiser.get("/tournaments/cup/manage/").text
+    post("start")
+    assert "only before" in organiser.post(address, {"name": "Other"}, follow=True).text
+    assert Tournament.objects.get().name == "Cup"
+
+
+def test_only_staff_organise(set_up, owner, post, client_of):
+    set_up(2)
+    for route in ["", *CONTROLS, "replay", "disqualify", "extend"]:
+        assert post(route, owner).status_code == 403
+    player = client_of(owner)
+    for route in ("log", "sources", "forecast"):
+        assert player.get(f"/api/v1/tournaments/cup/{route}").status_code == 403
+    pages = ["", "set-up/", "do/start/", "entrants/", "entrants/add/", "extension/"]
+    pages += ["entrants/1/disqualify/", "matches/1/replay/"]
+    for page in ["new/", "cup/sources.zip", *(f"cup/manage/{page}" for page in pages)]:
+        assert player.post(f"/tournaments/{page}").status_code == 403
+
+
+def test_the_admin_leads_to_the_tournaments_own_pages(set_up, staff, client_of):
+    tournament, organiser = set_up(), client_of(staff)
+    assert organiser.get("/admin/brackets/tournament/add/").url == "/tournaments/new/"
+    change = organiser.get(f"/admin/brackets/tournament/{tournament.pk}/change/")
+    assert change.url == "/tournaments/cup/manage/"

@@ -1,0 +1,1 @@
+"""Tournaments: from set-up and entry, through their rounds, to a champion."""

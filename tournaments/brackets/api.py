@@ -1,0 +1,179 @@
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+import ninja
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
+
+from tournaments.brackets import entries, exports, schemas, setting_up
+from tournaments.brackets.board import Board
+from tournaments.brackets.controls import CONTROLS, parked_jobs
+from tournaments.brackets.corrections import Correction, Departure, Replay, withdraw
+from tournaments.brackets.entry_forms import ExtensionForm
+from tournaments.brackets.forecast import Forecast, forecast
+from tournaments.brackets.models import LogEntry, Tournament
+from tournaments.brackets.views import find_tournament
+from tournaments.players.authentication import ANYONE, STAFF, signed_in_player
+
+router = ninja.Router(tags=["tournaments"])
+
+ONE = "tournaments/{slug}"
+Json = dict[str, object]
+
+
+def _summary(tournament: Tournament) -> Json:
+    names = schemas.SummaryOut.model_fields
+    return {name: getattr(tournament, name) for name in names} | {
+        "status": tournament.public_status
+    }
+
+
+def _described(request: HttpRequest, tournament: Tournament, held: bool = False) -> Json:
+    board = Board(tournament, request.user, held=held)
+    terms = ["deals", "move_ms", "reserve_ms", "memory_mb", "rated", "deadline", "starts_at"]
+    problems = None
+    if board.is_for_staff:
+        problems = [f"{job} is parked: {job.error}" for job in parked_jobs(tournament)]
+        problems += filter(None, [tournament.problem])
+    return {
+        **_summary(tournament),
+        **{name: getattr(tournament, name) for name in terms},
+        "status": board.status,
+        "holding": tournament.is_holding,
+        "seed_hash": tournament.seed_hash,
+        "seed": tournament.public_seed,
+        "entrants": [
+            {"seed": e.seed if board.has_seeds else None, "bot": str(e), "version": version.number}
+            for e in board.entrants
+            if (version := e.version)
+        ],
+        "standings": [
+            msgspec.to_builtins(row.standing) | {"bot": str(row.entrant)} for row in board.standings
+        ],
+        "matches": [
+            {"id": one.match_id, "round": one.table.round, "name": one.table.name}
+            | {"bots": one.bots, "scores": one.scores}
+            for one in board.matches
+        ],
+        "invitation": tournament.invitation if board.is_for_staff else None,
+        "problems": problems,
+    }
+
+
+@router.get("tournaments", response=list[schemas.SummaryOut], auth=ANYONE)
+def tournaments(request: HttpRequest) -> list[Json]:
+    return [_summary(tournament) for tournament in Tournament.objects.order_by("-pk")]
+
+
+@router.post("tournaments", response={201: schemas.TournamentOut}, auth=STAFF)
+def create(request: HttpRequest, body: schemas.TournamentIn) -> ninja.Status[Json]:
+    values = body.model_dump(exclude_none=True, exclude={"entrants"}, mode="json")
+    tournament = setting_up.create_from_values(values, body.entrants, signed_in_player(request))
+    return ninja.Status(201, _described(request, tournament))
+
+
+@router.get(ONE, response=schemas.TournamentOut, auth=ANYONE)
+def tournament(request: HttpRequest, slug: str, held: bool = False) -> Json:
+    """With `held`, staff also get the results that are held back."""
+    return _described(request, find_tournament(slug), held)
+
+
+def _control_route(action: str) -> Callable[..., Json]:
+    def route(request: HttpRequest, slug: str) -> Json:
+        tournament = find_tournament(slug)
+        CONTROLS[action](tournament, signed_in_player(request))
+        return _described(request, tournament)
+
+    route.__name__ = action.replace("-", "_")
+    return route
+
+
+for action in CONTROLS:
+    router.post(f"{ONE}/{action}", response=schemas.TournamentOut, auth=STAFF)(
+        _control_route(action)
+    )
+
+
+@router.get(f"{ONE}/forecast", response=schemas.ForecastOut, auth=STAFF)
+def preview(request: HttpRequest, slug: str) -> Forecast:
+    board = Board(find_tournament(slug), request.user)
+    return forecast(board.tournament, len(board.entrants))
+
+
+@router.post(f"{ONE}/enter", response=schemas.TournamentOut)
+def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
+    """Enter a bot of your own. Staff can enter any."""
+    tournament, player = find_tournament(slug), signed_in_player(request)
+    [bot] = entries.find_bots(tournament.game, [body.bot])
+    if body.invitation:
+        entries.accept_invitation(tournament, player, body.invitation)
+    if player.is_staff:
+        entries.enter_bots(tournament, player, [bot])
+    else:
+        entries.enter_own(tournament, player, bot)
+    return _described(request, tournament)
+
+
+@router.post(f"{ONE}/withdraw", response=schemas.TournamentOut)
+def withdraw_bot(request: HttpRequest, slug: str, body: schemas.WithdrawalIn) -> Json:
+    tournament = find_tournament(slug)
+    withdraw(tournament, signed_in_player(request), *entries.find_bots(tournament.game, [body.bot]))
+    return _described(request, tournament)
+
+
+@router.post(f"{ONE}/extend", response=schemas.TournamentOut, auth=STAFF)
+def extend(request: HttpRequest, slug: str, body: schemas.ExtensionIn) -> Json:
+    tournament, form = find_tournament(slug), ExtensionForm(body.model_dump(mode="json"))
+    with timezone.override(tournament.zone):
+        setting_up.require_valid(form)
+    entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
+    return _described(request, tournament)
+
+
+def _correct(request: HttpRequest, correction: Correction, body: schemas.CorrectionIn) -> Json:
+    if body.preview:
+        return {"effects": correction.effects()}
+    return {"effects": correction.apply(signed_in_player(request), body.reason)}
+
+
+@router.post(f"{ONE}/replay", response=schemas.EffectsOut, auth=STAFF)
+def replay(request: HttpRequest, slug: str, body: schemas.ReplayIn) -> Json:
+    return _correct(request, Replay(find_tournament(slug), body.match), body)
+
+
+@router.post(f"{ONE}/disqualify", response=schemas.EffectsOut, auth=STAFF)
+def disqualify(request: HttpRequest, slug: str, body: schemas.DisqualificationIn) -> Json:
+    tournament = find_tournament(slug)
+    [bot] = entries.find_bots(tournament.game, [body.bot])
+    return _correct(request, Departure(tournament, bot, disqualified=True), body)
+
+
+@router.get(f"{ONE}/log", response=list[schemas.LogEntryOut], auth=STAFF)
+def log(request: HttpRequest, slug: str) -> QuerySet[LogEntry]:
+    return find_tournament(slug).log.select_related("actor")
+
+
+@router.get(f"{ONE}/download", auth=ANYONE)
+def download(request: HttpRequest, slug: str) -> HttpResponseBase:
+    """The finished tournament with all its games, gzipped, for `arena verify`."""
+    return exports.history(Board(find_tournament(slug), request.user))
+
+
+@router.get(f"{ONE}/sources", auth=STAFF)
+def sources(request: HttpRequest, slug: str) -> HttpResponseBase:
+    """The frozen versions, as one zip."""
+    return exports.sources(Board(find_tournament(slug), request.user))
+
+
+@router.get(ONE + "/{name}.{extension}", auth=ANYONE)
+def sheet(
+    request: HttpRequest,
+    slug: str,
+    name: Literal["standings", "results"],
+    extension: Literal["csv", "json"],
+    held: bool = False,
+) -> HttpResponse:
+    """Staff also get real names, student ids, version hashes, upload times and faults."""
+    return exports.sheet(Board(find_tournament(slug), request.user, held=held), name, extension)

@@ -1,0 +1,132 @@
+"""What staff can do to the course of a tournament. Refusals are ValidationErrors."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Max
+
+from tournaments.brackets.field import gather
+from tournaments.brackets.models import Advance, Status, Tournament
+from tournaments.brackets.starting import start
+from tournaments.jobs.models import Job, JobQuerySet, JobStatus
+from tournaments.matches.models import Match
+from tournaments.players.models import Player
+from tournaments.submissions.models import Submission
+
+
+def start_without_waiting(tournament: Tournament, staff: Player) -> None:
+    start(tournament, staff, wait=False)
+
+
+def pause(tournament: Tournament, staff: Player) -> None:
+    """Matches that are being played end and count. No other begins."""
+    with tournament.changing():
+        _require(tournament, "paused", Status.RUNNING)
+        tournament.status = Status.PAUSED
+        _matches(tournament).filter(status=JobStatus.WAITING).cancel()
+        tournament.tables.filter(attempt__status=JobStatus.CANCELLED).update(attempt=None)
+        tournament.log.create(actor=staff, text="Paused.")
+
+
+def resume(tournament: Tournament, staff: Player) -> None:
+    with tournament.changing():
+        _require(tournament, "resumed", Status.PAUSED)
+        tournament.status, tournament.needs_plan = Status.RUNNING, True
+        tournament.log.create(actor=staff, text="Resumed.")
+        Advance.objects.request(tournament.pk)
+
+
+def cancel(tournament: Tournament, staff: Player) -> None:
+    with tournament.changing():
+        _require(tournament, "cancelled", *NOT_OVER)
+        tournament.status = Status.CANCELLED
+        _matches(tournament).cancel()
+        tournament.tables.filter(attempt__status=JobStatus.CANCELLED).update(attempt=None)
+        tournament.log.create(actor=staff, text="Cancelled.")
+
+
+def hold(tournament: Tournament, staff: Player) -> None:
+    """From the next round on: the public may have seen any round that has begun."""
+    with tournament.changing():
+        _require(tournament, "held back", *NOT_OVER)
+        if tournament.is_holding:
+            raise ValidationError("Results are held back already.")
+        tournament.shown_round = _last_round_begun(tournament)
+        text = f"Held back the results from round {tournament.shown_round + 1} on."
+        tournament.log.create(actor=staff, text=text)
+
+
+def reveal(tournament: Tournament, staff: Player) -> None:
+    """One more round. If it is still being played, its results show as they come."""
+    with tournament.changing():
+        round = _require_holding(tournament) + 1
+        if round > _last_round_begun(tournament):
+            raise ValidationError(f"Round {round} has not begun yet.")
+        tournament.shown_round = round
+        shown = tournament.tables.filter(round=round)
+        for which in ("match", "attempt"):
+            _matches(tournament).filter(pk__in=shown.values(which)).update(held=False)
+        tournament.log.create(actor=staff, text=f"Revealed round {round}.")
+        Advance.objects.request(tournament.pk)  # to rate it
+
+
+def reveal_all(tournament: Tournament, staff: Player) -> None:
+    with tournament.changing():
+        _require_holding(tournament)
+        tournament.shown_round = None
+        _matches(tournament).filter(held=True).update(held=False)
+        tournament.log.create(actor=staff, text="Stopped holding results back.")
+        Advance.objects.request(tournament.pk)
+
+
+def retry(tournament: Tournament, staff: Player) -> None:
+    with tournament.changing():
+        count = sum(jobs.retry() for jobs in _awaited(tournament))
+        tournament.log.create(actor=staff, text=f"Tried parked jobs again: {count}.")
+
+
+def parked_jobs(tournament: Tournament) -> list[Job]:
+    """Those that have failed so often that they, and so the tournament, wait for staff."""
+    return [job for jobs in _awaited(tournament) for job in jobs.filter(status=JobStatus.PARKED)]
+
+
+NOT_OVER = [Status.OPEN, Status.STARTING, Status.RUNNING, Status.PAUSED]
+CONTROLS = {
+    "start": start,
+    "start-without-waiting": start_without_waiting,
+    "pause": pause,
+    "resume": resume,
+    "cancel": cancel,
+    "hold": hold,
+    "reveal": reveal,
+    "reveal-all": reveal_all,
+    "retry": retry,
+}
+
+
+def _awaited(tournament: Tournament) -> list[JobQuerySet[Any]]:
+    if tournament.status == Status.STARTING:
+        checks = [check.pk for check in gather(tournament).checks]
+        return [Submission.objects.filter(pk__in=checks)]
+    return [_matches(tournament), Advance.objects.filter(tournament=tournament)]
+
+
+def _matches(tournament: Tournament) -> JobQuerySet[Match]:
+    return Match.with_held.filter(tournament=tournament)
+
+
+def _last_round_begun(tournament: Tournament) -> int:
+    last: int = tournament.tables.aggregate(last=Max("round", default=0))["last"]
+    return last
+
+
+def _require(tournament: Tournament, done: str, *statuses: Status) -> None:
+    if tournament.status not in statuses:
+        status = tournament.get_status_display().lower()
+        raise ValidationError(f"The tournament is {status}, so it cannot be {done}.")
+
+
+def _require_holding(tournament: Tournament) -> int:
+    if tournament.shown_round is None or not tournament.is_holding:
+        raise ValidationError("No results are held back.")
+    return tournament.shown_round

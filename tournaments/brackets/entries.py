@@ -1,0 +1,150 @@
+"""Entering and leaving a tournament before its start. Refusals are ValidationErrors."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from engine.formats.setup import MAX_ENTRANTS
+from tournaments.brackets.field import deadline_with, gather
+from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
+from tournaments.players.models import Player
+from tournaments.players.names import HOUSE
+from tournaments.submissions.models import Bot
+
+
+@contextmanager
+def before_the_start(tournament: Tournament) -> Iterator[None]:
+    with tournament.changing():
+        if not tournament.awaits_start:
+            raise ValidationError("That can be done only before the tournament starts.")
+        yield
+
+
+def find_bots(game: str, names: Sequence[str]) -> list[Bot]:
+    """By the names that leaderboards show: `owner/name` or `house:name`."""
+    if len(names) > MAX_ENTRANTS:
+        raise ValidationError(f"A tournament takes at most {MAX_ENTRANTS:,} entrants.")
+    bots = {str(bot).lower(): bot for bot in Bot.objects.filter(game=game).select_related("owner")}
+    keys = [name.strip().lower().replace(f"{HOUSE}/", f"{HOUSE}:", 1) for name in names]
+    found = []
+    for name, key in zip(names, keys, strict=True):
+        bot = bots.get(name.strip().lower()) or bots.get(key)
+        if bot is None:
+            raise ValidationError(
+                f"There is no bot {name!r:.90} in this game. Write owner/name or house:name."
+            )
+        found.append(bot)
+    for bot, times in Counter(found).items():
+        if times > 1:
+            raise ValidationError(f"{bot} is listed more than once.")
+    return found
+
+
+def accept_invitation(tournament: Tournament, player: Player, code: str) -> None:
+    if not constant_time_compare(code, tournament.invitation):
+        raise PermissionDenied("This invitation is not valid. Ask the organiser for the link.")
+    tournament.admissions.get_or_create(player=player)
+
+
+def deadline_of(tournament: Tournament, player: Player) -> datetime | None:
+    admission = tournament.admissions.filter(player=player).first()
+    return deadline_with(tournament, admission.extension if admission else None)
+
+
+def why_closed_to(tournament: Tournament, player: Player) -> str | None:
+    deadline = deadline_of(tournament, player)
+    if not tournament.awaits_start or (deadline and deadline < timezone.now()):
+        return "Entry has closed."
+    is_admitted = player.is_staff or tournament.admissions.filter(player=player).exists()
+    if tournament.entry == Entry.INVITATION and not is_admitted:
+        return "Entry is by invitation. Ask the organiser for the link."
+    return None
+
+
+def enter_own(tournament: Tournament, player: Player, bot: Bot) -> None:
+    if bot.owner_id != player.pk:
+        raise PermissionDenied("You can enter only your own bots.")
+    with tournament.changing():
+        if reason := why_closed_to(tournament, player):
+            raise ValidationError(reason)
+        most = tournament.entries_per_player
+        if tournament.entrants.filter(bot__owner=player).exclude(bot=bot).count() >= most:
+            raise ValidationError(f"Each player may enter {most}. Withdraw a bot first.")
+        _add(tournament, [bot])
+        tournament.log.create(actor=player, text=f"Entered {bot}.")
+
+
+def enter_bots(tournament: Tournament, staff: Player | None, bots: Sequence[Bot]) -> None:
+    """Staff are bound by no deadline, invitation or number of entries."""
+    with before_the_start(tournament):
+        _add(tournament, bots)
+        tournament.log.create(actor=staff, text=f"Entered {', '.join(map(str, bots))}.")
+
+
+def enter_players(
+    tournament: Tournament, staff: Player, players: Iterable[Player], who: str
+) -> None:
+    """Each plays with the bot that they upload last, so they need have none yet."""
+    with before_the_start(tournament):
+        Admission.objects.bulk_create(
+            [Admission(tournament=tournament, player=one, automatic=True) for one in players],
+            update_conflicts=True,
+            unique_fields=["tournament", "player"],
+            update_fields=["automatic"],
+        )
+        tournament.log.create(actor=staff, text=f"Entered {who}.")
+
+
+def take_out(tournament: Tournament, actor: Player, bot: Bot) -> None:
+    """No other bot of its owner's steps in by itself."""
+    with before_the_start(tournament):
+        expected = tournament.admissions.filter(player=bot.owner_id).update(automatic=False)
+        removed, _ = tournament.entrants.filter(bot=bot).delete()
+        if not removed and not expected:
+            raise ValidationError(f"{bot} is not entered.")
+        tournament.log.create(actor=actor, text=f"Withdrew {bot}.")
+
+
+def extend(tournament: Tournament, staff: Player, player: Player, until: datetime) -> None:
+    with before_the_start(tournament):
+        if tournament.entry_ends is None:
+            raise ValidationError("There is no deadline to extend: entry is open until the start.")
+        if until <= tournament.entry_ends:
+            raise ValidationError("An extension must end after the deadline.")
+        tournament.admissions.update_or_create(player=player, defaults={"extension": until})
+        when = f"{until.astimezone(tournament.zone):%-d %B %Y, %H:%M %Z}"
+        tournament.log.create(actor=staff, text=f"Gave {player} until {when}.")
+
+
+def seed_by_hand(tournament: Tournament, staff: Player, wanted: dict[int, int]) -> None:
+    """`wanted` maps bots to seeds. One that is moved takes its seed, and the rest close up."""
+    with before_the_start(tournament):
+        entrants = gather(tournament).entrants
+        moved = [e for e in entrants if wanted.get(e.bot_id, e.seed) != e.seed]
+        order = [
+            entrant for entrant in entrants if wanted.get(entrant.bot_id) in (None, entrant.seed)
+        ]
+        for entrant in sorted(moved, key=lambda entrant: wanted[entrant.bot_id]):
+            order.insert(max(0, wanted[entrant.bot_id] - 1), entrant)
+        _add(tournament, [entrant.bot for entrant in order])
+        rows = {row.bot_id: row for row in tournament.entrants.all()}
+        for position, entrant in enumerate(order):
+            rows[entrant.bot_id].position = position
+        Entrant.objects.bulk_update(rows.values(), ["position"], batch_size=200)
+        tournament.seeding = Seeding.HAND
+        tournament.log.create(actor=staff, text="Set the seeds by hand.")
+
+
+def _add(tournament: Tournament, bots: Sequence[Bot]) -> None:
+    for bot in bots:
+        if bot.game != tournament.game:
+            raise ValidationError(f"{bot} does not play {tournament.get_game_display()}.")
+    new = [Entrant(tournament=tournament, bot=bot) for bot in bots]
+    Entrant.objects.bulk_create(new, ignore_conflicts=True)
+    if tournament.entrants.count() > MAX_ENTRANTS:
+        raise ValidationError(f"A tournament takes at most {MAX_ENTRANTS:,} entrants.")

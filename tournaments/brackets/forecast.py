@@ -1,0 +1,97 @@
+"""How much play a tournament means, and how long that may take."""
+
+import math
+import random
+from dataclasses import dataclass
+from functools import cache
+
+from django.core.exceptions import ValidationError
+
+from engine import formats
+from engine.games import GAMES
+from tournaments.brackets.models import Tournament
+from tournaments.jobs.models import JobStatus
+from tournaments.matches.models import Match
+
+MOST_MATCHES = 20_000
+MOST_DAYS = 90  # of one worker's time, at the worst
+RECENT_MATCHES = 100
+SECONDS_A_GAME = 0.02  # assumed until a match has been played
+SECONDS_A_MATCH = 0.5  # for starting the bots and storing the result
+SAMPLE_GAMES = 8
+
+
+@dataclass(frozen=True)
+class Forecast:
+    preview: formats.Preview
+    at_once: int  # matches
+    likely_seconds: float
+    worst_seconds: float  # if every bot uses all its time, and every knockout match stays tied
+
+
+def forecast(tournament: Tournament, entrants: int) -> Forecast:
+    """Raises ValidationError, in words for the organiser, if it cannot be played."""
+    try:
+        preview = formats.preview(tournament.setup, entrants)
+    except formats.SetupError as error:
+        raise ValidationError(str(error)) from None
+    if preview.most_matches > MOST_MATCHES:
+        raise ValidationError(
+            f"That is {preview.most_matches:,} matches, and the limit is {MOST_MATCHES:,}. "
+            "Choose fewer rounds or repeats, or Swiss."
+        )
+    days = _worst(tournament, preview, at_once=1) / 86_400
+    if days > MOST_DAYS:
+        raise ValidationError(
+            f"If the bots use all their time, this keeps a core busy for {days:,.0f} days, and the "
+            f"limit is {MOST_DAYS}. Choose fewer deals, a shorter clock or fewer matches."
+        )
+    at_once = max(1, Match.with_held.filter(status=JobStatus.RUNNING).count())
+    a_leg = tournament.deals * _recent_seconds_a_game(tournament)
+    likely = sum(
+        _waves(round, at_once) * (SECONDS_A_MATCH + max(round.matches, default=0) * a_leg)
+        for round in preview.rounds
+        if not round.optional
+    )
+    worst = _worst(tournament, preview, at_once)
+    return Forecast(preview, at_once, min(likely, worst), worst)
+
+
+def _waves(round: formats.RoundPreview, at_once: int) -> int:
+    """How many matches long the round is. The next one waits for its last match."""
+    return math.ceil(sum(round.matches.values()) / at_once)
+
+
+def _worst(tournament: Tournament, preview: formats.Preview, at_once: int) -> float:
+    seconds = 0.0
+    for round in preview.rounds:
+        if seats := max(round.matches, default=0):
+            game_ms = _moves(tournament.game, seats) * tournament.move_ms
+            game_ms += seats * tournament.reserve_ms
+            deals = tournament.deals + formats.MAX_EXTRA_DEALS * round.knockout
+            match_ms = seats * (deals * game_ms + seats * tournament.limits.startup_ms)
+            seconds += _waves(round, at_once) * match_ms / 1000
+    return seconds
+
+
+def _recent_seconds_a_game(tournament: Tournament) -> float:
+    """From the game's latest matches, on the same clock if there are such."""
+    played = Match.objects.done().filter(game=tournament.game, seconds__gt=0).order_by("-pk")
+    recent = list(played.only("move_ms", "seconds", "tally")[:RECENT_MATCHES])
+    alike = [match for match in recent if match.move_ms == tournament.move_ms] or recent
+    games = sum(match.read_tally().games for match in alike)
+    return sum(match.seconds for match in alike) / games if games else SECONDS_A_GAME
+
+
+@cache
+def _moves(game: str, seats: int) -> float:
+    """The decisions in a game, by all its seats, when they play at random."""
+    chance = random.Random(0)
+    decisions = 0
+    for _ in range(SAMPLE_GAMES):
+        state = GAMES[game].deal(seats, chance.randbytes(32))
+        while not state.over:
+            legal = state.legal_actions()
+            decisions += len(legal) > 1
+            state.apply(chance.choice(legal))
+    return decisions / SAMPLE_GAMES

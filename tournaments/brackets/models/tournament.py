@@ -1,0 +1,198 @@
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models, transaction
+from django.db.models import F, Q
+from django.urls import reverse
+
+from engine import formats, proof
+from engine.formats import Format, Ranking
+from tournaments.matches.terms import Terms
+
+FORMATS = {
+    Format.SINGLE_ELIMINATION.value: "Single elimination",
+    Format.DOUBLE_ELIMINATION.value: "Double elimination",
+    Format.ROUND_ROBIN.value: "Round robin",
+    Format.SWISS.value: "Swiss",
+    Format.GAUNTLET.value: "Gauntlet",
+}
+KNOCKOUTS = dict(list(FORMATS.items())[:2])
+RANKINGS = {Ranking.SCORE.value: "Mean game score", Ranking.POINTS.value: "Match points"}
+
+
+class Status(models.TextChoices):
+    OPEN = "open", "Not started"
+    STARTING = "starting"  # it waits for checks and extensions
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+NOT_STARTED = [Status.OPEN, Status.STARTING]
+IN_PLAY = [Status.RUNNING, Status.PAUSED]
+
+
+class Seeding(models.TextChoices):
+    ELO = "elo", "By Elo"
+    RANDOM = "random", "At random"
+    HAND = "hand", "By hand"
+
+
+class Entry(models.TextChoices):
+    OPEN = "open", "Any player"
+    INVITATION = "invitation", "Those with the invitation link"
+
+
+def new_invitation() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def seen_to_be_over(self) -> Self:
+        """As the public knows it: one whose last results are held back is still on."""
+        all_shown = Q(shown_round=None) | Q(shown_round__gte=F("round"))
+        return self.filter(Q(all_shown, status=Status.FINISHED) | Q(status=Status.CANCELLED))
+
+    def current(self) -> Self:
+        return self.exclude(pk__in=self.seen_to_be_over().values("pk")).order_by("-pk")
+
+
+class Tournament(Terms):
+    slug = models.SlugField(
+        "address",
+        unique=True,
+        error_messages={"unique": "A tournament with that address already exists."},
+    )
+    name = models.CharField(max_length=80)
+    description = models.TextField(blank=True, max_length=2000)
+
+    # An engine.formats.Setup
+    format = models.CharField(max_length=20, choices=FORMATS, default="single-elimination")
+    table_size = models.PositiveSmallIntegerField("seats at a table", default=2)
+    rounds = models.PositiveSmallIntegerField(null=True, blank=True)
+    repeats = models.PositiveSmallIntegerField(default=1)
+    ranking = models.CharField("rank by", max_length=10, choices=RANKINGS, default="score")
+    qualifiers = models.PositiveSmallIntegerField(null=True, blank=True)
+    groups = models.PositiveSmallIntegerField(default=1)
+    knockout = models.CharField(max_length=20, choices=KNOCKOUTS, default="single-elimination")
+    advance = models.PositiveSmallIntegerField(null=True, blank=True)
+    third_place = models.BooleanField("play for third place", default=False)
+    house_bots = models.JSONField(default=list, blank=True)  # the names of a gauntlet's rivals
+
+    seeding = models.CharField(max_length=10, choices=Seeding, default=Seeding.ELO)
+    entry = models.CharField("who may enter", max_length=10, choices=Entry, default=Entry.OPEN)
+    invitation = models.CharField(max_length=30, default=new_invitation, editable=False)
+    entries_per_player = models.PositiveSmallIntegerField(
+        default=1, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+    rated = models.BooleanField("count towards Elo", default=False)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    deadline = models.DateTimeField("entry deadline", null=True, blank=True)
+    starts_at = models.DateTimeField("start", null=True, blank=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    problem = models.TextField(blank=True, help_text="Why it could not start.")
+    closed_at = models.DateTimeField(null=True, help_text="When its start was called for.")
+    started_at = models.DateTimeField(null=True)
+    seed = models.CharField(max_length=64, blank=True, editable=False)
+    house_versions = models.JSONField(default=list, editable=False)  # the rivals, as frozen
+    round = models.PositiveSmallIntegerField(default=1, help_text="The round in progress.")
+    shown_round = models.PositiveSmallIntegerField(null=True, help_text="Later ones are held back.")
+    needs_plan = models.BooleanField(default=False, editable=False)
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    objects = TournamentQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.slug])
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction in which this instance is up to date, and nobody else changes it."""
+        with transaction.atomic():
+            self.refresh_from_db(from_queryset=Tournament.objects.select_for_update(no_key=True))
+            yield
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Every change happens in here. The new revision makes a plan from before it void."""
+        with self.locked():
+            yield
+            self.revision += 1
+            self.save()
+
+    @property
+    def setup(self) -> formats.Setup:
+        return formats.Setup(
+            Format(self.format),
+            table_size=self.table_size,
+            rounds=self.rounds,
+            repeats=self.repeats,
+            ranking=Ranking(self.ranking),
+            house_bots=len(self.house_bots),
+            qualifiers=self.qualifiers or 0,
+            groups=self.groups,
+            knockout=Format(self.knockout),
+            advance=self.advance,
+            third_place=self.third_place,
+        )
+
+    @property
+    def shape(self) -> str:
+        """The format in words."""
+        first = "Groups" if len(self.setup.group_names) > 1 else self.get_format_display()
+        if self.setup.league_format and self.setup.knockout_format:
+            return f"{first}, then {self.get_knockout_display().lower()} of {self.qualifiers}"
+        return first
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def entry_ends(self) -> datetime | None:
+        """For a player with no extension."""
+        return min(filter(None, [self.deadline, self.starts_at, self.closed_at]), default=None)
+
+    @property
+    def awaits_start(self) -> bool:
+        return self.status in NOT_STARTED
+
+    @property
+    def is_in_play(self) -> bool:
+        return self.status in IN_PLAY
+
+    def shows(self, round: int) -> bool:
+        return self.shown_round is None or round <= self.shown_round
+
+    @property
+    def is_holding(self) -> bool:
+        """Whether any result is held back, or may yet be."""
+        if self.status in (Status.FINISHED, Status.CANCELLED):
+            return not self.shows(self.round)
+        return self.shown_round is not None
+
+    @property
+    def public_status(self) -> Status:
+        """That the last match has ended would tell whether a second final was needed."""
+        if self.status == Status.FINISHED and self.is_holding:
+            return Status.RUNNING
+        return Status(self.status)
+
+    @property
+    def seed_hash(self) -> str | None:
+        return proof.seed_hash(self.seed) if self.seed else None
+
+    @property
+    def public_seed(self) -> str | None:
+        has_ended = self.status in (Status.FINISHED, Status.CANCELLED) and not self.is_holding
+        return self.seed if self.seed and has_ended else None

@@ -1,0 +1,153 @@
+"""What the tournament API takes and gives."""
+
+from datetime import datetime
+
+from ninja import Field, Schema
+from pydantic import ConfigDict
+
+from engine import formats
+from tournaments.brackets.models import Entry, Seeding, Status
+
+
+class Strict(Schema):
+    """A mistyped option would otherwise pass for its default."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class TournamentIn(Strict):
+    name: str
+    game: str
+    slug: str | None = None
+    description: str | None = None
+    format: formats.Format | None = None
+    table_size: int | None = None
+    deals: int | None = None
+    entrants: list[str] = Field([], description="Bot names, best seed first.")
+    rounds: int | None = Field(None, description="Swiss.")
+    repeats: int | None = None
+    ranking: formats.Ranking | None = None
+    qualifiers: int | None = None
+    groups: int | None = None
+    knockout: formats.Format | None = None
+    advance: int | None = None
+    third_place: bool | None = None
+    house_bots: list[str] | None = Field(None, description="Gauntlet: names, such as greedy.")
+    move_ms: int | None = None
+    reserve_ms: int | None = None
+    memory_mb: int | None = None
+    seeding: Seeding | None = None
+    entry: Entry | None = None
+    entries_per_player: int | None = None
+    rated: bool | None = None
+    hold: bool | None = None
+    time_zone: str | None = None
+    deadline: datetime | None = None
+    starts_at: datetime | None = None
+
+
+class EntryIn(Strict):
+    bot: str
+    invitation: str | None = Field(None, description="The code at the end of the link.")
+
+
+class WithdrawalIn(Strict):
+    bot: str
+
+
+class ExtensionIn(Strict):
+    player: str
+    until: datetime
+
+
+class CorrectionIn(Strict):
+    reason: str = ""
+    preview: bool = Field(False, description="Only say what it would change.")
+
+
+class ReplayIn(CorrectionIn):
+    match: int = Field(ge=0, lt=2**63)
+
+
+class DisqualificationIn(CorrectionIn):
+    bot: str
+
+
+class EffectsOut(Schema):
+    effects: list[str]
+
+
+class SummaryOut(Schema):
+    slug: str
+    name: str
+    game: str
+    format: formats.Format
+    table_size: int
+    status: Status
+
+
+class EntrantOut(Schema):
+    seed: int | None
+    bot: str
+    version: int
+
+
+class StandingOut(Schema):
+    rank: int | None
+    bot: str
+    seed: int
+    status: formats.Status
+    group: str
+    points: float | None
+    buchholz: float | None
+    sonneborn_berger: float | None
+    score: float | None
+    low: float | None
+    high: float | None
+    played: int
+    won: int
+    drawn: int
+    lost: int
+    byes: int
+    walkovers: int
+
+
+class TournamentMatchOut(Schema):
+    id: int
+    round: int
+    name: str
+    bots: list[str]
+    scores: list[float] | None
+
+
+class TournamentOut(SummaryOut):
+    deals: int
+    move_ms: int
+    reserve_ms: int
+    memory_mb: int
+    rated: bool
+    deadline: datetime | None
+    starts_at: datetime | None
+    holding: bool
+    seed_hash: str | None
+    seed: str | None
+    entrants: list[EntrantOut]
+    standings: list[StandingOut]
+    matches: list[TournamentMatchOut]
+    invitation: str | None = Field(description="For staff.")
+    problems: list[str] | None = Field(description="For staff: what keeps it from going on.")
+
+
+class ForecastOut(Schema):
+    rounds: int = Field(alias="preview.most_rounds")
+    least_matches: int = Field(alias="preview.least_matches")
+    most_matches: int = Field(alias="preview.most_matches")
+    likely_seconds: float
+    worst_seconds: float
+
+
+class LogEntryOut(Schema):
+    created_at: datetime
+    actor: str | None = Field(None, alias="actor.username")
+    text: str
+    effects: list[str]

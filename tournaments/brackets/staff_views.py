@@ -1,0 +1,183 @@
+"""The organiser's pages."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from engine.games import GAMES
+from engine.programs import house_bots
+from tournaments.brackets import entries, setting_up
+from tournaments.brackets.board import Board
+from tournaments.brackets.controls import CONTROLS, parked_jobs
+from tournaments.brackets.corrections import LONGEST_REASON, Correction, Departure, Replay
+from tournaments.brackets.drawing import draw
+from tournaments.brackets.entry_forms import EntrantsForm, ExtensionForm
+from tournaments.brackets.field import extensions_running
+from tournaments.brackets.forecast import forecast
+from tournaments.brackets.forms import SetupForm
+from tournaments.brackets.models import Entry
+from tournaments.brackets.views import find_tournament, refusals_as_messages
+from tournaments.jobs.models import Host
+from tournaments.players.authentication import signed_in_player, staff_required
+
+LOG_LINES = 200
+
+
+@staff_required
+def new(request: HttpRequest) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form, entrants = SetupForm(data), EntrantsForm(data, prefix="enter")
+    if form.is_valid() and entrants.is_valid():
+        staff = signed_in_player(request)
+        try:
+            with transaction.atomic():
+                tournament = setting_up.create(form, staff)
+                entrants.enter(tournament, staff)
+            return redirect("manage-tournament", tournament.slug)
+        except ValidationError as error:
+            entrants.add_error("bots", error)
+    return _setup_page(request, form, entrants=entrants)
+
+
+@staff_required
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = find_tournament(slug)
+    data = request.POST if request.method == "POST" else None
+    form = SetupForm(data, instance=find_tournament(slug))
+    if form.is_valid():
+        with refusals_as_messages(request):
+            setting_up.change(tournament, form, signed_in_player(request))
+        return redirect("manage-tournament", slug)
+    with timezone.override(tournament.zone):
+        return _setup_page(request, form, tournament=tournament)
+
+
+def _setup_page(request: HttpRequest, form: SetupForm, **context: object) -> HttpResponse:
+    context |= {"form": form, "house_bots": {game: house_bots(game) for game in GAMES}}
+    return render(request, "brackets/setup.html", context)
+
+
+@staff_required
+def manage(request: HttpRequest, slug: str) -> HttpResponse:
+    """It shows no result, as it may be on the projector while results are held back."""
+    tournament = find_tournament(slug)
+    board = Board(tournament, request.user)
+    link = tournament.get_absolute_url()
+    if tournament.entry == Entry.INVITATION:
+        link = reverse("tournament-invitation", args=[slug, tournament.invitation])
+    context = {
+        "tournament": tournament,
+        "board": board,
+        "entry_link": request.build_absolute_uri(settings.PUBLIC_URL + link),
+        "parked": parked_jobs(tournament),
+        "hosts_without_sandbox": Host.objects.without_sandbox(),
+        "log": tournament.log.select_related("actor")[:LOG_LINES],
+    }
+    if tournament.awaits_start:
+        context |= _before_the_start(board)
+    return render(request, "brackets/manage.html", context)
+
+
+def _before_the_start(board: Board) -> dict[str, object]:
+    context: dict[str, object] = {
+        "entrants_form": EntrantsForm(prefix="enter"),
+        "extension_form": ExtensionForm(),
+        "extensions": extensions_running(board.tournament),
+    }
+    if len(board.entrants) < 2:
+        return context | {"obstacle": "It needs at least 2 entrants. Add some below."}
+    try:
+        ahead = forecast(board.tournament, len(board.entrants))
+    except ValidationError as error:
+        return context | {"obstacle": " ".join(error.messages)}
+    return context | {"forecast": ahead, "bracket": draw(board)}
+
+
+@staff_required
+@require_POST
+def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
+    if action not in CONTROLS:
+        raise Http404
+    tournament = find_tournament(slug)
+    with refusals_as_messages(request):
+        CONTROLS[action](tournament, signed_in_player(request))
+    if request.POST.get("from") == "projector":
+        return redirect("tournament-projector", slug)
+    if action.startswith("start") and not tournament.awaits_start:
+        return redirect(tournament)
+    return redirect("manage-tournament", slug)
+
+
+@staff_required
+def cancel(request: HttpRequest, slug: str) -> HttpResponse:
+    return render(request, "brackets/cancel.html", {"tournament": find_tournament(slug)})
+
+
+@staff_required
+@require_POST
+def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
+    form = EntrantsForm(request.POST, prefix="enter")
+    with refusals_as_messages(request):
+        setting_up.require_valid(form)
+        form.enter(find_tournament(slug), signed_in_player(request))
+    return redirect("manage-tournament", slug)
+
+
+@staff_required
+@require_POST
+def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
+    """The table of entrants is one form, with a button to take each one out."""
+    tournament, staff = find_tournament(slug), signed_in_player(request)
+    with refusals_as_messages(request):
+        if name := request.POST.get("remove"):
+            entries.take_out(tournament, staff, *entries.find_bots(tournament.game, [name]))
+        else:
+            wanted = {
+                int(bot): int(seed)
+                for bot, seed in request.POST.dict().items()
+                if bot.isdecimal() and str(seed).isdecimal() and len(bot + str(seed)) < 20
+            }
+            entries.seed_by_hand(tournament, staff, wanted)
+    return redirect("manage-tournament", slug)
+
+
+@staff_required
+@require_POST
+def extend(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament, form = find_tournament(slug), ExtensionForm(request.POST)
+    with refusals_as_messages(request), timezone.override(tournament.zone):
+        setting_up.require_valid(form)
+        entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
+        messages.success(request, f"{form.cleaned_data['player']} has more time.")
+    return redirect("manage-tournament", slug)
+
+
+@staff_required
+def replay(request: HttpRequest, slug: str, match_id: int) -> HttpResponse:
+    return _correct(request, Replay(find_tournament(slug), match_id))
+
+
+@staff_required
+def remove(request: HttpRequest, slug: str, bot_id: int, disqualified: bool) -> HttpResponse:
+    tournament = find_tournament(slug)
+    entrant = tournament.entrants.filter(bot=bot_id).first()
+    if entrant is None:
+        raise Http404
+    return _correct(request, Departure(tournament, entrant.bot, disqualified=disqualified))
+
+
+def _correct(request: HttpRequest, correction: Correction) -> HttpResponse:
+    with refusals_as_messages(request):
+        if request.method != "POST":
+            context = {"correction": correction, "effects": correction.effects()}
+            context |= {"tournament": correction.tournament, "longest_reason": LONGEST_REASON}
+            return render(request, "brackets/correction.html", context)
+        correction.apply(signed_in_player(request), request.POST.get("reason", ""))
+        messages.success(request, "The correction is made, and noted in the log.")
+    return redirect("manage-tournament", correction.tournament.slug)

@@ -1,0 +1,37 @@
+from engine import formats
+from tournaments.brackets.advancing import advance
+from tournaments.brackets.models import Advance, Table
+from tournaments.brackets.starting import start_those_due
+from tournaments.celery import app
+from tournaments.jobs.leases import Lease, LeaseLostError, work_on
+from tournaments.jobs.queues import Queue
+from tournaments.matches.models import Match
+from tournaments.matches.playing import Ranks, play
+
+
+@app.task(name=Queue.ROUNDS.value)
+def advance_tournament(advance_id: int) -> None:
+    work_on(Advance, advance_id, advance)
+
+
+@app.task(name=Queue.TOURNAMENTS.value)
+def play_tournament_match(match_id: int) -> None:
+    work_on(Match, match_id, _play)
+
+
+def _play(lease: Lease[Match]) -> None:
+    table = Table.objects.filter(attempt=lease.job).first()
+    if table is None:  # a correction has just discarded it
+        raise LeaseLostError
+    advancing, regular_deals = table.read().advance, lease.job.deals
+
+    def while_tied(ranks: Ranks) -> int:
+        result = formats.Result.from_ranks(ranks)
+        return formats.extra_deals(result, advance=advancing, regular_deals=regular_deals)
+
+    play(lease, lambda _: Advance.objects.request(table.tournament_id), more_deals=while_tied)
+
+
+@app.task
+def start_tournaments() -> None:
+    start_those_due()

@@ -1,0 +1,152 @@
+"""The pages that everyone can see, and what a player can do on them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from tournaments.brackets import entries, exports, listing
+from tournaments.brackets.board import Board
+from tournaments.brackets.controls import parked_jobs
+from tournaments.brackets.corrections import withdraw as withdraw_bot
+from tournaments.brackets.cross_tables import cross_tables
+from tournaments.brackets.drawing import draw
+from tournaments.brackets.models import Tournament
+from tournaments.brackets.projector import screen_for
+from tournaments.players.authentication import signed_in_player
+from tournaments.players.models import Player
+
+NOTHING_NEW = 204  # htmx leaves the page as it is
+
+
+def find_tournament(slug: str) -> Tournament:
+    return get_object_or_404(Tournament, slug=slug)
+
+
+def board_for(request: HttpRequest, slug: str) -> Board:
+    return Board(find_tournament(slug), request.user, held=request.GET.get("held") == "true")
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+
+
+def tournaments(request: HttpRequest) -> HttpResponse:
+    context = {"current": listing.current(request.user), "past": listing.past()}
+    return render(request, "brackets/list.html", context)
+
+
+def tournament(request: HttpRequest, slug: str) -> HttpResponse:
+    board = board_for(request, slug)
+    if _is_unchanged(request, board):
+        return HttpResponse(status=NOTHING_NEW)
+    asked = request.GET.get("round")
+    round = next((number for number in board.rounds if str(number) == asked), board.round)
+    cross = cross_tables(board)
+    context = {
+        "board": board,
+        "tournament": board.tournament,
+        "bracket": draw(board),
+        "groups": [(name, rows, cross.get(name)) for name, rows in board.groups.items()],
+        "round": round,
+        "round_name": board.round_name(round),
+        "fixtures": board.rounds.get(round),
+        "poll_seconds": _poll_seconds(board),
+        "is_stuck": request.user.is_staff and parked_jobs(board.tournament),
+    }
+    if isinstance(request.user, Player):
+        context |= _own_part(board, request.user)
+    return render(request, "brackets/tournament.html", context)
+
+
+def _poll_seconds(board: Board) -> int:
+    """A larger tournament has both more readers and a dearer page."""
+    return min(30, 2 + len(board.entrants) // 10 + 3 * board.tournament.awaits_start)
+
+
+def _own_part(board: Board, player: Player) -> dict[str, object]:
+    tournament = board.tournament
+    own = [e for e in board.entrants if e.bot.owner_id == player.pk and not e.has_left]
+    if not tournament.awaits_start:
+        return {"own": own}
+    own += [entrant for entrant in board.field.unready if entrant.bot.owner_id == player.pk]
+    bots = player.bots.filter(game=tournament.game).order_by("name")
+    return {
+        "own": own,
+        "own_deadline": entries.deadline_of(tournament, player),
+        "is_expected": player in board.field.without_bot,
+        "why_closed": entries.why_closed_to(tournament, player),
+        "other_bots": bots.exclude(pk__in=[entrant.bot_id for entrant in own]),
+        "has_room": sum(bool(entrant.pk) for entrant in own) < tournament.entries_per_player,
+    }
+
+
+def projector(request: HttpRequest, slug: str) -> HttpResponse:
+    board = Board(find_tournament(slug), request.user)
+    if _is_unchanged(request, board):
+        return HttpResponse(status=NOTHING_NEW)
+    context = {
+        "board": board,
+        "tournament": board.tournament,
+        "screen": screen_for(board),
+        "round_name": board.round_name(board.round),
+    }
+    return render(request, "brackets/projector.html", context)
+
+
+def _is_unchanged(request: HttpRequest, board: Board) -> bool:
+    """The stamp is taken first, so a result that comes in meanwhile shows at the next poll."""
+    return bool(board.stamp) and request.headers.get("Seen") == board.stamp
+
+
+@login_required
+def invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
+    tournament = find_tournament(slug)
+    entries.accept_invitation(tournament, signed_in_player(request), code)
+    return redirect(tournament)
+
+
+@login_required
+@require_POST
+def enter(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = find_tournament(slug)
+    with refusals_as_messages(request):
+        [bot] = entries.find_bots(tournament.game, [request.POST.get("bot", "")])
+        entries.enter_own(tournament, signed_in_player(request), bot)
+        messages.success(request, f"{bot} is entered.")
+    return redirect(tournament)
+
+
+@login_required
+def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
+    """After the start there is no way back, so the page for that asks first."""
+    tournament = find_tournament(slug)
+    with refusals_as_messages(request):
+        name = request.POST.get("bot") or request.GET.get("bot", "")
+        [bot] = entries.find_bots(tournament.game, [name])
+        if request.method != "POST":
+            return render(request, "brackets/withdraw.html", {"tournament": tournament, "bot": bot})
+        withdraw_bot(tournament, signed_in_player(request), bot)
+        messages.success(request, f"{bot} is withdrawn.")
+    return redirect(tournament)
+
+
+def sheet(request: HttpRequest, slug: str, name: str, extension: str) -> HttpResponse:
+    return exports.sheet(board_for(request, slug), name, extension)
+
+
+def sources(request: HttpRequest, slug: str) -> HttpResponseBase:
+    return exports.sources(board_for(request, slug))
+
+
+def history(request: HttpRequest, slug: str) -> HttpResponseBase:
+    return exports.history(board_for(request, slug))
