@@ -33,8 +33,8 @@ class Difference:
 class SequentialTest:
     """Two one-sided tests side by side: equal against `elo` better, and against `elo` worse.
 
-    Equal bots are called different with chance `alpha` at most. A true difference of `elo` is
-    missed with chance `beta` at most, unless `max_deals` cuts the test short.
+    Equal bots are called different with a chance of about `alpha`, and a true difference of `elo`
+    is missed with a chance of about `beta`, unless `max_deals` cuts the test short.
     """
 
     def __init__(

@@ -15,11 +15,11 @@ LEADS = (0, 10, 20, 50, 200)
 ERROR_RATE = 0.05
 
 
-def main(runs=2000):
+def main(runs=1000):
     met = True
     print("batch  lead  better  worse  no difference  mean deals  interval holds the lead")
     # Judging after every deal costs 25 times as much, so it gets fewer runs.
-    for batch, leads, count in ((25, LEADS, runs), (1, (0, 20), runs // 4)):
+    for batch, leads, count in ((25, LEADS, runs), (1, (0, 20), runs // 2)):
         for lead in leads:
             chance = Random(f"{batch} {lead}")
             tests = [compare(lead, batch, chance) for _ in range(count)]

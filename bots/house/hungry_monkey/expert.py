@@ -166,6 +166,14 @@ def best_peek(view: View) -> str:
     return "skip"
 
 
+def worth_a_look(action: str, hand: Cards) -> bool:
+    """A big hand allows hundreds of plays, most of which differ only in their monkeys."""
+    verb, *cards = action.split()
+    if verb != "play" or MONKEY not in cards or set(cards) == {MONKEY}:
+        return True
+    return cards[0] != MONKEY and (len(cards) <= GANG_SIZE or len(cards) == len(hand))
+
+
 def choose(view: View, legal: list[str]) -> str:
     if view["effect"] == "snake":
         return best_peek(view)
@@ -189,7 +197,8 @@ def choose(view: View, legal: list[str]) -> str:
 
     # Two careful bots can pass the same cards to and fro for ever. Growing noise ends that.
     noise = max(view["turns"] - PATIENCE * len(view["rows"]), 0) / 4
-    return max(legal, key=lambda action: value(action) + noise * random.random())
+    actions = [action for action in legal if worth_a_look(action, hand)]
+    return max(actions, key=lambda action: value(action) + noise * random.random())
 
 
 if __name__ == "__main__":
