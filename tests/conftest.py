@@ -5,7 +5,8 @@ import pytest
 def pytest_collection_modifyitems(items):
     """Mark tests by what they use, so that no author has to remember to."""
     for item in items:
-        if "django_db_setup" in item.fixturenames or "database_url" in item.fixturenames:
+        uses_database = {"django_db_setup", "database_url"}.intersection(item.fixturenames)
+        if uses_database and not item.get_closest_marker("sqlite_only"):
             item.add_marker(pytest.mark.database)
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)

@@ -1,6 +1,6 @@
 """The languages that bots are written in. Each is declared by a TOML file, with no code."""
 
-from .catalogue import languages
-from .language import Language
+from .catalogue import LanguageError, find_language, languages
+from .language import Language, Library
 
-__all__ = ["Language", "languages"]
+__all__ = ["Language", "LanguageError", "Library", "find_language", "languages"]

@@ -1,13 +1,109 @@
-"""What a language's TOML file declares."""
+"""What a language's TOML file declares. docs/languages.md explains each key."""
 
-from msgspec import Struct
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Words = Annotated[list[str], Meta(min_length=1)]
+Paths = list[Annotated[str, Meta(pattern="^/.")]]
+PLACEHOLDER = re.compile(r"\{(entry|build|kit|heap_mb)\}")
 
 
-class Run(Struct, frozen=True, forbid_unknown_fields=True):
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class LoneName(Table, frozen=True):
+    name: str
+    when: str = ""
+
+
+class Library(Table, frozen=True):
+    name: str
+    package: str
+    version: str
+    used_if: str
+
+
+class Recipe(Table, frozen=True):
+    compiler: str
+    script: str
+    prepare: str = ""
+    binds: Paths = []
+
+
+class Run(Table, frozen=True):
+    command: Words
     environment: dict[str, str] = {}
+    binds: Paths = []
+
+    def filled(self, places: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
+        """The command and its environment, with the placeholders filled in."""
+
+        def fill(text: str) -> str:
+            return PLACEHOLDER.sub(lambda match: places[match[1]], text)
+
+        environment = {name: fill(value) for name, value in self.environment.items()}
+        return list(map(fill, self.command)), environment
 
 
-class Language(Struct, frozen=True, forbid_unknown_fields=True):
-    slug: str  # the name of its file
+class Hint(Table, frozen=True):
+    when: str
+    say: str
+
+
+class Mistakes(Table, frozen=True):
+    flush: str = ""
+    log: str = ""
+    out_of_memory: str = ""
+    missing_import: str = ""
+    hints: list[Hint] = []
+
+
+class Language(Table, frozen=True):
+    slug: Annotated[str, Meta(pattern="^[a-z0-9-]{1,40}$")]  # the name of its file
     title: str
+    suffixes: Words
+    entries: Words
+    packages: list[str]
+    version: str
     run: Run
+    build: Recipe | None = None
+    headers: list[str] = []
+    entry_mark: str = ""
+    lone_names: list[LoneName] = []
+    litter: list[str] = []
+    libraries: list[Library] = []
+    mistakes: Mistakes = Mistakes()
+
+    def __post_init__(self) -> None:
+        patterns = [self.entry_mark, self.mistakes.out_of_memory, self.mistakes.missing_import]
+        patterns += [each.when for each in self.lone_names]
+        patterns += [each.when for each in self.mistakes.hints]
+        patterns += [each.used_if for each in self.libraries]
+        for pattern in patterns:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
+
+    def is_source(self, path: str) -> bool:
+        return _suffix(path) in self.suffixes
+
+    def is_code(self, path: str) -> bool:
+        return _suffix(path) in (*self.suffixes, *self.headers)
+
+    def libraries_used(self, files: Mapping[str, bytes]) -> set[str]:
+        code = [data for path, data in files.items() if self.is_code(path)]
+        return {
+            library.name
+            for library in self.libraries
+            if any(re.search(library.used_if.encode(), data) for data in code)
+        }
+
+
+def _suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()

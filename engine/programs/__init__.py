@@ -2,15 +2,18 @@
 
 from .house import house_bots, house_program
 from .limits import MAX_UPLOAD_BYTES
-from .program import Program, ProgramError
+from .program import Build, Program, ProgramError
 from .reading import read_path, read_upload
+from .starters import starter
 
 __all__ = [
     "MAX_UPLOAD_BYTES",
+    "Build",
     "Program",
     "ProgramError",
     "house_bots",
     "house_program",
     "read_path",
     "read_upload",
+    "starter",
 ]

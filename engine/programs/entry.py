@@ -1,31 +1,26 @@
-"""Which of a bot's files to run, and whether it is Python source at all."""
+"""Which language a bot is in, and which of its files to run."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
-from .limits import MAX_MANIFEST_BYTES
-from .members import check_clashes, clean_path
-from .program import Program, ProgramError, quoted
+from engine.languages import Language, languages
 
-MAIN = "main.py"
-MANIFEST = "bot.toml"
+from .manifest import MANIFEST, read_manifest
+from .members import check_clashes
+from .program import Program, ProgramError, listed, quoted
+
 BYTE_ORDER_MARKS = re.compile(rb"\A(\xef\xbb\xbf)+")
+# Only for naming what was sent, where no definition knows the suffix.
 OTHER_LANGUAGES = {
-    ".c": "C",
-    ".cc": "C++",
-    ".cpp": "C++",
+    ".class": "compiled Java",
     ".cs": "C#",
     ".go": "Go",
     ".ipynb": "a Jupyter notebook",
-    ".java": "Java",
-    ".js": "JavaScript",
+    ".jar": "compiled Java",
     ".kt": "Kotlin",
-    ".mjs": "JavaScript",
     ".php": "PHP",
     ".rb": "Ruby",
-    ".rs": "Rust",
     ".sh": "a shell script",
     ".swift": "Swift",
     ".ts": "TypeScript",
@@ -33,81 +28,94 @@ OTHER_LANGUAGES = {
 
 
 def program_of_source(filename: str, source: bytes) -> Program:
-    """A lone file is stored as main.py: under a name like random.py it would import itself."""
-    _refuse_other_languages([filename])
+    """A lone file is in the language of its suffix, and Python if that says nothing."""
+    language = _language_of(filename)
     source = _tidied(source)
     _check_source(filename, source)
-    return Program({MAIN: source}, MAIN)
+    entry = _lone_name(language, source)
+    return Program({entry: source}, entry, language.slug)
 
 
 def program_of_files(files: Mapping[str, bytes]) -> Program:
+    named, language = read_manifest(files)
+    if named:
+        entry, language = named, language or _language_of(named)
+    else:
+        entry, language = _evident_entry(files, [language] if language else languages().values())
     files = {
-        path: _tidied(data) if _is_python(path) or path == MANIFEST else data
+        path: _tidied(data) if language.is_code(path) or path in (MANIFEST, entry) else data
         for path, data in files.items()
     }
-    named = _entry_in_manifest(files)
-    entry = named or _evident_entry(files)
     _check_source(entry, files[entry])
-    if not named and sum(map(_is_python, files)) == 1:  # as for a lone file
-        files[MAIN] = files.pop(entry)
-        check_clashes(list(files))
-        entry = MAIN
-    return Program(files, entry)
+    if not named and sum(map(language.is_source, files)) == 1:  # as for a lone file
+        source = files.pop(entry)
+        entry = str(PurePosixPath(entry).with_name(_lone_name(language, source)))
+        check_clashes([*files, entry])
+        files[entry] = source
+    return Program(files, entry, language.slug)
 
 
-def _is_python(path: str) -> bool:
-    return path.lower().endswith(".py")
+def _language_of(path: str) -> Language:
+    for language in languages().values():
+        if language.is_source(path):
+            return language
+    _refuse_other_languages([path])
+    return languages()["python"]
+
+
+def _lone_name(language: Language, source: bytes) -> str:
+    """An author's own name may not do: random.py would import itself."""
+    for rule in language.lone_names:
+        if match := re.search(rule.when, source.decode()):
+            return match.expand(rule.name)
+    return language.entries[0]
 
 
 def _tidied(text: bytes) -> bytes:
-    """Python reads past both differences, so the same code gets one digest from any editor."""
+    """So that the same code gets one digest from any editor, and javac meets no byte order mark."""
     return BYTE_ORDER_MARKS.sub(b"", text).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def _entry_in_manifest(files: Mapping[str, bytes]) -> str | None:
-    manifest = files.get(MANIFEST, b"")
-    if len(manifest) > MAX_MANIFEST_BYTES:
-        raise ProgramError(f"{MANIFEST} is over the limit of {MAX_MANIFEST_BYTES} bytes.")
-    try:
-        settings = tomllib.loads(manifest.decode())
-    except (ValueError, RecursionError) as error:
-        raise ProgramError(f"{MANIFEST} is not valid TOML in UTF-8: {error}.") from error
-    entry = settings.pop("entry", None)
-    if settings:
-        raise ProgramError(f"{MANIFEST} sets {_listed(settings)}, but its only setting is entry.")
-    if entry is None:
-        return None
-    if not isinstance(entry, str):
-        raise ProgramError(f'The entry in {MANIFEST} must be a path in quotes: entry = "{MAIN}".')
-    path = clean_path(entry)
-    if path not in files:
-        raise ProgramError(f"{MANIFEST} names the entry {quoted(entry)}, but it is not there.")
-    _refuse_other_languages([path])
-    return path
-
-
-def _evident_entry(files: Mapping[str, bytes]) -> str:
-    python_files = [path for path in files if _is_python(path)]
-    at_top = [path for path in python_files if "/" not in path]
-    if MAIN in at_top:
-        return MAIN
-    if len(at_top) == 1:
-        return at_top[0]
-    if "bot.py" in at_top:
-        return "bot.py"
-    if not python_files:
+def _evident_entry(files: Mapping[str, bytes], choices: Iterable[Language]) -> tuple[str, Language]:
+    """The one file with a usual name, or else the one that looks like a start."""
+    usual: dict[str, Language] = {}
+    likely: dict[str, Language] = {}
+    sources: dict[str, Language] = {}
+    for language in reversed(list(choices)):  # of two that share a suffix, the first has it
+        own = dict.fromkeys(filter(language.is_source, files), language)
+        sources |= own
+        likely |= {path: language for path in own if _may_start(language, path, files[path])}
+        if first := next((path for path in language.entries if path in files), None):
+            usual[first] = language
+    if not sources:
         _refuse_other_languages(files)
-        raise ProgramError(f"There is no Python (.py) file, only {_listed(files)}.")
+        raise ProgramError(f"There is no source file to run, only {listed(files)}. {_choices()}")
+    at_top = {path: language for path, language in sources.items() if "/" not in path}
+    candidates = usual or likely or at_top
+    if len(candidates) == 1:
+        return candidates.popitem()
+    example = min(candidates or sources)
     raise ProgramError(
-        f"It is not clear which file to run: {_listed(at_top or python_files)}. Put a {MAIN} "
-        f'in the top folder, or a {MANIFEST} with a line such as entry = "mybot.py".'
+        f"It is not clear which file to run: {listed(candidates or sources)}. Add a {MANIFEST} "
+        f'to the top folder, with a line such as entry = "{example}".'
     )
+
+
+def _may_start(language: Language, path: str, source: bytes) -> bool:
+    if language.entry_mark:
+        return bool(re.search(language.entry_mark.encode(), source))
+    return "/" not in path
 
 
 def _refuse_other_languages(paths: Iterable[str]) -> None:
     for path in paths:
         if language := OTHER_LANGUAGES.get(PurePosixPath(path).suffix.lower()):
-            raise ProgramError(f"{quoted(path)} is {language}. A bot must be Python source.")
+            raise ProgramError(f"{quoted(path)} is {language}. {_choices()}")
+
+
+def _choices() -> str:
+    *most, last = (language.title for language in languages().values())
+    return f"A bot must be source code in {', '.join(most)} or {last}."
 
 
 def _check_source(path: str, source: bytes) -> None:
@@ -115,7 +123,7 @@ def _check_source(path: str, source: bytes) -> None:
         raise ProgramError(f"{quoted(path)} is empty.")
     if b"\0" in source:
         raise ProgramError(
-            f"{quoted(path)} is binary or UTF-16. Send Python source saved as UTF-8, "
+            f"{quoted(path)} is binary or UTF-16. Send source code saved as UTF-8, "
             "alone or in a zip or tar.gz."
         )
     try:
@@ -125,9 +133,3 @@ def _check_source(path: str, source: bytes) -> None:
         raise ProgramError(
             f"Line {line} of {quoted(path)} is not UTF-8 text. Save the file as UTF-8."
         ) from error
-
-
-def _listed(names: Iterable[str], most: int = 10) -> str:
-    ordered = sorted(names)
-    more = f" and {len(ordered) - most} more" if len(ordered) > most else ""
-    return ", ".join(map(quoted, ordered[:most])) + more

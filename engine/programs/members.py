@@ -1,17 +1,22 @@
 """From all that an archive or folder lists to the bot's own files, each under a safe path."""
 
+import fnmatch
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from engine.languages import languages
+
 from .limits import MAX_ARCHIVE_MEMBERS, MAX_FILES, MAX_PATH_BYTES, MAX_UNPACKED_BYTES, MB
 from .program import ProgramError, quoted
 
-LITTER = {"__macosx", "__pycache__", "desktop.ini", "icon\r", "node_modules", "thumbs.db"}
-VENV_MARKER = "pyvenv.cfg"
+LITTER = ["__macosx", "desktop.ini", "icon\r", "thumbs.db", ".*"]
+# A folder that holds one of these is a virtual environment or a cache, such as Cargo's target.
+TOOL_FOLDER_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
 UNPRINTABLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 OUTSIDE_PATH = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 
@@ -27,7 +32,13 @@ class Member(NamedTuple):
 
 def is_litter(name: str) -> bool:
     """Whether a file or folder is hidden, or was left by a tool rather than by the author."""
-    return name.startswith(".") or name.lower() in LITTER
+    patterns = (*LITTER, *(each for language in languages().values() for each in language.litter))
+    return bool(_any_of(patterns).match(name))
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)), re.IGNORECASE)
 
 
 def clean_path(path: str) -> str:
@@ -46,7 +57,7 @@ def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
     members = _without_litter(listing)
     if not members:
         raise ProgramError(
-            "There are no files in it, apart from hidden ones, caches and virtual environments."
+            "It has no files, apart from hidden, ignored or compiled ones. Send the source."
         )
     if len(members) > MAX_FILES:
         raise ProgramError(f"The bot has {len(members)} files; the limit is {MAX_FILES}.")
@@ -72,15 +83,13 @@ def _without_litter(listing: Iterable[Member]) -> list[Member]:
     if len(listed) > MAX_ARCHIVE_MEMBERS:
         raise ProgramError(f"There are thousands of files in it; the limit is {MAX_FILES}.")
     members = [member._replace(path=clean_path(member.path)) for member in listed]
-    venvs = tuple(
-        member.path.removesuffix(VENV_MARKER)
-        for member in members
-        if member.path.endswith(f"/{VENV_MARKER}")
-    )
+    parts = (member.path.rpartition("/") for member in members)
+    tool_folders = tuple(f"{up}/" for up, _, name in parts if up and name in TOOL_FOLDER_MARKERS)
+    litter = set(filter(is_litter, {name for each in members for name in each.path.split("/")}))
     return [
         member
         for member in members
-        if not member.path.startswith(venvs) and not any(map(is_litter, member.path.split("/")))
+        if not member.path.startswith(tool_folders) and litter.isdisjoint(member.path.split("/"))
     ]
 
 

@@ -4,9 +4,11 @@ import hashlib
 import io
 import stat
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
+
+from engine.languages import Language, languages
 
 UNIX = 3  # the zip format's number for the system that made a member
 
@@ -20,16 +22,40 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 80 else text[:79] + "…")
 
 
+def listed(names: Iterable[str], most: int = 10) -> str:
+    ordered = sorted(names)
+    more = f" and {len(ordered) - most} more" if len(ordered) > most else ""
+    return ", ".join(map(quoted, ordered[:most])) + more
+
+
+@dataclass(frozen=True)
+class Build:
+    """What one toolchain made of a program. In a language with no compiler, that is no files."""
+
+    products: Mapping[str, bytes] = field(repr=False)
+    words: str  # the compiler's warnings
+    libraries: Sequence[str]  # all that the toolchain has
+
+
 @dataclass(frozen=True)
 class Program:
     files: Mapping[str, bytes] = field(repr=False)  # by relative path, with forward slashes
     entry: str  # the file to run
     language: str = "python"
+    build: Build | None = field(default=None, compare=False)  # no part of digest or stored form
+
+    @property
+    def definition(self) -> Language:
+        return languages()[self.language]
+
+    @property
+    def products(self) -> Mapping[str, bytes]:
+        return self.build.products if self.build else {}
 
     @property
     def digest(self) -> str:
-        """SHA-256, in hex, of the entry point, paths and contents, however they were packed."""
-        parts = [self.entry.encode()]
+        """SHA-256, in hex, of the language, entry, paths and contents, however they were packed."""
+        parts = [self.language.encode(), self.entry.encode()]
         for path in sorted(self.files):
             parts += [path.encode(), self.files[path]]
         digest = hashlib.sha256()
@@ -39,10 +65,10 @@ class Program:
         return digest.hexdigest()
 
     def pack(self) -> bytes:
-        """The stored form: a plain zip, with no dates, whose comment names the entry point."""
+        """The stored form: a plain zip, with no dates, whose comment names language and entry."""
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            archive.comment = self.entry.encode()
+            archive.comment = f"{self.language} {self.entry}".encode()
             for path in sorted(self.files):
                 member = zipfile.ZipInfo(path)
                 member.create_system = UNIX
@@ -55,4 +81,5 @@ class Program:
         """Read what `pack` wrote. It checks nothing, so it is not for uploads."""
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             files = {path: archive.read(path) for path in archive.namelist()}
-            return cls(files, archive.comment.decode())
+            language, _, entry = archive.comment.decode().partition(" ")
+            return cls(files, entry, language)

@@ -99,7 +99,8 @@ class Bot:
 
     def _connect(self) -> Connection:
         launch = self._launcher.launch(self._program, self._limits.memory_mb)
-        self._connection = Connection(self._running.enter_context(launch), self._limits, self.log)
+        process = self._running.enter_context(launch)
+        self._connection = Connection(process, self._program, self._limits, self.log)
         return self._connection
 
 

@@ -11,6 +11,7 @@ from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 
+from engine.programs import Program
 from engine.referee import faults, protocol
 from engine.referee.clock import NS_PER_MS, Clock, Limits
 from engine.referee.log import Log
@@ -19,7 +20,7 @@ from engine.sandbox import Activity, HostError, Process
 REPLY_BYTES = 16 * 1024
 KNOWN_REPLIES = 256
 PIPE_BYTES = 16 * resource.getpagesize()  # all that a pipe holds, so one read empties it
-LOG_END_BYTES = 2048
+LOG_END_BYTES = 4096  # enough to reach past a runtime's stack trace to its error
 SLICE_MS = 5  # how often a thinking bot is looked at
 SETTLE_MS = 1
 MEASURE_NS = 5 * NS_PER_MS  # how much CPU time a bot may use between measurements of its memory
@@ -32,9 +33,11 @@ STARVED_PER_MS_ALLOWED = 50
 
 
 class Connection:
-    def __init__(self, process: Process, limits: Limits, log: Log) -> None:
+    def __init__(self, process: Process, program: Program, limits: Limits, log: Log) -> None:
         self.clock = Clock(limits)
         self._process = process
+        self._program = program
+        self._language = program.definition
         self._limits = limits
         self._log = log
         self._log_start = log.written
@@ -74,7 +77,7 @@ class Connection:
         # A JSON parser may fairly stop short of the newline; any more unread, and it is no reply.
         fcntl.ioctl(process.stdin, termios.FIONREAD, self._unread)
         if unsent or self._unread[0] > 1:
-            raise faults.out_of_turn(output)
+            raise faults.out_of_turn(output, self._language)
         if action is None:
             action = self._read_action(output)
         if action not in legal:
@@ -124,10 +127,10 @@ class Connection:
 
     def _read_action(self, output: bytes) -> str:
         if len(output) > REPLY_BYTES:
-            raise faults.too_long(output, REPLY_BYTES)
+            raise faults.too_long(output, REPLY_BYTES, self._language)
         if output.index(b"\n") != len(output) - 1:
-            raise faults.out_of_turn(output)
-        action = protocol.read_action(output)
+            raise faults.out_of_turn(output, self._language)
+        action = protocol.read_action(output, self._language)
         if len(self._known_replies) < KNOWN_REPLIES:
             self._known_replies[output] = action
         return action
@@ -158,7 +161,7 @@ class Connection:
                 if b"\n" in output:
                     return output, unsent
                 if len(output) > REPLY_BYTES:
-                    raise faults.too_long(output, REPLY_BYTES)
+                    raise faults.too_long(output, REPLY_BYTES, self._language)
                 if process.exited in ready:
                     raise self._explain_exit()
 
@@ -169,11 +172,11 @@ class Connection:
                 raise faults.out_of_time(clock.allowed_ms)
             reading_ms = reading_ms + SLICE_MS if activity is Activity.READING else 0
             if reading_ms > READING_MS:
-                raise faults.awaiting_input(output)
+                raise faults.awaiting_input(output, self._language)
             if activity is Activity.RUNNABLE:
                 starved_ms -= SLICE_MS
             elif not clock.idle(SLICE_MS):
-                raise faults.asleep()
+                raise faults.asleep(output, self._language)
         raise HostError("The host is too busy to give a bot its CPU time.")
 
     def _unwatch_closed(self, ready: dict[int, int]) -> None:
@@ -190,7 +193,7 @@ class Connection:
             return HostError(
                 "A bot was killed from outside, perhaps as the host ran out of memory."
             )
-        return faults.exited(code, self.log_end(), self._limits.memory_mb)
+        return faults.exited(code, self.log_end(), self._limits.memory_mb, self._program)
 
     def _measure_memory(self, cpu_ns: int) -> None:
         self._measure_at_ns = cpu_ns + MEASURE_NS

@@ -1,16 +1,22 @@
 """The ways in which a bot can fail, each with the words that tell its author what to do."""
 
+import re
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.languages import Language
+from engine.languages.advice import advise
+from engine.programs import Program
 from engine.sandbox.filesystem import TMP_MB
 
 QUOTE_LENGTH = 120
 LISTED_ACTIONS = 20
-USE_THE_LOG = "Standard output is for replies alone: print anything else to standard error."
-FLUSH = "End each reply with a newline and flush it; in Python, print(reply, flush=True)."
+BAD_ADDRESS = (
+    "It used memory that is not its own: look for a null pointer, an index out of range, "
+    "or recursion that overflows the stack."
+)
 
 
 class FaultKind(StrEnum):
@@ -50,29 +56,30 @@ def out_of_time(allowed_ms: int) -> FaultError:
     )
 
 
-def asleep() -> FaultError:
+def asleep(unfinished: bytes, language: Language) -> FaultError:
     return FaultError(
         FaultKind.TIMEOUT,
-        f"The bot slept or waited for too long, and no reply came. {FLUSH}",
+        f"The bot slept or waited for too long, and no reply came. {_flush(unfinished, language)}",
     )
 
 
-def awaiting_input(unfinished: bytes) -> FaultError:
-    sent = f"It had sent {_quote(unfinished)}, with no newline. " if unfinished else ""
+def awaiting_input(unfinished: bytes, language: Language) -> FaultError:
     return FaultError(
         FaultKind.TIMEOUT,
-        f"The bot waited for more input without having answered its turn. {sent}"
-        f"Read one line at a time. {FLUSH}",
+        "The bot waited for more input without having answered its turn. "
+        f"Read one line at a time. {_flush(unfinished, language)}",
     )
 
 
-def exited(code: int, log_end: str, memory_mb: int) -> FaultError:
+def exited(code: int, log_end: str, memory_mb: int, program: Program) -> FaultError:
     """A crash, unless the log's last words are evidence that memory ran out."""
+    language = program.definition
     last_line = log_end.rstrip().rpartition("\n")[2]
-    if "MemoryError" in last_line or "Cannot allocate memory" in last_line:
+    signs = language.mistakes.out_of_memory
+    if "Cannot allocate memory" in last_line or (signs and re.search(signs, log_end)):
         return FaultError(
             FaultKind.MEMORY,
-            f"The bot was refused memory. Keep within {memory_mb:,} MB, "
+            f"The bot was refused memory. Keep well within {memory_mb:,} MB, "
             "and use private memory: shared maps are always refused.",
         )
     if "No space left on device" in last_line:
@@ -83,7 +90,11 @@ def exited(code: int, log_end: str, memory_mb: int) -> FaultError:
     how = f"exited with status {code}"
     if code < 0:
         how = f"was ended by signal {-code} ({signal.strsignal(-code)})"
-    return FaultError(FaultKind.CRASH, f"The bot {how}. Look for the cause at the end of its log.")
+    advice = advise(language, log_end, program.build.libraries if program.build else None)
+    if code == -signal.SIGSEGV:
+        advice = BAD_ADDRESS
+    advice = advice or "Look for the cause at the end of its log."
+    return FaultError(FaultKind.CRASH, f"The bot {how}. {advice}")
 
 
 def out_of_memory(memory_mb: int) -> FaultError:
@@ -104,28 +115,47 @@ def illegal(action: str, legal: Sequence[str]) -> FaultError:
     )
 
 
-def malformed(line: bytes) -> FaultError:
+def malformed(line: bytes, language: Language) -> FaultError:
+    advice = _use_the_log(language)
+    if line.lstrip().startswith(b"{") and b"action" in line:
+        advice = f"Use one line, double quotes, and a string for the action. {advice}"
     return FaultError(
         FaultKind.BAD_REPLY,
         f'The bot sent {_quote(line)} where a line of JSON like {{"action": "…"}} was due. '
-        f"{USE_THE_LOG}",
+        f"{advice}",
     )
 
 
-def out_of_turn(output: bytes) -> FaultError:
+def out_of_turn(output: bytes, language: Language) -> FaultError:
     return FaultError(
         FaultKind.BAD_REPLY,
         f"The bot sent output that no turn had asked for: {_quote(output)}. "
-        f"Read each turn, answer it with one line, and answer no other message. {USE_THE_LOG}",
+        "Read each turn, answer it with one line, and answer no other message. "
+        f"{_use_the_log(language)}",
     )
 
 
-def too_long(output: bytes, limit: int) -> FaultError:
+def too_long(output: bytes, limit: int, language: Language) -> FaultError:
     return FaultError(
         FaultKind.BAD_REPLY,
         f"The bot sent more than {limit:,} bytes for one reply, starting {_quote(output)}. "
-        f"Send one short line. {USE_THE_LOG}",
+        f"Send one short line. {_use_the_log(language)}",
     )
+
+
+def _use_the_log(language: Language) -> str:
+    advice = "Standard output is for replies alone: print anything else to standard error"
+    return advice + _example(language, language.mistakes.log)
+
+
+def _flush(unfinished: bytes, language: Language) -> str:
+    sent = f"It had sent {_quote(unfinished)}, with no newline. " if unfinished else ""
+    advice = "End each reply with a newline and flush it"
+    return sent + advice + _example(language, language.mistakes.flush)
+
+
+def _example(language: Language, code: str) -> str:
+    return f". In {language.title}: {code}" if code else "."
 
 
 def _quote(output: bytes) -> str:

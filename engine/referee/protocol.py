@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from engine.games.contract import Event, Game, View
+from engine.languages import Language
 from engine.referee import faults
 from engine.referee.clock import Limits
 
@@ -48,9 +49,9 @@ def start(game: Game, players: int, seat: int, bot_seed: int, limits: Limits) ->
     return Start(VERSION, game.slug, players, seat, bot_seed, limits.move_ms, limits.reserve_ms)
 
 
-def read_action(line: bytes) -> str:
+def read_action(line: bytes, language: Language) -> str:
     """The action in a reply, or a FaultError."""
     try:
         return _decode_reply(line.decode()).action
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise faults.malformed(line) from None
+        raise faults.malformed(line, language) from None

@@ -1,47 +1,40 @@
-"""Starts a bot in bubblewrap, and makes sure that it ends.
-
-    referee ── bwrap ── bwrap, as pid 1 of the sandbox ── prlimit, then sh, then the bot
-
-Each dies with its parent, and pid 1 takes the whole sandbox with it. The shell is a gate: it says
-that it is ready and waits for a line before it becomes the bot. So whatever fails before the gate
-is the host's doing, and whatever fails after it is the bot's.
-"""
+"""The sandbox in its two forms: one process for a bot, and a family of them for a build."""
 
 import os
-import resource
-import select
-import signal
-import time
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from subprocess import PIPE, Popen, TimeoutExpired
-from typing import Any
 
-from engine.languages import languages
 from engine.programs import Program
-from engine.sandbox import host
-from engine.sandbox.errors import HostError, SandboxError
-from engine.sandbox.filesystem import BOT_FOLDER, system_mounts
-from engine.sandbox.kit_archive import KIT_PATH, kit_archive
-from engine.sandbox.process import PYTHON_OPTIONS, Process, stat_fields
+from engine.sandbox import gate, host
+from engine.sandbox.errors import SandboxError
+from engine.sandbox.filesystem import (
+    BOT_FOLDER,
+    BUILD_FOLDER,
+    BUILD_TOOLS,
+    KIT_PATH,
+    OUT_FOLDER,
+    PREPARED_FOLDER,
+    TMP_MB,
+    own_path,
+    scratch,
+    system_mounts,
+)
+from engine.sandbox.gate import Cell
+from engine.sandbox.kit_archive import kit_archive
+from engine.sandbox.process import Process, run_command
+from engine.sandbox.script import Outcome, Script, read_products
 from engine.sandbox.seccomp import compile_filter
+from engine.sandbox.watching import watch
 
-NOBODY = 65534
 THREADS = 64
-STACK_MB = 8
 OPEN_FILES = 64
-START_SECONDS = 60
-READY = b"ready\n"
-GATE = 'echo ready && read -r go && unset PWD && exec "$@"'
-ISOLATION = [
-    *("--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"),
-    *("--uid", str(NOBODY), "--gid", str(NOBODY), "--hostname", "sandbox"),
-]
+SCRIPT_OPEN_FILES = 512
 
 
 class Sandbox:
-    """Launches bots in isolation. `hidden` folders stay unseen even inside a system folder."""
+    """Runs bots and builds in isolation. `hidden` folders stay unseen even in a system folder."""
 
     def __init__(self, hidden: Sequence[Path] = ()) -> None:
         self._hidden = tuple(hidden)
@@ -50,153 +43,72 @@ class Sandbox:
         """Run Python in the sandbox, or raise a SandboxError that names the cure."""
         probe = Program({"main.py": b"import json, random, threading\n"}, "main.py")
         with self.launch(probe, memory_mb=64) as process:
-            if not _readable(process.exited) or process.exit_code() != 0:
+            if not gate.readable(process.exited) or process.exit_code() != 0:
                 raise SandboxError(
-                    f"Python does not run in the sandbox: {_complaint(process.stderr)}",
+                    f"Python does not run in the sandbox: {gate.complaint(process.stderr)}",
                     "Install the system's own with: sudo apt-get install --reinstall python3",
                 )
 
     @contextmanager
     def launch(self, program: Program, memory_mb: int) -> Iterator[Process]:
         host.require_linux()
+        command, environment = run_command(program, memory_mb, BOT_FOLDER, BUILD_FOLDER, KIT_PATH)
+        tools = [host.find_tool(name) for name in ("prlimit", "sh")]
+        executable = command[0]
+        if not executable.startswith(BUILD_FOLDER):
+            tool = host.find_tool(executable, program.definition.packages)
+            command[0], executable = str(tool), str(tool.resolve())
+            tools.append(tool)
+        cell = Cell(
+            command=command,
+            environment=environment,
+            mounts=[
+                *system_mounts(tools, self._hidden, program.definition.run.binds),
+                *scratch("/tmp", TMP_MB),
+                *own_path(executable),
+            ],
+            files={
+                **{f"{BOT_FOLDER}/{path}": data for path, data in program.files.items()},
+                **{f"{BUILD_FOLDER}/{name}": data for name, data in program.products.items()},
+                KIT_PATH: kit_archive(),
+            },
+            seccomp=compile_filter(),
+            memory_mb=memory_mb,
+            threads=THREADS,
+            open_files=OPEN_FILES,
+        )
         with ExitStack() as cleanup:
-            try:
-                bwrap = self._spawn(program, memory_mb)
-                cleanup.callback(_reap, bwrap)
-                process = _pass_gate(bwrap, cleanup)
-            except OSError as error:
-                raise host.diagnose(str(error)) from error
-            yield process
+            yield gate.start(cell, cleanup).process
 
-    def _spawn(self, program: Program, memory_mb: int) -> Popen[bytes]:
-        tools = [host.find_tool(name) for name in ("prlimit", "sh", "python3")]
-        prlimit, sh, python = map(str, tools)
-        command = [str(host.find_tool("bwrap")), *ISOLATION, *system_mounts(tools, self._hidden)]
-        with ExitStack() as stack:
-            # Memory files leave nothing on disk, even if this process is killed.
-            rules = _memory_file(compile_filter(), stack)
-            kit = _memory_file(kit_archive(), stack)
-            files = {name: _memory_file(data, stack) for name, data in program.files.items()}
-            for name, file in files.items():
-                command += ["--file", str(file), f"{BOT_FOLDER}/{name}"]
-            command += ["--file", str(kit), KIT_PATH]
-            for name, value in languages()[program.language].run.environment.items():
-                command += ["--setenv", name, value]
-            command += ["--remount-ro", "/", "--chdir", BOT_FOLDER, "--seccomp", str(rules), "--"]
-            command += [prlimit, *_resource_limits(memory_mb), sh, "-c", GATE, "gate"]
-            command += [python, *PYTHON_OPTIONS, f"{BOT_FOLDER}/{program.entry}"]
-            return Popen(
-                command,
-                stdin=PIPE,
-                stdout=PIPE,
-                stderr=PIPE,
-                bufsize=0,
-                pass_fds=[rules, kit, *files.values()],
-                env={},
-                cwd="/",
-                start_new_session=True,  # a Ctrl-C is for the referee to act on
-                **_unprivileged(),
-            )
-
-
-def _unprivileged() -> dict[str, Any]:
-    """Started by root, a sandbox would be exempt from the limit on threads."""
-    return {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
-
-
-def _memory_file(data: bytes, stack: ExitStack) -> int:
-    file = stack.enter_context(os.fdopen(os.memfd_create("arena"), "w+b"))
-    file.write(data)
-    file.seek(0)
-    return file.fileno()
-
-
-def _resource_limits(memory_mb: int) -> Iterator[str]:
-    """Options for prlimit. Set outside, the limit on threads would be shared with other bots."""
-    limits = {
-        # Only a backstop, since it counts stacks that are never touched. Real use is measured.
-        "data": (memory_mb + THREADS * STACK_MB) << 20,
-        "stack": STACK_MB << 20,
-        "nproc": THREADS + 1,  # pid 1 counts too
-        "nofile": OPEN_FILES,
-        "sigpending": THREADS,
-        "core": 1,  # unlike 0, this also keeps a crash from the host's core dump handler
-    }
-    for name, limit in limits.items():
-        _, ceiling = resource.getrlimit(getattr(resource, f"RLIMIT_{name.upper()}"))
-        yield f"--{name}={limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)}"
-
-
-def _pass_gate(bwrap: Popen[bytes], cleanup: ExitStack) -> Process:
-    """Take hold of the sandbox while it waits at the gate, then let the bot start."""
-    assert bwrap.stdout
-    assert bwrap.stderr
-    if not _readable(bwrap.stdout.fileno()) or bwrap.stdout.read(len(READY)) != READY:
-        raise host.diagnose(_complaint(bwrap.stderr.fileno()))
-    init_pid = _only_child(bwrap.pid)
-    init = os.pidfd_open(init_pid)
-    cleanup.callback(_kill, init)
-    _freeze(init_pid, init)
-
-    pid = _only_child(init_pid)
-    try:
-        tmp = os.open(f"/proc/{pid}/root/tmp", os.O_PATH)
-    except PermissionError as error:
-        raise SandboxError(
-            "The referee may not measure the processes in the sandbox.",
-            "Run it as an ordinary user, or give its container --cap-add SYS_PTRACE.",
-        ) from error
-    cleanup.callback(os.close, tmp)
-    Path(f"/proc/{pid}/oom_score_adj").write_text("1000")  # short of memory, the host kills bots
-    process = Process(pid, bwrap, cleanup, tmp)
-    os.write(process.stdin, b"\n")
-    return process
-
-
-def _freeze(init_pid: int, init: int) -> None:
-    """Stop pid 1, so that it leaves a dead bot to be examined and is not woken by each pause."""
-    # Only once it sleeps has it arranged to die with its parent.
-    deadline = time.monotonic() + START_SECONDS
-    while stat_fields(Path(f"/proc/{init_pid}/stat").read_bytes())[0] != b"S":
-        if time.monotonic() > deadline:
-            raise HostError("The host is too busy to start a sandbox.")
-        time.sleep(0.001)
-    signal.pidfd_send_signal(init, signal.SIGSTOP)
-
-
-def _only_child(pid: int) -> int:
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    if not children:
-        raise HostError("The sandbox was killed as it started.")
-    return int(children[0])
-
-
-def _readable(descriptor: int) -> bool:
-    poller = select.poll()
-    poller.register(descriptor, select.POLLIN)
-    return bool(poller.poll(START_SECONDS * 1000))
-
-
-def _complaint(stderr: int) -> str:
-    os.set_blocking(stderr, False)
-    try:
-        return os.read(stderr, 4096).decode(errors="replace").strip()
-    except BlockingIOError:
-        return "it hangs"
-
-
-def _kill(init: int) -> None:
-    with suppress(ProcessLookupError):
-        signal.pidfd_send_signal(init, signal.SIGKILL)
-    os.close(init)
-
-
-def _reap(bwrap: Popen[bytes]) -> None:
-    """Wait for bubblewrap to end, which is safer than killing it while it is still setting up."""
-    assert bwrap.stdin
-    with bwrap:
-        bwrap.stdin.close()  # the gate gives up at the end of its input
-        try:
-            bwrap.wait(START_SECONDS)
-        except TimeoutExpired:
-            bwrap.kill()
+    def run(self, script: Script) -> Outcome:
+        host.require_linux()
+        limits = script.limits
+        compiler = shutil.which(script.compiler, path=host.SYSTEM_PATH)
+        places = {"OUT": OUT_FOLDER, "PREPARED": PREPARED_FOLDER, "TMPDIR": "/tmp"}
+        cell = Cell(
+            command=script.command(),
+            environment={"PATH": "/usr/bin:/bin", "LC_ALL": "C.UTF-8"}
+            | {**places, **script.environment},
+            mounts=[
+                *system_mounts([], self._hidden, [*BUILD_TOOLS, *script.binds]),
+                *scratch("/tmp", limits.tmp_mb),
+                *scratch(OUT_FOLDER, limits.product_mb),
+                *(own_path(os.path.realpath(compiler)) if compiler else []),
+            ],
+            files={
+                **{f"{BOT_FOLDER}/{path}": data for path, data in script.files.items()},
+                **{f"{PREPARED_FOLDER}/{name}": data for name, data in script.prepared.items()},
+            },
+            seccomp=compile_filter(for_build=True),
+            memory_mb=limits.memory_mb,
+            threads=limits.processes,
+            open_files=SCRIPT_OPEN_FILES,
+            scratch=["/tmp", OUT_FOLDER],
+        )
+        with ExitStack() as kept:
+            with ExitStack() as cleanup:
+                process, init_pid, folders = gate.start(cell, cleanup)
+                out = os.dup(folders[-1])  # it keeps the folder once all that could change it ends
+                kept.callback(os.close, out)
+                words = watch(process, init_pid, folders, limits)
+            return Outcome(words, read_products(out, limits))

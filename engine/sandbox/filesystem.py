@@ -5,29 +5,50 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 BOT_FOLDER = "/bot"
+BUILD_FOLDER = "/build"  # in play, what the bot's build made
+OUT_FOLDER = "/out"  # in a build, where it goes
+PREPARED_FOLDER = "/prepared"
+KIT_PATH = "/kit.zip"
 TMP_MB = 16
 LIBRARIES = [Path(folder) for folder in ("/usr/lib", "/usr/lib64", "/lib", "/lib64")]
+BUILD_TOOLS = ["/usr/bin", "/bin", "/usr/include", "/usr/libexec"]
 # Debian reaches some libraries, such as numpy's BLAS, through these.
 LIBRARY_INDEXES = ["/etc/alternatives", "/etc/ld.so.cache"]
 DEVICES = ["/dev/null", "/dev/random", "/dev/urandom"]
 
 
-def system_mounts(tools: Iterable[Path], hidden: Iterable[Path]) -> Iterator[str]:
-    """The system's libraries and these tools, read-only, with a few devices and a private /tmp."""
+def system_mounts(
+    tools: Iterable[Path], hidden: Iterable[Path], binds: Iterable[str] = ()
+) -> Iterator[str]:
+    """The system's libraries, these tools and all that `binds` match, read-only; a few devices."""
     bound = []
-    for folder in LIBRARIES:
-        if folder.is_symlink():
-            yield from ("--symlink", str(folder.readlink()), str(folder))
-        elif folder.exists():
-            yield from ("--ro-bind", str(folder), str(folder))
-            bound.append(folder)
+    for path in dict.fromkeys([*LIBRARIES, *matching(binds)]):
+        if path.is_symlink():
+            yield from ("--symlink", str(path.readlink()), str(path))
+        elif path.exists():
+            yield from ("--ro-bind", str(path), str(path))
+            bound.append(path)
     for cover in _covers(hidden, bound):
         yield from ("--tmpfs", str(cover), "--remount-ro", str(cover))
-    for path in [*map(str, tools), *LIBRARY_INDEXES]:
-        yield from ("--ro-bind-try", path, path)
+    for file in [*tools, *map(Path, LIBRARY_INDEXES)]:
+        if not any(map(file.is_relative_to, bound)):
+            yield from ("--ro-bind-try", str(file), str(file))
     for device in DEVICES:
         yield from ("--dev-bind", device, device)
-    yield from ("--size", str(TMP_MB << 20), "--tmpfs", "/tmp")
+
+
+def scratch(folder: str, megabytes: int) -> list[str]:
+    """An empty, private, writable folder."""
+    return ["--size", str(megabytes << 20), "--tmpfs", folder]
+
+
+def own_path(executable: str) -> list[str]:
+    """The only part of /proc: the link by which runtimes and compilers find their own files."""
+    return ["--symlink", executable, "/proc/self/exe"]
+
+
+def matching(patterns: Iterable[str]) -> list[Path]:
+    return [path for each in patterns for path in sorted(Path("/").glob(each.lstrip("/")))]
 
 
 def _covers(hidden: Iterable[Path], bound: list[Path]) -> list[Path]:

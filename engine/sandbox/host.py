@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.sandbox.errors import SandboxError
@@ -42,13 +43,13 @@ def require_linux() -> None:
         )
 
 
-def find_tool(name: str) -> Path:
+def find_tool(name: str, packages: Sequence[str] = ()) -> Path:
     """One of the system's programs. A copy in a home folder would be out of the sandbox's reach."""
     found = shutil.which(name, path=SYSTEM_PATH)
     if found is None:
         raise SandboxError(
-            f"The sandbox needs /usr/bin/{name}, which is missing.",
-            f"Install it with: sudo apt-get install {PACKAGES[name]}",
+            f"The sandbox needs {Path('/usr/bin', name)}, which is missing.",
+            f"Install it with: sudo apt-get install {PACKAGES.get(name) or ' '.join(packages)}",
         )
     return Path(found)
 

@@ -7,8 +7,8 @@ from functools import cache
 from importlib.util import MAGIC_NUMBER, source_hash
 
 from engine.programs.kit import kit_files
+from engine.sandbox.filesystem import KIT_PATH
 
-KIT_PATH = "/kit.zip"
 UNCHECKED_HASH = (1).to_bytes(4, "little")  # the flags of bytecode that is trusted as it is
 
 

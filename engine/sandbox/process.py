@@ -14,7 +14,7 @@ from typing import Protocol
 
 from engine.programs import Program
 
-PYTHON_OPTIONS = ["-B", "-X", "utf8"]  # no bytecode files, and UTF-8 whatever the locale
+HEAP_SHARE = 0.75  # of a bot's memory, for a runtime that collects garbage; the rest is its own
 # The lines of /proc/PID/status that count memory which the kernel cannot simply drop.
 MEMORY_LINES = re.compile(rb"^(?:RssAnon|RssShmem|VmPTE|VmSwap):\s+(\d+) kB", re.MULTILINE)
 INODE_BYTES = 1024  # what an empty file costs the kernel
@@ -53,19 +53,12 @@ class Process:
 
     def memory_bytes(self) -> int:
         """The memory really in use, with the files in its /tmp."""
-        # Threads share their memory, but one that has ended (even the first) reports none.
-        reports = map(MEMORY_LINES.findall, self._read_threads("status"))
-        used = 1024 * sum(map(int, next(filter(None, reports), [])))
-        if self._tmp is not None:
-            tmp = os.fstatvfs(self._tmp)
-            used += (tmp.f_blocks - tmp.f_bfree) * tmp.f_frsize
-            used += (tmp.f_files - tmp.f_ffree) * INODE_BYTES
-        return used
+        return memory_bytes(self.pid) + (0 if self._tmp is None else folder_bytes(self._tmp))
 
     def activity(self) -> Activity:
-        if any(stat_fields(stat)[0] in b"RD" for stat in self._read_threads("stat")):
+        if any(stat_fields(stat)[0] in b"RD" for stat in read_threads(self.pid, "stat")):
             return Activity.RUNNABLE
-        if all(place.endswith(b"pipe_read") for place in self._read_threads("wchan")):
+        if all(place.endswith(b"pipe_read") for place in read_threads(self.pid, "wchan")):
             return Activity.READING
         return Activity.ASLEEP
 
@@ -74,15 +67,38 @@ class Process:
         wait_status = stat_fields(Path(f"/proc/{self.pid}/stat").read_bytes())[49]
         return os.waitstatus_to_exitcode(int(wait_status))
 
-    def _read_threads(self, name: str) -> Iterator[bytes]:
-        for thread in Path(f"/proc/{self.pid}/task").iterdir():
-            with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
-                yield (thread / name).read_bytes()
+
+def memory_bytes(pid: int) -> int:
+    # Threads share their memory, but one that has ended (even the first) reports none.
+    reports = map(MEMORY_LINES.findall, read_threads(pid, "status"))
+    return 1024 * sum(map(int, next(filter(None, reports), [])))
+
+
+def folder_bytes(folder: int) -> int:
+    """What an open tmpfs holds."""
+    tmp = os.fstatvfs(folder)
+    return (tmp.f_blocks - tmp.f_bfree) * tmp.f_frsize + (tmp.f_files - tmp.f_ffree) * INODE_BYTES
+
+
+def read_threads(pid: int, name: str) -> Iterator[bytes]:
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
+            yield (thread / name).read_bytes()
 
 
 def stat_fields(stat: bytes) -> list[bytes]:
     """The fields of /proc/PID/stat from the third, the state, on. A name may hold anything."""
     return stat.rpartition(b")")[2].split()
+
+
+def run_command(
+    program: Program, memory_mb: int, folder: str, build: str, kit: str
+) -> tuple[list[str], dict[str, str]]:
+    """The command and environment that start a program, given where its parts are."""
+    if program.definition.build and not program.build:
+        raise ValueError(f"A {program.definition.title} program must be built before it is run.")
+    places = {"entry": f"{folder}/{program.entry}", "build": build, "kit": kit}
+    return program.definition.run.filled({**places, "heap_mb": str(int(memory_mb * HEAP_SHARE))})
 
 
 class Launcher(Protocol):

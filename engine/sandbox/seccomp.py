@@ -2,7 +2,7 @@
 
 Whatever is left out could reach outside, start a process, wake the bot off its turn, or hold memory
 where it is not measured. Every rule names what it allows, so stray high bits in an argument can
-only lose a permission.
+only lose a permission. A build may also start processes, since its whole family is measured.
 """
 
 import errno
@@ -36,12 +36,17 @@ ALLOWED = """
 # These succeed and do nothing. A yielding loop must use up its clock, or it could stall a match.
 IGNORED = "sched_yield fsync fdatasync"
 # "Not permitted" tells an author more than "not implemented" would.
-REFUSED = "fork vfork socket"
+REFUSED = "socket"
+FORKS = "fork vfork"
+# What compilers and the tools around them need as well.
+ALLOWED_IN_BUILDS = "waitid flock link linkat fallocate setpgid sendmsg recvmsg"
 
 # Linux's numbers, which are the same on x86-64 and ARM.
 CLONE_THREAD = 0x10000
 THREAD = CLONE_THREAD | 0x100 | 0x200 | 0x400 | 0x800  # and CLONE_VM, FS, FILES, SIGHAND
 THREAD_OPTIONS = 0x7C0000 | 0x1000000  # SYSVSEM, SETTLS, DETACHED and the three TID flags
+NEW_NAMESPACES = 0x7E020000
+CLONE_PARENT = 0x8000
 MAP_SHARED, MAP_PRIVATE, MAP_TYPE, MAP_ANONYMOUS, MAP_HUGETLB = 0x1, 0x2, 0xF, 0x20, 0x40000
 FCNTLS = (0, 1, 2, 3, 4, 1030)  # F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC
 IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
@@ -50,7 +55,7 @@ PRCTLS = (15, 16)  # PR_SET_NAME, PR_GET_NAME
 ADVICE = (0, 1, 2, 3, 4, 8, 14, 15, 16, 17)  # access patterns, freeing, huge pages, dumps
 FUTEX_COMMAND = 0x7F
 FUTEXES = (0, 1, 3, 4, 5, 9, 10)  # waiting, waking and requeueing; no priority inheritance
-AF_UNIX, SOCK_STREAM, SOCK_TYPE = 1, 1, 0xF
+AF_UNIX, SOCK_STREAM, SOCK_SEQPACKET, SOCK_TYPE = 1, 1, 5, 0xF
 # SIGCONT would end a pause. SIGKILL is the host's alone, so that it never counts as a crash;
 # a bot could also bring it on by lowering RLIMIT_CPU (0) or RLIMIT_RTTIME (15).
 SIGKILL, SIGCONT = 9, 18
@@ -79,14 +84,24 @@ def _allow(call: str, argument: int, values: Iterable[int], mask: int = INT) -> 
     return [Rule(call, (Bits(argument, value, mask),)) for value in values]
 
 
-def rules() -> Iterator[Rule]:
+def _process_rules(for_build: bool) -> Iterator[Rule]:
+    """clone3 hides its flags in memory; on ENOSYS the C library falls back to clone."""
+    if for_build:
+        yield from (Rule(call) for call in f"{FORKS} {ALLOWED_IN_BUILDS}".split())
+        yield from _allow("clone", 0, [0], NEW_NAMESPACES | CLONE_PARENT)
+        # Rust's way to hear from a process that it starts.
+        yield Rule("socketpair", (Bits(0, AF_UNIX), Bits(1, SOCK_SEQPACKET, SOCK_TYPE)))
+    else:
+        yield from (Rule(call, answer=errno.EPERM) for call in FORKS.split())
+        yield from _allow("clone", 0, [THREAD], INT & ~THREAD_OPTIONS)
+        yield Rule("clone", (Bits(0, 0, CLONE_THREAD),), errno.EPERM)
+
+
+def rules(for_build: bool) -> Iterator[Rule]:
     yield from (Rule(call) for call in ALLOWED.split())
     yield from (Rule(call, answer=0) for call in IGNORED.split())
     yield from (Rule(call, answer=errno.EPERM) for call in REFUSED.split())
-
-    # Threads only. clone3 hides its flags in memory; on ENOSYS the C library falls back to clone.
-    yield from _allow("clone", 0, [THREAD], INT & ~THREAD_OPTIONS)
-    yield Rule("clone", (Bits(0, 0, CLONE_THREAD),), errno.EPERM)
+    yield from _process_rules(for_build)
 
     # Shared anonymous memory can be kept while it is out of the process's resident set.
     yield from _allow("mmap", 3, [MAP_PRIVATE], MAP_TYPE | MAP_HUGETLB)
@@ -112,7 +127,7 @@ def rules() -> Iterator[Rule]:
 
 
 @cache
-def compile_filter() -> bytes:
+def compile_filter(for_build: bool = False) -> bytes:
     """The filter as a BPF program for this machine."""
     try:
         import pyseccomp  # it loads the C library, whose absence needs a cure
@@ -124,7 +139,7 @@ def compile_filter() -> bytes:
 
     program = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.ENOSYS))
     program.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
-    for call, conditions, answer in rules():
+    for call, conditions, answer in rules(for_build):
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, call) >= 0:
             action = pyseccomp.ALLOW if answer is None else pyseccomp.ERRNO(answer)
             tests = [

@@ -22,6 +22,8 @@ def doctor(as_json: AsJson = False) -> None:
     else:
         for finding in findings:
             mark = typer.style("ok     ", "green") if finding.ok else typer.style("PROBLEM", "red")
+            if finding.missing:
+                mark = typer.style("missing", "yellow")
             typer.echo(f"{mark} {finding.name}: {finding.detail}")
             if finding.cure:
                 typer.echo(f"        Cure: {finding.cure}")

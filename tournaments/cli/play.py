@@ -8,6 +8,7 @@ import json
 import random
 import secrets
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +19,8 @@ from tournaments.cli.terminal import AsJson, printable, refuse
 if TYPE_CHECKING:
     from engine.games import Game
     from engine.referee import BotResult, Contender, MatchResult
-    from engine.sandbox import Launcher
+    from engine.sandbox import Launcher, Sandbox
+    from engine.sandbox.unsandboxed import Unsandboxed
 
 HOUSE_PREFIX = "house:"
 LOG_LINES = 12
@@ -61,7 +63,9 @@ def play(
         _write(record, b"", "ab")  # find out now, and keep what it holds until there is a result
     seed = secrets.token_hex(8) if seed is None else seed
     try:
-        match, results = _play(rules, contenders, deals, seed, move_ms, _launcher(no_sandbox))
+        launcher = _launcher(no_sandbox)
+        contenders = _build(contenders, launcher)
+        match, results = _play(rules, contenders, deals, seed, move_ms, launcher)
     except HostError as error:
         refuse(f"The match could not be played. {error}", HOST_FAILED)
 
@@ -109,7 +113,7 @@ def _write(path: Path, data: bytes, mode: str) -> None:
         refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
 
 
-def _launcher(no_sandbox: bool) -> Launcher:
+def _launcher(no_sandbox: bool) -> Sandbox | Unsandboxed:
     from engine.sandbox import Sandbox, SandboxError, host
     from engine.sandbox.unsandboxed import Unsandboxed
 
@@ -123,6 +127,13 @@ def _launcher(no_sandbox: bool) -> Launcher:
             return Sandbox()
     typer.echo("Warning: there is no sandbox, so these bots can do all that you can.", err=True)
     return Unsandboxed()
+
+
+def _build(contenders: list[Contender], launcher: Sandbox | Unsandboxed) -> list[Contender]:
+    from tournaments.cli.building import built, local_builder
+
+    builder = local_builder(launcher)
+    return [replace(each, program=built(builder, each.name, each.program)) for each in contenders]
 
 
 def _play(

@@ -30,6 +30,10 @@ class LeaseLostError(Exception):
     """The job was cancelled, or given to another worker."""
 
 
+class BetterElsewhereError(Exception):
+    """This host lacks what the job needs, and another has it. That costs the job no attempt."""
+
+
 class Lease(Generic[AnyJob]):
     def __init__(self, job: AnyJob) -> None:
         self.job = job
@@ -108,6 +112,8 @@ def work_on(model: type[AnyJob], job_id: int, work: Callable[[Lease[AnyJob]], No
             work(lease)
     except LeaseLostError:
         logger.info("%s %s is no longer this worker's", model.__name__, job_id)
+    except BetterElsewhereError:
+        lease.hand_back()
     except Exception as error:
         logger.exception("%s %s failed, in attempt %s", model.__name__, job_id, lease.job.attempts)
         lease.fail(f"{type(error).__name__}: {error}")

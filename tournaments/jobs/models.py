@@ -64,20 +64,30 @@ class Job(models.Model):
 
 
 class HostQuerySet(models.QuerySet["Host"]):
+    def reporting(self) -> Self:
+        """A host reports again and again, so an old report is of one that has left."""
+        return self.filter(reported_at__gt=Now() - timedelta(minutes=2))
+
     def without_sandbox(self) -> Self:
-        """Such a host reports again and again, so an old report is of one that has left."""
-        return self.exclude(problem="").filter(reported_at__gt=Now() - timedelta(minutes=2))
+        return self.reporting().exclude(problem="")
+
+    def working(self) -> Self:
+        return self.reporting().filter(problem="").exclude(languages={})
 
 
 class Host(models.Model):
-    """A machine with workers, and what it last said about its sandbox."""
+    """A machine with workers, and what it last said about its sandbox and languages."""
 
     name = models.CharField(max_length=255, unique=True)
     problem = models.TextField(blank=True)
     cure = models.TextField(blank=True)
+    languages = models.JSONField(default=dict, help_text="The version and libraries of each.")
     reported_at = models.DateTimeField(db_default=Now())
 
     objects = HostQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
+
+    def has(self, language: str) -> bool:
+        return language in self.languages

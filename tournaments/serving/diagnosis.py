@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import connection
 
-from engine.games import GAMES
-from engine.programs import Program
-from engine.referee import Contender, Limits, play_match
+from engine.building import install_line
+from engine.languages import Language, languages
 from engine.sandbox import SandboxError
 from tournaments.jobs.sandbox import sandbox
+from tournaments.jobs.toolchains import builder
 from tournaments.serving.health import database_problem, redis_problem
 
 LEAST_FREE_BYTES = 500 * 2**20
-VERSION_PROBE = b"import sys; sys.exit(sys.version.split()[0])"
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Finding:
     ok: bool
     detail: str
     cure: str = ""
+    missing: bool = False  # something that an arena can do without
 
 
 def diagnose() -> list[Finding]:
@@ -45,23 +45,22 @@ def _sandbox() -> list[Finding]:
         return [Finding("sandbox", False, error.problem, error.cure)]
     return [
         Finding("sandbox", True, "It starts, and runs a program."),
-        Finding("languages", True, f"Python {_python_version()}"),
+        *map(_language, languages().values()),
     ]
 
 
-def _python_version() -> str:
-    """Of the Python that bots get, which need not be this one."""
-    probe = Contender("probe", Program({"main.py": VERSION_PROBE}, "main.py"))
-    result = play_match(
-        next(iter(GAMES.values())),
-        [probe, probe],
-        deals=1,
-        seed=bytes(32),
-        limits=Limits(),
-        launcher=sandbox(),
-        stop_at_first_fault=True,
-    )
-    return max(bot.log for bot in result.bots).strip()
+def _language(language: Language) -> Finding:
+    toolchain = builder().toolchain(language)
+    found = toolchain.libraries if toolchain else {}
+    lacking = [library for library in language.libraries if library.name not in found]
+    packages = [*([] if toolchain else language.packages), *(each.package for each in lacking)]
+    detail = f"{language.title} is not installed, or does not run in the sandbox."
+    if toolchain:
+        parts = [f"{language.title} {toolchain.version}"]
+        parts += [f"{name} {version}" for name, version in found.items()]
+        detail = ", ".join([*parts, *(f"no {library.name}" for library in lacking)])
+    cure = install_line(packages) if packages else ""
+    return Finding(language.slug, True, detail, cure, missing=not toolchain or bool(lacking))
 
 
 def _data_folder() -> Finding:

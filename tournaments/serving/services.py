@@ -34,6 +34,7 @@ def scheduler() -> Service:
 
 def workers(matches_at_once: int | None) -> list[Service]:
     return [
+        Service("The reporter of languages", [*PYTHON, "tournaments.serving.reporter"]),
         _worker("chores", [CHORES], processes=2),
         _worker("checks", [Queue.CHECKS], processes=2),
         _worker("matches", [*MATCH_QUEUES], matches_at_once or len(os.sched_getaffinity(0))),

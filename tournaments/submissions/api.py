@@ -18,6 +18,7 @@ class VersionOut(Schema):
     bot: str
     game: str = Field(alias="bot.game")
     version: int = Field(alias="number")
+    language: str
     status: VersionStatus
     reason: str
     log: str
@@ -34,7 +35,7 @@ class VersionOut(Schema):
 def upload(
     request: HttpRequest, game: Form[str], name: Form[str], file: File[UploadedFile]
 ) -> Status[Version]:
-    """Upload a Python file or an archive as a version of your bot of that game and name."""
+    """Upload a source file or an archive as a version of your bot of that game and name."""
     return Status(201, submit(signed_in_player(request), game, name, read_uploaded_file(file)))
 
 

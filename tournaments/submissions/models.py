@@ -3,10 +3,13 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from engine.building import stores
 from engine.games import GAMES
 from engine.languages import languages
 from engine.programs import Program
+from engine.sandbox.script import Outcome
 from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.jobs.toolchains import runnable
 from tournaments.players.models import Player, Visitor
 from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
 
@@ -46,12 +49,42 @@ class Source(models.Model):
 
     digest = models.CharField(max_length=64, primary_key=True)
     archive = models.BinaryField()
+    libraries = models.JSONField(null=True, help_text="Those that it passed its check with.")
 
     def __str__(self) -> str:
         return self.digest
 
-    def program(self) -> Program:
+    def unpacked(self) -> Program:
+        """The files, to read."""
         return Program.unpack(bytes(self.archive))
+
+    def program(self) -> Program:
+        """Ready to run on this worker, which may have to build it first. Never in a transaction."""
+        return runnable(self.unpacked(), self.libraries, BuildStore(self))
+
+
+class Build(models.Model):
+    """What a source was compiled to. Machines of another kind each make their own."""
+
+    key = models.CharField(max_length=100, primary_key=True)  # of the toolchain and the source
+    source = models.ForeignKey(Source, models.CASCADE, related_name="builds")
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class BuildStore:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def get(self, key: str) -> Outcome | None:
+        build = Build.objects.filter(key=key).first()
+        return stores.unpack(bytes(build.packed)) if build else None
+
+    def put(self, key: str, outcome: Outcome) -> None:
+        build = Build(key=key, source=self._source, packed=stores.pack(outcome))
+        Build.objects.bulk_create([build], ignore_conflicts=True)
 
 
 class VersionStatus(models.TextChoices):
@@ -61,6 +94,7 @@ class VersionStatus(models.TextChoices):
     RETIRED = "retired"  # it passed its check, but another version plays
 
 
+BUILD_FAILURE = "build"  # stands in a reason where the kind of a fault would
 PASSED = [VersionStatus.ACTIVE, VersionStatus.RETIRED]
 
 
@@ -73,7 +107,7 @@ class Version(models.Model):
     language = models.CharField(max_length=40, choices=language_choices, default="python")
     status = models.CharField(max_length=10, choices=VersionStatus, default=VersionStatus.CHECKING)
     reason = models.TextField(blank=True, help_text="Why it was rejected.")
-    log = models.TextField(blank=True, help_text="Its standard error during the check.")
+    log = models.TextField(blank=True, help_text="The compiler's words, and its own in the check.")
     created_at = models.DateTimeField(auto_now_add=True)
     activated_at = models.DateTimeField(null=True, blank=True)
 
@@ -96,6 +130,10 @@ class Version(models.Model):
     @property
     def has_passed(self) -> bool:
         return self.status in PASSED
+
+    @property
+    def failed_to_build(self) -> bool:
+        return self.reason.startswith(f"{BUILD_FAILURE}: ")
 
 
 class Submission(Job):

@@ -7,7 +7,8 @@ from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString, mark_safe
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.util import ClassNotFound
 
 from tournaments.submissions.models import Version
 
@@ -24,15 +25,23 @@ class Listing:
 
 
 def listing(version: Version) -> Listing:
-    program = version.source.program()
+    program = version.source.unpacked()
     code = program.files[program.entry]
     text = code[:MOST_BYTES_SHOWN].decode("utf-8-sig", errors="replace")
     return Listing(
         sizes={path: len(content) for path, content in sorted(program.files.items())},
         entry=program.entry,
-        entry_html=mark_safe(highlight(text, PythonLexer(), HtmlFormatter(nowrap=True))),
+        entry_html=_highlighted(text, program.language),
         is_cut=len(code) > MOST_BYTES_SHOWN,
     )
+
+
+def _highlighted(text: str, language: str) -> SafeString:
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        lexer = TextLexer()
+    return mark_safe(highlight(text, lexer, HtmlFormatter(nowrap=True)))
 
 
 def download(version: Version) -> HttpResponse:

@@ -10,6 +10,7 @@ from engine.programs import MAX_UPLOAD_BYTES, Program, ProgramError, read_upload
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
+from tournaments.jobs.toolchains import offers
 from tournaments.players.models import Player
 from tournaments.submissions.models import PASSED, Bot, Source, Submission, Version, VersionStatus
 
@@ -26,6 +27,7 @@ def submit(owner: Player, game: str, name: str, program: Program) -> Version:
     """Store a program as a version of the named bot. Content seen before is the same version."""
     named = Bot(owner=owner, game=game, name=name)
     named.clean_fields()
+    _require_language(program)
     archive = program.pack()  # slow for a large bot, so before any lock is held
     with transaction.atomic():
         lock_bots_of(owner.pk)
@@ -37,6 +39,16 @@ def submit(owner: Player, game: str, name: str, program: Program) -> Version:
             source_id=program.digest, defaults={"number": newest + 1, "language": program.language}
         )
         return submit_version(version)
+
+
+def _require_language(program: Program) -> None:
+    """While no worker is reporting, nothing is known to be missing."""
+    installed = {offer.slug: offer.title for offer in offers() if offer.versions}
+    if installed and program.language not in installed:
+        raise ValidationError(
+            f"This bot is in {program.definition.title}, which is not installed on this arena. "
+            f"It has {', '.join(installed.values())}. The organiser can add more."
+        )
 
 
 @transaction.atomic

@@ -1,8 +1,10 @@
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from tournaments.jobs.models import Host
+from tournaments.jobs.toolchains import offers
 from tournaments.players.authentication import signed_in_player
 from tournaments.submissions import sources
 from tournaments.submissions.forms import UploadForm
@@ -16,9 +18,12 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None, initial=request.GET.dict())
     if form.is_valid():
         fields = form.cleaned_data
-        version = submit(signed_in_player(request), fields["game"], fields["name"], fields["file"])
-        return redirect(version)
-    return render(request, "submissions/upload.html", {"form": form})
+        player = signed_in_player(request)
+        try:
+            return redirect(submit(player, fields["game"], fields["name"], fields["file"]))
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+    return render(request, "submissions/upload.html", {"form": form, "offers": offers()})
 
 
 @login_required

@@ -20,6 +20,11 @@ LITTER = [
     "bot/__pycache__/x.pyc",
     "env/pyvenv.cfg",
     "env/lib/site.py",
+    "node_modules/left-pad/index.js",
+    "target/CACHEDIR.TAG",
+    "target/debug/build/out.rs",
+    "out/Main.class",
+    "main.o",
 ]
 
 each_archive = pytest.mark.parametrize("pack", [zipped, tarred])
@@ -96,3 +101,50 @@ def test_a_path_may_be_a_file_or_an_archive(tmp_path):
     write_folder(tmp_path, {"json.py": SOURCE, "bot.zip": zipped(FILES)})
     assert read_path(tmp_path / "json.py") == LONE
     assert read_path(tmp_path / "bot.zip") == CLEAN
+
+
+def test_a_folder_leaves_out_what_git_ignores_and_the_nearest_rule_decides(tmp_path):
+    rules = {
+        ".gitignore": b"\xef\xbb\xbfruns/\r\n*.bin\r\n/notes.txt\r\n",
+        "données/.gitignore": b"!poids*",
+    }
+    ignored = dict.fromkeys(["runs/1/log", "bot/big.bin", "données/old.bin", "notes.txt"], b"x")
+    assert read_path(write_folder(tmp_path, FILES | rules | ignored)) == CLEAN
+
+
+C_MAIN, JAVA_MAIN = b"int main(void) {}", b"class A { public static void main(String[] a) {} }"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "language", "entry"),
+    [
+        ("my bot (2).C", C_MAIN, "c", "main.c"),
+        ("-bot.cc", C_MAIN, "cpp", "main.cpp"),
+        ("bot.rs", b"fn main() {}", "rust", "main.rs"),
+        ("bot.js", b"require('fs')", "javascript", "main.js"),
+        ("bot.js", b"import fs from 'fs'", "javascript", "main.mjs"),
+        ("Clever (1).java", b"package a;\npublic final class Clever {}", "java", "Clever.java"),
+        ("x.java", JAVA_MAIN, "java", "Main.java"),
+    ],
+)
+def test_a_lone_file_is_in_the_language_of_its_suffix(name, source, language, entry):
+    program = read_upload(name, b"\xef\xbb\xbf" + source.replace(b"\n", b"\r\n"))
+    assert program == Program({entry: source}, entry, language)
+    assert read_upload("download.zip", program.pack()) == Program.unpack(program.pack()) == program
+
+
+@pytest.mark.parametrize(
+    ("files", "language", "entry"),
+    [
+        ({"main.cpp": C_MAIN, "train.py": SOURCE}, "cpp", "main.cpp"),
+        ({"player.c": C_MAIN, "search.c": b"int f;", "search.h": b""}, "c", "player.c"),
+        ({"src/main.rs": b"x", "src/a.rs": b"x", "Cargo.toml": b""}, "rust", "src/main.rs"),
+        ({"src/a/A.java": JAVA_MAIN, "src/a/B.java": b"x", "pom.xml": b""}, "java", "src/a/A.java"),
+        ({"index.js": b"x", "odds.js": b"x"}, "javascript", "index.js"),
+        ({"main.c": C_MAIN, "main.py": SOURCE, "bot.toml": b"language = 'C'"}, "c", "main.c"),
+        ({"a.rs": b"x", "main.py": SOURCE, "bot.toml": b"entry = 'a.rs'"}, "rust", "a.rs"),
+        ({"a.c": C_MAIN, "bot.toml": b"entry = 'a.c'\nlanguage = 'cpp'"}, "cpp", "a.c"),
+    ],
+)
+def test_a_project_shows_its_language_and_entry(files, language, entry):
+    assert read_upload("bot.zip", zipped(files)) == Program(files, entry, language)

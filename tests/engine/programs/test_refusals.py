@@ -30,12 +30,13 @@ def refusal(data, name="bot.zip"):
         ("bot", b"\x7fELF\0\0", "binary"),
         ("bot.py", "pass".encode("utf-16"), "UTF-16"),
         ("bot.py", "\n# café".encode("latin-1"), "Line 2 of 'bot.py' is not UTF-8"),
-        ("Bot.java", b"class Bot {}", "is Java"),
+        ("bot.go", b"package main", "is Go. A bot must be source code in Python, C, C++,"),
+        ("Bot.class", b"\xca\xfe", "is compiled Java"),
         ("bot.ipynb", b"{}", "Jupyter"),
         ("bot.zip", SOURCE, "not a zip"),
     ],
 )
-def test_a_file_that_is_not_python_source_is_refused(name, data, reason):
+def test_a_file_that_is_not_source_code_is_refused(name, data, reason):
     assert reason in refusal(data, name)
 
 
@@ -57,8 +58,12 @@ def test_a_file_that_is_not_python_source_is_refused(name, data, reason):
         ({}, "no files"),
         ({".DS_Store": b"x"}, "no files"),
         ({"main.py": b"", "lib.py": SOURCE}, "'main.py' is empty"),
-        ({"notes.txt": b"x"}, "no Python (.py) file, only 'notes.txt'"),
-        ({"main.rs": b"x", "Cargo.toml": b"x"}, "is Rust"),
+        ({"notes.txt": b"x"}, "no source file to run, only 'notes.txt'"),
+        ({"main.go": b"x", "go.mod": b"x"}, "is Go"),
+        ({"Main.class": b"x", "bot.o": b"x"}, "Send the source"),
+        (MAIN | {"main.c": b"int main() {}"}, "which file to run: 'main.c', 'main.py'"),
+        (dict.fromkeys(["a.c", "b.c"], b"main()") | {"c.c": b"x"}, "run: 'a.c', 'b.c'. Add"),
+        (MAIN | {"bot.toml": b"language = 'cobol'"}, "'cobol'. Choose from: python, c, cpp"),
         ({"a.py": SOURCE, "b.py": SOURCE}, "which file to run: 'a.py', 'b.py'"),
         ({"README": b"", "src/main.py": SOURCE}, "which file to run: 'src/main.py'"),
         (MAIN | {"bot.toml": b"entry = main.py"}, "not valid TOML"),

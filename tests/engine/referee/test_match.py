@@ -10,7 +10,7 @@ from engine.games import GAMES
 from engine.records import encode_records, verify_lines
 from engine.referee import final_ranks, game_scores
 from engine.referee.scoring import rank_faults_last
-from engine.sandbox import HostError, SandboxError, bubblewrap
+from engine.sandbox import HostError, SandboxError, gate
 
 from .cast import bot, faults, house, logged, play
 
@@ -143,7 +143,7 @@ def test_a_bot_that_tries_to_leave_a_child_behind_leaves_nothing():
 
 
 def test_a_sandbox_that_fails_to_start_is_no_fault_of_a_bot(monkeypatch):
-    monkeypatch.setattr(bubblewrap, "ISOLATION", ["--broken"])
+    monkeypatch.setattr(gate, "ISOLATION", ["--broken"])
     with pytest.raises(SandboxError):
         play(bot())
 

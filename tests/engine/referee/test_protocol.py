@@ -130,7 +130,7 @@ def test_a_greeting_on_standard_output_is_quoted():
 def test_more_input_than_a_pipe_holds_reaches_a_bot_that_reads():
     messages = b'{"type": "news"}\n' * 20_000 + b'{"type": "turn", "legal": ["draw"]}\n'
     with Sandbox().launch(bot().program, 128) as process:
-        assert Connection(process, AMPLE, Log()).ask(messages, ["draw"]) == "draw"
+        assert Connection(process, bot().program, AMPLE, Log()).ask(messages, ["draw"]) == "draw"
 
 
 @pytest.mark.parametrize("setup", ["", "os.close(0)"])
@@ -138,7 +138,7 @@ def test_a_bot_that_does_not_read_cannot_block_the_referee(setup):
     limits = Limits(reserve_ms=200, startup_ms=0, idle_ms=0)
     deaf = bot(setup=f"{setup}\ntime.sleep(60)")
     with Sandbox().launch(deaf.program, 128) as process, pytest.raises(FaultError) as caught:
-        Connection(process, limits, Log()).ask(b"x" * 1_000_000, ["draw"])
+        Connection(process, deaf.program, limits, Log()).ask(b"x" * 1_000_000, ["draw"])
     assert caught.value.kind == FaultKind.TIMEOUT
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from engine.sandbox import Sandbox, SandboxError, bubblewrap, host, seccomp
+from engine.sandbox import Sandbox, SandboxError, bubblewrap, gate, host, seccomp
 
 DENIED = "bwrap: setting up uid map: Permission denied"
 
@@ -25,14 +25,14 @@ def test_a_missing_tool_is_named_with_its_package(missing, package, tmp_path, mo
 
 
 def test_a_bubblewrap_that_lacks_an_option_is_too_old(monkeypatch):
-    monkeypatch.setattr(bubblewrap, "ISOLATION", ["--from-the-future"])
+    monkeypatch.setattr(gate, "ISOLATION", ["--from-the-future"])
     error = refusal()
     assert "--from-the-future" in error.problem
     assert "bubblewrap 0.8 or later" in error.cure
 
 
 def test_a_python_that_fails_in_the_sandbox_fails_the_check(monkeypatch):
-    monkeypatch.setattr(bubblewrap, "PYTHON_OPTIONS", ["--broken"])
+    monkeypatch.setattr(bubblewrap, "run_command", lambda *_: (["python3", "--broken"], {}))
     assert "--broken" in refusal().problem
 
 

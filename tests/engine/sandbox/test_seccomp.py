@@ -95,7 +95,7 @@ def test_threads_are_limited_for_each_bot_alone():
 
 
 def test_every_call_that_the_filter_names_is_real():
-    names = {rule.call for rule in seccomp.rules()}
+    names = {rule.call for rule in seccomp.rules(for_build=False)}
     assert [
         name for name in names if pyseccomp.resolve_syscall(pyseccomp.Arch.X86_64, name) < 0
     ] == []

@@ -12,7 +12,7 @@ import typer
 from typer.testing import CliRunner
 
 from engine.records import verify_lines
-from engine.sandbox import bubblewrap
+from engine.sandbox import gate
 from tournaments.cli.play import play
 
 ROOT = Path(__file__).parents[3]
@@ -109,7 +109,7 @@ def test_playing_without_the_sandbox_comes_with_a_warning():
 
 
 def test_a_host_that_cannot_sandbox_is_told_the_cure_and_plays_on(monkeypatch):
-    monkeypatch.setattr(bubblewrap, "ISOLATION", ["--from-the-future"])
+    monkeypatch.setattr(gate, "ISOLATION", ["--from-the-future"])
     result = arena_play("cheeky-monkey", *HOUSE)
     assert result.exit_code == 0
     assert "bubblewrap 0.8" in result.stderr

@@ -55,7 +55,7 @@ def test_the_later_upload_plays_even_if_its_check_ends_first(owner):
 def test_the_same_content_is_the_same_version_and_needs_no_second_check(owner):
     first = active_version(owner)
     active_version(owner)
-    assert submit(owner, GAME, "BOT", first.source.program()) == first
+    assert submit(owner, GAME, "BOT", first.source.unpacked()) == first
     assert statuses() == ["active", "retired"]
 
 

@@ -33,7 +33,7 @@ def test_the_api_takes_a_zipped_folder(owner, client_of):
     response = client_of(owner).post("/api/v1/bots", fields(content, "mybot.zip"))
     assert response.status_code == 201
     assert response.json().items() >= {"bot": "owner/bot", "status": "checking"}.items()
-    assert Source.objects.get().program().files.keys() == {"main.py", "table.txt"}
+    assert Source.objects.get().unpacked().files.keys() == {"main.py", "table.txt"}
 
 
 def test_a_name_may_serve_for_each_game_and_each_player(owner, rival, client_of):

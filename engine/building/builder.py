@@ -1,0 +1,116 @@
+"""Makes programs ready to run on this machine."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.languages import Language
+from engine.languages.advice import advise
+from engine.programs import Build, Program
+from engine.sandbox import HostError
+from engine.sandbox.script import Outcome, ScriptError, ScriptLimits, ScriptRunner
+
+from .stores import Store
+from .toolchains import NotInstalledError, Toolchain, install_line, last_change, probe, script_in
+
+PREPARE_LIMITS = ScriptLimits(cpu_seconds=300, memory_mb=2048)
+
+
+class BuildError(Exception):
+    """The source does not build. Both parts are for its author, and quote it."""
+
+    def __init__(self, explanation: str, words: str) -> None:
+        super().__init__(explanation, words)
+        self.explanation = explanation
+        self.words = words  # the compiler's
+
+    def __str__(self) -> str:
+        return self.explanation
+
+
+class Builder:
+    """`cache` keeps what is this machine's own. `announce` hears of each slow step as it starts."""
+
+    def __init__(
+        self, runner: ScriptRunner, cache: Store, announce: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self._runner = runner
+        self._cache = cache
+        self._announce = announce
+        self._probed: dict[str, tuple[object, Toolchain | None]] = {}
+
+    def toolchain(self, language: Language) -> Toolchain | None:
+        """What this machine has of the language. It is probed again after any installation."""
+        state = (language, last_change(language))
+        probed_state, toolchain = self._probed.get(language.slug, (None, None))
+        if not toolchain or probed_state != state:
+            toolchain = probe(language, self._runner)
+            self._probed[language.slug] = (state, toolchain)
+        return toolchain
+
+    def require(self, language: Language) -> Toolchain:
+        if toolchain := self.toolchain(language):
+            return toolchain
+        packages = [*language.packages, *(library.package for library in language.libraries)]
+        raise NotInstalledError(
+            f"{language.title} is not installed here. Install it with: {install_line(packages)}"
+        )
+
+    def build(self, program: Program, store: Store | None = None) -> Program:
+        """The program with its build, from the store if it is there. Raises BuildError."""
+        toolchain = self.require(program.definition)
+        outcome = Outcome("", {})
+        if program.definition.build:
+            outcome = _once(
+                store or self._cache,
+                f"{toolchain.fingerprint}-{program.digest}",
+                lambda: self._compile(program, toolchain),
+            )
+        build = Build(outcome.products, outcome.words, list(toolchain.libraries))
+        return replace(program, build=build)
+
+    def _compile(self, program: Program, toolchain: Toolchain) -> Outcome:
+        language = program.definition
+        assert language.build
+        used = language.libraries_used(program.files) & toolchain.libraries.keys()
+        prepared = {}
+        if used and language.build.prepare:
+            key = f"{toolchain.fingerprint}-libraries"
+            prepared = _once(self._cache, key, lambda: self._prepare(language, toolchain)).products
+        others = sorted(set(filter(language.is_source, program.files)) - {program.entry})
+        script = replace(
+            script_in(language, language.build.script),
+            # With the dot, no file's name can pass for an option.
+            arguments=[f"./{path}" for path in others],
+            environment={"ENTRY": f"./{program.entry}", "LIBRARIES": " ".join(sorted(used))},
+            files=program.files,
+            prepared=prepared,
+        )
+        self._announce(f"Building {program.entry}")
+        try:
+            return self._runner.run(script)
+        except ScriptError as error:
+            advice = advise(language, error.words, list(toolchain.libraries))
+            raise BuildError(f"The build {error.problem}. {advice}".strip(), error.words) from None
+
+    def _prepare(self, language: Language, toolchain: Toolchain) -> Outcome:
+        assert language.build
+        script = replace(
+            script_in(language, language.build.prepare),
+            environment={"LIBRARIES": " ".join(toolchain.libraries)},
+            limits=PREPARE_LIMITS,
+        )
+        self._announce(f"Compiling the libraries for {language.title}, this once")
+        try:
+            return self._runner.run(script)
+        except ScriptError as error:
+            raise HostError(
+                f"The build of the libraries for {language.title} {error.problem}.\n{error.words}"
+            ) from None
+
+
+def _once(store: Store, key: str, make: Callable[[], Outcome]) -> Outcome:
+    outcome = store.get(key)
+    if outcome is None:
+        outcome = make()
+        store.put(key, outcome)
+    return outcome

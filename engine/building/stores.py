@@ -1,0 +1,51 @@
+"""Where builds are kept, so that each is made once."""
+
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+from uuid import uuid4
+
+import msgspec
+
+from engine.sandbox.script import Outcome
+
+MOST_KEPT = 100
+
+
+class Store(Protocol):
+    def get(self, key: str) -> Outcome | None: ...
+
+    def put(self, key: str, outcome: Outcome) -> None: ...
+
+
+def pack(outcome: Outcome) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(outcome), 1)
+
+
+def unpack(packed: bytes) -> Outcome:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=Outcome)
+
+
+class FolderStore:
+    """A cache of the builds last used. One that cannot be read or written only costs time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, key: str) -> Outcome | None:
+        with suppress(OSError, zlib.error, msgspec.DecodeError):
+            outcome = unpack((self._folder / key).read_bytes())
+            (self._folder / key).touch()
+            return outcome
+        return None
+
+    def put(self, key: str, outcome: Outcome) -> None:
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft = self._folder / uuid4().hex
+            draft.write_bytes(pack(outcome))
+            draft.replace(self._folder / key)
+            by_age = sorted(self._folder.iterdir(), key=lambda path: path.stat().st_mtime)
+            for path in by_age[:-MOST_KEPT]:
+                path.unlink()

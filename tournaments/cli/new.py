@@ -1,0 +1,64 @@
+"""`arena new`."""
+
+import json
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put it.")],
+    game: Annotated[str, typer.Option(help="The game, such as cheeky-monkey.")],
+    lang: Annotated[str, typer.Option(help="python, javascript, c, cpp, java or rust.")] = "python",
+    as_json: AsJson = False,
+) -> None:
+    """Write a small working bot to start from. It never overwrites a file."""
+    from engine.games import GAMES
+    from engine.languages import find_language, languages
+    from engine.programs import ProgramError, starter
+
+    if game not in GAMES:
+        refuse(f"There is no game {game!r}. Choose from: {', '.join(GAMES)}.")
+    if not (language := find_language(lang)):
+        refuse(f"There is no language {lang!r}. Choose from: {', '.join(languages())}.")
+    try:
+        program = starter(language)
+    except ProgramError as error:
+        refuse(str(error))
+    _write({folder / path: data for path, data in program.files.items()})
+
+    where = shlex.quote(f"./{folder}" if str(folder).startswith("-") else str(folder))
+    commands = [
+        f"arena play {game} {where} house:greedy",
+        f"arena submit {where} --game {game} --name {_bot_name(folder)} --wait",
+    ]
+    if as_json:
+        facts = {"folder": str(folder), "game": game, "language": language.slug}
+        files = {"entry": program.entry, "files": sorted(program.files)}
+        typer.echo(json.dumps({**facts, **files, "next": commands}))
+    else:
+        lines = [f"Wrote a {language.title} bot. Its code is in {folder / program.entry}."]
+        lines += ["", "Play it:", f"  {commands[0]}", "Then enter it:", f"  {commands[1]}"]
+        typer.echo(printable("\n".join(lines)))
+
+
+def _write(files: dict[Path, bytes]) -> None:
+    for path in filter(os.path.lexists, files):
+        refuse(f"{str(path)!r} is already there, so nothing was written. Choose another folder.")
+    for path, data in files.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        except OSError as error:
+            refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
+
+
+def _bot_name(folder: Path) -> str:
+    name = folder.resolve().name
+    return name if re.fullmatch(r"[A-Za-z0-9][\w.-]{0,39}", name, re.ASCII) else "my-bot"

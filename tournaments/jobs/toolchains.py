@@ -1,0 +1,78 @@
+"""Which languages the workers have, and getting a program ready on this one."""
+
+import socket
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+
+from django.conf import settings
+from django.db.models.functions import Now
+
+from engine.building import Builder, FolderStore, NotInstalledError, Store
+from engine.languages import languages
+from engine.programs import Program
+from tournaments.jobs.leases import BetterElsewhereError
+from tournaments.jobs.models import Host
+from tournaments.jobs.sandbox import sandbox
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A language as the workers have it. Each list has more than one item if they differ."""
+
+    slug: str
+    title: str
+    versions: list[str]  # none if it is missing
+    libraries: list[str]  # as "numpy 1.24.2"
+
+
+@cache
+def builder() -> Builder:
+    return Builder(sandbox(), FolderStore(settings.DATA_FOLDER.path / "cache"))
+
+
+def report_languages() -> None:
+    found = {
+        slug: {"version": toolchain.version, "libraries": toolchain.libraries}
+        for slug, language in languages().items()
+        if (toolchain := builder().toolchain(language))
+    }
+    Host.objects.update_or_create(
+        name=socket.gethostname(), defaults={"languages": found, "reported_at": Now()}
+    )
+
+
+def offers() -> list[Offer]:
+    """One for each language, or none while no worker is reporting."""
+    reports = [host.languages for host in Host.objects.working()]
+    offered = []
+    for slug, language in languages().items() if reports else ():
+        found = [report[slug] for report in reports if slug in report]
+        versions = {each["version"] for each in found}
+        libraries = {" ".join(pair) for each in found for pair in each["libraries"].items()}
+        offered.append(Offer(slug, language.title, sorted(versions), sorted(libraries)))
+    return offered
+
+
+def runnable(program: Program, needs: Collection[str] | None, store: Store) -> Program:
+    """The program with a build for this machine, which must have the libraries that it `needs`.
+
+    Until those are known, it is left to any worker that has more of those that it names.
+    """
+    slug = program.language
+    language = languages().get(slug)
+    toolchain = language and builder().toolchain(language)
+    others = Host.objects.working().exclude(name=socket.gethostname())
+    elsewhere = (set(host.languages[slug]["libraries"]) for host in others if host.has(slug))
+    if not language or not toolchain:
+        if any(libraries >= set(needs or ()) for libraries in elsewhere):
+            raise BetterElsewhereError
+        raise NotInstalledError(f"No worker has {slug}. `arena doctor` says how to install it.")
+
+    wanted = language.libraries_used(program.files) if needs is None else set(needs)
+    if lacking := wanted - toolchain.libraries.keys():
+        if any(libraries & wanted > wanted - lacking for libraries in elsewhere):
+            raise BetterElsewhereError
+        if needs is not None:
+            raise NotInstalledError(f"No worker has {', '.join(sorted(lacking))} any more.")
+    return builder().build(program, store)
