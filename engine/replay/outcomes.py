@@ -1,0 +1,41 @@
+"""Faults and results, in words."""
+
+from collections.abc import Sequence
+
+from engine.records import FaultMark
+from engine.referee.scoring import rank_faults_last
+from engine.replay.frames import Result
+from engine.replay.scene import listed
+
+FAULTS = {
+    "timeout": "runs out of time",
+    "crash": "crashes",
+    "illegal": "chooses an illegal action",
+    "bad-reply": "sends a bad reply",
+    "memory": "runs out of memory",
+}
+
+
+def tell_fault(fault: FaultMark) -> str:
+    if fault.at == 0:
+        return f"Seat {fault.seat} forfeits ({fault.kind}), so the referee moves for it."
+    return f"Seat {fault.seat} {FAULTS[fault.kind]}, so the referee moves for it."
+
+
+def result_of(ranks: list[int], scores: list[int] | None, faults: Sequence[FaultMark]) -> Result:
+    """The end of a game whose ranks and scores by the rules alone are these."""
+    faulted = sorted(fault.seat for fault in faults)
+    ranks = rank_faults_last(ranks, faulted)
+    if len(faulted) == len(ranks):
+        return Result(ranks, scores, "Every seat faulted, so all tie.")
+    winners = [seat for seat, rank in enumerate(ranks) if rank == 1]
+    text = _seats(winners, "wins", "share first place")
+    text += f" with {scores[winners[0]]} points." if scores else "."
+    if faulted:
+        text += f" {_seats(faulted, 'faulted and ranks', 'faulted and rank')} last."
+    return Result(ranks, scores, text)
+
+
+def _seats(seats: list[int], singular: str, plural: str) -> str:
+    numbers = listed([str(seat) for seat in seats])
+    return f"Seat {numbers} {singular}" if len(seats) == 1 else f"Seats {numbers} {plural}"
