@@ -1,0 +1,82 @@
+// The panel beside a replay: the list of moves, and what lay behind the current one.
+
+import { fill, h } from "./dom.js";
+
+export function createMoves(onPick) {
+  const list = h("ol.move-list", {
+    "aria-label": "Moves",
+    tabindex: 0,
+    onclick: ({ target }) => target.closest("li") && onPick(target.closest("li").value),
+  });
+  const decision = h("section.decision", { "aria-label": "The decision", tabindex: 0 });
+  const element = h("aside.replay-side", {}, decision, list);
+  let frames = [];
+  let hasSecrets = false;
+  let annotationOf = () => undefined;
+
+  function load(replay, annotations) {
+    frames = replay.frames;
+    hasSecrets = replay.has_secrets;
+    element.toggleAttribute("data-annotated", Object.keys(annotations).length > 0);
+    // A rival's notes are no part of what a seat knew.
+    annotationOf = ({ index, mover }) =>
+      [null, mover].includes(replay.seat) ? annotations[index - 1] : undefined;
+    fill(list, frames.map(entry));
+  }
+
+  function entry(frame) {
+    const { note, log } = annotationOf(frame) ?? {};
+    return h(
+      "li",
+      { value: frame.index, "data-new-mover": frame.mover !== frames[frame.index - 1]?.mover },
+      h("span.move-number", {}, frame.index),
+      h(
+        "span",
+        {},
+        frame.notice ? h("span.fault-notice", {}, `${frame.notice} `) : null,
+        frame.text,
+        note || log ? h("span.move-mark", {}, note ? "note" : "log") : null,
+        frame.result && h("b", {}, ` ${frame.result.text}`),
+      ),
+    );
+  }
+
+  function update(index) {
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const current = list.children[index];
+    current.setAttribute("aria-current", "step");
+    // Not scrollIntoView, which would move the page too. A move in sight stays under the pointer.
+    const top = current.offsetTop - list.scrollTop;
+    if (top < 0 || top + current.offsetHeight > list.clientHeight) {
+      list.scrollTop = current.offsetTop - list.clientHeight / 3;
+    }
+    fill(decision, index ? explain(frames[index], frames[index - 1].legal) : welcome(hasSecrets));
+  }
+
+  function explain(frame, legal) {
+    const { note, ms, log, fault } = annotationOf(frame) ?? {};
+    const byReferee = frame.faults.some(({ seat }) => seat === frame.mover);
+    const who = byReferee ? `For seat ${frame.mover}, the referee` : `Seat ${frame.mover}`;
+    // A seat does not know what a rival could have done.
+    const did = ["moved", "had no choice"][legal.length] ?? `chose from ${legal.length}`;
+    const time = typeof ms === "number" && h("span.time-used", {}, `${ms.toFixed(1)} ms`);
+    const actions = (legal.length ? legal : [frame.action]).map((action) =>
+      h("li", {}, action === frame.action ? h("mark", {}, action) : action),
+    );
+    return [
+      h("h3", {}, `${who} ${did}`, time),
+      fault ? h("p.fault-notice", {}, fault) : null,
+      note ? h("p.bot-note", {}, note) : null,
+      h("ul.legal-actions", { "aria-label": "Legal actions" }, actions),
+      log ? h("pre.bot-log", { "aria-label": "Log" }, log) : null,
+    ];
+  }
+
+  return { element, load, update };
+}
+
+const welcome = (hasSecrets) => [
+  h("h3", {}, "Watching"),
+  h("p.muted", {}, "Space plays, ← and → step, + and − set the speed."),
+  hasSecrets && h("p.muted", {}, "Striped cards lie face down."),
+];
