@@ -1,0 +1,100 @@
+"""`arena view`: game records as one page with the replay viewer."""
+
+import gzip
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+MAX_GAMES = 300
+MAX_LINE_LENGTH = 2_000_000
+
+
+def view(
+    file: Annotated[Path, typer.Argument(help="Game records, one a line; plain or .gz.")],
+    output: Annotated[
+        Path | None, typer.Option(metavar="HTML", help="Write the page here, and do not open it.")
+    ] = None,
+    lines: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FIRST-LAST", help=f"Only these lines. A page holds {MAX_GAMES} games."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Watch game records in a browser. The page is one file, and needs no network."""
+    import json
+    import tempfile
+    import webbrowser
+
+    from engine.records import RecordError
+    from tournaments.cli.view_page import page_of, read_game
+
+    games = []
+    for number, line in _chosen_lines(file, _span(lines)):
+        try:
+            games.append(read_game(line))
+        except RecordError as error:
+            refuse(f"Line {number} of {str(file)!r}: {error}")
+    if not games:
+        refuse(f"{str(file)!r} holds no game records{f' on lines {lines}' if lines else ''}.")
+
+    try:
+        path = output or Path(tempfile.mkdtemp(prefix="arena-view-")) / "replay.html"
+        if path.exists() and path.samefile(file):
+            refuse("The page would overwrite the records. Give --output another name.")
+        size = path.write_bytes(page_of(file.name, games).encode(errors="replace"))
+    except OSError as error:
+        refuse(f"Cannot write {error.filename!r}: {error.strerror}.")
+
+    if as_json:
+        typer.echo(json.dumps({"path": str(path), "games": len(games), "bytes": size}))
+    else:
+        count = "1 game" if len(games) == 1 else f"{len(games)} games"
+        typer.echo(printable(f"Wrote {count} to {path} ({size / 1000:,.0f} kB)."))
+    if not output and not webbrowser.open(path.as_uri()):
+        typer.echo("No browser was found: open that file in one.", err=True)
+
+
+def _span(lines: str | None) -> range:
+    if lines is None:
+        return range(1, sys.maxsize)
+    match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", lines)
+    if not match or not 1 <= (first := int(match[1])) <= (last := int(match[2] or first)):
+        refuse(f"--lines takes a line or a range from 1, such as 7 or 1-50, not {lines!r}.")
+    return range(first, last + 1)
+
+
+def _chosen_lines(file: Path, span: range) -> list[tuple[int, str]]:
+    chosen: list[tuple[int, str]] = []
+    for number, line in enumerate(_read_lines(file), start=1):
+        if number >= span.stop:
+            break
+        if len(line) > MAX_LINE_LENGTH:
+            refuse(f"Line {number} has over {MAX_LINE_LENGTH:,} characters, too many for a record.")
+        if number in span and line.strip():
+            if len(chosen) == MAX_GAMES:
+                refuse(
+                    f"A page holds at most {MAX_GAMES} games, and {str(file)!r} has more. "
+                    f"Choose some, such as with --lines {span.start}-{number - 1}."
+                )
+            chosen.append((number, line))
+    return chosen
+
+
+def _read_lines(file: Path) -> Iterator[str]:
+    open_file = gzip.open if file.suffix.lower() == ".gz" else open
+    try:
+        with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
+            yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
+    except OSError as error:
+        refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
