@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from engine.rating.scale import expected_score
@@ -40,9 +40,10 @@ def pausing_seats(bot: Bot, ratings: Sequence[Rating]) -> QuerySet[Seat]:
 
 def pairs_of(rating: Rating) -> QuerySet[Pair]:
     """The most played first."""
-    first, second = (Q(first=rating.original_id), Q(second=rating.original_id))
-    here = Q(ladder=rating.ladder_id)
-    return Pair.objects.filter(first & here | second & here).order_by("-games", "pk")
+    here, own = Pair.objects.filter(ladder=rating.ladder_id).values("pk"), rating.original_id
+    # Given a plain OR, SQLite reads every pair of the ladder.
+    either = here.filter(first=own).union(here.filter(second=own), all=True)
+    return Pair.objects.filter(pk__in=either).order_by("-games", "pk")
 
 
 def rivalries(rating: Rating, pairs: Sequence[Pair]) -> list[Rivalry]:

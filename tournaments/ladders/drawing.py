@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tournaments.ladders.models import Rating, Snapshot
 
 LEAST_SPAN = 40  # Elo
+HEADROOM = 20  # Elo, around the line of the chart
 OUTLIER_SPREADS = 2.5  # interquartile ranges below the rest
 LABEL_ROOM = 11  # percent of the chart's width
 MOST_TICKS = 6
@@ -84,7 +85,8 @@ def chart(points: Sequence[Snapshot]) -> Chart | None:
         return None
     sure = [point for point in points if point.ranked] or points
     ends = [point.elo + side * point.margin for point in sure for side in (-1, 1)]
-    scale = Scale.around([*ends, *(point.elo for point in points)])
+    lines = [point.elo + side * HEADROOM for point in points for side in (-1, 1)]
+    scale = Scale.around([*ends, *lines])
     places = [round(100 * index / len(points), 2) for index in range(len(points) + 1)]
 
     stints = []

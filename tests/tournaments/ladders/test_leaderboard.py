@@ -89,8 +89,9 @@ def test_the_bot_page_compares_versions_and_rivals(long_ladder, owner, rival, gr
     response = client.get(version.bot.get_absolute_url())
     page = words(response)
     assert 0.6 < chance < 0.9
-    assert f"{chance:.0%} chance that it is better than version 1, at 1570" in page
+    assert f"{chance:.0%} chance that it is better than version 1." in page
     assert "rank 1 " in page
+    assert "Version 1 retired 1570" in page
     assert "house:greedy v1 1500 1,000 61.0% 61.0% rival/bot v1 1387 1,000 75.0% 75.0%" in page
     assert [stint.number for stint in response.context["chart"].stints] == [1, 3]
     assert "Go back" not in page
