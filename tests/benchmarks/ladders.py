@@ -1,7 +1,8 @@
 """The ladder service on a large database: `python -m tests.benchmarks.ladders [--matches N]`.
 
 It fills a throwaway database (TEST_DATABASE=postgresql for that engine) with made-up results.
-Times are the best of three, by the clock.
+Times are the best of three, in CPU time, which leaves out a PostgreSQL server's own. The time
+that a result takes is by the clock, since it is the waiting that matters.
 """
 
 import argparse
@@ -35,10 +36,10 @@ from tournaments.matches.models import Match, Seat  # noqa: E402
 NO_REDIS = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 
 
-def timed(work):
-    started = time.perf_counter()
+def timed(work, clock=time.process_time):
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def best(work):
@@ -66,12 +67,12 @@ def page_times(ladder):
     return {name: best(lambda address=address: get(address)) for name, address in pages.items()}
 
 
-def record_result(ladder, versions):
+def time_result(ladder, versions):
     match = Match.objects.create(**ladder.terms(), queue="ladders", ladder=ladder)
     Seat.objects.bulk_create(
         Seat(match=match, number=number, version_id=pk) for number, pk in enumerate(versions)
     )
-    finish(match, 25)
+    return timed(lambda: finish(match, 25), time.perf_counter)
 
 
 def slowest_result_during_settle(ladder, versions):
@@ -84,7 +85,7 @@ def slowest_result_during_settle(ladder, versions):
     settling.start()
     times = []
     while settling.is_alive():
-        times.append(timed(lambda: record_result(ladder, versions)))
+        times.append(time_result(ladder, versions))
         time.sleep(0.02)
     return max(times)
 
@@ -95,8 +96,8 @@ def measure_settling(ladder):
     alone = best(lambda: fit(rows, seats=2, anchor=ladder.anchor_id(), wanted=versions))
     report(f"The fit alone: {len(versions):,} active, {len(rows):,} pairs", alone)
     report("  the whole settle", best(lambda: settle(ladder)), alone)
-    result = best(lambda: record_result(ladder, versions[:2]))
-    report("Recording a result", result)
+    result = max(time_result(ladder, versions[:2]) for _ in range(30))
+    report("Recording a result: the slowest of 30", result)
     report("  the slowest in a settle", slowest_result_during_settle(ladder, versions[:2]), result)
 
     def refill():
@@ -138,5 +139,5 @@ if __name__ == "__main__":
         if settings.ON_POSTGRESQL:
             server = stack.enter_context(PostgreSQL())
             connection.settings_dict.update(HOST=str(server.folder), USER=ROLE, NAME="postgres")
-        os.environ["CELERY_BROKER_URL"] = "memory://"
+        os.environ["CELERY_BROKER_URL"] = "memory://localhost"
         main()

@@ -63,6 +63,10 @@ def propose(
         contenders[original] = Contender(version, owner, house, expected(pace), new)
         if new and not games and not booked:
             untried.add(original)
+    if any(contender.new for contender in contenders.values()):
+        # In a new arena the house waits for its ranks too, but nobody is watching for those.
+        for original in [original for original in contenders if contenders[original].house]:
+            candidates[original] = candidates[original]._replace(provisional=False)
     tables = choose_tables(
         list(candidates.values()),
         seats=ladder.table_size,

@@ -106,4 +106,5 @@ def _tickets(table: list[Contender], seconds: Mapping[int, float]) -> float:
     served = new or [seat for seat in table if not seat.house] or table
     used = fmean(seconds.get(seat.owner, 0) for seat in served)
     cost = sum(seat.pace for seat in table)
-    return (NEW_WEIGHT if new else 1) / (used + GRACE_SECONDS) ** 2 / cost
+    weight = NEW_WEIGHT / (len(table) - 1) if new else 1  # an author looks at two seats first
+    return weight / (used + GRACE_SECONDS) ** 2 / cost

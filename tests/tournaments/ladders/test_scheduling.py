@@ -78,6 +78,16 @@ def test_an_uploads_first_matches_go_before_all_else(ladder, greedy, entrants, o
     assert upload in seated(first)
 
 
+def test_in_a_new_arena_an_author_goes_before_the_house(ladder, greedy, owner, rng):
+    for name in ("random", "expert"):
+        active_version(greedy.bot.owner, name)
+    upload = active_version(owner)
+    update_rosters()
+    upload.ratings.update(games=100, error=20)
+    matches = [match for match in draws(rng, 15) if match.ladder == ladder]
+    assert sum(upload in seated(match) for match in matches) > 0.6 * 45
+
+
 def test_a_new_version_goes_before_polishing_until_its_owner_has_had_too_much(
     long_ladder, greedy, entrants, owner, rng
 ):
