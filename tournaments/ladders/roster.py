@@ -10,7 +10,7 @@ from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.models import Disqualification, Ladder, Rating
 from tournaments.ladders.models.ladder import ANCHOR_NAME
-from tournaments.matches.models import Match
+from tournaments.matches.models import Match, Seat
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Version, VersionStatus
 
@@ -23,10 +23,13 @@ def update_rosters() -> None:
         .annotate(Count("pk"), Sum("pk"), Max("activated_at"))
     )
     rosters = {game: " ".join(map(str, mark)) for game, *mark in marks}
-    for ladder in Ladder.objects.before_final():
-        if ladder.roster != (roster := rosters.get(ladder.game, "")):
-            enter_new_versions(ladder)
-            ladder.row.update(roster=roster)
+    ladders = Ladder.objects.before_final()
+    changed = [ladder for ladder in ladders if ladder.roster != rosters.get(ladder.game, "")]
+    for ladder in changed:
+        enter_new_versions(ladder)
+        ladder.row.update(roster=rosters.get(ladder.game, ""))
+    if changed:
+        _make_way()
 
 
 def enter_new_versions(ladder: Ladder) -> None:
@@ -74,6 +77,12 @@ def cancel_needless_matches(ladder: Ladder) -> None:
     playing = ladder.ratings.playing().filter(version=OuterRef("seats__version"))
     needless = list(waiting.filter(~Exists(playing)).values_list("pk", flat=True))
     Match.objects.filter(pk__in=needless, status=JobStatus.WAITING).cancel()
+
+
+def _make_way() -> None:
+    """An upload does not queue behind matches that the house plays by itself."""
+    players = Seat.objects.filter(match=OuterRef("pk")).exclude(version__bot__owner__username=HOUSE)
+    Match.objects.filter(~Exists(players), queue=Queue.LADDERS, status=JobStatus.WAITING).cancel()
 
 
 def _enter(ladder: Ladder, bot_by_version: dict[int, int], leaving: list[Rating]) -> None:

@@ -84,11 +84,11 @@ def test_the_final_table_comes_from_fresh_games_and_is_kept(
 
 def test_a_final_that_is_cut_short_ranks_all_who_played(ladder, entrants, staff, client_of, rng):
     Ladder.objects.exclude(pk=ladder.pk).delete()
-    entrants(3)
+    elos = {version.pk: 500 * number for number, version in enumerate(entrants(3))}
     api = client_of(staff)
     assert "100 to 100,000" in api.post(f"/api/v1/ladders/{GAME}/close?games=1").text
     api.post(f"/api/v1/ladders/{GAME}/close")
-    work(rng, most=1)
+    work(rng, elos, most=1)
     api.post(f"/api/v1/ladders/{GAME}/end-final")
     assert work(rng) == []
     answer = api.get(f"/api/v1/ladders/{GAME}").json()

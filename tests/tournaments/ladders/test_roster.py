@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.cast import GAME, active_version, finish, ladder_match
-from tests.tournaments.ladders.driving import board, play, tend, work
+from tests.tournaments.ladders.driving import board, play, tend
 from tournaments.jobs.models import JobStatus
 from tournaments.ladders.comebacks import go_back
 from tournaments.submissions.models import Version, VersionStatus
@@ -20,25 +20,22 @@ def test_a_bot_has_one_row_and_only_a_sure_one_has_a_rank(long_ladder, owner, ri
 
 
 def test_going_back_to_the_luckiest_of_twenty_near_copies_gains_no_rank(
-    long_ladder, owner, rival, greedy, rng
+    long_ladder, owner, rival, greedy
 ):
     better = active_version(rival)
-    for _ in range(8):
-        play(long_ladder, [better, greedy], rng, [1512, 1500])
-    copies = []
-    for _ in range(20):
-        copies.append(active_version(owner))
-        play(long_ladder, [copies[-1], greedy], rng)
+    finish(ladder_match(long_ladder, better, greedy), 515)
+    for luck in range(-27, 31, 3):  # the best of 20 is two standard errors up
+        luckiest = active_version(owner)
+        finish(ladder_match(long_ladder, luckiest, greedy), 500 + luck)
+    assert board(long_ladder)[luckiest].rank == 1
     active_version(owner)
-    entries = board(long_ladder)
-    luckiest = max(copies, key=lambda copy: copy.ratings.get().elo)
-    assert luckiest.ratings.get().elo > entries[better].rating.elo
+    board(long_ladder)
 
     go_back(Version.objects.get(pk=luckiest.pk), owner)
-    while (entry := board(long_ladder)[luckiest]).rank is None:
-        work(rng, {better.pk: 1512}, most=1)
-    assert entry.rating.games == 1000 + 4000
-    assert entry.rank > board(long_ladder)[better].rank
+    for _ in range(4):
+        assert board(long_ladder)[luckiest].rank is None
+        finish(ladder_match(long_ladder, luckiest, greedy), 500)
+    assert [board(long_ladder)[version].rank for version in (better, luckiest)] == [1, 2]
 
 
 def test_going_back_and_forth_starts_the_confirmation_again(long_ladder, owner, greedy, rng):

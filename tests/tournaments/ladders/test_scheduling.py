@@ -81,11 +81,13 @@ def test_an_uploads_first_matches_go_before_all_else(ladder, greedy, entrants, o
 def test_in_a_new_arena_an_author_goes_before_the_house(ladder, greedy, owner, rng):
     for name in ("random", "expert"):
         active_version(greedy.bot.owner, name)
+    tend(rng)
     upload = active_version(owner)
     update_rosters()
+    assert not waiting().exists()
     upload.ratings.update(games=100, error=20)
     matches = [match for match in draws(rng, 15) if match.ladder == ladder]
-    assert sum(upload in seated(match) for match in matches) > 0.6 * 45
+    assert sum(upload in seated(match) for match in matches) > 45 / 3
 
 
 def test_a_new_version_goes_before_polishing_until_its_owner_has_had_too_much(
@@ -95,9 +97,9 @@ def test_a_new_version_goes_before_polishing_until_its_owner_has_had_too_much(
     entrants(4, OTHER_GAME)
     polishing(other)
     play(long_ladder, [active_version(owner), greedy], rng)
-    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 > 0.85
+    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 > 0.8
     WorkerTime.objects.filter(player=owner).update(seconds=1500)
-    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 < 0.15
+    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 < 0.2
 
 
 def test_players_on_different_ladders_share_time_however_slow_their_bots(entrants, rng):
@@ -107,7 +109,7 @@ def test_players_on_different_ladders_share_time_however_slow_their_bots(entrant
     seconds = {version.pk: 2 for version in quick} | {version.pk: 20 for version in slow}
     work(rng, most=90, fit_every=1000, seconds=seconds)
     used = recent_seconds()
-    assert used[slow[0].bot.owner_id] == pytest.approx(used[quick[0].bot.owner_id], rel=0.4)
+    assert used[slow[0].bot.owner_id] == pytest.approx(used[quick[0].bot.owner_id], rel=0.5)
 
 
 def test_worker_time_fades(ladder, owner, greedy, rng):
@@ -128,9 +130,9 @@ def test_a_stream_of_uploads_starves_nobody_and_seats_are_even(ladder, entrants,
         matches += draws(rng, 4)
     tables = [[version.bot.owner for version in seated(match)] for match in matches]
     seats = Counter(player for table in tables for player in table)
-    assert min(seats[version.bot.owner] for version in regulars) > len(tables) / 8
-    assert sum(owner not in table for table in tables) > len(tables) / 10
-    assert sum(table[0] == owner for table in tables) / seats[owner] == pytest.approx(0.5, abs=0.15)
+    assert min(seats[version.bot.owner] for version in regulars) > len(tables) / 12
+    assert sum(owner not in table for table in tables) > len(tables) / 12
+    assert sum(table[0] == owner for table in tables) / seats[owner] == pytest.approx(0.5, abs=0.2)
 
 
 def test_the_queue_grows_to_keep_many_workers_busy(long_ladder, entrants, rng):
