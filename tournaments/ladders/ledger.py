@@ -25,7 +25,7 @@ def rate_match(match: Match) -> None:
     ladder = match.ladder
     assert ladder is not None
     ladder.lock()
-    seats = list(Seat.objects.filter(match=match).select_related("version__bot__owner"))
+    seats = list(match.seats.select_related("version__bot__owner"))
     if not _is_for(ladder, match, seats) or RatedMatch.objects.filter(match=match).exists():
         return
     ratings = ratings_of(ladder, [seat.version_id for seat in seats])
@@ -46,7 +46,7 @@ def unrate_match(match: Match) -> None:
     ladder.lock()
     rated = RatedMatch.objects.filter(match=match, match__gte=ladder.final_from)
     if rated.filter(counted=True).exists():
-        seats = list(Seat.objects.filter(match=match))
+        seats = list(match.seats.all())
         sums = Sums(ladder, ratings_of(ladder, [seat.version_id for seat in seats]))
         sums.add(Match.objects.get(pk=match.pk), seats, sign=-1)
         sums.save()

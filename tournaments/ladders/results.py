@@ -14,7 +14,7 @@ def count_result(match: Match) -> None:
     ladder = match.ladder
     assert ladder is not None
     rate_match(match)
-    seats = list(Seat.objects.filter(match=match).select_related("version__bot__owner"))
+    seats = list(match.seats.select_related("version__bot__owner"))
     shares.charge(seats)
     if not RatedMatch.objects.filter(match=match, counted=True).exists():
         return

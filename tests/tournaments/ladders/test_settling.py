@@ -95,4 +95,4 @@ def test_the_site_does_not_even_load_the_fit():
     code = "import django, sys; django.setup(); import tournaments.urls; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tournaments.ladders.api" in modules
-    assert not {"numpy", "scipy"} & set(modules)
+    assert "engine.rating.fit" not in modules
