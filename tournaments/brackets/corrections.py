@@ -4,7 +4,7 @@ They only mark the tournament. The next advance repairs its later rounds.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from msgspec.structs import replace
@@ -157,12 +157,17 @@ class Departure(Correction):
             for table in step.new
             if table.kind == formats.Kind.MATCH and table.key in lost
         ]
-        before = {row.seed: row.rank for row in formats.standings(state)}
-        return effects + [
-            f"{self._names([row.seed])} goes from rank {before[row.seed]} to {row.rank}."
-            for row in formats.standings(after)
-            if row.rank and row.rank != before[row.seed]
-        ]
+        return effects + list(self._new_standings(state, after))
+
+    def _new_standings(self, old: formats.Tournament, new: formats.Tournament) -> Iterator[str]:
+        before = {row.seed: row for row in formats.standings(old)}
+        for row in formats.standings(new):
+            name, was = self._names([row.seed]), before[row.seed]
+            if row.status == formats.Status.PLAYING and new.setup.knockout_format:
+                if was.status != formats.Status.PLAYING:
+                    yield f"{name} is back in, and plays again."
+            elif row.rank and row.rank != was.rank:
+                yield f"{name} goes from rank {was.rank} to {row.rank}."
 
     def _mark(self) -> tuple[str, int]:
         entrant, seed = self._entrant()

@@ -52,7 +52,10 @@ def test_a_disqualified_champion_lets_those_it_beat_back_in(
     tournament = run(started(4))
     organiser, bot = client_of(staff), tournament.entrants.get(seed=1).bot_id
     address = f"/tournaments/cup/manage/entrants/{bot}/disqualify/"
-    assert "Final, a/bot against b/bot is dropped." in organiser.get(address).text
+    preview = organiser.get(address).text
+    assert "Final, a/bot against b/bot is dropped." in preview
+    assert "d/bot is back in" in preview
+    assert shown()["status"] == "finished"
     organiser.post(address, {"reason": "<b>Copied</b>"})
     run(tournament)
     assert pairs(shown) == [["a", "d"], ["b", "c"], ["b", "d"]]

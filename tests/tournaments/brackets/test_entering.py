@@ -147,6 +147,17 @@ def test_a_whole_class_is_entered_even_before_it_has_bots(class_entered, client_
     assert (last["real_name"], last["status"]) == ("Pupil never", "absent")
 
 
+def test_the_form_enters_every_player_with_a_bot_and_the_house(bots, staff, client_of, shown):
+    bots(2)
+    active_version(house_player(), "greedy")
+    values = {"name": "Cup", "game": GAME, "enter-everyone": "on", "enter-house": "on"}
+    organiser = client_of(staff)
+    refused = organiser.post("/tournaments/new/", values | {"enter-bots": "ghost/bot"})
+    assert "There is no bot" in refused.text
+    organiser.post("/tournaments/new/", values)
+    assert set(versions(shown)) == {"a/bot", "b/bot", "house:greedy"}
+
+
 def test_a_pupil_who_withdraws_is_not_entered_again(class_entered, post, shown):
     post("withdraw", Player.objects.get(username="a"), bot="a/bot")
     assert versions(shown) == {"b/bot": 1}
