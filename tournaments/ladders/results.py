@@ -6,7 +6,7 @@ from tournaments.ladders import pauses, shares
 from tournaments.ladders.ledger import rate_match
 from tournaments.ladders.models import RatedMatch
 from tournaments.ladders.roster import ratings_of
-from tournaments.matches.models import Match, Seat
+from tournaments.matches.models import Match
 
 
 def count_result(match: Match) -> None:

@@ -74,6 +74,16 @@ def test_a_new_version_of_greedy_goes_on_anchoring_the_scale(long_ladder, owner,
     assert long_ladder.pairs.get().games == 2000
 
 
+def test_nobody_is_ranked_until_the_anchor_has_played(long_ladder, greedy, entrants, rng):
+    first, second = entrants(2)
+    play(long_ladder, [first, second], rng)
+    entry = board(long_ladder)[first]
+    assert entry.rank is None
+    assert entry.rating.margin > 500
+    play(long_ladder, [first, greedy], rng)
+    assert board(long_ladder)[first].rank
+
+
 def test_history_thins_out_as_a_version_plays_on(ladder, owner, greedy):
     version = active_version(owner)
     finish(ladder_match(ladder, version, greedy), 30)
