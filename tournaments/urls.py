@@ -15,6 +15,9 @@ urlpatterns = [
     path("", include("tournaments.matches.urls")),
     path("", include("tournaments.ladders.urls")),
     path("", include("tournaments.brackets.urls")),
+    path("", include("tournaments.challenges.urls")),
+    path("", include("tournaments.tables.urls")),
+    path("", include("tournaments.operations.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
 ]

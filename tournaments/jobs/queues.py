@@ -10,9 +10,11 @@ class Queue(TextChoices):
     CHECKS = "checks"
     ROUNDS = "rounds"
     TOURNAMENTS = "tournaments"
+    CHALLENGES = "challenges"
     LADDERS = "ladders"
+    TABLES = "tables"
 
 
 # In order of priority. Checks have workers of their own, so they never wait behind a match.
 # The worker that ends a round also pairs the next, or it would take a ladder match in between.
-MATCH_QUEUES = [Queue.ROUNDS, Queue.TOURNAMENTS, Queue.LADDERS]
+MATCH_QUEUES = [Queue.ROUNDS, Queue.TOURNAMENTS, Queue.CHALLENGES, Queue.LADDERS]

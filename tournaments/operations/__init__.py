@@ -1,0 +1,1 @@
+"""Keeping an arena well: its status, metrics and use of disk."""
