@@ -15,7 +15,7 @@ class UploadForm(forms.Form):
         help_text="Use the name of one of your bots to give it a new version.",
     )
     file = forms.FileField(
-        help_text=f"One source file, or a zip of a folder. Up to {MAX_UPLOAD_BYTES >> 20} MB.",
+        help_text=f"One source file, or a zip of a folder. Up to {MAX_UPLOAD_BYTES >> 20}\xa0MB.",
         widget=forms.FileInput(attrs={"data-most-bytes": MAX_UPLOAD_BYTES}),
     )
 

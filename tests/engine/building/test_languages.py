@@ -76,6 +76,7 @@ def test_a_memory_hog_is_a_memory_fault(build, name):
         ("main.py", "import scipy.absent", "Besides its standard library, Python has: numpy."),
         ("main.py", "def f(:", "could not read its source"),
         ("main.py", "open('weights')", "opened a file that is not there"),
+        ("main.js", "require('fs').readFileSync('/dev/stdin')", "with node:readline"),
         ("main.js", "require('no-such')", "JavaScript has only its standard library"),
         ("main.js", "process.stdin.on('data', () => console.log('hm'))", "console.error(text)"),
         ("main.py", "input(); input(); print({'action': 'draw'})", "double quotes"),
