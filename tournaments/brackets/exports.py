@@ -83,7 +83,7 @@ def sources(board: Board) -> FileResponse:
         for entrant in board.entrants:
             version = Version.objects.select_related("source").get(pk=entrant.version_id or 0)
             folder = f"{entrant.bot.owner}/{entrant.bot.name}-v{version.number}"
-            for path, content in version.source.program().files.items():
+            for path, content in version.source.unpacked().files.items():
                 archive.writestr(f"{folder}/{path}", content)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{board.tournament.slug}-sources.zip")
