@@ -1,35 +1,49 @@
-"""Django's settings. What an operator can change is listed in docs/operating.md."""
+"""Django's settings. What an operator can change is listed in docs/settings.md."""
 
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
+from tournaments.configuration import Configuration
 from tournaments.data_folder import DataFolder
 
 django_stubs_ext.monkeypatch()  # lets annotations say ModelAdmin[Bot]
-env = environ.Env()
 
+configured = Configuration(os.environ)
 DATA_FOLDER = DataFolder.from_environment()
 TEMPLATES_FOLDER = Path(__file__).resolve().parent.parent / "templates"
 
-SECRET_KEY = DATA_FOLDER.secret_key
+SECRET_KEY = configured.secret_key or DATA_FOLDER.secret_key
+
+# Limits
+
+UPLOADS_PER_HOUR: int = configured.uploads_per_hour
+BOTS_PER_PLAYER: int = configured.bots_per_player
+STORAGE_MB_PER_PLAYER: int = configured.storage_mb_per_player
+CHALLENGES_PER_HOUR: int = configured.challenges_per_hour
+API_REQUESTS_PER_MINUTE: int = configured.api_requests_per_minute
+TABLES_AT_ONCE: int = configured.tables_at_once
+RETENTION_DAYS: int = configured.retention_days
+RETENTION_MB: int = configured.retention_mb
 
 # Addresses
 
-PUBLIC_URL: str = env.str("ARENA_PUBLIC_URL", default="").rstrip("/")
+PUBLIC_URL: str = configured.public_url
 ALLOWED_HOSTS = ["127.0.0.1", "[::1]", "localhost"]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = configured.https
 
 # Database and Redis
 
-if env.str("DATABASE_URL", default=""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
+if configured.database_url:
+    DATABASES = {"default": environ.Env.db_url_config(configured.database_url)}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER.database}}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
@@ -42,8 +56,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-PRIVATE_REDIS = not env.str("REDIS_URL", default="")
-REDIS_URL: str = f"unix://{DATA_FOLDER.redis_socket}" if PRIVATE_REDIS else env.str("REDIS_URL")
+PRIVATE_REDIS = not configured.redis_url
+REDIS_URL: str = configured.redis_url or f"unix://{DATA_FOLDER.redis_socket}"
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
 }
@@ -139,11 +153,34 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "60/m/ip,5/5m/key",
 }
 
+# Logs and metrics
+
+METRICS_TOKEN: str = configured.metrics_token
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": ["levelname", "name", "process", "message"],
+            "rename_fields": {"levelname": "level", "name": "logger", "exc_info": "traceback"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": configured.log_format,
+            "level": configured.log_level,
+        }
+    },
+    # Libraries stay at warnings: below that, they would log passwords and bots' source.
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "tournaments": {"level": configured.log_level},
+        "engine": {"level": configured.log_level},
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -1,0 +1,98 @@
+"""What an operator sets in the environment, read and checked. docs/settings.md describes it."""
+
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from tournaments.configuration import values
+from tournaments.configuration.values import number, one_of, secret
+
+Value = TypeVar("Value")
+
+PREFIX = "ARENA_"
+READ_ELSEWHERE = ("ARENA_DATA", "ARENA_LANGUAGES")
+READ_BY_CLIENTS = ("ARENA_URL", "ARENA_TOKEN")
+LOOPBACK = "127.0.0.1,::1"
+
+
+class SettingError(Exception):
+    """One sentence, with the cause and the cure."""
+
+
+class Configuration:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+        self.defaults = dict.fromkeys(READ_ELSEWHERE, "")
+        read, optional = self._read, self._read_if_set
+
+        self.database_url = optional("DATABASE_URL", values.database_url)
+        self.redis_url = optional("REDIS_URL", values.redis_url)
+        self.secret_key = optional("ARENA_SECRET_KEY", secret(shortest=50))
+
+        self.public_url = optional("ARENA_PUBLIC_URL", values.public_url)
+        self.https = self.public_url.startswith("https:")
+        self.allow_http = read("ARENA_ALLOW_HTTP", one_of("yes", "no"), "no") == "yes"
+        # The arena speaks no TLS itself, so an https address means that a proxy stands before it.
+        self.proxies = read("ARENA_PROXIES", values.networks, LOOPBACK if self.https else "")
+
+        self.signup = read("ARENA_SIGNUP", one_of("open", "invitation", "closed"), "open")
+        self.mail_url = optional("ARENA_MAIL_URL", values.mail_url)
+        self.mail_from = optional("ARENA_MAIL_FROM", values.mail_address)
+
+        self.signups_per_hour = read("ARENA_SIGNUPS_PER_HOUR", number(1), "600")
+        self.uploads_per_hour = read("ARENA_UPLOADS_PER_HOUR", number(1), "60")
+        self.bots_per_player = read("ARENA_BOTS_PER_PLAYER", number(1), "20")
+        self.storage_mb_per_player = read("ARENA_STORAGE_MB", number(1), "200")
+        self.challenges_per_hour = read("ARENA_CHALLENGES_PER_HOUR", number(1), "30")
+        self.api_requests_per_minute = read("ARENA_API_REQUESTS_PER_MINUTE", number(1), "600")
+        self.tables_at_once = read("ARENA_TABLES", number(1, 1000), "4")
+        self.retention_days = read("ARENA_RETENTION_DAYS", number(1, 36500), "30")
+        self.retention_mb = read("ARENA_RETENTION_MB", number(1), "2000")
+
+        self.metrics_token = optional("ARENA_METRICS_TOKEN", secret(shortest=16))
+        self.log_format = read("ARENA_LOG_FORMAT", one_of("plain", "json"), "plain")
+        levels = one_of("debug", "info", "warning", "error")
+        self.log_level = read("ARENA_LOG_LEVEL", levels, "warning").upper()
+
+        self._refuse_misspellings()
+        self._refuse_unsafe_combinations()
+
+    @property
+    def unknown_names(self) -> list[str]:
+        ours = {name for name in self._environment if name.upper().startswith(PREFIX)}
+        return sorted(ours - {*self.defaults, *READ_BY_CLIENTS})
+
+    def _read(self, name: str, reader: Callable[[str], Value], default: str) -> Value:
+        self.defaults[name] = default
+        text = self._environment.get(name, "").strip() or default
+        try:
+            return reader(text)
+        except ValueError as error:
+            raise SettingError(f"{name} {error}.") from None
+
+    def _read_if_set(self, name: str, reader: Callable[[str], str]) -> str:
+        return self._read(name, lambda text: text and reader(text), "")
+
+    def _refuse_misspellings(self) -> None:
+        """Only near misses: a name far from all of ours may be another program's."""
+        known = {name.removeprefix(PREFIX): name for name in self.defaults}
+        for name in self.unknown_names:
+            for near in get_close_matches(name.upper().removeprefix(PREFIX), known, 1, 0.75):
+                raise SettingError(f"{name} is no setting: rename it {known[near]}, or unset it.")
+
+    def _refuse_unsafe_combinations(self) -> None:
+        host = urlsplit(self.public_url).hostname
+        if host and not (self.https or self.allow_http or values.is_local(host)):
+            raise SettingError(
+                "ARENA_PUBLIC_URL would send passwords over the internet unencrypted: use https:// "
+                "behind a proxy, or set ARENA_ALLOW_HTTP=yes if only your own network reaches it."
+            )
+        if self.mail_url and not self.public_url:
+            raise SettingError(
+                "ARENA_MAIL_URL needs an address for the links in its mail: set ARENA_PUBLIC_URL."
+            )
+        if self.mail_url and not self.mail_from:
+            raise SettingError(
+                "ARENA_MAIL_URL needs a sender: set ARENA_MAIL_FROM, as in arena@example.org."
+            )
