@@ -20,9 +20,11 @@ class Camera:
     """Follows one game, as one seat knows it or, with no seat, seeing everything.
 
     A seat's camera reads only what a bot in that seat is told, and whose move it is.
+    One that joins after `since` actions cannot tell the last of them in its first frame.
     """
 
-    def __init__(self, game: Game, seat: int | None = None) -> None:
+    def __init__(self, game: Game, seat: int | None = None, since: int = 0) -> None:
+        self._since = since
         self._scene = SCENES[game.slug]()
         self._seat = seat
         self._last: Frame | None = None
@@ -30,7 +32,7 @@ class Camera:
     def frame(self, state: State, faults: Sequence[FaultMark] = ()) -> Frame:
         """Call this before the first action and after each one, with the faults known by then."""
         scene, seat, last = self._scene, self._seat, self._last
-        index = last.index + 1 if last else 0
+        index = last.index + 1 if last else self._since
         if len(state.actions) != index:
             raise ValueError(f"The next frame is after {index} actions, not {len(state.actions)}.")
         board = scene.whole_board(state) if seat is None else scene.board(state.view(seat))

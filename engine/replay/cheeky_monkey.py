@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.games.cheeky_monkey.chips import CHIP_COUNTS, MONKEY
 from engine.games.cheeky_monkey.state import CheekyMonkeyEvent, CheekyMonkeyState, CheekyMonkeyView
+from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 from engine.replay.scene import Scene, counted
 
@@ -11,6 +12,12 @@ from engine.replay.scene import Scene, counted
 class CheekyMonkeyScene(Scene):
     has_secrets = False
     opening = "All 52 chips are in the bag."
+    margin_unit = "point"
+
+    @staticmethod
+    def margin(record: GameRecord) -> int:
+        *_, second, first = sorted(record.scores or ())
+        return first - second
 
     def __init__(self) -> None:
         self._stacks: list[list[str]] = []

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 
 NUMBER_WORDS = ("no", "a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -14,6 +15,12 @@ class Scene(ABC):
 
     has_secrets: ClassVar[bool]
     opening: ClassVar[str]  # the text of the first frame
+    margin_unit: ClassVar[str]  # in the singular
+
+    @staticmethod
+    @abstractmethod
+    def margin(record: GameRecord) -> int:
+        """How far the runner-up was from winning, by the rules alone."""
 
     @abstractmethod
     def board(self, view: Any) -> Board:

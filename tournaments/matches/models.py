@@ -1,4 +1,6 @@
+import gzip
 import secrets
+import zlib
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -7,8 +9,11 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from engine.rating.tally import MatchTally
+from engine.records import GameRecord, decode_record, encode_records
+from engine.replay import Annotation
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.matches.packing import PackedRecords
 from tournaments.matches.terms import Terms
 from tournaments.submissions.models import Bot, Version
 
@@ -104,6 +109,7 @@ class Seat(models.Model):
     faults = models.JSONField(default=dict, blank=True, help_text="How many of each kind.")
     forfeits = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0, help_text="The worker time that it used.")
+    logged = models.BooleanField(default=False, help_text="It had a log, kept or not.")
 
     with_held = models.Manager["Seat"]()
     objects = PublicSeats()
@@ -120,22 +126,60 @@ class Seat(models.Model):
         return sum(self.faults.values())
 
 
+Move = tuple[int, int, int, float, str, str]  # deal, leg, at, ms, note, log
+
+
 class SeatLog(models.Model):
-    """What only the bot's owner and staff may read. A silent, faultless bot has none."""
+    """What only the bot's owner and staff may read. A quick, silent, faultless bot has none."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
     text = models.TextField(blank=True)
     faults = models.JSONField(default=list, help_text="Each with its explanation.")
+    moves = models.BinaryField(default=b"", help_text="Notes, times and log text, by move.")
 
     def __str__(self) -> str:
         return f"Log of {self.seat}"
 
+    def write_moves(self, moves: Sequence[Move]) -> None:
+        self.moves = zlib.compress(msgspec.json.encode(moves)) if moves else b""
+
+    def annotations(self) -> dict[tuple[int, int, int], Annotation]:
+        """By deal, leg and index of the action."""
+        encoded = zlib.decompress(self.moves) if self.moves else b"[]"
+        found = {
+            (deal, leg, at): Annotation(note, ms, log)
+            for deal, leg, at, ms, note, log in msgspec.json.decode(encoded, type=list[Move])
+        }
+        for fault in self.faults:
+            key = fault["deal"], fault["leg"], fault["at"]
+            move = found.get(key, Annotation())
+            log = move.log or fault.get("log_end", "")
+            found[key] = Annotation(move.note, move.ms, log, fault["explanation"])
+        return found
+
 
 class Records(models.Model):
-    """A match's game records, gzipped. Apart from the match, so that lists never load them."""
+    """A match's game records. Apart from the match, so that lists never load them."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="records")
-    gzipped = models.BinaryField()
+    packed = models.BinaryField(default=b"")
 
     def __str__(self) -> str:
         return f"Records of match {self.match_id}"
+
+    def write(self, records: Sequence[GameRecord]) -> None:
+        """Slow enough to belong outside a transaction. It does not save."""
+        self.packed = PackedRecords.of(records).encode()
+
+    def read(self) -> PackedRecords:
+        """Iterate over it for the records, in the order in which they were written."""
+        return PackedRecords.decode(bytes(self.packed))
+
+    @property
+    def gzipped(self) -> bytes:
+        """As a file of records, for a tournament's download."""
+        return gzip.compress(encode_records(self.read()), 6)
+
+    @gzipped.setter
+    def gzipped(self, file: bytes) -> None:
+        self.write([decode_record(line) for line in gzip.decompress(file).splitlines()])

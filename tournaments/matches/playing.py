@@ -1,19 +1,20 @@
 """Playing a stored match on a worker."""
 
-import gzip
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import msgspec
+from celery.signals import worker_init
 from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 
 from engine.games import GAMES
 from engine.rating.tally import tally_match
-from engine.records import encode_records
 from engine.referee import Contender, MatchResult, play_match
+from tournaments.celery import app
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match, Records, Seat, SeatLog
@@ -45,7 +46,8 @@ def play(
     result = play_deals(deals=match.deals)
     while deals := more_deals(result.ranks):
         result = _joined(result, play_deals(deals=deals, first_deal=len(result.ranks)))
-    records = Records(match=match, gzipped=gzip.compress(encode_records(result.records), 6))
+    records = Records(match=match)
+    records.write(result.records)
     with lease.finishing():
         records.save(force_insert=True)
         _store(match, seats, result)
@@ -79,13 +81,26 @@ def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
     for seat, bot in zip(seats, result.bots, strict=True):
         seat.score, seat.forfeits, seat.seconds = bot.score, bot.forfeits, bot.seconds
         seat.faults = dict(Counter(fault.kind.value for fault in bot.faults))
-        seat.save(update_fields=["score", "forfeits", "seconds", "faults"])
-        if bot.log or bot.faults:
+        seat.logged = bool(bot.log or bot.faults)
+        seat.save(update_fields=["score", "forfeits", "seconds", "faults", "logged"])
+        if seat.logged:
             SeatLog.objects.create(seat=seat, text=bot.log, faults=msgspec.to_builtins(bot.faults))
 
 
+@worker_init.connect
+def _note_pool_size(sender: Any, **_: object) -> None:
+    """Only the worker knows it, and this runs before the worker forks its pool."""
+    app.conf.worker_concurrency = sender.concurrency
+
+
 def _own_core() -> int | None:
-    """A core for each process of the worker's pool, so that two matches do not share one."""
-    index = current_process_index(base=0)
+    """A core for each process of the worker's pool, so that two matches do not share one.
+
+    A pool with fewer processes than cores may be one of several on its host, whose indexes all
+    start at 0. There the kernel chooses.
+    """
+    index: int | None = current_process_index(base=0)
     cores = sorted(os.sched_getaffinity(0))
-    return None if index is None else cores[index % len(cores)]
+    if index is None or (app.conf.worker_concurrency or 0) < len(cores):
+        return None
+    return cores[index % len(cores)]

@@ -1,13 +1,24 @@
 """What a visitor may see of a match."""
 
-import gzip
+from collections import defaultdict
 
+import msgspec
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from tournaments.matches.models import Match, Records, SeatLog
+from engine.records import GameRecord
+from engine.replay import Annotation
+from tournaments.matches.models import Match, Records, Seat, SeatLog
+from tournaments.matches.packing import PackedRecords
 from tournaments.players.models import Visitor
+
+Annotations = dict[tuple[int | None, int | None], dict[int, Annotation]]  # by deal and leg
+
+
+class NotKeptError(Http404):
+    """The match was played, but what is asked for has since been cleared away."""
 
 
 def find_match(match_id: int, visitor: Visitor) -> Match:
@@ -16,16 +27,65 @@ def find_match(match_id: int, visitor: Visitor) -> Match:
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
 
+def find_records(match: Match) -> PackedRecords:
+    if records := Records.objects.filter(match=match).first():
+        return records.read()
+    if match.tally is None:
+        raise Http404(f"{match} has not been played, so it has no games.")
+    raise NotKeptError(
+        f"The games of match {match.pk} are no longer kept: the arena clears away old ones to "
+        "save space. The result stands."
+    )
+
+
+def find_game(match: Match, deal: int, leg: int) -> GameRecord:
+    if record := find_records(match).game(deal, leg):
+        return record
+    raise Http404(f"{match} has no such game.")
+
+
+def seats_open_to(visitor: Visitor, match: Match) -> list[Seat]:
+    return [seat for seat in match.seats.all() if seat.version.bot.is_open_to(visitor)]
+
+
 def logs_open_to(visitor: Visitor, match: Match) -> list[SeatLog]:
-    seats = [seat for seat in match.seats.all() if seat.version.bot.is_open_to(visitor)]
-    logs: QuerySet[SeatLog] = SeatLog.objects.select_related("seat__version__bot__owner")
-    return list(logs.filter(seat__in=seats).order_by("seat__number"))
+    """Those with something to read. Notes and times are among the annotations."""
+    logs = _logs(visitor, match).select_related("seat__version__bot__owner").defer("moves")
+    return [log for log in logs.order_by("seat__number") if log.text or log.faults]
 
 
-def download_records(match: Match) -> HttpResponse:
-    records = get_object_or_404(Records, match=match)
+def logs_not_kept(visitor: Visitor, match: Match) -> list[Seat]:
+    """The visitor's seats that had a log, and have it no longer."""
+    kept = set(_logs(visitor, match).values_list("seat", flat=True))
+    return [seat for seat in seats_open_to(visitor, match) if seat.logged and seat.pk not in kept]
+
+
+def annotations_open_to(visitor: Visitor, match: Match) -> Annotations:
+    found: Annotations = defaultdict(dict)
+    for log in _logs(visitor, match):
+        for (deal, leg, at), annotation in log.annotations().items():
+            found[deal, leg][at] = annotation
+    return found
+
+
+def annotated_records(visitor: Visitor, match: Match) -> bytes:
+    """One record a line, with the `annotations` of the visitor's own bots for `arena view`."""
+    records, annotations = find_records(match), annotations_open_to(visitor, match)
+    lines = bytearray()
+    for record in records:
+        own = annotations.get((record.deal, record.leg))
+        line = msgspec.to_builtins(record) | {"annotations": own} if own else record
+        lines += msgspec.json.encode(line) + b"\n"
+    return bytes(lines)
+
+
+def download_records(match: Match, visitor: Visitor | None = None) -> HttpResponse:
     return HttpResponse(
-        gzip.decompress(records.gzipped),
+        annotated_records(visitor or AnonymousUser(), match),
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="match-{match.pk}.jsonl"'},
     )
+
+
+def _logs(visitor: Visitor, match: Match) -> QuerySet[SeatLog]:
+    return SeatLog.objects.filter(seat__in=seats_open_to(visitor, match))

@@ -1,11 +1,37 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
-from tournaments.matches.models import Match
-from tournaments.matches.reading import download_records, find_match, logs_open_to
+import msgspec
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.gzip import gzip_page
+
+from engine.replay.camera import SCENES
+from tournaments.matches import grid, reading
+from tournaments.matches.models import Match, Records
+from tournaments.matches.reading import NotKeptError, find_match
+from tournaments.matches.watching import frames_response
 from tournaments.submissions.lookups import find_bot
 
 PAGE_SIZE = 50
+DEALS_A_PAGE = 100
+GAMES_LISTED = 5
+
+View = Callable[..., HttpResponse]
+
+
+def says_what_is_not_kept(view: View) -> View:
+    @wraps(view)
+    def wrapped(request: HttpRequest, match_id: int, **address: int) -> HttpResponse:
+        try:
+            return view(request, match_id, **address)
+        except NotKeptError as error:
+            context = {"match_id": match_id, "reason": error}
+            return render(request, "matches/not_kept.html", context, status=410)
+
+    return wrapped
 
 
 def match_list(request: HttpRequest, **bot_address: str) -> HttpResponse:
@@ -23,13 +49,69 @@ def match_list(request: HttpRequest, **bot_address: str) -> HttpResponse:
 
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = find_match(match_id, request.user)
+    sides = grid.sides_of(match)
     context = {
         "match": match,
+        "sides": sides,
         "changes": match.rating_changes.select_related("rating"),
-        "logs": logs_open_to(request.user, match),
+        "logs": reading.logs_open_to(request.user, match),
+        "logs_not_kept": reading.logs_not_kept(request.user, match),
     }
+    if records := Records.objects.filter(match=match).first():
+        context |= _games(request, match, grid.deals_of(records.read().outcomes(), sides))
+        followed = (side for side in sides if side.letter == request.GET.get("follow"))
+        context["followed"] = next(followed, None)
     return render(request, "matches/match.html", context)
 
 
+def _games(request: HttpRequest, match: Match, deals: list[grid.Deal]) -> dict[str, Any]:
+    subsets = {
+        "differed": [deal for deal in deals if deal.differed],
+        "faults": [deal for deal in deals if deal.has_faults],
+    }
+    show = name if (name := request.GET.get("show", "")) in subsets else ""
+    faulted = grid.faulted(deals)
+    return {
+        "deals": deals,
+        "subsets": subsets,
+        "show": show,
+        "page": Paginator(subsets.get(show, deals), DEALS_A_PAGE).get_page(request.GET.get("page")),
+        "closest": grid.closest(deals, GAMES_LISTED),
+        "margin_unit": SCENES[match.game].margin_unit,
+        "faulted": faulted[:GAMES_LISTED],
+        "more_faulted": len(faulted[GAMES_LISTED:]),
+    }
+
+
+@says_what_is_not_kept
+def replay(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResponse:
+    match = find_match(match_id, request.user)
+    outcomes = reading.find_records(match).outcomes()
+    legs = [outcome for outcome in outcomes if outcome.deal == deal]
+    if leg >= len(legs):
+        raise Http404(f"{match} has no such game.")
+    (shown,) = grid.deals_of(legs, grid.sides_of(match))
+    annotations = reading.annotations_open_to(request.user, match).get((deal, leg), {})
+    context = {
+        "match": match,
+        "deal": shown,
+        "leg": leg,
+        "annotations": msgspec.to_builtins(annotations),
+        "logs_not_kept": reading.logs_not_kept(request.user, match),
+    }
+    return render(request, "matches/replay.html", context)
+
+
+@gzip_page
+@says_what_is_not_kept
+def frames(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResponse:
+    match = find_match(match_id, request.user)
+    record = reading.find_game(match, deal, leg)
+    seats = reading.seats_open_to(request.user, match)
+    own = {(seat.number - leg) % record.players for seat in seats}
+    return frames_response(request, record, own)
+
+
+@says_what_is_not_kept
 def records(request: HttpRequest, match_id: int) -> HttpResponse:
-    return download_records(find_match(match_id, request.user))
+    return reading.download_records(find_match(match_id, request.user), request.user)

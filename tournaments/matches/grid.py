@@ -1,0 +1,103 @@
+"""A match's games by deal and leg, as its pages show them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from string import ascii_uppercase
+
+from engine.records import FaultMark
+from engine.referee.scoring import game_scores, rank_faults_last
+from tournaments.matches.models import Match, Seat
+from tournaments.matches.packing import Outcome
+
+
+@dataclass(frozen=True)
+class Side:
+    """A bot of the match, and the letter that stands for it."""
+
+    letter: str
+    seat: Seat
+
+    def __str__(self) -> str:
+        return str(self.seat.version.bot)
+
+
+def sides_of(match: Match) -> list[Side]:
+    """Best first, which is also the order of their letters."""
+    return list(map(Side, ascii_uppercase, match.seats_by_score))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One game."""
+
+    outcome: Outcome
+    sides: Sequence[Side]
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """By seat, faults included."""
+        return rank_faults_last(self.outcome.ranks, [fault.seat for fault in self.outcome.faults])
+
+    def seat_of(self, side: Side) -> int:
+        return (side.seat.number - self.outcome.leg) % len(self.sides)
+
+    @property
+    def seated(self) -> list[Side]:
+        return sorted(self.sides, key=self.seat_of)
+
+    def rank_of(self, side: Side) -> int:
+        return self.ranks[self.seat_of(side)]
+
+    @property
+    def winner(self) -> Side | None:
+        first, *others = (side for side in self.sides if self.rank_of(side) == 1)
+        return None if others else first
+
+    @property
+    def faults(self) -> list[tuple[Side, FaultMark]]:
+        return [(self.seated[fault.seat], fault) for fault in self.outcome.faults]
+
+
+@dataclass(frozen=True)
+class Deal:
+    number: int
+    cells: list[Cell]  # by leg
+
+    @property
+    def differed(self) -> bool:
+        """If each seat took the same place whoever sat there, the deal alone decided."""
+        return any(cell.ranks != self.cells[0].ranks for cell in self.cells)
+
+    @property
+    def has_faults(self) -> bool:
+        return any(cell.outcome.faults for cell in self.cells)
+
+    @property
+    def leader(self) -> Side | None:
+        """The one bot that beat the most rivals over all the legs."""
+        sides = self.cells[0].sides
+        scores = [(cell, game_scores(cell.ranks)) for cell in self.cells]
+        totals = [
+            round(sum(by_seat[cell.seat_of(side)] for cell, by_seat in scores), 6) for side in sides
+        ]
+        return sides[totals.index(max(totals))] if totals.count(max(totals)) == 1 else None
+
+
+def deals_of(outcomes: Iterable[Outcome], sides: Sequence[Side]) -> list[Deal]:
+    ordered = sorted(outcomes, key=lambda outcome: (outcome.deal, outcome.leg))
+    return [
+        Deal(number, [Cell(outcome, sides) for outcome in legs])
+        for number, legs in groupby(ordered, lambda outcome: outcome.deal)
+    ]
+
+
+def closest(deals: Iterable[Deal], count: int) -> list[Cell]:
+    """A game with a fault was not decided by its margin, so it is left out."""
+    cells = (cell for deal in deals for cell in deal.cells if not cell.outcome.faults)
+    return sorted(cells, key=lambda cell: cell.outcome.margin)[:count]
+
+
+def faulted(deals: Iterable[Deal]) -> list[Cell]:
+    return [cell for deal in deals for cell in deal.cells if cell.outcome.faults]

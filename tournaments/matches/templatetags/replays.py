@@ -1,0 +1,9 @@
+from django import template
+
+from tournaments.matches.addresses import fault_address, move_address
+from tournaments.matches.grid import Cell
+
+register = template.Library()
+register.simple_tag(fault_address)
+register.simple_tag(move_address)
+register.filter("rank_of", Cell.rank_of)
