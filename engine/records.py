@@ -4,6 +4,7 @@ docs/records.md describes the format.
 """
 
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import Annotated, Self, TypedDict, Unpack
 
 import msgspec
@@ -11,13 +12,20 @@ import msgspec
 from engine.games import GAMES, Game, RulesError, State
 
 FORMAT = 1
-FAULT_KINDS = ("timeout", "crash", "illegal", "bad-reply", "memory")
 
 Index = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class RecordError(RulesError):
     """A record is not a true account of a game."""
+
+
+class FaultKind(StrEnum):
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+    ILLEGAL = "illegal"
+    BAD_REPLY = "bad-reply"
+    MEMORY = "memory"
 
 
 class FaultMark(msgspec.Struct, frozen=True):
@@ -156,7 +164,7 @@ def _check_match_fields(record: GameRecord) -> None:
             raise RecordError(f"A fault is marked for seat {fault.seat}, which does not exist.")
         if fault.seat in faulted:
             raise RecordError(f"Seat {fault.seat} has more than one fault.")
-        if fault.kind not in FAULT_KINDS:
+        if fault.kind not in list(FaultKind):
             raise RecordError(f"{fault.kind!r:.40} is not a kind of fault.")
         if not 0 <= fault.at <= len(record.actions):
             raise RecordError(f"A fault is marked at action {fault.at}, outside the game.")

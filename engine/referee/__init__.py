@@ -1,8 +1,10 @@
 """Plays matches between bots: the protocol, the clock, faults, logs and scores."""
 
+from engine.records import FaultKind
 from engine.referee.clock import Limits
-from engine.referee.faults import FaultKind, FaultReport
+from engine.referee.faults import FaultReport
 from engine.referee.match import BotResult, Contender, MatchResult, play_match
+from engine.referee.notes import MoveNote
 from engine.referee.scoring import final_ranks, game_scores
 
 __all__ = [
@@ -12,6 +14,7 @@ __all__ = [
     "FaultReport",
     "Limits",
     "MatchResult",
+    "MoveNote",
     "final_ranks",
     "game_scores",
     "play_match",

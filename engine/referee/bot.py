@@ -5,11 +5,13 @@ from contextlib import ExitStack
 
 from engine.games.contract import State
 from engine.programs import Program
+from engine.records import FaultKind
 from engine.referee import protocol
 from engine.referee.clock import Limits
 from engine.referee.connection import Connection
-from engine.referee.faults import FaultError, FaultKind, FaultReport
+from engine.referee.faults import FaultError, FaultReport
 from engine.referee.log import Log
+from engine.referee.notes import Notebook
 from engine.sandbox import HostError, Launcher
 
 FAULTS_PER_LEG = 3
@@ -20,6 +22,7 @@ class Bot:
 
     def __init__(self, program: Program, limits: Limits, launcher: Launcher) -> None:
         self.log = Log()
+        self.notes = Notebook(self.log, limits.notes_length)
         self.faults: list[FaultReport] = []
         self.forfeits = 0
         self.decisions = 0
@@ -52,13 +55,13 @@ class Bot:
         connection = self._connection or self._connect()
         seat, outbox = self._seat, self._outbox
         events = state.events(seat, self._events_told)
-        self._events_told = len(state.actions)
+        self._events_told = at = len(state.actions)
         outbox.append(protocol.Turn(state.view(seat), events, legal, connection.clock.time_ms))
         messages = protocol.encode_lines(outbox)
         outbox.clear()
         self.decisions += 1
         try:
-            return connection.ask(messages, legal)
+            return connection.ask(messages, legal, at)
         except OSError as error:
             raise _lost(error) from error
 
@@ -74,6 +77,7 @@ class Bot:
         """Note a fault, and kill the process that made it."""
         assert self._connection
         log_end = self._connection.log_end()
+        self.notes.add(at, self._connection.clock.move_ns)
         self.faults.append(FaultReport(fault.kind, deal, leg, at, fault.explanation, log_end))
         self.kill()
 
@@ -100,7 +104,7 @@ class Bot:
     def _connect(self) -> Connection:
         launch = self._launcher.launch(self._program, self._limits.memory_mb)
         process = self._running.enter_context(launch)
-        self._connection = Connection(process, self._program, self._limits, self.log)
+        self._connection = Connection(process, self._program, self._limits, self.notes)
         return self._connection
 
 

@@ -12,6 +12,7 @@ class Limits:
     memory_mb: int = 512
     startup_ms: int = 10_000  # more time for the first reply of a process
     idle_ms: int = 2_000  # time asleep in each game, on top of twice the CPU time granted
+    notes_length: int = 500_000  # characters of notes and logs kept with a bot's moves in a match
 
 
 class Clock:
@@ -19,8 +20,9 @@ class Clock:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._move_ns = limits.move_ms * NS_PER_MS
+        self._free_ns = limits.move_ms * NS_PER_MS
         self._startup_ms = limits.startup_ms
+        self.move_ns = 0  # the CPU time of the last move, or of this one when last looked at
         self._charged_ns = 0
         self._cpu_seen_ns = 0
         self._slept_ms = 0
@@ -45,11 +47,13 @@ class Clock:
     def is_overdrawn(self, cpu_ns: int) -> bool:
         """Whether the move is late, now that the process has used `cpu_ns` in all."""
         self._cpu_seen_ns = cpu_ns
+        self.move_ns = cpu_ns - self._charged_ns
         return self._excess_ns(cpu_ns) > self._reserve_ns
 
     def end_move(self, cpu_ns: int) -> bool:
         """Charge a reply, and tell whether it came in time."""
-        if cpu_ns - self._charged_ns > self._move_ns:
+        self.move_ns = move_ns = cpu_ns - self._charged_ns
+        if move_ns > self._free_ns:
             if self.is_overdrawn(cpu_ns):
                 return False
             self._reserve_ns -= max(0, self._excess_ns(cpu_ns))
@@ -69,4 +73,4 @@ class Clock:
         return self._idle_ms <= self._limits.idle_ms + 2 * granted_ms + self._startup_ms
 
     def _excess_ns(self, cpu_ns: int) -> int:
-        return cpu_ns - self._charged_ns - self._move_ns - self._startup_ms * NS_PER_MS
+        return cpu_ns - self._charged_ns - self._free_ns - self._startup_ms * NS_PER_MS

@@ -14,7 +14,7 @@ from contextlib import suppress
 from engine.programs import Program
 from engine.referee import faults, protocol
 from engine.referee.clock import NS_PER_MS, Clock, Limits
-from engine.referee.log import Log
+from engine.referee.notes import Notebook
 from engine.sandbox import Activity, HostError, Process
 
 REPLY_BYTES = 16 * 1024
@@ -33,14 +33,16 @@ STARVED_PER_MS_ALLOWED = 50
 
 
 class Connection:
-    def __init__(self, process: Process, program: Program, limits: Limits, log: Log) -> None:
+    def __init__(self, process: Process, program: Program, limits: Limits, notes: Notebook) -> None:
         self.clock = Clock(limits)
         self._process = process
         self._program = program
         self._language = program.definition
         self._limits = limits
-        self._log = log
-        self._log_start = log.written
+        self._log = notes.log
+        self._log_start = notes.log.written
+        self._notes = notes
+        notes.start_process()
         self._paused = False
         self._measure_at_ns = 0
         self._known_replies: dict[bytes, str] = {}
@@ -49,7 +51,7 @@ class Connection:
         self._output = _poller(process.stdout)
         self._only_output = [(process.stdout, select.POLLIN)]
 
-    def ask(self, messages: bytes, legal: Sequence[str]) -> str:
+    def ask(self, messages: bytes, legal: Sequence[str], at: int) -> str:
         """Send messages that end with a turn, and return the legal action that answers it.
 
         Raises FaultError if the bot fails. The bot is left running, in case it moves again.
@@ -78,8 +80,8 @@ class Connection:
         fcntl.ioctl(process.stdin, termios.FIONREAD, self._unread)
         if unsent or self._unread[0] > 1:
             raise faults.out_of_turn(output, self._language)
-        if action is None:
-            action = self._read_action(output)
+        if action is None or self.clock.move_ns >= NS_PER_MS:
+            action = self._read_reply(output, at)
         if action not in legal:
             raise faults.illegal(action, legal)
         return action
@@ -125,13 +127,14 @@ class Connection:
         except (BlockingIOError, BrokenPipeError):
             return data
 
-    def _read_action(self, output: bytes) -> str:
+    def _read_reply(self, output: bytes, at: int) -> str:
         if len(output) > REPLY_BYTES:
             raise faults.too_long(output, REPLY_BYTES, self._language)
         if output.index(b"\n") != len(output) - 1:
             raise faults.out_of_turn(output, self._language)
-        action = protocol.read_action(output, self._language)
-        if len(self._known_replies) < KNOWN_REPLIES:
+        action, note = protocol.read_reply(output, self._language)
+        self._notes.add(at, self.clock.move_ns, note)
+        if not note and len(self._known_replies) < KNOWN_REPLIES:
             self._known_replies[output] = action
         return action
 
@@ -155,9 +158,9 @@ class Connection:
                 else:
                     ready = dict(self._output.poll(SETTLE_MS))
                     activity = process.activity()
-                self.drain_log()
                 unsent = unsent and self._send(unsent)
                 output += _read(process.stdout, REPLY_BYTES + 1)
+                self.drain_log()  # afterwards, so as to have all that came before a reply
                 if b"\n" in output:
                     return output, unsent
                 if len(output) > REPLY_BYTES:

@@ -4,11 +4,11 @@ import re
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from engine.languages import Language
 from engine.languages.advice import advise
 from engine.programs import Program
+from engine.records import FaultKind
 from engine.sandbox.filesystem import TMP_MB
 
 QUOTE_LENGTH = 120
@@ -17,14 +17,6 @@ BAD_ADDRESS = (
     "It used memory that is not its own: look for a null pointer, an index out of range, "
     "or recursion that overflows the stack."
 )
-
-
-class FaultKind(StrEnum):
-    TIMEOUT = "timeout"
-    CRASH = "crash"
-    ILLEGAL = "illegal"
-    BAD_REPLY = "bad-reply"
-    MEMORY = "memory"
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +102,7 @@ def illegal(action: str, legal: Sequence[str]) -> FaultError:
     more = f" and {len(legal) - LISTED_ACTIONS} more" if len(legal) > LISTED_ACTIONS else ""
     return FaultError(
         FaultKind.ILLEGAL,
-        f"The bot chose {_quote(action.encode())}, which was not legal. "
+        f"The bot chose {_quote(action.encode(errors='replace'))}, which was not legal. "
         f"Reply with one of the turn's legal actions, here {listed}{more}.",
     )
 

@@ -19,16 +19,16 @@ class Log:
 
     def end(self, size: int) -> str:
         """The last `size` bytes, as text."""
-        return _text(self._kept[len(self._kept) - min(size, TAIL_BYTES, len(self._kept)) :])
+        return storable(self._kept[len(self._kept) - min(size, TAIL_BYTES, len(self._kept)) :])
 
     def text(self) -> str:
         left_out = self.written - len(self._kept)
         if not left_out:
-            return _text(self._kept)
-        head, tail = _text(self._kept[:HEAD_BYTES]), _text(self._kept[HEAD_BYTES:])
+            return storable(self._kept)
+        head, tail = storable(self._kept[:HEAD_BYTES]), storable(self._kept[HEAD_BYTES:])
         return f"{head}\n[{left_out:,} bytes left out]\n{tail}"
 
 
-def _text(data: bytearray) -> str:
+def storable(data: bytes | bytearray) -> str:
     # PostgreSQL cannot store a NUL in text.
     return data.decode(errors="replace").replace("\0", "\N{REPLACEMENT CHARACTER}")

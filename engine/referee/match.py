@@ -14,6 +14,7 @@ from engine.referee.affinity import pinned
 from engine.referee.bot import Bot
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
+from engine.referee.notes import MoveNote
 from engine.referee.scoring import final_ranks, game_scores
 from engine.referee.table import play_game
 from engine.sandbox import Launcher
@@ -35,6 +36,7 @@ class BotResult:
     faults: list[FaultReport]
     forfeits: int  # games given up after too many faults; they are not among the faults
     seconds: float  # that it kept the table waiting: its CPU time and its sleep
+    moves: list[MoveNote]  # only those that had a note or log text, or took a millisecond
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,15 @@ def play_match(
 
     scores = zip(*(game_scores(leg) for deal in ranks.values() for leg in deal), strict=True)
     results = [
-        BotResult(name, fmean(shares), bot.log.text(), bot.faults, bot.forfeits, bot.seconds)
+        BotResult(
+            name,
+            fmean(shares),
+            bot.log.text(),
+            bot.faults,
+            bot.forfeits,
+            bot.seconds,
+            bot.notes.moves,
+        )
         for name, bot, shares in zip(names, bots, scores, strict=True)
     ]
     decisions = sum(bot.decisions for bot in bots)

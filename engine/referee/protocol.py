@@ -1,6 +1,8 @@
 """The messages between referee and bot: one JSON object a line."""
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 
@@ -35,23 +37,22 @@ class End(msgspec.Struct, tag_field="type", tag="end", omit_defaults=True):
     scores: list[int] | None = None
 
 
-class Reply(msgspec.Struct, gc=False):
-    action: str
-
-
 Message = Start | Turn | End
 
 encode_lines = msgspec.json.Encoder().encode_lines
-_decode_reply = msgspec.json.Decoder(Reply).decode
 
 
 def start(game: Game, players: int, seat: int, bot_seed: int, limits: Limits) -> Start:
     return Start(VERSION, game.slug, players, seat, bot_seed, limits.move_ms, limits.reserve_ms)
 
 
-def read_action(line: bytes, language: Language) -> str:
-    """The action in a reply, or a FaultError."""
-    try:
-        return _decode_reply(line.decode()).action
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise faults.malformed(line, language) from None
+def read_reply(line: bytes, language: Language) -> tuple[str, str]:
+    """The action in a reply and its note, or a FaultError."""
+    # Unlike msgspec, json takes NaN and half an emoji, neither of which should lose a game.
+    with suppress(ValueError, RecursionError):
+        reply = json.loads(line.decode())
+        if isinstance(reply, dict) and isinstance(reply.get("action"), str):
+            note = "" if reply.get("note") is None else reply["note"]
+            text = note if isinstance(note, str) else json.dumps(note, ensure_ascii=False)
+            return reply["action"], text
+    raise faults.malformed(line, language)

@@ -25,6 +25,7 @@ def play_game(
             marks.append(FaultMark(seat, kind.value, 0))
             stand_ins[seat] = seeds.stand_in(seed, deal, seat)
         else:
+            bot.notes.deal, bot.notes.leg = deal, leg
             bot_seed = seeds.bot_seed(seed, deal, seat)
             bot.start_game(protocol.start(game, len(bots), seat, bot_seed, limits))
 

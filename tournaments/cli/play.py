@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 HOUSE_PREFIX = "house:"
 LOG_LINES = 12
+NOTES_LENGTH = 20_000_000
 HOST_FAILED = 1
 
 
@@ -54,7 +55,6 @@ def play(
     as_json: AsJson = False,
 ) -> None:
     """Play one match between bots. Exits 0 if it was played, faults or not."""
-    from engine.records import encode_records
     from engine.sandbox import HostError
 
     rules = _find_game(game, len(bots))
@@ -70,7 +70,7 @@ def play(
         refuse(f"The match could not be played. {error}", HOST_FAILED)
 
     if record:
-        lines = encode_records(match.records)
+        lines = _annotated_records(match)
         _write(record, gzip.compress(lines) if record.suffix.lower() == ".gz" else lines, "wb")
     if as_json:
         typer.echo(json.dumps(_summary(match, results, seed)))
@@ -161,11 +161,24 @@ def _play(
             [contenders[index] for index in order],
             deals=deals,
             seed=match_seed,
-            limits=Limits(move_ms=move_ms),
+            limits=Limits(move_ms=move_ms, notes_length=NOTES_LENGTH),
             launcher=launcher,
             on_game=lambda _: bar.advance(games),
         )
     return match, [match.bots[order.index(index)] for index in range(len(order))]
+
+
+def _annotated_records(match: MatchResult) -> bytes:
+    import msgspec
+
+    from engine.referee.annotations import annotations_by_game
+
+    annotations = annotations_by_game(match.bots)
+    lines = msgspec.to_builtins(match.records)
+    for line in lines:
+        if found := annotations.get((line["deal"], line["leg"])):
+            line["annotations"] = found
+    return msgspec.json.Encoder().encode_lines(lines)
 
 
 def _summary(match: MatchResult, results: list[BotResult], seed: str) -> dict[str, object]:

@@ -9,6 +9,7 @@ from engine.referee import FaultKind, Limits, seeds
 from engine.referee.connection import Connection
 from engine.referee.faults import FaultError
 from engine.referee.log import HEAD_BYTES, TAIL_BYTES, Log
+from engine.referee.notes import Notebook
 from engine.sandbox import Sandbox
 
 from .cast import AMPLE, SEED, bot, faults, first_fault, house, logged, play
@@ -86,7 +87,6 @@ def test_a_reply_may_be_written_in_many_ways(on_turn):
         r"""b'["draw"]\n'""",
         r"b'{}\n'",
         r"""b'{"action": 1}\n'""",
-        r"""b'{"action": "\\ud800"}\n'""",
         r"""b'{"action": "draw", "note": "\xff"}\n'""",
         r"""b'{"x": ' + b'[' * 15000 + b'\n'""",
         r"reply[:-1] + b' ' * 20000 + b'\n'",
@@ -130,7 +130,10 @@ def test_a_greeting_on_standard_output_is_quoted():
 def test_more_input_than_a_pipe_holds_reaches_a_bot_that_reads():
     messages = b'{"type": "news"}\n' * 20_000 + b'{"type": "turn", "legal": ["draw"]}\n'
     with Sandbox().launch(bot().program, 128) as process:
-        assert Connection(process, bot().program, AMPLE, Log()).ask(messages, ["draw"]) == "draw"
+        assert (
+            Connection(process, bot().program, AMPLE, Notebook(Log(), 0)).ask(messages, ["draw"], 0)
+            == "draw"
+        )
 
 
 @pytest.mark.parametrize("setup", ["", "os.close(0)"])
@@ -138,7 +141,9 @@ def test_a_bot_that_does_not_read_cannot_block_the_referee(setup):
     limits = Limits(reserve_ms=200, startup_ms=0, idle_ms=0)
     deaf = bot(setup=f"{setup}\ntime.sleep(60)")
     with Sandbox().launch(deaf.program, 128) as process, pytest.raises(FaultError) as caught:
-        Connection(process, deaf.program, limits, Log()).ask(b"x" * 1_000_000, ["draw"])
+        Connection(process, deaf.program, limits, Notebook(Log(), 0)).ask(
+            b"x" * 1_000_000, ["draw"], 0
+        )
     assert caught.value.kind == FaultKind.TIMEOUT
 
 
@@ -162,3 +167,7 @@ def test_a_bot_imports_its_own_modules_whatever_their_names():
     source = "import engine, bot, bots.deep; log(engine.N + bot.N + bots.deep.N)"
     match = play(bot(setup=source, files=files), house())
     assert logged(match.bots[0]) == [6, 6]
+
+
+def test_half_a_character_is_only_an_illegal_action():
+    assert first_fault(bot(r"""reply = b'{"action": "\\ud800"}\n'""")).kind == FaultKind.ILLEGAL

@@ -11,9 +11,10 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from engine.records import verify_lines
+from engine.records import decode_record, verify_lines
 from engine.sandbox import gate
 from tournaments.cli.play import play
+from tournaments.cli.view_page import read_game
 
 ROOT = Path(__file__).parents[3]
 HOUSE = ["house:random", "house:greedy"]
@@ -59,8 +60,23 @@ def test_the_seed_that_is_shown_plays_the_match_again(tmp_path):
     summary("cheeky-monkey", *HOUSE, "--record", again, "--seed", seed)
     summary("cheeky-monkey", *HOUSE, "--record", other, "--seed", "any text, même ça")
 
-    assert first.read_bytes() == gzip.decompress(again.read_bytes()) != other.read_bytes()
+    contents = [first.read_bytes(), gzip.decompress(again.read_bytes()), other.read_bytes()]
+    games = [list(map(decode_record, content.splitlines())) for content in contents]
+    assert games[0] == games[1] != games[2]
     assert verify_lines(first.read_bytes().splitlines()).ok == 4
+
+
+def test_records_carry_notes_logs_and_faults_for_the_viewer(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "from arena_kit import note, run\n"
+        "run(lambda view, legal: note('why') or print('how') or 'dance')"
+    )
+    summary("cheeky-monkey", tmp_path, "house:greedy", "--record", tmp_path / "games")
+    for game in map(read_game, (tmp_path / "games").read_text().splitlines()):
+        [fault] = game.record.faults
+        annotation = game.annotations[fault.at]
+        assert "how\n" in annotation.log
+        assert annotation.fault
 
 
 def test_a_fault_is_explained_and_a_bots_text_stays_text(tmp_path):
