@@ -7,7 +7,7 @@ from tournaments.submissions.models import Bot, Submission, Version
 
 @admin.register(Bot)
 class BotAdmin(ReadOnly, admin.ModelAdmin[Bot]):
-    list_display = ["name", "owner", "game", "created_at"]
+    list_display = ["name", "owner", "game", "retired", "created_at"]
     list_filter = ["game"]
     search_fields = ["name", "owner__username"]
 

@@ -1,54 +1,64 @@
 """The build and the short match that a version must get through without a fault."""
 
 import secrets
+import time
 
 from django.db import transaction
+from django.db.models.functions import Now
 
 from engine.building import BuildError
 from engine.games import GAMES
-from engine.programs import house_program
+from engine.programs import Program, house_program
+from engine.records import GameRecord
 from engine.referee import Contender, Limits, play_match
 from tournaments.jobs.leases import Lease
+from tournaments.jobs.messages import announce
+from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.sandbox import sandbox
-from tournaments.submissions.models import BUILD_FAILURE, Submission, Version, VersionStatus
+from tournaments.submissions.models import BUILD_FAILURE, Bot, Submission, Version, VersionStatus
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
+from tournaments.submissions.venues import open_limits
 
 CHECK_DEALS = 5
+# On a slow clock, all the deals could take an hour.
+LONG_ENOUGH_SECONDS = 30
+FEWEST_GAMES = 2  # the second shows that a process outlives a game
+
+
+class LongEnoughError(Exception):
+    """The bot has played without a fault for as long as a check may take."""
 
 
 def check(lease: Lease[Submission]) -> None:
+    if not _takes_turn(lease):
+        return
     version = lease.job.version
-    game = GAMES[version.bot.game]
     try:
         program = version.source.program()
     except BuildError as error:
         with lease.finishing():
-            record_verdict(version, reason=f"{BUILD_FAILURE}: {error}", log=error.words)
+            _conclude(version, reason=f"{BUILD_FAILURE}: {error}", log=error.words)
         return
     assert program.build
-    result = play_match(
-        game,
-        [
-            Contender(str(version.bot), program),
-            Contender("house:random", house_program(game.slug, "random")),
-        ],
-        deals=CHECK_DEALS,
-        seed=secrets.token_bytes(32),
-        limits=Limits(),
-        launcher=sandbox(),
-        on_game=lambda _: lease.check(),
-        stop_at_first_fault=True,
-    )
-    candidate, rival = result.bots
-    if rival.faults:
-        raise RuntimeError(f"The check ended early, as {rival.name} faulted: {rival.faults[0]}")
-    reason = next((f"{fault.kind}: {fault.explanation}" for fault in candidate.faults), "")
+    reason, log = _play(lease, program)
     with lease.finishing():
-        record_verdict(version, reason=reason, log=program.build.words + candidate.log)
+        _conclude(version, reason=reason, log=program.build.words + log)
         if not reason and version.source.libraries is None:
             used = program.definition.libraries_used(program.files)
             version.source.libraries = sorted(used.intersection(program.build.libraries))
             version.source.save(update_fields=["libraries"])
+
+
+def check_limits(bot: Bot) -> Limits:
+    """The most generous of each kind, so that a bot which could play somewhere gets in."""
+    choices = open_limits(bot.game)
+    if not choices or bot.owner.is_house:  # the house must pass, however strict the ladders are
+        choices.append(Limits())
+    return Limits(
+        move_ms=max(limits.move_ms for limits in choices),
+        reserve_ms=max(limits.reserve_ms for limits in choices),
+        memory_mb=max(limits.memory_mb for limits in choices),
+    )
 
 
 @transaction.atomic
@@ -61,3 +71,64 @@ def record_verdict(version: Version, *, reason: str, log: str) -> None:
     )
     if not reason:
         activate_latest(version.bot)
+
+
+@transaction.atomic
+def _takes_turn(lease: Lease[Submission]) -> bool:
+    """A player's checks run one at a time. The one that is running calls the next as it ends.
+
+    Of two that were claimed together, the first to get the lock steps back, so the other goes on.
+    """
+    owner_id = lease.job.version.bot.owner_id
+    lock_bots_of(owner_id)
+    running = Submission.objects.filter(version__bot__owner=owner_id, status=JobStatus.RUNNING)
+    if list(running.values_list("lease", flat=True)) == [lease.job.lease]:
+        return True
+    lease.hand_back()
+    return False
+
+
+def _play(lease: Lease[Submission], program: Program) -> tuple[str, str]:
+    """The reason to reject the bot, if there is one, and its log."""
+    bot = lease.job.version.bot
+    began, games = time.monotonic(), 0
+
+    def after_game(record: GameRecord) -> None:
+        nonlocal games
+        lease.check()
+        games += 1
+        is_late = time.monotonic() - began > LONG_ENOUGH_SECONDS
+        if is_late and games >= FEWEST_GAMES and not record.faults:
+            raise LongEnoughError
+
+    try:
+        candidate, rival = play_match(
+            GAMES[bot.game],
+            [
+                Contender(str(bot), program),
+                Contender("house:random", house_program(bot.game, "random")),
+            ],
+            deals=CHECK_DEALS,
+            seed=secrets.token_bytes(32),
+            limits=check_limits(bot),
+            launcher=sandbox(),
+            on_game=after_game,
+            stop_at_first_fault=True,
+        ).bots
+    except LongEnoughError:
+        return "", f"[The check was cut short after {games} slow games, and kept no log.]"
+    if rival.faults:
+        raise RuntimeError(f"The check ended early, as {rival.name} faulted: {rival.faults[0]}")
+    reason = next((f"{fault.kind}: {fault.explanation}" for fault in candidate.faults), "")
+    return reason, candidate.log
+
+
+def _conclude(version: Version, *, reason: str, log: str) -> None:
+    """The verdict answers every upload of the version so far."""
+    record_verdict(version, reason=reason, log=log)
+    version.submissions.filter(status__in=[*UNDER_WAY, JobStatus.PARKED]).update(
+        status=JobStatus.DONE, lease=None, finished_at=Now()
+    )
+    own = Submission.objects.filter(version__bot__owner=version.bot.owner_id)
+    if following := own.filter(status=JobStatus.WAITING).order_by("attempts", "pk").first():
+        announce(following)

@@ -1,12 +1,16 @@
+from typing import Any
+
 from django import forms
 
+from engine.languages import Language
 from engine.programs import MAX_UPLOAD_BYTES, Program
 from tournaments.players.names import LONGEST_NAME, validate_name
-from tournaments.submissions.models import game_choices
+from tournaments.submissions.editing import MOST_CHARACTERS, program_of
+from tournaments.submissions.models import Version, game_choices
 from tournaments.submissions.uploads import read_uploaded_file
 
 
-class UploadForm(forms.Form):
+class BotForm(forms.Form):
     game = forms.ChoiceField(choices=game_choices)
     name = forms.CharField(
         label="Bot name",
@@ -14,6 +18,9 @@ class UploadForm(forms.Form):
         validators=[validate_name],
         help_text="Use the name of one of your bots to give it a new version.",
     )
+
+
+class UploadForm(BotForm):
     file = forms.FileField(
         help_text=f"One source file, or a zip of a folder. Up to {MAX_UPLOAD_BYTES >> 20}\xa0MB.",
         widget=forms.FileInput(attrs={"data-most-bytes": MAX_UPLOAD_BYTES}),
@@ -21,3 +28,36 @@ class UploadForm(forms.Form):
 
     def clean_file(self) -> Program:
         return read_uploaded_file(self.cleaned_data["file"])
+
+
+class EditorForm(BotForm):
+    # No max_length, as a browser would silently cut pasted code to it.
+    code = forms.CharField(
+        strip=False,
+        widget=forms.Textarea(
+            attrs={
+                "wrap": "off",
+                "spellcheck": "false",
+                "autocapitalize": "off",
+                "autocomplete": "off",
+                "autocorrect": "off",
+                "aria-describedby": "keys",
+            }
+        ),
+    )
+
+    def __init__(self, language: Language, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._language = language
+
+    def clean_code(self) -> Program:
+        code = self.cleaned_data["code"].replace("\r\n", "\n")
+        if len(code) > MOST_CHARACTERS:
+            raise forms.ValidationError(
+                f"The editor takes up to {MOST_CHARACTERS:,} characters. Upload this as a file."
+            )
+        return program_of(code, self._language)
+
+
+class DeletionForm(forms.Form):
+    versions = forms.ModelMultipleChoiceField(Version.objects.select_related("bot__owner"))

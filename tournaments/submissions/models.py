@@ -26,6 +26,7 @@ class Bot(models.Model):
     owner = models.ForeignKey(Player, models.PROTECT, related_name="bots")
     game = models.CharField(max_length=40, choices=game_choices)
     name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
+    retired = models.BooleanField(default=False, help_text="Its owner took it off the ladders.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -48,7 +49,7 @@ class Source(models.Model):
     """A bot's files. They live in the database so that workers need no shared disk."""
 
     digest = models.CharField(max_length=64, primary_key=True)
-    archive = models.BinaryField()
+    archive = models.BinaryField()  # empty once every version with this content is deleted
     libraries = models.JSONField(null=True, help_text="Those that it passed its check with.")
 
     def __str__(self) -> str:
@@ -91,7 +92,8 @@ class VersionStatus(models.TextChoices):
     CHECKING = "checking"
     ACTIVE = "active"
     REJECTED = "rejected"
-    RETIRED = "retired"  # it passed its check, but another version plays
+    RETIRED = "retired"  # it passed its check, but another version plays, or none
+    DELETED = "deleted"  # its source is gone; its results stay
 
 
 BUILD_FAILURE = "build"  # stands in a reason where the kind of a fault would
@@ -105,6 +107,7 @@ class Version(models.Model):
     number = models.PositiveIntegerField(editable=False)
     source = models.ForeignKey(Source, models.PROTECT, related_name="versions", editable=False)
     language = models.CharField(max_length=40, choices=language_choices, default="python")
+    editable = models.BooleanField(default=False, help_text="It is one file that fits the editor.")
     status = models.CharField(max_length=10, choices=VersionStatus, default=VersionStatus.CHECKING)
     reason = models.TextField(blank=True, help_text="Why it was rejected.")
     log = models.TextField(blank=True, help_text="The compiler's words, and its own in the check.")
@@ -137,7 +140,11 @@ class Version(models.Model):
 
 
 class Submission(Job):
-    """An author's request that a version be the one that plays. Its job is the check."""
+    """An author's request that a version be the one that plays. Its job is the check.
+
+    Each upload has its own row, for its time and its place in the order. One check ends all the
+    rows that wait for the same version.
+    """
 
     version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString, mark_safe
 from pygments import highlight
@@ -10,7 +10,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from tournaments.submissions.models import Version
+from tournaments.submissions.models import Version, VersionStatus
 
 # Highlighting is slow, and slower on text made to be so.
 MOST_BYTES_SHOWN = 30_000
@@ -45,6 +45,8 @@ def _highlighted(text: str, language: str) -> SafeString:
 
 
 def download(version: Version) -> HttpResponse:
+    if version.status == VersionStatus.DELETED:
+        raise Http404(f"The source of {version} was deleted.")
     filename = f"{version.bot.name}-v{version.number}.zip"
     return HttpResponse(
         bytes(version.source.archive),

@@ -6,12 +6,16 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from engine.games import GAMES
 from engine.programs import MAX_UPLOAD_BYTES, Program, ProgramError, read_upload
+from engine.programs.program import quoted
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.toolchains import offers
 from tournaments.players.models import Player
+from tournaments.submissions import quotas
+from tournaments.submissions.editing import is_editable
 from tournaments.submissions.models import PASSED, Bot, Source, Submission, Version, VersionStatus
 
 
@@ -26,19 +30,44 @@ def read_uploaded_file(file: UploadedFile[bytes]) -> Program:
 def submit(owner: Player, game: str, name: str, program: Program) -> Version:
     """Store a program as a version of the named bot. Content seen before is the same version."""
     named = Bot(owner=owner, game=game, name=name)
-    named.clean_fields()
+    _validate(named)
     _require_language(program)
+    quotas.require_upload(owner)  # spares the packing; it is enforced again under the lock
     archive = program.pack()  # slow for a large bot, so before any lock is held
     with transaction.atomic():
         lock_bots_of(owner.pk)
         bot = owner.bots.filter(game=game, name__iexact=name).first() or named
-        bot.save()
-        Source.objects.bulk_create([Source(program.digest, archive)], ignore_conflicts=True)
-        newest = bot.versions.aggregate(number=Max("number", default=0))["number"]
-        version, _ = bot.versions.get_or_create(
-            source_id=program.digest, defaults={"number": newest + 1, "language": program.language}
+        if bot is named:
+            quotas.require_room_for_bot(owner)
+            bot.save()
+        source = Source(program.digest, archive)
+        quotas.require_room_for_source(owner, source.digest, len(archive))
+        # Written even if it is known, as it may have been emptied, or be about to be.
+        Source.objects.bulk_create(
+            [source], update_conflicts=True, update_fields=["archive"], unique_fields=["digest"]
         )
-        return submit_version(version)
+        newest = bot.versions.aggregate(number=Max("number", default=0))["number"]
+        facts = {"language": program.language, "editable": is_editable(program)}
+        version, _ = bot.versions.update_or_create(
+            source=source, defaults=facts, create_defaults={"number": newest + 1, **facts}
+        )
+        return _enter(version)
+
+
+def require_game(game: str) -> None:
+    if game not in GAMES:
+        raise ValidationError(
+            f"game: There is no game {quoted(game)}. Choose {' or '.join(GAMES)}."
+        )
+
+
+def _validate(bot: Bot) -> None:
+    require_game(bot.game)
+    try:
+        bot.clean_fields()
+    except ValidationError as error:
+        problems = error.message_dict.items()
+        raise ValidationError([f"{field}: {' '.join(said)}" for field, said in problems]) from None
 
 
 def _require_language(program: Program) -> None:
@@ -56,20 +85,37 @@ def submit_version(version: Version) -> Version:
     """Make a version the one that plays: at once if it has passed a check, else after one."""
     lock_bots_of(version.bot.owner_id)
     version.refresh_from_db(fields=["status"])
+    if version.status == VersionStatus.DELETED:
+        raise ValidationError(f"The source of {version} was deleted. Upload it again.")
+    return _enter(version)
+
+
+def _enter(version: Version) -> Version:
+    bot = version.bot
+    quotas.require_upload(bot.owner)
+    if Bot.objects.filter(pk=bot.pk, retired=True).exists():
+        quotas.require_room_for_bot(bot.owner)
+        bot.retired = False
+        bot.save(update_fields=["retired"])
     if version.has_passed:
         version.submissions.create(
             queue=Queue.CHECKS, status=JobStatus.DONE, finished_at=timezone.now()
         )
-        activate_latest(version.bot)
+        activate_latest(bot)
     else:
         Version.objects.filter(pk=version.pk).update(status=VersionStatus.CHECKING, reason="")
-        announce(version.submissions.create(queue=Queue.CHECKS))
+        shares_a_check = version.submissions.under_way().exists()
+        submission = version.submissions.create(queue=Queue.CHECKS)
+        if not shares_a_check:
+            announce(submission)
     version.refresh_from_db()
     return version
 
 
 def activate_latest(bot: Bot) -> None:
     """The order of upload decides which version plays, not the order in which checks end."""
+    if Bot.objects.filter(pk=bot.pk, retired=True).exists():
+        return
     passed = Submission.objects.filter(version__bot=bot, version__status__in=PASSED)
     latest = passed.latest("pk").version_id
     bot.versions.filter(status=VersionStatus.ACTIVE).exclude(pk=latest).update(

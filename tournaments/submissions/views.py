@@ -3,13 +3,14 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from tournaments.jobs.models import Host
+from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.toolchains import offers
 from tournaments.players.authentication import signed_in_player
 from tournaments.submissions import sources
+from tournaments.submissions.checks import check_limits
 from tournaments.submissions.forms import UploadForm
 from tournaments.submissions.lookups import find_version, require_open
-from tournaments.submissions.models import VersionStatus
+from tournaments.submissions.models import Submission, Version, VersionStatus
 from tournaments.submissions.uploads import submit
 
 
@@ -22,7 +23,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         try:
             return redirect(submit(player, fields["game"], fields["name"], fields["file"]))
         except ValidationError as error:
-            form.add_error(None, error.messages)
+            form.add_error(None, error)
     return render(request, "submissions/upload.html", {"form": form, "offers": offers()})
 
 
@@ -30,14 +31,32 @@ def upload(request: HttpRequest) -> HttpResponse:
 def version(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     version = find_version(game, owner, name, number)
     require_open(version.bot, request.user)
-    context = {
+    listing = None if version.status == VersionStatus.DELETED else sources.listing(version)
+    context = {**verdict_context(version), "listing": listing}
+    return render(request, "submissions/version.html", context)
+
+
+@login_required
+def verdict(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
+    """The part of a page that is polled during a check."""
+    version = find_version(game, owner, name, number)
+    require_open(version.bot, request.user)
+    context = {**verdict_context(version), "in_editor": "in_editor" in request.GET}
+    return render(request, "submissions/verdict.html", context)
+
+
+def verdict_context(version: Version) -> dict[str, object]:
+    own = Submission.objects.filter(version__bot__owner=version.bot.owner_id)
+    running = own.filter(status=JobStatus.RUNNING).exclude(version=version)
+    statuses = set(version.submissions.values_list("status", flat=True))
+    return {
         "version": version,
-        "submission": version.submissions.latest("pk"),
+        "is_parked": statuses - {JobStatus.DONE} == {JobStatus.PARKED},
+        "ahead": running.select_related("version__bot__owner").first(),
+        "limits": check_limits(version.bot),
         "active": version.bot.versions.filter(status=VersionStatus.ACTIVE).first(),
         "hosts_without_sandbox": Host.objects.without_sandbox(),
-        "listing": sources.listing(version),
     }
-    return render(request, "submissions/version.html", context)
 
 
 @login_required

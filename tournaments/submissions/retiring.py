@@ -1,0 +1,57 @@
+"""Making room under the limits. Rows stay, so every result and rating still names its version."""
+
+from collections.abc import Collection
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Length
+
+from tournaments.players.models import Player
+from tournaments.submissions.models import Bot, Source, Version, VersionStatus
+from tournaments.submissions.uploads import lock_bots_of
+from tournaments.submissions.venues import needed_versions
+
+
+@transaction.atomic
+def retire_bot(bot: Bot, player: Player) -> None:
+    """It leaves the ladders until its next upload, or until its owner goes back to a version."""
+    if player.pk != bot.owner_id:
+        raise PermissionDenied("Only a bot's owner can retire it.")
+    lock_bots_of(bot.owner_id)
+    bot.retired = True
+    bot.save(update_fields=["retired"])
+    bot.versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
+
+
+def deletable_versions(owner: Player) -> QuerySet[Version]:
+    """The largest first, each with its `size` in bytes."""
+    idle = [VersionStatus.REJECTED, VersionStatus.RETIRED]
+    versions = Version.objects.filter(bot__owner=owner, status__in=idle)
+    spare = versions.exclude(pk__in=needed_versions(owner)).select_related("bot__owner")
+    sized = spare.defer("log", "reason").annotate(size=Length("source__archive"))
+    return sized.order_by("-size", "pk")
+
+
+@transaction.atomic
+def delete_sources(owner: Player, versions: Collection[Version]) -> None:
+    """All or none. A version keeps its digest, so the same upload brings it back as it was."""
+    lock_bots_of(owner.pk)
+    deletable = set(deletable_versions(owner).values_list("pk", flat=True))
+    for version in versions:
+        if version.bot.owner_id != owner.pk:
+            raise PermissionDenied("Only a bot's owner can delete its source.")
+        if version.pk not in deletable:
+            raise ValidationError(
+                f"The source of {version} cannot be deleted: it is gone already, or a check, "
+                "ladder, match or tournament needs it. Nothing was deleted."
+            )
+    Version.objects.filter(pk__in=[version.pk for version in versions]).update(
+        status=VersionStatus.DELETED, reason="", log="", editable=False
+    )
+    # Locked, as another player may be uploading the same content.
+    sources = Source.objects.select_for_update(no_key=True).only("digest").order_by("digest")
+    for source in sources.filter(digest__in=[version.source_id for version in versions]):
+        if not source.versions.exclude(status=VersionStatus.DELETED).exists():
+            source.builds.only("key").delete()
+            Source.objects.filter(pk=source.pk).update(archive=b"", libraries=None)
