@@ -1,5 +1,6 @@
 """`arena serve`, `arena worker` and `arena manage`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -18,9 +19,7 @@ def serve(
     matches_at_once: MatchesAtOnce = None,
 ) -> None:
     """Run a whole arena: web server, Redis, workers and scheduler."""
-    from tournaments.startup import start_django
-
-    start_django()
+    _load()
     from tournaments.serving import arena
 
     try:
@@ -31,9 +30,7 @@ def serve(
 
 def worker(matches_at_once: MatchesAtOnce = None) -> None:
     """Run only workers, for the arena at DATABASE_URL and REDIS_URL."""
-    from tournaments.startup import start_django
-
-    start_django()
+    _load()
     from tournaments.serving import arena
 
     try:
@@ -47,3 +44,11 @@ def manage(context: typer.Context) -> None:
     from tournaments.startup import run_management_command
 
     run_management_command(["arena manage", *context.args])
+
+
+def _load() -> None:
+    from tournaments.startup import start_django
+
+    # Celery reads this as it is imported. A worker then hands its job back rather than finish it.
+    os.environ["REMAP_SIGTERM"] = "SIGQUIT"
+    start_django()

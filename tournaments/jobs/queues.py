@@ -15,6 +15,6 @@ class Queue(TextChoices):
     TABLES = "tables"
 
 
-# In order of priority. Checks have workers of their own, so they never wait behind a match.
+# In order of priority. Checks and people's tables have their own workers, and wait for no match.
 # The worker that ends a round also pairs the next, or it would take a ladder match in between.
 MATCH_QUEUES = [Queue.ROUNDS, Queue.TOURNAMENTS, Queue.CHALLENGES, Queue.LADDERS]

@@ -1,38 +1,38 @@
-"""One Celery process: `celery_process beat`, or `celery_process NAME PROCESSES QUEUE...`."""
+"""Celery's two kinds of process."""
 
 import os
-import sys
 import warnings
+from collections.abc import Sequence
+from importlib import import_module
 
+from tournaments.celery import app
 from tournaments.jobs.queues import CHORES
-from tournaments.startup import start_django
+from tournaments.jobs.sandbox import wait_for_sandbox
 
 
-def main(name: str, processes: str = "", *queues: str) -> None:
+def load_tasks() -> None:
+    """Before the processes are forked, so that none has to."""
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load the whole site
-    os.environ["REMAP_SIGTERM"] = "SIGQUIT"  # hand a running job back, rather than wait for it
+    app.loader.import_default_modules()
+    import_module("celery.apps.worker")
+
+
+def schedule() -> None:
+    app.Beat(quiet=True, loglevel="WARNING").run()
+
+
+def work(name: str, queues: Sequence[str], processes: int) -> None:
     # Bots do not share a worker's rights, and messages are JSON, never pickles.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-    start_django()
-    from tournaments.celery import app
-    from tournaments.jobs.sandbox import wait_for_sandbox
-
-    if name == "beat":
-        app.Beat(quiet=True, loglevel="WARNING").run()
-        return
-    if queues != (CHORES,):
+    if CHORES not in queues:
         wait_for_sandbox()
     app.Worker(
         hostname=f"{name}@%h",
         queues=queues,
-        concurrency=int(processes),
+        concurrency=processes,
         quiet=True,
         loglevel="WARNING",
         without_heartbeat=True,
         without_gossip=True,
         without_mingle=True,
     ).start()
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

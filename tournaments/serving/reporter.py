@@ -6,16 +6,13 @@ import time
 from django.db import DatabaseError, connection
 
 from engine.sandbox import HostError
-from tournaments.startup import start_django
+from tournaments.jobs.sandbox import RECHECK_SECONDS, wait_for_sandbox
+from tournaments.jobs.toolchains import report_languages
 
-logger = logging.getLogger("tournaments.serving.reporter")
+logger = logging.getLogger(__name__)
 
 
-def main() -> None:
-    start_django()
-    from tournaments.jobs.sandbox import RECHECK_SECONDS, wait_for_sandbox
-    from tournaments.jobs.toolchains import report_languages
-
+def keep_reporting() -> None:
     while True:
         try:
             wait_for_sandbox()
@@ -24,7 +21,3 @@ def main() -> None:
             logger.warning("Could not report this host's languages: %s", error)
         connection.close()
         time.sleep(RECHECK_SECONDS)
-
-
-if __name__ == "__main__":
-    main()

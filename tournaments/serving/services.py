@@ -3,43 +3,50 @@
 import os
 import socket
 import sys
+from collections.abc import Sequence
+from functools import partial
+
+from django.conf import settings
 
 from tournaments.data_folder import DataFolder
 from tournaments.jobs.queues import CHORES, MATCH_QUEUES, Queue
-from tournaments.serving.supervisor import Service
+from tournaments.serving import celery_process, reporter
+from tournaments.serving.supervisor import Program, Routine
 
 # -P: a file in the current folder must not stand in for a module.
 PYTHON = [sys.executable, "-P", "-m"]
-CELERY = [*PYTHON, "tournaments.serving.celery_process"]
 
 
-def private_redis(data: DataFolder) -> Service:
+def private_redis(data: DataFolder) -> Program:
     """It listens on no port, and saves nothing: the database can replace all that it holds."""
     options = ["--port", "0", "--unixsocket", data.redis_socket.name, "--unixsocketperm", "600"]
     options += ["--save", "", "--dbfilename", "unused.rdb", "--logfile", "redis.log"]
-    return Service("Redis", ["redis-server", *options, "--loglevel", "warning"], folder=data.path)
+    return Program("Redis", ["redis-server", *options, "--loglevel", "warning"], folder=data.path)
 
 
-def web(listener: socket.socket) -> Service:
+def web(listener: socket.socket) -> Program:
     options = ["--bind", f"fd://{listener.fileno()}", "--workers", "2", "--threads", "8"]
     options += ["--preload", "--graceful-timeout", "3", "--no-control-socket"]
     options += ["--config", "python:tournaments.serving", "--log-level", "warning"]
     command = [*PYTHON, "gunicorn", *options, "tournaments.wsgi"]
-    return Service("The web server", command, descriptors=(listener.fileno(),))
+    return Program("The web server", command, descriptors=(listener.fileno(),))
 
 
-def scheduler() -> Service:
-    return Service("The scheduler", [*CELERY, "beat"])
+def scheduler() -> Routine:
+    return Routine("The scheduler", "arena-scheduler", celery_process.schedule)
 
 
-def workers(matches_at_once: int | None) -> list[Service]:
+def workers(matches_at_once: int | None) -> list[Routine]:
+    celery_process.load_tasks()
     return [
-        Service("The reporter of languages", [*PYTHON, "tournaments.serving.reporter"]),
+        Routine("The reporter of languages", "arena-reporter", reporter.keep_reporting),
         _worker("chores", [CHORES], processes=2),
         _worker("checks", [Queue.CHECKS], processes=2),
-        _worker("matches", [*MATCH_QUEUES], matches_at_once or len(os.sched_getaffinity(0))),
+        _worker("tables", [Queue.TABLES], settings.TABLES_AT_ONCE),
+        _worker("matches", MATCH_QUEUES, matches_at_once or len(os.sched_getaffinity(0))),
     ]
 
 
-def _worker(name: str, queues: list[str], processes: int) -> Service:
-    return Service(f"The worker for {name}", [*CELERY, name, str(processes), *queues])
+def _worker(name: str, queues: Sequence[str], processes: int) -> Routine:
+    work = partial(celery_process.work, name, [str(queue) for queue in queues], processes)
+    return Routine(f"The worker for {name}", f"arena-{name}", work)

@@ -11,21 +11,48 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from tournaments.serving.forking import STOP_SIGNALS, Fork
+
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
 RESTART_SECONDS = 2  # between two starts of one service
 STOP_SECONDS = 10
-# With this, the kernel stops a service should the supervisor be killed outright.
+# With this, the kernel stops a program should its parent be killed outright.
 TETHER = ["setpriv", "--pdeathsig", "TERM", "--"]
 
 
 @dataclass(frozen=True)
-class Service:
+class Program:
     name: str
     command: list[str]
     folder: Path | None = None
     descriptors: tuple[int, ...] = ()
+
+    def start(self) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            TETHER + self.command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # only banners; logs go to standard error
+            cwd=self.folder,
+            pass_fds=self.descriptors,
+            start_new_session=True,  # Ctrl-C reaches the supervisor alone, which keeps the order
+        )
+
+
+@dataclass(frozen=True)
+class Routine:
+    """Runs in a copy of the supervisor, so that the arena's code is loaded once for all."""
+
+    name: str
+    title: str  # as `ps -e` and `top` show it
+    run: Callable[[], None]
+
+    def start(self) -> Fork:
+        return Fork(self.title, self.run)
+
+
+Service = Program | Routine
 
 
 class StopRequestedError(Exception):
@@ -36,19 +63,13 @@ class Child:
     def __init__(self, service: Service) -> None:
         self.service = service
         self.started_at = time.monotonic()
-        self.process = subprocess.Popen(
-            TETHER + service.command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,  # only banners; logs go to standard error
-            cwd=service.folder,
-            pass_fds=service.descriptors,
-            start_new_session=True,  # Ctrl-C reaches the supervisor alone, which keeps the order
-        )
+        self.process = service.start()
 
     def reap(self, seconds: float) -> None:
         """Wait for the process to end, then kill whatever is left of its group."""
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(seconds)
+        deadline = time.monotonic() + seconds
+        while self.process.poll() is None and time.monotonic() < deadline:
+            time.sleep(TICK_SECONDS / 5)
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
@@ -62,7 +83,7 @@ class Supervisor:
         self._stop_requested = False
 
     def __enter__(self) -> Self:
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        for stop_signal in STOP_SIGNALS:
             signal.signal(stop_signal, self._request_stop)
         return self
 

@@ -1,0 +1,51 @@
+"""A function run in a copy of this process, and handled as `subprocess.Popen` handles a program."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from django.db import connections
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+PR_SET_PDEATHSIG = 1  # the signal that a process gets when its parent dies
+
+
+class Fork:
+    def __init__(self, title: str, run: Callable[[], None]) -> None:
+        connections.close_all()  # two processes must not share one
+        self._process = multiprocessing.get_context("fork").Process(
+            target=_become, args=(title, run, os.getpid())
+        )
+        # The copy must not answer a signal with its parent's handler.
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
+            self._process.start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+        assert self._process.pid
+        self.pid = self._process.pid
+
+    def poll(self) -> int | None:
+        return self._process.exitcode
+
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    def wait(self) -> None:
+        self._process.join()
+
+
+def _become(title: str, run: Callable[[], None], parent: int) -> None:
+    os.setsid()
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+    Path("/proc/self/comm").write_text(title)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # only banners
+    for stop_signal in STOP_SIGNALS:
+        signal.signal(stop_signal, lambda *_: sys.exit())
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    if os.getppid() == parent:  # or it died before the kernel was asked to tell of that
+        run()
