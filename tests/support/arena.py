@@ -4,12 +4,15 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 
 from tests.support.waiting import eventually
 
@@ -17,7 +20,10 @@ ARENA = str(Path(sys.executable).with_name("arena"))
 
 
 class Arena:
-    def __init__(self, folder, wrapper=(), **environment):
+    """Its first ladders play matches of `ladder_deals`, so that no test waits behind a long one."""
+
+    def __init__(self, folder, wrapper=(), ladder_deals=2, **environment):
+        self._ladder_deals = ladder_deals
         self._arena = [*wrapper, ARENA]
         self.data = folder / "data"
         self.environment = {**os.environ, "ARENA_DATA": str(self.data), "DATABASE_URL": ""}
@@ -42,9 +48,25 @@ class Arena:
                 stdout=output,
                 stderr=output,
             )
-        eventually(lambda: "is running at" in self.output or self.process.poll() is not None)
-        assert self.process.poll() is None, self.output
+        self._wait_for("Sign in as|is running at")
+        if "Sign in as" in self.output:  # a first start, whose house bots are yet to be checked
+            self.sql(f"UPDATE ladders_ladder SET deals = {self._ladder_deals}")
+        self._wait_for("is running at")
         self.url = re.search(r"is running at (\S+)/", self.output)[1]
+
+    def _wait_for(self, words):
+        eventually(lambda: re.search(words, self.output) or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+
+    def sql(self, statement):
+        """The rows, if it gives any. This is far quicker than `arena manage shell`."""
+        if url := self.environment["DATABASE_URL"]:
+            database = psycopg.connect(url)
+        else:
+            database = sqlite3.connect(self.data / "arena.sqlite3", timeout=60)
+        with closing(database), database:
+            cursor = database.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)

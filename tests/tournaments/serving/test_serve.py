@@ -23,6 +23,13 @@ for line in sys.stdin:
         time.sleep(0.035 if games > 5 else 0)
         print(json.dumps({"action": message["legal"][0]}), flush=True)
 """
+RUNNING_SLOW_MATCH = """
+SELECT DISTINCT m.id FROM matches_match m
+JOIN matches_seat s ON s.match_id = m.id
+JOIN submissions_version v ON v.id = s.version_id
+JOIN submissions_bot b ON b.id = v.bot_id
+WHERE m.status = 'running' AND m.deals = 25 AND b.name = 'slow'
+"""
 
 
 def matches_played(arena):
@@ -75,14 +82,10 @@ def test_a_check_does_not_wait_behind_a_long_match(tmp_path):
     (tmp_path / "slow.py").write_text(SLOW_AFTER_THE_CHECK)
     with Arena(tmp_path) as arena:
         token = arena.create_player("author")
+        arena.sql("UPDATE ladders_ladder SET status = 'paused' WHERE slug != 'hungry-monkey'")
         arena.submit(tmp_path / "slow.py", "slow", token, game="hungry-monkey")
-
-        def running_slow_match():
-            code = "print(*Match.objects.filter(status='running', seats__version__bot__name='slow')"
-            code += ".values_list('pk', flat=True))"
-            return arena.command("manage", "shell", "-v", "0", "-c", code).stdout.strip()
-
-        match = eventually(running_slow_match)
+        arena.sql("UPDATE ladders_ladder SET deals = 25")
+        [(match,)] = eventually(lambda: arena.sql(RUNNING_SLOW_MATCH))
         assert arena.submit(STARTER, "quick", token)["status"] == "active"
         assert arena.api(f"matches/{match}").json()["status"] == "running"
 
