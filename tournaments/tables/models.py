@@ -1,0 +1,120 @@
+from datetime import timedelta
+from typing import Self
+
+import msgspec
+from django.db import models
+from django.db.models.functions import Now
+from django.urls import reverse
+
+from engine.games import GAMES, State
+from engine.records import FaultMark, GameRecord
+from engine.referee import live
+from engine.referee.scoring import rank_faults_last
+from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.matches.models import new_seed
+from tournaments.players.models import Player
+from tournaments.submissions.models import Version, game_choices
+
+OPEN_TIME = timedelta(minutes=3)
+
+
+class PlayedTables(JobQuerySet["Table"]):
+    def unfinished(self) -> Self:
+        return self.filter(rank=None)
+
+    def open(self) -> Self:
+        """Those at which someone is playing now."""
+        return self.unfinished().filter(moved_at__gt=Now() - OPEN_TIME)
+
+    def with_opponents(self) -> Self:
+        opponents = Opponent.objects.select_related("version__bot__owner")
+        brief = opponents.defer("version__log", "version__reason")
+        return self.prefetch_related(models.Prefetch("opponents", brief))
+
+
+class Table(Job):
+    """One unrated game of a person against bots. Its seed and actions are the whole game.
+
+    Its job is a sitting: a worker holds the bots for a while. So a table is "done" whenever it
+    needs no worker, and waits again when the bots are next to move.
+    """
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tables")
+    game = models.CharField(max_length=40, choices=game_choices)
+    players = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField(help_text="The person's.")
+    seed = models.CharField(max_length=64, default=new_seed, editable=False)
+    actions = models.JSONField(default=list, editable=False)
+    faults = models.JSONField(default=list, editable=False)
+    moves = models.PositiveIntegerField(default=0, help_text="How many actions.")
+    moved_at = models.DateTimeField(db_default=Now(), db_index=True)
+    rank = models.PositiveSmallIntegerField(null=True, help_text="The person's, at the end.")
+
+    objects = PlayedTables.as_manager()
+
+    def __str__(self) -> str:
+        return f"Table {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.pk])
+
+    @property
+    def row(self) -> PlayedTables:
+        return Table.objects.filter(pk=self.pk)
+
+    @property
+    def is_over(self) -> bool:
+        return self.rank is not None
+
+    def names(self) -> list[str]:
+        """By seat."""
+        names = [str(opponent) for opponent in self.opponents.all()]
+        names.insert(self.seat, self.player.username)
+        return names
+
+    def state(self, moves: int | None = None) -> State:
+        """After this many actions; by default, all."""
+        state = live.deal(GAMES[self.game], self.players, bytes.fromhex(self.seed))
+        for action in self.actions[:moves]:
+            state.apply(action)
+        return state
+
+    def bots_to_move(self, state: State) -> bool:
+        return not state.over and state.seat != self.seat
+
+    def fault_marks(self) -> list[FaultMark]:
+        return msgspec.convert(self.faults, list[FaultMark])
+
+    def record(self) -> GameRecord:
+        """It holds every hidden card, so it waits for the end."""
+        assert self.is_over
+        game, faults = GAMES[self.game], self.fault_marks()
+        return GameRecord.of(game, self.state(), bots=self.names(), faults=faults)
+
+    def advance(self, state: State, faults: list[FaultMark], **conditions: object) -> bool:
+        """Store a later position, unless someone else has moved since this row was read."""
+        ranks = state.over and rank_faults_last(state.ranks(), [fault.seat for fault in faults])
+        fields = {
+            "actions": list(state.actions),
+            "moves": len(state.actions),
+            "faults": msgspec.to_builtins(faults),
+            "rank": ranks[self.seat] if ranks else None,
+        }
+        if not self.row.filter(moves=self.moves, **conditions).update(moved_at=Now(), **fields):
+            return False
+        for name, value in fields.items():
+            setattr(self, name, value)
+        return True
+
+
+class Opponent(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, related_name="opponents", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["seat"]
+        constraints = [models.UniqueConstraint(fields=["table", "seat"], name="one_opponent")]
+
+    def __str__(self) -> str:
+        return str(self.version.bot)
