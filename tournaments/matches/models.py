@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from engine.rating.tally import MatchTally
 from engine.records import GameRecord, decode_record, encode_records
+from engine.referee import MoveNote
 from engine.replay import Annotation
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import Job, JobQuerySet
@@ -126,9 +127,6 @@ class Seat(models.Model):
         return sum(self.faults.values())
 
 
-Move = tuple[int, int, int, float, str, str]  # deal, leg, at, ms, note, log
-
-
 class SeatLog(models.Model):
     """What only the bot's owner and staff may read. A quick, silent, faultless bot has none."""
 
@@ -140,15 +138,15 @@ class SeatLog(models.Model):
     def __str__(self) -> str:
         return f"Log of {self.seat}"
 
-    def write_moves(self, moves: Sequence[Move]) -> None:
+    def write_moves(self, moves: Sequence[MoveNote]) -> None:
         self.moves = zlib.compress(msgspec.json.encode(moves)) if moves else b""
 
     def annotations(self) -> dict[tuple[int, int, int], Annotation]:
         """By deal, leg and index of the action."""
         encoded = zlib.decompress(self.moves) if self.moves else b"[]"
         found = {
-            (deal, leg, at): Annotation(note, ms, log)
-            for deal, leg, at, ms, note, log in msgspec.json.decode(encoded, type=list[Move])
+            (move.deal, move.leg, move.at): Annotation(move.note, move.ms, move.log)
+            for move in msgspec.json.decode(encoded, type=list[MoveNote])
         }
         for fault in self.faults:
             key = fault["deal"], fault["leg"], fault["at"]

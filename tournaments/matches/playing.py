@@ -61,6 +61,7 @@ def _joined(first: MatchResult, second: MatchResult) -> MatchResult:
             one,
             score=score,
             log=one.log + other.log,
+            moves=one.moves + other.moves,
             faults=one.faults + other.faults,
             forfeits=one.forfeits + other.forfeits,
             seconds=one.seconds + other.seconds,
@@ -81,10 +82,12 @@ def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
     for seat, bot in zip(seats, result.bots, strict=True):
         seat.score, seat.forfeits, seat.seconds = bot.score, bot.forfeits, bot.seconds
         seat.faults = dict(Counter(fault.kind.value for fault in bot.faults))
-        seat.logged = bool(bot.log or bot.faults)
+        seat.logged = bool(bot.log or bot.faults or bot.moves)
         seat.save(update_fields=["score", "forfeits", "seconds", "faults", "logged"])
         if seat.logged:
-            SeatLog.objects.create(seat=seat, text=bot.log, faults=msgspec.to_builtins(bot.faults))
+            log = SeatLog(seat=seat, text=bot.log, faults=msgspec.to_builtins(bot.faults))
+            log.write_moves(bot.moves)
+            log.save(force_insert=True)
 
 
 @worker_init.connect

@@ -1,24 +1,20 @@
+import os
+from types import SimpleNamespace
+
 import pytest
+from celery.signals import worker_init
 
 from engine.records import verify_lines
 from tests.support.cast import active_version, ladder_match
+from tests.tournaments.matches.talker import TALKER
+from tournaments.celery import app
+from tournaments.jobs.leases import claim
 from tournaments.ladders.models import RatingChange
 from tournaments.ladders.tasks import play_ladder_match
+from tournaments.matches import playing
+from tournaments.matches.models import Match, SeatLog
 
 CRASHES = "raise SystemExit('out of ideas')"
-
-
-@pytest.fixture
-def play(ladder, owner, rival):
-    def play(own_code=None, rival_code=None):
-        ladder.deals = 4
-        versions = active_version(owner, code=own_code), active_version(rival, code=rival_code)
-        match = ladder_match(ladder, *versions)
-        play_ladder_match(match.pk)
-        match.refresh_from_db()
-        return match
-
-    return play
 
 
 def test_a_match_keeps_scores_and_records_that_verify(play, client):
@@ -48,3 +44,21 @@ def test_a_result_is_stored_when_all_bots_crash(play):
     match = play(CRASHES, CRASHES)
     assert match.status == "done"
     assert [seat.score for seat in match.seats.all()] == [0.5, 0.5]
+
+
+def test_extra_deals_keep_their_notes_too(ladder, owner, rival):
+    ladder.deals = 1
+    match = ladder_match(ladder, active_version(owner, code=TALKER), active_version(rival))
+    playing.play(claim(Match, match.pk), lambda _: None, lambda ranks: int(len(ranks) < 2))
+    annotations = SeatLog.objects.get(seat__match=match, seat__number=0).annotations()
+    assert {(deal, leg) for deal, leg, _ in annotations} == {(0, 0), (0, 1), (1, 0), (1, 1)}
+
+
+@pytest.mark.parametrize(("processes", "core"), [(1, None), (3, None), (4, 5), (8, 5)])
+def test_only_a_pool_that_covers_every_core_pins_by_index(monkeypatch, processes, core):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {4, 5, 6, 7})
+    monkeypatch.setattr(playing, "current_process_index", lambda base: 1)
+    monkeypatch.setitem(app.conf, "worker_concurrency", None)
+    assert playing._note_pool_size in [receiver() for _, receiver in worker_init.receivers]
+    playing._note_pool_size(SimpleNamespace(concurrency=processes))
+    assert playing._own_core() == core
