@@ -15,7 +15,7 @@ from .history import (
     Ranked,
     is_opening,
 )
-from .scoring import result_of
+from .scoring import result_of, seated
 from .seeds import match_seed, new_seed, seating, seed_hash
 from .verifying import TournamentVerification, verify_tournament
 
@@ -34,6 +34,7 @@ __all__ = [
     "match_seed",
     "new_seed",
     "result_of",
+    "seated",
     "seating",
     "seed_hash",
     "verify_tournament",

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from engine.formats import Result
 from engine.records import GameRecord
 from engine.referee import final_ranks
+
+Contender = TypeVar("Contender")
 
 
 def result_of(records: Iterable[GameRecord], seating: Sequence[int]) -> Result:
@@ -17,7 +20,7 @@ def result_of(records: Iterable[GameRecord], seating: Sequence[int]) -> Result:
     return Result.from_ranks(list(ranks.values()))
 
 
-def seated(seating: Sequence[int], record: GameRecord) -> list[int]:
+def seated(seating: Sequence[Contender], record: GameRecord) -> list[Contender]:
     """The contender in each seat of this game."""
     leg = record.leg or 0
     return [*seating[leg:], *seating[:leg]]

@@ -1,6 +1,5 @@
 """A tournament's standings, results and sources, and its whole history, to download."""
 
-import gzip
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -10,10 +9,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from engine import proof
 from tournaments.brackets.board import Board
+from tournaments.brackets.history import gzipped_history
 from tournaments.brackets.models import Entrant, Status, Tournament
-from tournaments.matches.models import Records
 from tournaments.players.models import Player
 from tournaments.spreadsheets import csv_response
 from tournaments.submissions.models import Version
@@ -95,46 +93,10 @@ def history(board: Board) -> StreamingHttpResponse:
     if tournament.public_status != Status.FINISHED:
         raise Http404("A tournament can be downloaded once it has finished.")
     return StreamingHttpResponse(
-        _gzipped_history(board),
+        gzipped_history(board),
         content_type="application/gzip",
         headers=_attachment(f"{tournament.slug}.jsonl.gz"),
     )
-
-
-def _gzipped_history(board: Board) -> Iterator[bytes]:
-    """Gzip files can be strung together, so the stored records go out as they are."""
-
-    def line(value: object) -> bytes:
-        return gzip.compress(msgspec.json.encode(value) + b"\n")
-
-    def bot(version: Version | None, name: object) -> proof.Bot:
-        assert version is not None
-        return proof.Bot(str(name), version.number, version.source_id)
-
-    tournament = board.tournament
-    ranked = [
-        proof.Ranked(row.standing.rank, str(row.entrant), row.standing.points, row.standing.score)
-        for row in board.standings
-    ]
-    events = list(tournament.events.order_by("pk"))
-    yield line(
-        proof.Opening(
-            format=proof.FORMAT,
-            name=tournament.name,
-            game=tournament.game,
-            deals=tournament.deals,
-            setup=tournament.setup,
-            seed=tournament.seed,
-            seed_hash=proof.seed_hash(tournament.seed),
-            entrants=[bot(entrant.version, entrant) for entrant in board.entrants],
-            house=[bot(version, version.bot) for version in board.rivals],
-        )
-    )
-    for event in events:
-        yield line(event.data)
-        if event.match_id:
-            yield bytes(Records.objects.get(match=event.match_id).gzipped)
-    yield line(proof.Ending(ranked))
 
 
 def _private(entrant: Entrant) -> Cells:

@@ -1,13 +1,10 @@
 """Taking in the results of a tournament's matches, rating them, and taking them back."""
 
-import gzip
-
 import msgspec
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from engine import proof
-from engine.records import decode_record
 from tournaments.brackets.models import Event, Table, Tournament
 from tournaments.jobs.models import JobStatus
 from tournaments.ladders.ledger import rate_match, unrate_match
@@ -27,8 +24,7 @@ def collect_results(tournament: Tournament) -> None:
 def _take_result(tournament: Tournament, table: Table) -> None:
     match, replaced, due = table.attempt, table.match, table.read()
     assert match is not None
-    records = map(decode_record, gzip.decompress(match.records.gzipped).splitlines())
-    result = proof.result_of(records, proof.seating(tournament.seed, due))
+    result = proof.result_of(match.records.read(), proof.seating(tournament.seed, due))
     table.data = msgspec.to_builtins(replace(due, result=result))
     table.match, table.attempt, table.to_play = match, None, False
     table.save()

@@ -8,7 +8,7 @@ import msgspec
 from engine.formats import Result, extra_deals
 from engine.games import GAMES
 from engine.rating.tally import tally_match
-from engine.records import FaultMark, GameRecord, encode_records
+from engine.records import FaultMark, GameRecord
 from engine.referee import final_ranks, seeds
 from tournaments.brackets.models import Advance, Table
 from tournaments.brackets.tasks import advance_tournament
@@ -63,9 +63,10 @@ def finish(match, judge=first_name_wins):
             ranks.append([_rotated(final_ranks(game), -game.leg) for game in legs])
         result = Result.from_ranks(ranks)
         more = extra_deals(result, advance=table.read().advance, regular_deals=match.deals)
-    tally = tally_match(ranks)
+    tally, stored = tally_match(ranks), Records(match=match)
+    stored.write(records)
     with claim(Match, match.pk).finishing():
-        Records.objects.create(match=match, gzipped=gzip.compress(encode_records(records), 1))
+        stored.save()
         Match.with_held.filter(pk=match.pk).update(tally=msgspec.to_builtins(tally))
         for number, score in enumerate(tally.scores()):
             faults = {"crash": 1} if names[number] in judge(names) else {}

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from engine.proof import seed_hash, verify_tournament
 from tests.tournaments.brackets.playing import by_luck, download, run
 from tournaments.cli import app
+from tournaments.players.models import Player
 
 
 def where(lines, type):
@@ -116,6 +117,13 @@ def test_every_kind_of_tampering_is_caught_and_named(tournament, client):
         reasons = [bad.reason for bad in verify_tournament(map(json.dumps, lines)).bad]
         assert reasons, tamper
         assert any(part in reasons[0] for part in words.split("|")), (tamper, reasons)
+
+
+def test_a_download_verifies_after_a_player_is_renamed(tournament, client):
+    Player.objects.filter(username="a").update(username="renamed")
+    lines = download(client, tournament)
+    assert verify_tournament(lines).bad == []
+    assert '"a/bot"' not in "".join(lines)
 
 
 def test_the_command_checks_a_download_against_the_hash_noted_at_the_start(
