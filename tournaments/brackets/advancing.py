@@ -42,6 +42,10 @@ def _has_a_choice(tournament: Tournament) -> bool:
 
 def _apply(tournament: Tournament, step: formats.Plan) -> None:
     lost = [table.key for table in step.discard]
+    unfinished = tournament.tables.due(tournament.round)
+    if step.round > tournament.round and not lost and unfinished.exists():
+        # A replay is due, and the next round must be paired on its result.
+        step = formats.Plan(tournament.round, discard=(), new=(), finished=False)
     if lost or step.new or step.round != tournament.round:
         Event.objects.note(tournament, proof.Pairing(step.round, lost, list(step.new)))
     for table in tournament.tables.filter(key__in=lost):

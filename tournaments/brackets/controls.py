@@ -13,6 +13,8 @@ from tournaments.matches.models import Match
 from tournaments.players.models import Player
 from tournaments.submissions.models import Submission
 
+NOT_OVER = [Status.OPEN, Status.STARTING, Status.RUNNING, Status.PAUSED]
+
 
 def start_without_waiting(tournament: Tournament, staff: Player) -> None:
     start(tournament, staff, wait=False)
@@ -23,8 +25,7 @@ def pause(tournament: Tournament, staff: Player) -> None:
     with tournament.changing():
         _require(tournament, "paused", Status.RUNNING)
         tournament.status = Status.PAUSED
-        _matches(tournament).filter(status=JobStatus.WAITING).cancel()
-        tournament.tables.filter(attempt__status=JobStatus.CANCELLED).update(attempt=None)
+        _call_off(tournament, _matches(tournament).filter(status=JobStatus.WAITING))
         tournament.log.create(actor=staff, text="Paused.")
 
 
@@ -40,8 +41,7 @@ def cancel(tournament: Tournament, staff: Player) -> None:
     with tournament.changing():
         _require(tournament, "cancelled", *NOT_OVER)
         tournament.status = Status.CANCELLED
-        _matches(tournament).cancel()
-        tournament.tables.filter(attempt__status=JobStatus.CANCELLED).update(attempt=None)
+        _call_off(tournament, _matches(tournament))
         tournament.log.create(actor=staff, text="Cancelled.")
 
 
@@ -90,7 +90,6 @@ def parked_jobs(tournament: Tournament) -> list[Job]:
     return [job for jobs in _awaited(tournament) for job in jobs.filter(status=JobStatus.PARKED)]
 
 
-NOT_OVER = [Status.OPEN, Status.STARTING, Status.RUNNING, Status.PAUSED]
 CONTROLS = {
     "start": start,
     "start-without-waiting": start_without_waiting,
@@ -113,6 +112,11 @@ def _awaited(tournament: Tournament) -> list[JobQuerySet[Any]]:
 
 def _matches(tournament: Tournament) -> JobQuerySet[Match]:
     return Match.with_held.filter(tournament=tournament)
+
+
+def _call_off(tournament: Tournament, matches: JobQuerySet[Match]) -> None:
+    matches.cancel()
+    tournament.tables.filter(attempt__status=JobStatus.CANCELLED).update(attempt=None)
 
 
 def _last_round_begun(tournament: Tournament) -> int:

@@ -178,7 +178,7 @@ class Departure(Correction):
         entrant.save()
         Event.objects.note(self.tournament, proof.Departure(seed, self._disqualified))
         done = "Disqualified" if self._disqualified else "Withdrew"
-        return f"{done} {self._bot}", self.tournament.round
+        return f"{done} {self._bot}", 0  # the standings show it at once, whatever is held back
 
 
 def withdraw(tournament: Tournament, actor: Player, bot: Bot) -> None:

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.proof import verify_tournament
-from tests.tournaments.brackets.playing import download, last_name_wins, run, waiting
+from tests.tournaments.brackets.playing import download, finish, last_name_wins, run, waiting
 from tournaments.ladders.models import RatingChange
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
@@ -44,6 +44,20 @@ def test_a_replay_with_the_same_winner_costs_no_other_match(started, post, shown
     assert "already" in post("replay", match=first["id"]).json()["detail"]
     assert run(tournament).status == "finished"
     assert shown()["matches"][1:] == others
+
+
+def test_the_next_round_waits_for_a_replay(started, post, shown, client):
+    tournament = run(started(4, format="swiss"), rounds=0)
+    for match in waiting(tournament):
+        finish(match)
+    post("pause")
+    run(tournament)
+    post("replay", match=shown()["matches"][0]["id"])
+    post("resume")
+    assert len(waiting(run(tournament, rounds=0))) == 1
+    run(tournament, last_name_wins)
+    assert pairs(shown) == [["a", "c"], ["b", "d"], ["b", "c"], ["a", "d"]]
+    assert verify_tournament(download(client, tournament)).bad == []
 
 
 def test_a_disqualified_champion_lets_those_it_beat_back_in(

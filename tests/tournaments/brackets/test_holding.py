@@ -76,6 +76,12 @@ def test_a_round_can_be_revealed_while_it_is_played_but_not_before(started, post
     assert post("reveal-all").json()["status"] == "finished"
 
 
+def test_a_disqualification_shows_at_once_and_so_does_its_reason(started, post, client):
+    run(started(2, hold=True))
+    post("disqualify", bot="b/bot", reason="Copied")
+    assert "Disqualified b/bot: Copied" in client.get("/tournaments/cup/").text
+
+
 def test_staff_see_held_results_only_when_they_ask(started, client_of, staff):
     run(started(2, hold=True))
     organiser = client_of(staff)
