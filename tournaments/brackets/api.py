@@ -80,6 +80,13 @@ def tournament(request: HttpRequest, slug: str, held: bool = False) -> Json:
     return _described(request, find_tournament(slug), held)
 
 
+@router.delete(ONE, response={204: None}, auth=STAFF)
+def delete(request: HttpRequest, slug: str) -> ninja.Status[None]:
+    """Only one that never started."""
+    setting_up.delete(find_tournament(slug))
+    return ninja.Status(204, None)
+
+
 def _control_route(action: str) -> Callable[..., Json]:
     def route(request: HttpRequest, slug: str) -> Json:
         tournament = find_tournament(slug)

@@ -1,13 +1,11 @@
 """The forms with which staff enter bots and grant time."""
 
-from typing import Any
-
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from tournaments.brackets.entries import enter_bots, enter_players, find_bots
-from tournaments.brackets.forms import moment_input
+from tournaments.brackets.forms import MomentField
 from tournaments.brackets.models import Tournament
 from tournaments.players.models import ClassList, Player
 from tournaments.players.names import HOUSE
@@ -48,10 +46,10 @@ class EntrantsForm(forms.Form):
 
 
 class ExtensionForm(forms.Form):
-    player = forms.CharField(label="Username")
-    until = forms.DateTimeField(widget=moment_input())
+    player = forms.CharField(label="Username", widget=forms.TextInput({"list": "players"}))
+    until = MomentField()
 
-    def clean_player(self) -> Any:
+    def clean_player(self) -> Player:
         name = self.cleaned_data["player"]
         if player := Player.objects.filter(username__iexact=name).first():
             return player

@@ -25,6 +25,12 @@ class Field:
     house: dict[str, int]  # a gauntlet's rivals that are ready: name → version
     checks: list[Submission]  # unfinished, and able to change the above
 
+    @property
+    def players(self) -> list[Player]:
+        """All who are entered, with a working bot or not."""
+        owners = {entrant.bot.owner for entrant in self.entrants + self.unready}
+        return self.without_bot + [owner for owner in owners if not owner.is_house]
+
 
 class _Uploads:
     """A game's uploads, newest first, each player's up to their own deadline."""

@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 
 from django.core.exceptions import ValidationError
@@ -46,7 +47,7 @@ def forecast(tournament: Tournament, entrants: int) -> Forecast:
             f"If the bots use all their time, this keeps a core busy for {days:,.0f} days, and the "
             f"limit is {MOST_DAYS}. Choose fewer deals, a shorter clock or fewer matches."
         )
-    at_once = max(1, Match.with_held.filter(status=JobStatus.RUNNING).count())
+    at_once = _matches_at_once()
     a_leg = tournament.deals * _recent_seconds_a_game(tournament)
     likely = sum(
         _waves(round, at_once) * (SECONDS_A_MATCH + max(round.matches, default=0) * a_leg)
@@ -55,6 +56,16 @@ def forecast(tournament: Tournament, entrants: int) -> Forecast:
     )
     worst = _worst(tournament, preview, at_once)
     return Forecast(preview, at_once, min(likely, worst), worst)
+
+
+def _matches_at_once() -> int:
+    """The most that the workers are playing, or have lately played, side by side."""
+    recent = Match.with_held.done().order_by("-pk").values_list("finished_at", "seconds")
+    spans = [
+        (end - timedelta(seconds=seconds), end) for end, seconds in recent[:RECENT_MATCHES] if end
+    ]
+    overlaps = [sum(start < moment <= end for start, end in spans) for _, moment in spans]
+    return max(1, Match.with_held.filter(status=JobStatus.RUNNING).count(), *overlaps)
 
 
 def _waves(round: formats.RoundPreview, at_once: int) -> int:

@@ -1,6 +1,7 @@
 """The set-up form, which the API uses too, so that both have the same defaults and refusals."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cache
 from itertools import count
 from typing import Any
@@ -21,6 +22,7 @@ from tournaments.ladders.models import Ladder
 from tournaments.submissions.models import game_choices
 
 TAKEN_BY_A_PAGE = "new"
+YEARS = range(2000, 3000)
 SETTINGS = ["name", "slug", "description", "game", "format", "table_size", "rounds", "repeats"]
 SETTINGS += ["ranking", "qualifiers", "groups", "knockout", "advance", "third_place", "house_bots"]
 SETTINGS += ["deals", "move_ms", "reserve_ms", "memory_mb", "seeding", "entry", "rated"]
@@ -36,8 +38,14 @@ def house_bot_names() -> list[tuple[str, str]]:
     return sorted({(name, name) for game in GAMES for name in house_bots(game)})
 
 
-def moment_input() -> forms.DateTimeInput:
-    return forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+class MomentField(forms.DateTimeField):
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def validate(self, value: datetime | None) -> None:
+        """At the ends of the calendar, a time cannot be put into another zone."""
+        super().validate(value)
+        if value and value.year not in YEARS:
+            raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
 
 
 class SetupForm(forms.ModelForm[Tournament]):
@@ -65,9 +73,8 @@ class SetupForm(forms.ModelForm[Tournament]):
             "description": forms.Textarea({"rows": 3}),
             "format": forms.RadioSelect,
             "table_size": forms.Select(choices=[(seats, seats) for seats in range(2, 7)]),
-            "deadline": moment_input(),
-            "starts_at": moment_input(),
         }
+        field_classes = {"deadline": MomentField, "starts_at": MomentField}
         labels = {
             "repeats": "Times that each rival is met",
             "qualifiers": "Then a knockout of the best",

@@ -14,7 +14,7 @@ DEALS = 3
 
 @transaction.atomic
 def open_house_cup() -> None:
-    """Tournaments are never deleted, so this happens once. It starts when the checks are done."""
+    """It starts when the checks are done, and cannot be deleted then, so this happens once."""
     if Tournament.objects.exists():
         return
     cup = Tournament.objects.create(

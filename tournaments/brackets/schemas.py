@@ -10,9 +10,9 @@ from tournaments.brackets.models import Entry, Seeding, Status
 
 
 class Strict(Schema):
-    """A mistyped option would otherwise pass for its default."""
+    """A mistyped option would pass for its default, and unmeasured text for valid Unicode."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", str_max_length=10_000)
 
 
 class TournamentIn(Strict):

@@ -1,11 +1,11 @@
-"""Creating a tournament and changing its set-up. Refusals are ValidationErrors."""
+"""Creating, changing and deleting a tournament. Refusals are ValidationErrors."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from tournaments.brackets.entries import before_the_start, enter_bots, find_bots
 from tournaments.brackets.forecast import forecast
@@ -16,7 +16,10 @@ from tournaments.players.models import Player
 
 @transaction.atomic
 def create(form: SetupForm, staff: Player) -> Tournament:
-    tournament = form.save()
+    try:
+        tournament = form.save()
+    except IntegrityError:  # the form was sent twice at once
+        raise ValidationError("A tournament with that address has just been created.") from None
     tournament.log.create(actor=staff, text="Set the tournament up.")
     return tournament
 
@@ -48,7 +51,15 @@ def change(tournament: Tournament, form: SetupForm, staff: Player) -> None:
         tournament.log.create(actor=staff, text="Changed the set-up.", effects=effects)
 
 
+def delete(tournament: Tournament) -> None:
+    with tournament.locked():
+        if tournament.started_at:
+            raise ValidationError("A tournament that has started is kept. You can cancel it.")
+        tournament.delete()
+
+
 def require_valid(form: forms.BaseForm) -> None:
+    """For the API, whose errors name the field."""
     problems = [
         str(message) if name == NON_FIELD_ERRORS else f"{name}: {message}"
         for name, messages in form.errors.items()

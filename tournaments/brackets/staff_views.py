@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,9 +20,9 @@ from tournaments.brackets.corrections import LONGEST_REASON, Correction, Departu
 from tournaments.brackets.drawing import draw
 from tournaments.brackets.entry_forms import EntrantsForm, ExtensionForm
 from tournaments.brackets.field import extensions_running
-from tournaments.brackets.forecast import forecast
 from tournaments.brackets.forms import SetupForm
 from tournaments.brackets.models import Entry
+from tournaments.brackets.starting import check_field
 from tournaments.brackets.views import find_tournament, refusals_as_messages
 from tournaments.jobs.models import Host
 from tournaments.players.authentication import signed_in_player, staff_required
@@ -90,10 +91,8 @@ def _before_the_start(board: Board) -> dict[str, object]:
         "extension_form": ExtensionForm(),
         "extensions": extensions_running(board.tournament),
     }
-    if len(board.entrants) < 2:
-        return context | {"obstacle": "It needs at least 2 entrants. Add some below."}
     try:
-        ahead = forecast(board.tournament, len(board.entrants))
+        ahead = check_field(board.tournament, board.field)
     except ValidationError as error:
         return context | {"obstacle": " ".join(error.messages)}
     return context | {"forecast": ahead, "bracket": draw(board)}
@@ -120,11 +119,22 @@ def cancel(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @staff_required
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = find_tournament(slug)
+    if request.method != "POST":
+        return render(request, "brackets/delete.html", {"tournament": tournament})
+    with refusals_as_messages(request):
+        setting_up.delete(tournament)
+        messages.success(request, f"{tournament} is deleted.")
+    return redirect("tournaments")
+
+
+@staff_required
 @require_POST
 def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     form = EntrantsForm(request.POST, prefix="enter")
     with refusals_as_messages(request):
-        setting_up.require_valid(form)
+        _require_valid(form)
         form.enter(find_tournament(slug), signed_in_player(request))
     return redirect("manage-tournament", slug)
 
@@ -152,7 +162,7 @@ def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
 def extend(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, form = find_tournament(slug), ExtensionForm(request.POST)
     with refusals_as_messages(request), timezone.override(tournament.zone):
-        setting_up.require_valid(form)
+        _require_valid(form)
         entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
         messages.success(request, f"{form.cleaned_data['player']} has more time.")
     return redirect("manage-tournament", slug)
@@ -170,6 +180,11 @@ def remove(request: HttpRequest, slug: str, bot_id: int, disqualified: bool) -> 
     if entrant is None:
         raise Http404
     return _correct(request, Departure(tournament, entrant.bot, disqualified=disqualified))
+
+
+def _require_valid(form: BaseForm) -> None:
+    if not form.is_valid():
+        raise ValidationError(form.errors.as_data())
 
 
 def _correct(request: HttpRequest, correction: Correction) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.utils import timezone
 from engine import proof
 from tournaments.brackets.entries import before_the_start
 from tournaments.brackets.field import Field, draw_lots, extensions_running, gather
-from tournaments.brackets.forecast import forecast
+from tournaments.brackets.forecast import Forecast, forecast
 from tournaments.brackets.models import Advance, Entrant, Seeding, Status, Tournament
 from tournaments.players.models import Player
 
@@ -17,7 +17,7 @@ def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) ->
         raise ValidationError(f"The tournament is {tournament.status}, so it cannot be started.")
     field = gather(tournament)
     if not wait or not _must_wait(tournament, field):
-        _check(tournament, field)
+        check_field(tournament, field)
     with before_the_start(tournament):
         now = timezone.now()
         tournament.status, tournament.problem = Status.STARTING, ""
@@ -49,7 +49,7 @@ def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:
         return
     problem = ""
     try:
-        _check(tournament, field)  # it can take seconds, so before the lock
+        check_field(tournament, field)  # it can take seconds, so before the lock
     except ValidationError as error:
         problem = " ".join(error.messages)
     with tournament.changing():
@@ -65,16 +65,17 @@ def _must_wait(tournament: Tournament, field: Field) -> bool:
     return bool(field.checks or extensions_running(tournament))
 
 
-def _check(tournament: Tournament, field: Field) -> None:
+def check_field(tournament: Tournament, field: Field) -> Forecast:
+    """Raises ValidationError if it could not start with this field."""
     if len(field.entrants) < 2:
         raise ValidationError(
-            "A tournament needs at least 2 entrants whose upload has passed its check, "
+            "A tournament needs at least 2 entrants with a working version uploaded in time, "
             f"and this one has {len(field.entrants)}."
         )
     for name in tournament.house_bots:
         if name not in field.house:
             raise ValidationError(f"The house bot {name} has not passed its check.")
-    forecast(tournament, len(field.entrants))
+    return forecast(tournament, len(field.entrants))
 
 
 def _reopen(tournament: Tournament, problem: str) -> None:

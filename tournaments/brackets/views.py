@@ -20,6 +20,7 @@ from tournaments.brackets.models import Tournament
 from tournaments.brackets.projector import screen_for
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
+from tournaments.submissions.models import Submission
 
 NOTHING_NEW = 204  # htmx leaves the page as it is
 
@@ -80,9 +81,13 @@ def _own_part(board: Board, player: Player) -> dict[str, object]:
         return {"own": own}
     own += [entrant for entrant in board.field.unready if entrant.bot.owner_id == player.pk]
     bots = player.bots.filter(game=tournament.game).order_by("name")
+    deadline = entries.deadline_of(tournament, player)
+    uploads = Submission.objects.filter(version__bot__in=bots)
     return {
         "own": own,
-        "own_deadline": entries.deadline_of(tournament, player),
+        "own_deadline": deadline,
+        "own_checks": [c for c in board.field.checks if c.version.bot.owner_id == player.pk],
+        "was_late": deadline and uploads.filter(created_at__gt=deadline).exists(),
         "is_expected": player in board.field.without_bot,
         "why_closed": entries.why_closed_to(tournament, player),
         "other_bots": bots.exclude(pk__in=[entrant.bot_id for entrant in own]),
@@ -128,7 +133,7 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
-    """After the start there is no way back, so the page for that asks first."""
+    """Once entry has closed there is no way back, so the page for that asks first."""
     tournament = find_tournament(slug)
     with refusals_as_messages(request):
         name = request.POST.get("bot") or request.GET.get("bot", "")

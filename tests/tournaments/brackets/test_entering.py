@@ -90,6 +90,17 @@ def test_the_version_that_counts_is_the_last_to_be_uploaded_in_time_that_passes(
     assert versions(shown) == {"a/bot": 2, "b/bot": 1, "c/bot": 1, "d/bot": 1}
 
 
+def test_a_player_is_told_whether_an_upload_was_in_time(set_up, client_of):
+    set_up(2)
+    player, version = client_of(Player.objects.get(username="a")), upload("a")
+    pass_deadline()
+    page = player.get("/tournaments/cup/").text
+    assert f"{version} came in time" in page
+    assert "after the deadline" not in page
+    upload("a")
+    assert "after the deadline does not count" in player.get("/tournaments/cup/").text
+
+
 def test_an_extension_counts_for_one_player_and_the_start_waits_for_it(set_up, post, shown):
     tournament = set_up(2)
     pass_deadline()

@@ -1,11 +1,16 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from tests.support.cast import GAME
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.controls import CONTROLS
+from tournaments.brackets.forecast import forecast
+from tournaments.brackets.forms import SetupForm
 from tournaments.brackets.models import Tournament
+from tournaments.brackets.setting_up import create
+from tournaments.matches.models import Match
 
 CUP = {"slug": "cup", "name": "Cup", "game": GAME}
 
@@ -45,6 +50,8 @@ def test_the_api_takes_a_tournament_from_its_set_up_to_its_standings(bots, post,
         ({"time_zone": "../etc"}, "time_zone:"),
         ({"starts_at": "2001-01-01T00:00Z"}, "has passed"),
         ({"starts_at": "2999-01-01T00:00Z", "deadline": "2999-01-02T00:00Z"}, "close by the start"),
+        ({"deadline": "9999-12-31T23:59-12:00"}, "deadline: Give a year from 2000"),
+        ({"name": "\ud800"}, "name: Input should be a valid string"),
         ({"seats": 4}, "seats: Extra inputs"),
     ],
 )
@@ -84,14 +91,43 @@ def test_the_set_up_can_be_changed_until_the_start(set_up, staff, client_of, pos
     assert Tournament.objects.get().name == "Cup"
 
 
+def test_a_form_that_is_sent_twice_at_once_makes_one_tournament(staff):
+    first, second = SetupForm(CUP), SetupForm(CUP)
+    assert (first.is_valid(), second.is_valid()) == (True, True)
+    create(first, staff)
+    with pytest.raises(ValidationError, match="just been created"):
+        create(second, staff)
+
+
+def test_a_tournament_can_be_deleted_until_the_start(set_up, staff, client_of, post):
+    names = [str(entrant) for entrant in set_up(2).entrants.all()]
+    organiser = client_of(staff)
+    assert organiser.post("/tournaments/cup/manage/delete/").url == "/tournaments/"
+    assert post("", **CUP).status_code == 201
+    assert organiser.delete("/api/v1/tournaments/cup").status_code == 204
+    post("", **CUP, entrants=names)
+    post("start")
+    assert "is kept" in organiser.delete("/api/v1/tournaments/cup").json()["detail"]
+
+
+def test_the_forecast_counts_on_as_many_matches_at_once_as_were_lately_played(set_up):
+    tournament, now = set_up(4), datetime.now(UTC)
+    assert forecast(tournament, 4).at_once == 1
+    for end, seconds in [(10, 10), (4, 3), (8, 4), (9, 3), (20, 10)]:
+        ended = {"finished_at": now + timedelta(seconds=end), "seconds": seconds}
+        Match.objects.create(game="hungry-monkey", status="done", **ended)
+    assert forecast(tournament, 4).at_once == 3
+
+
 def test_only_staff_organise(set_up, owner, post, client_of):
     set_up(2)
     for route in ["", *CONTROLS, "replay", "disqualify", "extend"]:
         assert post(route, owner).status_code == 403
     player = client_of(owner)
+    assert player.delete("/api/v1/tournaments/cup").status_code == 403
     for route in ("log", "sources", "forecast"):
         assert player.get(f"/api/v1/tournaments/cup/{route}").status_code == 403
-    pages = ["", "set-up/", "do/start/", "entrants/", "entrants/add/", "extension/"]
+    pages = ["", "set-up/", "do/start/", "entrants/", "entrants/add/", "extension/", "delete/"]
     pages += ["entrants/1/disqualify/", "matches/1/replay/"]
     for page in ["new/", "cup/sources.zip", *(f"cup/manage/{page}" for page in pages)]:
         assert player.post(f"/tournaments/{page}").status_code == 403

@@ -9,6 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.db.models import F, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from engine import formats, proof
 from engine.formats import Format, Ranking
@@ -162,6 +163,10 @@ class Tournament(Terms):
     def entry_ends(self) -> datetime | None:
         """For a player with no extension."""
         return min(filter(None, [self.deadline, self.starts_at, self.closed_at]), default=None)
+
+    @property
+    def entry_has_ended(self) -> bool:
+        return self.entry_ends is not None and self.entry_ends < timezone.now()
 
     @property
     def awaits_start(self) -> bool:
