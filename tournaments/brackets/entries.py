@@ -103,10 +103,11 @@ def enter_players(
 def take_out(tournament: Tournament, actor: Player, bot: Bot) -> None:
     """No other bot of its owner's steps in by itself."""
     with before_the_start(tournament):
-        expected = tournament.admissions.filter(player=bot.owner_id).update(automatic=False)
-        removed, _ = tournament.entrants.filter(bot=bot).delete()
-        if not removed and not expected:
+        field = gather(tournament)
+        if bot not in (entrant.bot for entrant in field.entrants + field.unready):
             raise ValidationError(f"{bot} is not entered.")
+        tournament.admissions.filter(player=bot.owner_id).update(automatic=False)
+        tournament.entrants.filter(bot=bot).delete()
         tournament.log.create(actor=actor, text=f"Withdrew {bot}.")
 
 

@@ -193,6 +193,13 @@ def test_random_seeds_are_drawn_at_the_start(set_up, post, shown):
     assert drawn != sorted(drawn)
 
 
+def test_withdrawing_a_bot_that_is_not_entered_leaves_its_owner_in(class_entered, post, shown):
+    pupil = Player.objects.get(username="a")
+    active_version(pupil, "newer")
+    assert "not entered" in post("withdraw", pupil, bot="a/bot").json()["detail"]
+    assert "a/newer" in versions(shown)
+
+
 def test_the_house_cup_is_held_once(db):
     for name in ("greedy", "random"):
         active_version(house_player(), name)
