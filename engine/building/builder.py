@@ -1,5 +1,6 @@
 """Makes programs ready to run on this machine."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -51,9 +52,11 @@ class Builder:
         if toolchain := self.toolchain(language):
             return toolchain
         packages = [*language.packages, *(library.package for library in language.libraries)]
-        raise NotInstalledError(
-            f"{language.title} is not installed here. Install it with: {install_line(packages)}"
-        )
+        cure = f"Install it with: {install_line(packages)}"
+        if not shutil.which("apt-get"):
+            tool = language.build.compiler if language.build else language.run.command[0]
+            cure = f"Install it so that {tool} is on the PATH."
+        raise NotInstalledError(f"{language.title} is not installed here. {cure}")
 
     def build(self, program: Program, store: Store | None = None) -> Program:
         """The program with its build, from the store if it is there. Raises BuildError."""

@@ -1,12 +1,18 @@
 """Keeps a match on one core."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from engine.sandbox import HostError
-from engine.sandbox.process import stat_fields
+
+
+def usable_cores() -> list[int]:
+    if sys.platform == "linux" and hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
 
 
 @contextmanager
@@ -15,10 +21,14 @@ def pinned(core: int | None) -> Iterator[None]:
 
     Only one of them runs at a time, and handing over within a core is far quicker than waking
     another. It also gives every bot the same one core, however many threads it has.
+    Other systems than Linux choose the cores themselves.
     """
+    if sys.platform != "linux" or not hasattr(os, "sched_setaffinity"):
+        yield
+        return
     allowed = os.sched_getaffinity(0)
     if core is None:
-        core = int(stat_fields(Path("/proc/thread-self/stat").read_bytes())[36])
+        core = int(Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()[36])
     try:
         os.sched_setaffinity(0, {core})
     except OSError as error:

@@ -11,7 +11,7 @@ class Limits:
     reserve_ms: int = 500  # CPU time for each game, drawn on by moves that take longer
     memory_mb: int = 512
     startup_ms: int = 10_000  # more time for the first reply of a process
-    idle_ms: int = 2_000  # time asleep in each game, on top of twice the CPU time granted
+    idle_ms: int = 2_000  # time asleep, on top of what `Clock.idle` allows
     notes_length: int = 500_000  # characters of notes and logs kept with a bot's moves in a match
 
 
@@ -26,9 +26,12 @@ class Clock:
         self._charged_ns = 0
         self._cpu_seen_ns = 0
         self._slept_ms = 0
+        self._moves = 0
+        self._granted_ms = 0  # to the process, apart from the moves of this game
         self.start_game()
 
     def start_game(self) -> None:
+        self._granted_ms += self._limits.reserve_ms + self._moves * self._limits.move_ms
         self._reserve_ns = self._limits.reserve_ms * NS_PER_MS
         self._moves = 0
         self._idle_ms = 0
@@ -60,17 +63,26 @@ class Clock:
             self.time_ms = self._limits.move_ms + self._reserve_ns // NS_PER_MS
         if self._startup_ms:
             self._idle_ms = max(0, self._idle_ms - self._startup_ms)
+            self._granted_ms += min(self._startup_ms, cpu_ns // NS_PER_MS + self._slept_ms)
             self._startup_ms = 0
         self._charged_ns = cpu_ns
         self._moves += 1
         return True
 
     def idle(self, ms: int) -> bool:
-        """Charge time that the bot spent asleep, and tell whether it may sleep on."""
+        """Charge time that the bot spent asleep, and tell whether it may sleep on.
+
+        One game may sleep for twice the CPU time granted. A process may sleep only for the CPU time
+        that it has left unused, so a sleeper holds a worker no longer than a thinker can.
+        """
         self._idle_ms += ms
         self._slept_ms += ms
-        granted_ms = self._limits.reserve_ms + (self._moves + 1) * self._limits.move_ms
-        return self._idle_ms <= self._limits.idle_ms + 2 * granted_ms + self._startup_ms
+        moves_ms = (self._moves + 1) * self._limits.move_ms
+        spare_ms = self._limits.idle_ms + self._startup_ms
+        return (
+            self._idle_ms <= spare_ms + 2 * (self._limits.reserve_ms + moves_ms)
+            and self.spent_seconds * 1000 <= spare_ms + self._granted_ms + moves_ms
+        )
 
     def _excess_ns(self, cpu_ns: int) -> int:
         return cpu_ns - self._charged_ns - self._free_ns - self._startup_ms * NS_PER_MS

@@ -1,15 +1,7 @@
 """One conversation with one process: send a turn, and wait for the reply within the limits."""
 
-import fcntl
-import os
-import resource
-import select
-import signal
-import termios
 import time
-from array import array
 from collections.abc import Sequence
-from contextlib import suppress
 
 from engine.programs import Program
 from engine.referee import faults, protocol
@@ -17,9 +9,9 @@ from engine.referee.clock import NS_PER_MS, Clock, Limits
 from engine.referee.notes import Notebook
 from engine.sandbox import Activity, HostError, Process
 
+KILLED = -9  # by SIGKILL, which the sandbox lets no bot send
 REPLY_BYTES = 16 * 1024
 KNOWN_REPLIES = 256
-PIPE_BYTES = 16 * resource.getpagesize()  # all that a pipe holds, so one read empties it
 LOG_END_BYTES = 4096  # enough to reach past a runtime's stack trace to its error
 SLICE_MS = 5  # how often a thinking bot is looked at
 SETTLE_MS = 1
@@ -46,10 +38,6 @@ class Connection:
         self._paused = False
         self._measure_at_ns = 0
         self._known_replies: dict[bytes, str] = {}
-        self._unread = array("i", [0])
-        self._anything = _poller(process.stdout, process.stderr, process.exited)
-        self._output = _poller(process.stdout)
-        self._only_output = [(process.stdout, select.POLLIN)]
 
     def ask(self, messages: bytes, legal: Sequence[str], at: int) -> str:
         """Send messages that end with a turn, and return the legal action that answers it.
@@ -57,19 +45,18 @@ class Connection:
         Raises FaultError if the bot fails. The bot is left running, in case it moves again.
         """
         process = self._process
-        unsent = self._send(messages)
+        unsent = process.send(messages)
         if self._paused:
             self._paused = False
             process.resume()
 
         # Most replies come whole and at once, and have been seen before. That path decides the
         # speed of a match, so it makes as few calls as it can.
-        output = b""
-        if not unsent and self._anything.poll(SLICE_MS) == self._only_output:
-            output = os.read(process.stdout, REPLY_BYTES + 1)
+        prompt = b"" if unsent else process.prompt_output(SLICE_MS, REPLY_BYTES + 1)
+        output = prompt or b""
         action = self._known_replies.get(output)
         if action is None and b"\n" not in output:
-            output, unsent = self._await_line(output, unsent)
+            output, unsent = self._await_line(output, unsent, has_waited=prompt is None)
 
         cpu_ns = process.cpu_ns()
         if cpu_ns >= self._measure_at_ns:
@@ -77,8 +64,7 @@ class Connection:
         if not self.clock.end_move(cpu_ns):
             raise faults.out_of_time(self.clock.allowed_ms)
         # A JSON parser may fairly stop short of the newline; any more unread, and it is no reply.
-        fcntl.ioctl(process.stdin, termios.FIONREAD, self._unread)
-        if unsent or self._unread[0] > 1:
+        if unsent or process.unread() > 1:
             raise faults.out_of_turn(output, self._language)
         if action is None or self.clock.move_ns >= NS_PER_MS:
             action = self._read_reply(output, at)
@@ -94,16 +80,15 @@ class Connection:
     def hang_up(self, messages: bytes) -> None:
         """Send the last messages and the end of input, and give the bot a moment to finish."""
         process = self._process
-        unsent = self._send(messages)
+        unsent = process.send(messages)
         process.resume()
-        poller = _poller(process.exited)
         spent_ns = process.cpu_ns() + LAST_WORDS_MS * NS_PER_MS
         idle_ms = 0
         for _ in range(LAST_WORDS_WALL_MS // SLICE_MS):
-            unsent = unsent and self._send(unsent)
+            unsent = unsent and process.send(unsent)
             if not unsent:
-                process.close_stdin()
-            if poller.poll(SLICE_MS):
+                process.close_input()
+            if process.wait_for_exit(SLICE_MS):
                 break
             idle_ms += SLICE_MS * (process.activity() is not Activity.RUNNABLE)
             self.drain_log()
@@ -113,19 +98,12 @@ class Connection:
         self.drain_log()
 
     def drain_log(self) -> None:
-        self._log.write(_read(self._process.stderr, PIPE_BYTES))
+        self._log.write(self._process.read_log())
 
     def log_end(self) -> str:
         """The last that this process has written to its log."""
         self.drain_log()
         return self._log.end(min(LOG_END_BYTES, self._log.written - self._log_start))
-
-    def _send(self, data: bytes) -> bytes:
-        """Write as much as the pipe takes, without waiting, and return the rest."""
-        try:
-            return data[os.write(self._process.stdin, data) :]
-        except (BlockingIOError, BrokenPipeError):
-            return data
 
     def _read_reply(self, output: bytes, at: int) -> str:
         if len(output) > REPLY_BYTES:
@@ -138,34 +116,34 @@ class Connection:
             self._known_replies[output] = action
         return action
 
-    def _await_line(self, output: bytes, unsent: bytes) -> tuple[bytes, bytes]:
+    def _await_line(self, output: bytes, unsent: bytes, has_waited: bool) -> tuple[bytes, bytes]:
         """Wait for a line, slice by slice. Returns the output and what is still unsent.
 
         A slice counts as sleep only if the bot could not have run at its end, and never for more
         than its nominal length. So neither a busy host nor a stalled one costs a bot anything.
         """
         process, clock = self._process, self.clock
-        reading_ms = 0
+        reading_ms = listening_ms = 0
         starved_ms = STARVED_MS + STARVED_PER_MS_ALLOWED * clock.allowed_ms
+        slice_ends = time.perf_counter() + (0 if has_waited else SLICE_MS / 1000)
         while starved_ms > 0:
-            slice_ends = time.monotonic() + SLICE_MS / 1000
             # A bot that has just written to its log is runnable, so let it settle before judging.
             activity = None
             while activity is None:
-                if time.monotonic() < slice_ends:
-                    ready = dict(self._anything.poll(SLICE_MS - SETTLE_MS))
-                    self._unwatch_closed(ready)
+                has_ended = False
+                if time.perf_counter() < slice_ends:
+                    has_ended = process.wait(SLICE_MS - SETTLE_MS)
                 else:
-                    ready = dict(self._output.poll(SETTLE_MS))
+                    process.wait_for_output(SETTLE_MS)
                     activity = process.activity()
-                unsent = unsent and self._send(unsent)
-                output += _read(process.stdout, REPLY_BYTES + 1)
+                unsent = unsent and process.send(unsent)
+                output += process.read_output(REPLY_BYTES + 1)
                 self.drain_log()  # afterwards, so as to have all that came before a reply
                 if b"\n" in output:
                     return output, unsent
                 if len(output) > REPLY_BYTES:
                     raise faults.too_long(output, REPLY_BYTES, self._language)
-                if process.exited in ready:
+                if has_ended:
                     raise self._explain_exit()
 
             cpu_ns = process.cpu_ns()
@@ -176,23 +154,20 @@ class Connection:
             reading_ms = reading_ms + SLICE_MS if activity is Activity.READING else 0
             if reading_ms > READING_MS:
                 raise faults.awaiting_input(output, self._language)
+            # The time to start is for loading, and not for a reply that was never flushed.
+            listening_ms += SLICE_MS * (activity is Activity.LISTENING and process.unread() <= 1)
+            if listening_ms > self._limits.idle_ms + 2 * clock.time_ms:
+                raise faults.silent(output, self._language)
             if activity is Activity.RUNNABLE:
                 starved_ms -= SLICE_MS
             elif not clock.idle(SLICE_MS):
                 raise faults.asleep(output, self._language)
+            slice_ends = time.perf_counter() + SLICE_MS / 1000
         raise HostError("The host is too busy to give a bot its CPU time.")
-
-    def _unwatch_closed(self, ready: dict[int, int]) -> None:
-        """A pipe that the bot has closed would wake the referee without end."""
-        for pipe in (self._process.stdout, self._process.stderr):
-            if ready.get(pipe) == select.POLLHUP:
-                self._anything.unregister(pipe)
-                with suppress(KeyError):
-                    self._output.unregister(pipe)
 
     def _explain_exit(self) -> Exception:
         code = self._process.exit_code()
-        if code == -signal.SIGKILL:  # which the sandbox lets no bot send
+        if code == KILLED:
             return HostError(
                 "A bot was killed from outside, perhaps as the host ran out of memory."
             )
@@ -205,17 +180,3 @@ class Connection:
 
     def _is_over_memory(self) -> bool:
         return self._process.memory_bytes() > self._limits.memory_mb << 20
-
-
-def _poller(*descriptors: int) -> "select.poll":
-    poller = select.poll()
-    for descriptor in descriptors:
-        poller.register(descriptor, select.POLLIN)
-    return poller
-
-
-def _read(pipe: int, size: int) -> bytes:
-    try:
-        return os.read(pipe, size)
-    except BlockingIOError:
-        return b""

@@ -13,6 +13,7 @@ from engine.sandbox.filesystem import TMP_MB
 
 QUOTE_LENGTH = 120
 LISTED_ACTIONS = 20
+WINDOWS_BAD_ADDRESS = (0xC0000005, 0xC00000FD)  # an access violation, and a stack overflow
 BAD_ADDRESS = (
     "It used memory that is not its own: look for a null pointer, an index out of range, "
     "or recursion that overflows the stack."
@@ -51,7 +52,16 @@ def out_of_time(allowed_ms: int) -> FaultError:
 def asleep(unfinished: bytes, language: Language) -> FaultError:
     return FaultError(
         FaultKind.TIMEOUT,
-        f"The bot slept or waited for too long, and no reply came. {_flush(unfinished, language)}",
+        "The bot slept or waited for too long, and no reply came. Sleep adds up from game to game. "
+        f"{_flush(unfinished, language)}",
+    )
+
+
+def silent(unfinished: bytes, language: Language) -> FaultError:
+    return FaultError(
+        FaultKind.TIMEOUT,
+        "The bot stood still on its turn, as if it were waiting for more input. "
+        f"{_flush(unfinished, language)}",
     )
 
 
@@ -72,7 +82,8 @@ def exited(code: int, log_end: str, memory_mb: int, program: Program) -> FaultEr
         return FaultError(
             FaultKind.MEMORY,
             f"The bot was refused memory. Keep well within {memory_mb:,} MB, "
-            "and use private memory: shared maps are always refused.",
+            "and use plain private memory: a map that is shared, locked, populated or grows down "
+            "is always refused.",
         )
     if "No space left on device" in last_line:
         return FaultError(FaultKind.MEMORY, f"The bot filled /tmp. Keep it within {TMP_MB} MB.")
@@ -83,7 +94,7 @@ def exited(code: int, log_end: str, memory_mb: int, program: Program) -> FaultEr
     if code < 0:
         how = f"was ended by signal {-code} ({signal.strsignal(-code)})"
     advice = advise(language, log_end, program.build.libraries if program.build else None)
-    if code == -signal.SIGSEGV:
+    if code in (-signal.SIGSEGV, *WINDOWS_BAD_ADDRESS):
         advice = BAD_ADDRESS
     advice = advice or "Look for the cause at the end of its log."
     return FaultError(FaultKind.CRASH, f"The bot {how}. {advice}")

@@ -23,10 +23,11 @@ from engine.sandbox.filesystem import (
 )
 from engine.sandbox.gate import Cell
 from engine.sandbox.kit_archive import kit_archive
-from engine.sandbox.process import Process, run_command
-from engine.sandbox.script import Outcome, Script, read_products
+from engine.sandbox.linux_process import LinuxProcess
+from engine.sandbox.process import run_command
+from engine.sandbox.script import Outcome, Script
 from engine.sandbox.seccomp import compile_filter
-from engine.sandbox.watching import watch
+from engine.sandbox.watching import read_products, watch
 
 THREADS = 64
 OPEN_FILES = 64
@@ -50,7 +51,7 @@ class Sandbox:
                 )
 
     @contextmanager
-    def launch(self, program: Program, memory_mb: int) -> Iterator[Process]:
+    def launch(self, program: Program, memory_mb: int) -> Iterator[LinuxProcess]:
         host.require_linux()
         command, environment = run_command(program, memory_mb, BOT_FOLDER, BUILD_FOLDER, KIT_PATH)
         tools = [host.find_tool(name) for name in ("prlimit", "sh")]

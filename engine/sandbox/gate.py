@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 from engine.sandbox import host
 from engine.sandbox.errors import HostError, SandboxError
 from engine.sandbox.filesystem import BOT_FOLDER
-from engine.sandbox.process import Process, stat_fields
+from engine.sandbox.linux_process import LinuxProcess, stat_fields
 
 NOBODY = 65534
 STACK_MB = 8
@@ -51,7 +51,7 @@ class Cell:
 
 
 class Started(NamedTuple):
-    process: Process
+    process: LinuxProcess
     init_pid: int
     scratch: list[int]  # those folders, open
 
@@ -68,7 +68,9 @@ def start(cell: Cell, cleanup: ExitStack) -> Started:
 
 def _spawn(cell: Cell) -> Popen[bytes]:
     bwrap, prlimit, sh = (str(host.find_tool(name)) for name in ("bwrap", "prlimit", "sh"))
-    command = [bwrap, *ISOLATION, *cell.mounts, "--dir", BOT_FOLDER]
+    # A limit of 1, unlike 0, also keeps a crash from the host's core dump handler. It is set
+    # outside, since the filter lets nothing inside change it.
+    command = [prlimit, _limit("core", 1), bwrap, *ISOLATION, *cell.mounts, "--dir", BOT_FOLDER]
     with ExitStack() as stack:
         # Memory files leave nothing on disk, even if this process is killed.
         rules = _memory_file(cell.seccomp, stack)
@@ -114,11 +116,13 @@ def _resource_limits(cell: Cell) -> Iterator[str]:
         "nproc": cell.threads + 1,  # pid 1 counts too
         "nofile": cell.open_files,
         "sigpending": cell.threads,
-        "core": 1,  # unlike 0, this also keeps a crash from the host's core dump handler
     }
-    for name, limit in limits.items():
-        _, ceiling = resource.getrlimit(getattr(resource, f"RLIMIT_{name.upper()}"))
-        yield f"--{name}={limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)}"
+    return (_limit(name, limit) for name, limit in limits.items())
+
+
+def _limit(name: str, limit: int) -> str:
+    _, ceiling = resource.getrlimit(getattr(resource, f"RLIMIT_{name.upper()}"))
+    return f"--{name}={limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)}"
 
 
 def _pass_gate(bwrap: Popen[bytes], cell: Cell, cleanup: ExitStack) -> Started:
@@ -144,7 +148,7 @@ def _pass_gate(bwrap: Popen[bytes], cell: Cell, cleanup: ExitStack) -> Started:
             "Run it as an ordinary user, or give its container --cap-add SYS_PTRACE.",
         ) from error
     Path(f"/proc/{pid}/oom_score_adj").write_text("1000")  # short of memory, the host kills bots
-    process = Process(pid, bwrap, cleanup, scratch[0])
+    process = LinuxProcess(pid, bwrap, cleanup, scratch[0])
     os.write(process.stdin, b"\n")
     return Started(process, init_pid, scratch)
 

@@ -38,7 +38,7 @@ GENERAL_CURE = (
 def require_linux() -> None:
     if sys.platform != "linux":
         raise SandboxError(
-            "Running bots needs Linux.",
+            "The sandbox needs Linux.",
             "Use a Linux machine, a virtual machine, or WSL 2 on Windows.",
         )
 

@@ -1,12 +1,10 @@
 """A shell script that may start processes, such as a build, and what comes of it."""
 
-import os
-import stat
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-MOST_PRODUCTS = 100
+KEPT_BYTES = 16 * 1024
 
 
 @dataclass(frozen=True)
@@ -59,23 +57,18 @@ class ScriptRunner(Protocol):
         """Run a script to its end, or raise ScriptError or HostError."""
 
 
-def read_products(folder: int, limits: ScriptLimits) -> dict[str, bytes]:
-    """The plain files in an open folder. Whatever wrote them must have ended."""
-    products = {}
-    room = limits.product_mb << 20
-    try:
-        names = os.listdir(folder)
-        if len(names) > MOST_PRODUCTS:
-            raise ScriptError(f"made more than {MOST_PRODUCTS} files")
-        for name in sorted(names):
-            status = os.stat(name, dir_fd=folder, follow_symlinks=False)
-            if not stat.S_ISREG(status.st_mode) or not name.isprintable():
-                raise ScriptError(f"made {name!r}, which is not a plain file with a plain name")
-            room -= status.st_size  # which a sparse file may claim without taking space
-            if room < 0:
-                raise ScriptError(f"made more than {limits.product_mb} MB")
-            with os.fdopen(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder), "rb") as file:
-                products[name] = file.read(status.st_size)
-    except PermissionError as error:
-        raise ScriptError("made a file that cannot be read") from error
-    return products
+class Words:
+    """Keeps the start of what a script prints, as a compiler's first error is the one to mend."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._kept = b""
+
+    def add(self, data: bytes) -> None:
+        self.size += len(data)
+        self._kept += data[: KEPT_BYTES - len(self._kept)]
+
+    def text(self) -> str:
+        # PostgreSQL cannot store a NUL in text.
+        text = self._kept.decode(errors="replace").replace("\0", "\N{REPLACEMENT CHARACTER}")
+        return f"{text}\n[the rest is left out]\n" if self.size > KEPT_BYTES else text

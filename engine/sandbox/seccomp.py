@@ -48,6 +48,7 @@ THREAD_OPTIONS = 0x7C0000 | 0x1000000  # SYSVSEM, SETTLS, DETACHED and the three
 NEW_NAMESPACES = 0x7E020000
 CLONE_PARENT = 0x8000
 MAP_SHARED, MAP_PRIVATE, MAP_TYPE, MAP_ANONYMOUS, MAP_HUGETLB = 0x1, 0x2, 0xF, 0x20, 0x40000
+MAP_GROWSDOWN, MAP_LOCKED, MAP_POPULATE = 0x100, 0x2000, 0x8000
 FCNTLS = (0, 1, 2, 3, 4, 1030)  # F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC
 IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 TERMINAL_IOCTLS = (0x5401, 0x5413)  # TCGETS, TIOCGWINSZ
@@ -60,7 +61,8 @@ AF_UNIX, SOCK_STREAM, SOCK_SEQPACKET, SOCK_TYPE = 1, 1, 5, 0xF
 # a bot could also bring it on by lowering RLIMIT_CPU (0) or RLIMIT_RTTIME (15).
 SIGKILL, SIGCONT = 9, 18
 SIGNALS = [number for number in range(65) if number not in (SIGKILL, SIGCONT)]
-RLIMITS = range(1, 15)
+RLIMIT_CORE = 4  # lowered, it would let a crash reach the host's core dump handler
+RLIMITS = [limit for limit in range(1, 15) if limit != RLIMIT_CORE]
 
 INT = 2**32 - 1
 LONG = 2**64 - 1
@@ -103,9 +105,12 @@ def rules(for_build: bool) -> Iterator[Rule]:
     yield from (Rule(call, answer=errno.EPERM) for call in REFUSED.split())
     yield from _process_rules(for_build)
 
-    # Shared anonymous memory can be kept while it is out of the process's resident set.
-    yield from _allow("mmap", 3, [MAP_PRIVATE], MAP_TYPE | MAP_HUGETLB)
-    yield from _allow("mmap", 3, [MAP_SHARED], MAP_TYPE | MAP_ANONYMOUS)
+    # A pause does not interrupt the filling of a map, and RLIMIT_DATA passes over one that grows
+    # down. Shared anonymous memory can be kept while it is out of the process's resident set.
+    unbounded = (MAP_POPULATE, MAP_LOCKED, MAP_GROWSDOWN)
+    yield from (Rule("mmap", (Bits(3, flag, flag),), errno.ENOMEM) for flag in unbounded)
+    yield from _allow("mmap", 3, [MAP_PRIVATE], MAP_TYPE | MAP_HUGETLB | sum(unbounded))
+    yield from _allow("mmap", 3, [MAP_SHARED], MAP_TYPE | MAP_ANONYMOUS | sum(unbounded))
     shared_memory = Bits(3, MAP_SHARED | MAP_ANONYMOUS, MAP_TYPE | MAP_ANONYMOUS)
     yield Rule("mmap", (shared_memory,), errno.ENOMEM)
 

@@ -1,49 +1,53 @@
 """Holds a script and all the processes that it starts to their limits."""
 
 import os
-import select
 import signal
+import stat
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from engine.sandbox.errors import HostError
-from engine.sandbox.process import Process, folder_bytes, memory_bytes, read_threads, stat_fields
-from engine.sandbox.script import ScriptError, ScriptLimits
+from engine.sandbox.linux_process import (
+    LinuxProcess,
+    folder_bytes,
+    memory_bytes,
+    read_threads,
+    stat_fields,
+)
+from engine.sandbox.script import ScriptError, ScriptLimits, Words
 
-SLICE_SECONDS = 0.02
-KEPT_BYTES = 16 * 1024
+SLICE_MS = 20
+MOST_PRODUCTS = 100
 # A script that is ready to run, but takes this many times its CPU time, is on too busy a host.
 STARVED_PER_SECOND_ALLOWED = 20
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 
-def watch(process: Process, root: int, folders: Sequence[int], limits: ScriptLimits) -> str:
+def watch(process: LinuxProcess, root: int, folders: Sequence[int], limits: ScriptLimits) -> str:
     """Wait for a script to succeed, and return its words. Its processes descend from `root`."""
-    output = _Output(process.stdout)
-    exited = select.poll()
-    exited.register(process.exited, select.POLLIN)
+    words = Words()
     starved_at = time.monotonic() + STARVED_PER_SECOND_ALLOWED * max(limits.cpu_seconds, 30)
     idle_seconds = 0.0
     last_ticks = 0
     while True:
-        ended = exited.poll(SLICE_SECONDS * 1000)
-        output.drain()
-        if output.size > limits.output_kb << 10:
-            raise ScriptError(f"printed more than {limits.output_kb:,} KB", output.words())
+        ended = process.wait_for_exit(SLICE_MS)
+        words.add(process.read_output(1 << 20))
+        if words.size > limits.output_kb << 10:
+            raise ScriptError(f"printed more than {limits.output_kb:,} KB", words.text())
         if ended:
             break
         ticks, memory, is_runnable = _measure(root)
         if not is_runnable and ticks == last_ticks:
-            idle_seconds += SLICE_SECONDS
+            idle_seconds += SLICE_MS / 1000
         last_ticks = ticks
         if ticks > limits.cpu_seconds * TICKS_PER_SECOND:
-            raise ScriptError(f"took more than {limits.cpu_seconds} s of CPU time", output.words())
+            raise ScriptError(f"took more than {limits.cpu_seconds} s of CPU time", words.text())
         if idle_seconds > limits.idle_seconds:
-            raise ScriptError(f"stood still for {limits.idle_seconds} s", output.words())
+            raise ScriptError(f"stood still for {limits.idle_seconds} s", words.text())
         if memory + sum(map(folder_bytes, folders)) > limits.memory_mb << 20:
-            raise ScriptError(f"used more than {limits.memory_mb:,} MB of memory", output.words())
+            raise ScriptError(f"used more than {limits.memory_mb:,} MB of memory", words.text())
         if time.monotonic() > starved_at:
             raise HostError("The host is too busy to give a build its CPU time.")
 
@@ -51,28 +55,8 @@ def watch(process: Process, root: int, folders: Sequence[int], limits: ScriptLim
     if code in (-signal.SIGKILL, 128 + signal.SIGKILL):  # which the sandbox lets no script send
         raise HostError("A build was killed from outside, perhaps as the host ran out of memory.")
     if code:
-        raise ScriptError("failed", output.words())
-    return output.words()
-
-
-class _Output:
-    """Keeps the start, since a compiler's first error is the one to mend."""
-
-    def __init__(self, pipe: int) -> None:
-        self.size = 0
-        self._pipe = pipe
-        self._kept = b""
-
-    def drain(self) -> None:
-        with suppress(BlockingIOError):
-            data = os.read(self._pipe, 1 << 20)
-            self.size += len(data)
-            self._kept += data[: KEPT_BYTES - len(self._kept)]
-
-    def words(self) -> str:
-        # PostgreSQL cannot store a NUL in text.
-        text = self._kept.decode(errors="replace").replace("\0", "\N{REPLACEMENT CHARACTER}")
-        return f"{text}\n[the rest is left out]\n" if self.size > KEPT_BYTES else text
+        raise ScriptError("failed", words.text())
+    return words.text()
 
 
 def _measure(root: int) -> tuple[int, int, bool]:
@@ -94,3 +78,25 @@ def _family(pid: int) -> Iterator[int]:
     with suppress(FileNotFoundError, ProcessLookupError):
         for child in b" ".join(read_threads(pid, "children")).split():
             yield from _family(int(child))
+
+
+def read_products(folder: int, limits: ScriptLimits) -> dict[str, bytes]:
+    """The plain files in an open folder. Whatever wrote them must have ended."""
+    products = {}
+    room = limits.product_mb << 20
+    try:
+        names = os.listdir(folder)
+        if len(names) > MOST_PRODUCTS:
+            raise ScriptError(f"made more than {MOST_PRODUCTS} files")
+        for name in sorted(names):
+            status = os.stat(name, dir_fd=folder, follow_symlinks=False)
+            if not stat.S_ISREG(status.st_mode) or not name.isprintable():
+                raise ScriptError(f"made {name!r}, which is not a plain file with a plain name")
+            room -= status.st_size  # which a sparse file may claim without taking space
+            if room < 0:
+                raise ScriptError(f"made more than {limits.product_mb} MB")
+            with os.fdopen(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder), "rb") as file:
+                products[name] = file.read(status.st_size)
+    except PermissionError as error:
+        raise ScriptError("made a file that cannot be read") from error
+    return products

@@ -93,6 +93,22 @@ def test_a_common_mistake_in_play_has_its_own_sentence(build, name, source, advi
 
 
 @pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("main.js", "process.stdin.on('data', () => process.stdout.write('{}'))"),
+        (
+            "Main.java",
+            "class Main { public static void main(String[] a) throws Exception {"
+            "while (System.in.read() >= 0); } }",
+        ),
+    ],
+)
+def test_a_runtime_that_never_ends_its_reply_does_not_get_the_time_to_start(build, name, source):
+    fault = fault_of(build({name: source}), move_ms=20, reserve_ms=50, idle_ms=0)
+    assert "as if it were waiting for more input" in fault.explanation
+
+
+@pytest.mark.parametrize(
     ("name", "source", "words", "advice"),
     [
         ("main.c", "int main() { return x; }", "main.c:1:21: error", "The build failed."),

@@ -45,10 +45,42 @@ def test_sleep_adds_up_over_a_game():
     clock = Clock(Limits())
     assert clock.idle(10_000)
     clock.end_move(0)
-    assert clock.idle(2_000 + 2 * (500 + 2 * 20))
+    for _ in range(20):
+        clock.start_game()
+    assert clock.idle(2_000 + 2 * (500 + 20))
     assert not clock.idle(5)
     clock.start_game()
     assert clock.idle(5)
+
+
+def games_survived(cpu_ms, sleep_ms, nap_ms=0):
+    """Of 100 games of 30 moves, after two seconds asleep to start, with a nap in each game."""
+    clock, spent_ms = Clock(Limits()), 0
+    clock.idle(2_000)
+    clock.end_move(0)
+    for game in range(100):
+        for move in range(30):
+            spent_ms += cpu_ms
+            if not (
+                clock.idle(sleep_ms + nap_ms * (not move)) and clock.end_move(spent_ms * 10**6)
+            ):
+                return game
+        clock.start_game()
+    return 100
+
+
+def test_a_process_may_sleep_only_for_the_time_that_it_leaves_unused():
+    assert games_survived(cpu_ms=0, sleep_ms=16) == 100
+    assert games_survived(cpu_ms=0, sleep_ms=20, nap_ms=500) == 100
+    assert games_survived(cpu_ms=36, sleep_ms=0) == 100
+    assert games_survived(cpu_ms=0, sleep_ms=0, nap_ms=2_500) == 1
+    assert games_survived(cpu_ms=36, sleep_ms=20) == 3
+
+
+def test_a_bot_that_naps_in_every_game_times_out():
+    napper = bot(on_message="if message['type'] == 'start': time.sleep(0.25)")
+    fault = first_fault(napper, deals=30, limits=Limits(1, 20, idle_ms=400))
+    assert (fault.kind, fault.leg) == (FaultKind.TIMEOUT, 0)
 
 
 @pytest.mark.parametrize("setup", ["time.sleep(2)", "spin(2000)"])

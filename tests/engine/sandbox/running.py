@@ -41,6 +41,7 @@ def read(pipe):
 def run(source, files=(), launcher=None):
     """The words that the snippet prints. It must end well."""
     with (launcher or Sandbox()).launch(program(source, files), memory_mb=128) as process:
-        wait_for(process.exited)
-        assert process.exit_code() == 0, read(process.stderr)
-        return read(process.stdout).split()
+        assert process.wait_for_exit(PATIENCE * 1000)
+        assert process.exit_code() == 0, process.read_log()
+        process.wait_for_output(PATIENCE * 1000)
+        return process.read_output(65536).decode().split()

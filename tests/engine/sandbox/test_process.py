@@ -13,7 +13,7 @@ import pytest
 from engine.sandbox import Activity, Sandbox
 from engine.sandbox.unsandboxed import Unsandboxed
 
-from .running import PATIENCE, program, read, run, wait_for
+from .running import PATIENCE, program, read, run
 
 ROOT = Path(__file__).parents[3]
 launchers = pytest.mark.parametrize("launcher", [Sandbox(), Unsandboxed()], ids=["in", "out"])
@@ -36,10 +36,9 @@ def python(source, **options):
     return subprocess.Popen([sys.executable, "-c", source], cwd=ROOT, text=True, **options)
 
 
-@launchers
-def test_a_paused_process_uses_no_time_until_it_is_resumed(launcher):
+def test_a_paused_process_uses_no_time_until_it_is_resumed():
     spinner = program("import time\nprint(flush=True)\nwhile time.process_time() < 20: pass")
-    with launcher.launch(spinner, memory_mb=128) as process:
+    with Sandbox().launch(spinner, memory_mb=128) as process:
         read(process.stdout)
         process.pause()
         eventually(lambda: process.activity() is Activity.ASLEEP)
@@ -57,7 +56,7 @@ def test_a_paused_process_uses_no_time_until_it_is_resumed(launcher):
 )
 def test_an_exit_status_is_told_apart_from_a_signal(launcher, source, code):
     with launcher.launch(program(source), memory_mb=128) as process:
-        wait_for(process.exited)
+        assert process.wait_for_exit(PATIENCE * 1000)
         assert process.exit_code() == code
 
 

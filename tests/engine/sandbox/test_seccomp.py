@@ -1,5 +1,7 @@
 """The system calls that are closed, and the ordinary programs that must still work."""
 
+import resource
+
 import pyseccomp
 import pytest
 
@@ -21,6 +23,12 @@ CLOSED = {
     "subprocess": "subprocess.run(['/usr/bin/sh', '-c', ':'])",
     "new namespace": "c(libc.unshare(0x10000000))",
     "shared map": "mmap.mmap(-1, 4096)",
+    "filled map": "mmap.mmap(-1, 4096, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE)",
+    "filled map of a file": "mmap.mmap(os.open('main.py', 0), 0, 0x8001, mmap.PROT_READ)",
+    "locked map": "mmap.mmap(-1, 4096, flags=mmap.MAP_PRIVATE | 0x2000)",
+    "map that grows down": "mmap.mmap(-1, 4096, flags=mmap.MAP_PRIVATE | 0x100)",
+    "advice to fill": "mmap.mmap(-1, 4096, flags=mmap.MAP_PRIVATE).madvise(23)",
+    "core dumps": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
     "memory file": "os.memfd_create('x')",
     "System V memory": "c(libc.shmget(0, 4096, 0o600))",
     "bigger pipe": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETPIPE_SZ, 1 << 17)",
@@ -50,6 +58,11 @@ CLOSED = {
 def test_a_way_around_the_guards_is_closed(expression):
     [outcome] = run(f"{IMPORTS}attempt(lambda: {expression})")
     assert outcome in ("ENOSYS", "EPERM", "ENOMEM")
+
+
+def test_a_crash_is_kept_from_the_hosts_core_dump_handler():
+    limit = "0" if resource.getrlimit(resource.RLIMIT_CORE)[1] == 0 else "1"
+    assert run(f"{IMPORTS}print(*resource.getrlimit(resource.RLIMIT_CORE))") == [limit, limit]
 
 
 def test_ordinary_python_works():

@@ -19,8 +19,10 @@ games = 0
 for line in sys.stdin:
     message = json.loads(line)
     games += message["type"] == "start"
+    if message["type"] == "start" and games > 5:
+        time.sleep(0.4)
     if message["type"] == "turn":
-        time.sleep(0.035 if games > 5 else 0)
+        time.sleep(0.02 if games > 5 else 0)
         print(json.dumps({"action": message["legal"][0]}), flush=True)
 """
 RUNNING_SLOW_MATCH = """
