@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.challenges import views
+
+urlpatterns = [
+    path("bots/<slug:game>/<owner>/<name>/challenge/", views.challenge, name="challenge"),
+]

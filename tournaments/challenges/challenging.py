@@ -1,0 +1,72 @@
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from tournaments.challenges.models import Challenge
+from tournaments.jobs.queues import Queue
+from tournaments.ladders.models import Ladder
+from tournaments.matches.models import Match
+from tournaments.matches.terms import DEFAULT_LIMITS
+from tournaments.players.models import Player
+from tournaments.submissions.models import PASSED, Bot, Version, VersionStatus
+from tournaments.submissions.quotas import require_hourly
+from tournaments.submissions.uploads import lock_bots_of
+
+MOST_DEALS = 25  # at the default clock; a slower one has fewer
+
+
+def ladders_of(game: str) -> QuerySet[Ladder]:
+    """Those whose clock and memory a challenge can borrow. The first is the default."""
+    return Ladder.objects.before_final().filter(game=game).order_by("table_size", "pk")
+
+
+def own_versions(player: Player, game: str) -> QuerySet[Version]:
+    """The active ones first, and then the newest."""
+    versions = Version.objects.filter(bot__owner=player, bot__game=game, status__in=PASSED)
+    return versions.select_related("bot__owner").defer("log", "reason").order_by("status", "-pk")
+
+
+def active_version(bot: Bot) -> Version:
+    version = bot.versions.filter(status=VersionStatus.ACTIVE).first()
+    if version is None:
+        raise ValidationError(f"{bot} has no active version.")
+    return version
+
+
+@transaction.atomic
+def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | None = None) -> Match:
+    """Schedule an unrated match of two seats."""
+    if own.bot.owner_id != player.pk:
+        raise PermissionDenied("You can challenge only with your own bots.")
+    game = own.bot.game
+    if rival.bot.game != game:
+        raise ValidationError(f"{rival.bot} does not play {own.bot.get_game_display()}.")
+    lock_bots_of(player.pk)
+    for version in (own, rival):
+        _require_playable(version, player)
+    if not player.is_house:
+        require_hourly(player.challenges.all(), settings.CHALLENGES_PER_HOUR, "challenge")
+    match = Match.objects.schedule(_terms(game, ladder), [own.pk, rival.pk], queue=Queue.CHALLENGES)
+    Challenge.objects.create(match=match, player=player)
+    return match
+
+
+def _require_playable(version: Version, player: Player) -> None:
+    version.refresh_from_db(fields=["status"])
+    if not version.has_passed:
+        raise ValidationError(f"{version} is {version.status}, so it cannot play.")
+    if version.bot.owner_id != player.pk and version.status != VersionStatus.ACTIVE:
+        raise ValidationError(
+            f"{version} is retired. Of another player's bot, you can challenge the active version."
+        )
+
+
+def _terms(game: str, ladder: Ladder | None) -> Match:
+    if ladder and ladder not in ladders_of(game):
+        raise ValidationError(f"{ladder.slug} is not an open ladder of this game.")
+    ladder = ladder or ladders_of(game).first()
+    terms = Match(**ladder.terms()) if ladder else Match(game=game)
+    # Challenges go before ladder matches, so a slow one must not keep a worker for hours.
+    terms.deals = max(1, min(MOST_DEALS, MOST_DEALS * DEFAULT_LIMITS.move_ms // terms.move_ms))
+    return terms

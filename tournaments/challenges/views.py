@@ -1,0 +1,28 @@
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from tournaments.challenges import challenging
+from tournaments.challenges.forms import ChallengeForm
+from tournaments.players.authentication import signed_in_player
+from tournaments.submissions.lookups import find_bot
+
+
+@login_required
+def challenge(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
+    bot, player = find_bot(game, owner, name), signed_in_player(request)
+    form = ChallengeForm(player, bot, request.POST or None, initial=request.GET.dict())
+    if form.is_valid():
+        chosen = form.cleaned_data
+        try:
+            rival = chosen.get("rival") or challenging.active_version(bot)
+            match = challenging.challenge(player, chosen["own"], rival, chosen.get("ladder"))
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            return redirect(match)
+    context = {"bot": bot, "form": form, "most": settings.CHALLENGES_PER_HOUR}
+    template = "challenge.html" if form.can_play else "no_bot.html"
+    return render(request, f"challenges/{template}", context)
