@@ -1,16 +1,22 @@
-"""What the ladders know of one bot. All of it comes from counters, never from matches."""
+"""What is known of one bot. It comes from counters, and from a bounded number of seats."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from engine.rating.scale import expected_score
+from tournaments.jobs.models import JobStatus
 from tournaments.ladders.leaderboard import TIE
 from tournaments.ladders.models import Pair, Rating
-from tournaments.matches.models import Seat
-from tournaments.submissions.models import Bot, Version
+from tournaments.matches.addresses import fault_address
+from tournaments.matches.models import Seat, SeatLog
+from tournaments.submissions.models import Bot, Version, VersionStatus
+
+MATCHES_SEARCHED = 100  # for the faults of each version
+EXAMPLES = 3  # of each kind of fault
 
 
 class Rivalry(NamedTuple):
@@ -18,6 +24,31 @@ class Rivalry(NamedTuple):
     games: int
     score: float
     expected: float
+
+
+class FaultExample(NamedTuple):
+    match_id: int
+    seat_id: int
+    seat_number: int
+    explanation: str
+    address: str
+
+
+class FaultsOfKind(NamedTuple):
+    name: str
+    times: int
+    examples: list[FaultExample]  # the newest first, one from each match
+
+
+class VersionFaults(NamedTuple):
+    version: Version
+    matches: int
+    faulty_matches: int
+    kinds: list[FaultsOfKind]  # the commonest first
+
+
+def is_playing(bot: Bot) -> bool:
+    return bot.versions.filter(status=VersionStatus.ACTIVE).exists()
 
 
 def ratings_of_bot(bot: Bot) -> list[Rating]:
@@ -69,3 +100,50 @@ def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:
     return versions.annotate(
         elo=Subquery(rating.values("elo")), matches=Subquery(rating.values("matches"))
     )
+
+
+def recent_faults(versions: Iterable[Version]) -> list[VersionFaults]:
+    """For those that have any, in two queries. It quotes the bot, so it is not for the public."""
+    seats: dict[Version, list[Seat]] = {version: [] for version in versions}
+    ended = Seat.objects.filter(match__status=JobStatus.DONE).order_by("-pk")
+    recent = Q(pk__in=[])
+    for version in seats:
+        recent |= Q(pk__in=ended.filter(version=version).values("pk")[:MATCHES_SEARCHED])
+    by_id = {version.pk: found for version, found in seats.items()}
+    for seat in Seat.with_held.filter(recent).order_by("-pk"):
+        by_id[seat.version_id].append(seat)
+
+    counts = {
+        version: sum((Counter(seat.faults) for seat in found), Counter[str]())
+        for version, found in seats.items()
+    }
+    quoted = {
+        (version, kind): [seat for seat in seats[version] if kind in seat.faults][:EXAMPLES]
+        for version, kinds in counts.items()
+        for kind in kinds
+    }
+    logs = SeatLog.objects.filter(seat__in=[seat for some in quoted.values() for seat in some])
+    told = dict(logs.values_list("seat", "faults"))
+
+    def examples(version: Version, kind: str) -> list[FaultExample]:
+        found = []
+        for seat in quoted[version, kind]:
+            if fault := next((one for one in told.get(seat.pk, []) if one["kind"] == kind), None):
+                match, sentence = seat.match_id, fault["explanation"]
+                address = fault_address(match, fault)
+                found.append(FaultExample(match, seat.pk, seat.number, sentence, address))
+        return found
+
+    return [
+        VersionFaults(
+            version,
+            matches=len({seat.match_id for seat in seats[version]}),
+            faulty_matches=len({seat.match_id for seat in seats[version] if seat.faults}),
+            kinds=[
+                FaultsOfKind(kind, times, examples(version, kind))
+                for kind, times in kinds.most_common()
+            ],
+        )
+        for version, kinds in counts.items()
+        if kinds
+    ]
