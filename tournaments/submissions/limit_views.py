@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -21,6 +22,7 @@ def limits(request: HttpRequest) -> HttpResponse:
         "upload_share": quotas.uploads(player),
         "bot_share": quotas.bots(player),
         "storage_share": quotas.storage(player),
+        "storage_mb": settings.STORAGE_MB_PER_PLAYER,
         "bots": player.bots.filter(retired=False).order_by("game", "name"),
         "deletable": retiring.deletable_versions(player)[:LARGEST_SHOWN],
     }

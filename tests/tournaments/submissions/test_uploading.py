@@ -70,6 +70,14 @@ def test_the_api_names_a_missing_field(owner, client_of):
     assert (response.status_code, response.json()) == (422, {"detail": "file: Field required."})
 
 
+def test_the_api_names_a_wrong_field_and_lists_the_games(owner, client_of):
+    def detail(**changes):
+        return client_of(owner).post("/api/v1/bots", fields(**changes)).json()["detail"]
+
+    assert "game: There is no game 'chess'. Choose cheeky-monkey or hungry" in detail(game="chess")
+    assert detail(name="a b").startswith("name: A name starts")
+
+
 def test_nobody_uploads_without_signing_in(db, client):
     assert client.post("/upload/", fields()).url.startswith("/accounts/login/")
     assert client.post("/api/v1/bots", fields()).status_code == 401
