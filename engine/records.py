@@ -38,6 +38,7 @@ class MatchFields(TypedDict, total=False):
     deal: int
     leg: int
     bots: list[str]
+    bot_seeds: list[int]
     faults: list[FaultMark]
 
 
@@ -55,6 +56,7 @@ class GameRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     leg: Index | None = None
     bots: list[str] | None = None
     faults: list[FaultMark] | None = None
+    bot_seeds: list[int] | None = None  # as each seat was sent it, so that a game can be rerun
 
     @classmethod
     def of(cls, game: Game, state: State, **match_fields: Unpack[MatchFields]) -> Self:
@@ -158,6 +160,10 @@ def _check_result(record: GameRecord, state: State) -> None:
 def _check_match_fields(record: GameRecord) -> None:
     if record.bots is not None and len(record.bots) != record.players:
         raise RecordError(f"The record names {len(record.bots)} bots for {record.players} seats.")
+    if record.bot_seeds is not None and len(record.bot_seeds) != record.players:
+        raise RecordError(
+            f"The record does not have a bot seed for each of {record.players} seats."
+        )
     faulted = set()
     for fault in record.faults or ():
         if fault.seat not in range(record.players):

@@ -69,6 +69,17 @@ class SequentialTest:
         return sum(self.counts)
 
     @property
+    def score(self) -> float:
+        """The new bot's mean score."""
+        won = sum(count * score for count, score in zip(self.counts, SCORES, strict=True))
+        return won / self.deals if self.deals else 0.5
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether the cap, and not the evidence, ended the test."""
+        return self.verdict is Verdict.NO_DIFFERENCE and self.llr > self.lower
+
+    @property
     def progress(self) -> float:
         """How near a verdict is, from 0 to 1. It can fall as well as rise."""
         return min(

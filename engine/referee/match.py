@@ -16,6 +16,7 @@ from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
 from engine.referee.notes import MoveNote
 from engine.referee.scoring import final_ranks, game_scores
+from engine.referee.seeds import bot_seed
 from engine.referee.table import play_game
 from engine.sandbox import Launcher
 
@@ -84,7 +85,13 @@ def play_match(
             seated = _rotate(bots, leg)
             state, marks = play_game(game, seated, seed=seed, deal=deal, leg=leg, limits=limits)
             record = GameRecord.of(
-                game, state, deal=deal, leg=leg, bots=_rotate(names, leg), faults=marks
+                game,
+                state,
+                deal=deal,
+                leg=leg,
+                bots=_rotate(names, leg),
+                bot_seeds=[bot_seed(seed, deal, seat) for seat in range(len(bots))],
+                faults=marks,
             )
             records.append(record)
             ranks.setdefault(deal, []).append(_rotate(final_ranks(record), -leg))

@@ -25,7 +25,19 @@ def built(builder: Builder, name: str, program: Program) -> Program:
     try:
         program = builder.build(program)
     except BuildError as error:
-        refuse(f"{error.words.rstrip()}\n\n{name}: {error.explanation}".lstrip("\n"))
+        explanation = error.explanation + _lacking(builder, program)
+        refuse(f"{error.words.rstrip()}\n\n{name}: {explanation}".lstrip("\n"))
     if program.build and program.build.words:
         typer.echo(printable(program.build.words.rstrip()), err=True)
     return program
+
+
+def _lacking(builder: Builder, program: Program) -> str:
+    language = program.definition
+    missing = language.libraries_used(program.files) - builder.require(language).libraries.keys()
+    if not missing:
+        return ""
+    return (
+        f"\nThis machine lacks {', '.join(sorted(missing))}, which an arena may have. Use "
+        '`arena submit`, or see "On macOS and Windows" in the manual\'s page on matches.'
+    )

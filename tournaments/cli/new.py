@@ -4,11 +4,14 @@ import json
 import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tournaments.cli.local import allow_any_text, find_game
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 
@@ -19,12 +22,11 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Write a small working bot to start from. It never overwrites a file."""
-    from engine.games import GAMES
     from engine.languages import find_language, languages
     from engine.programs import ProgramError, starter
 
-    if game not in GAMES:
-        refuse(f"There is no game {game!r}. Choose from: {', '.join(GAMES)}.")
+    allow_any_text()
+    find_game(game)
     if not (language := find_language(lang)):
         refuse(f"There is no language {lang!r}. Choose from: {', '.join(languages())}.")
     try:
@@ -33,7 +35,7 @@ def new(
         refuse(str(error))
     _write({folder / path: data for path, data in program.files.items()})
 
-    where = shlex.quote(f"./{folder}" if str(folder).startswith("-") else str(folder))
+    where = _quoted(f"./{folder}" if str(folder).startswith("-") else str(folder))
     commands = [
         f"arena play {game} {where} house:greedy",
         f"arena submit {where} --game {game} --name {_bot_name(folder)} --wait",
@@ -57,6 +59,11 @@ def _write(files: dict[Path, bytes]) -> None:
             path.write_bytes(data)
         except OSError as error:
             refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
+
+
+def _quoted(word: str) -> str:
+    """For the shell that the author is likely to have."""
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
 
 
 def _bot_name(folder: Path) -> str:

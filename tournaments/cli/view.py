@@ -1,19 +1,16 @@
 """`arena view`: game records as one page with the replay viewer."""
 
-import gzip
 import re
 import sys
-import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tournaments.cli.local import allow_any_text
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 MAX_GAMES = 300
-MAX_LINE_LENGTH = 2_000_000
 
 
 def view(
@@ -34,15 +31,11 @@ def view(
     import tempfile
     import webbrowser
 
-    from engine.records import RecordError
-    from tournaments.cli.view_page import page_of, read_game
+    from tournaments.cli.record_files import game_on_line
+    from tournaments.cli.view_page import page_of
 
-    games = []
-    for number, line in _chosen_lines(file, _span(lines)):
-        try:
-            games.append(read_game(line))
-        except RecordError as error:
-            refuse(f"Line {number} of {str(file)!r}: {error}")
+    allow_any_text()
+    games = [game_on_line(file, *numbered) for numbered in _chosen_lines(file, _span(lines))]
     if not games:
         refuse(f"{str(file)!r} holds no game records{f' on lines {lines}' if lines else ''}.")
 
@@ -73,13 +66,13 @@ def _span(lines: str | None) -> range:
 
 
 def _chosen_lines(file: Path, span: range) -> list[tuple[int, str]]:
+    from tournaments.cli.record_files import numbered_lines
+
     chosen: list[tuple[int, str]] = []
-    for number, line in enumerate(_read_lines(file), start=1):
+    for number, line in numbered_lines(file):
         if number >= span.stop:
             break
-        if len(line) > MAX_LINE_LENGTH:
-            refuse(f"Line {number} has over {MAX_LINE_LENGTH:,} characters, too many for a record.")
-        if number in span and line.strip():
+        if number in span:
             if len(chosen) == MAX_GAMES:
                 refuse(
                     f"A page holds at most {MAX_GAMES} games, and {str(file)!r} has more. "
@@ -87,14 +80,3 @@ def _chosen_lines(file: Path, span: range) -> list[tuple[int, str]]:
                 )
             chosen.append((number, line))
     return chosen
-
-
-def _read_lines(file: Path) -> Iterator[str]:
-    open_file = gzip.open if file.suffix.lower() == ".gz" else open
-    try:
-        with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
-            yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
-    except OSError as error:
-        refuse(f"Cannot read {str(file)!r}: {error.strerror}.")

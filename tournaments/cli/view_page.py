@@ -6,16 +6,14 @@ import html
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from engine.games import GAMES
-from engine.records import GameRecord, RecordError, decode_record, verify_lines
 from engine.referee import final_ranks
-from engine.replay import Annotation
 from engine.replay.packing import pack
+from tournaments.cli.record_files import AnnotatedGame
 
 STATIC = Path(__file__).resolve().parents[2] / "templates" / "static"
 VIEWER = STATIC / "viewer"
@@ -47,27 +45,6 @@ PAGE = """\
 </html>
 """
 START = 'import "viewer/offline.js";'
-
-
-@dataclass(frozen=True)
-class AnnotatedGame:
-    record: GameRecord
-    annotations: dict[int, Annotation]
-
-
-class _Extras(msgspec.Struct):
-    annotations: dict[int, Annotation] = {}
-
-
-def read_game(line: str) -> AnnotatedGame:
-    """Raises RecordError unless the line is a right record."""
-    for bad in verify_lines([line]).bad:
-        raise RecordError(bad.reason)
-    try:
-        extras = msgspec.json.decode(line, type=_Extras)
-    except msgspec.ValidationError as error:
-        raise RecordError(f"The annotations are malformed: {error}.") from error
-    return AnnotatedGame(decode_record(line), extras.annotations)
 
 
 def page_of(title: str, games: Sequence[AnnotatedGame]) -> str:

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from engine.records import decode_record, verify_lines
 from engine.sandbox import gate
 from tournaments.cli.play import play
-from tournaments.cli.view_page import read_game
+from tournaments.cli.record_files import read_game
 
 ROOT = Path(__file__).parents[3]
 HOUSE = ["house:random", "house:greedy"]
@@ -135,10 +135,11 @@ def test_a_host_that_cannot_sandbox_is_told_the_cure_and_plays_on(monkeypatch):
 def test_a_match_that_cannot_be_played_keeps_the_old_records(tmp_path, monkeypatch):
     records = tmp_path / "games.jsonl"
     records.write_text("old")
-    monkeypatch.setattr(sys, "platform", "darwin")
-    result = arena_play("cheeky-monkey", *HOUSE, "--record", records)
+    (tmp_path / "main.js").write_text("console.log()")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = arena_play("cheeky-monkey", tmp_path, *HOUSE, "--record", records, "--no-sandbox")
     assert result.exit_code == 1
-    assert "needs Linux" in result.stderr
+    assert "needs node, which is not on the PATH" in result.stderr
     assert records.read_text() == "old"
 
 

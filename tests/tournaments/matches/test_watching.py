@@ -3,7 +3,7 @@ import pytest
 from tests.support.cast import active_version, finish, ladder_match
 from tests.tournaments.matches.talker import MARKUP, TALKER
 from tests.tournaments.matches.test_playing import CRASHES
-from tournaments.cli.view_page import read_game
+from tournaments.cli.record_files import read_game
 from tournaments.matches.addresses import fault_address
 from tournaments.matches.models import Match, Records, SeatLog
 from tournaments.matches.packing import Outcome, PackedRecords

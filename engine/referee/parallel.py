@@ -1,0 +1,149 @@
+"""One long match, played in batches of deals by a process on each core."""
+
+import _thread
+import multiprocessing
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from multiprocessing.connection import wait
+from queue import SimpleQueue
+from typing import Any
+
+from engine.games import GAMES
+from engine.referee.clock import Limits
+from engine.referee.match import Contender, MatchResult, play_match
+from engine.sandbox import HostError, Launcher
+
+BATCH_DEALS = 25
+STOP_SECONDS = 20
+
+Pipe = Any  # multiprocessing has one class for it on Windows, and another elsewhere
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: str
+    contenders: Sequence[Contender]
+    deals: int
+    seed: bytes
+    limits: Limits
+    launcher: Launcher
+
+
+def play_batches(
+    plan: Plan, cores: Sequence[int], on_game: Callable[[], None]
+) -> Generator[MatchResult, None, None]:
+    """The batches in order, without their records, whatever the cores. Raises HostError.
+
+    Close the generator to stop: no process and no file outlives it.
+    """
+    firsts = range(0, plan.deals, BATCH_DEALS)
+    unplayed = iter(firsts)
+    results: dict[int, MatchResult] = {}
+    with _workers(cores[: len(firsts)]) as pipes:
+        for pipe in pipes:
+            _send(pipe, plan)
+            _send(pipe, next(unplayed))
+        for first in firsts:
+            while first not in results:
+                # Windows would not notice Ctrl-C in a wait without end.
+                for pipe in wait(pipes, timeout=0.2):
+                    if (batch := _receive(pipe)) is None:
+                        on_game()
+                        continue
+                    results[batch[0]] = batch[1]
+                    if (following := next(unplayed, None)) is not None:
+                        _send(pipe, following)
+            yield results.pop(first)
+
+
+@contextmanager
+def _workers(cores: Sequence[int]) -> Iterator[list[Pipe]]:
+    context = multiprocessing.get_context("spawn")  # the only way that every system has
+    with ExitStack() as cleanup:
+        scratch = tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True)
+        folder = cleanup.enter_context(scratch)
+        closing = ExitStack()
+        pipes = []
+        try:
+            for core in cores:
+                ours, theirs = context.Pipe()
+                pipes.append(closing.enter_context(ours))
+                worker = context.Process(target=_work, args=(theirs, core, folder), daemon=True)
+                with theirs, _deaf_to_ctrl_c():
+                    worker.start()
+                    cleanup.callback(worker.join, STOP_SECONDS)
+            yield pipes
+        finally:
+            closing.close()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that starts meanwhile is deaf too, until it is ready to listen."""
+    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _send(pipe: Pipe, message: object) -> None:
+    with suppress(OSError):  # the other end is gone, which reading will show
+        pipe.send(message)
+
+
+def _receive(pipe: Pipe) -> tuple[int, MatchResult] | None:
+    """A batch with its first deal, or None for word of one more game."""
+    try:
+        message: tuple[int, MatchResult] | HostError | None = pipe.recv()
+    except (EOFError, OSError):
+        raise HostError("One of the processes that play the deals has died.") from None
+    if isinstance(message, HostError):
+        raise message
+    return message
+
+
+def _work(pipe: Pipe, core: int, folder: str) -> None:
+    """Play the batches that are asked for. When the pipe closes, stop at once and clear up."""
+    tempfile.tempdir = folder
+    orders: SimpleQueue[Any] = SimpleQueue()
+    dismissed = threading.Event()
+
+    def listen() -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                orders.put(pipe.recv())
+        dismissed.set()
+        _thread.interrupt_main()
+        orders.put(None)
+
+    def leave_if_dismissed(*_: object) -> None:
+        if dismissed.is_set():  # a Ctrl-C at the terminal is for the parent to act on
+            dismissed.clear()
+            sys.exit()
+
+    signal.signal(signal.SIGINT, leave_if_dismissed)
+    threading.Thread(target=listen, daemon=True).start()
+    plan: Plan = orders.get()
+    for first in iter(orders.get, None):
+        try:
+            match = play_match(
+                GAMES[plan.game],
+                plan.contenders,
+                deals=min(BATCH_DEALS, plan.deals - first),
+                first_deal=first,
+                seed=plan.seed,
+                limits=plan.limits,
+                launcher=plan.launcher,
+                core=core,
+                on_game=lambda _: _send(pipe, None),
+            )
+        except HostError as error:
+            _send(pipe, error)
+        else:
+            _send(pipe, (first, replace(match, records=[])))

@@ -1,0 +1,67 @@
+"""Puts the turns of recorded games to a bot again, to see what it would choose now."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from engine.games import GAMES
+from engine.games.contract import View
+from engine.programs import Program
+from engine.records import GameRecord
+from engine.referee import protocol
+from engine.referee.affinity import pinned
+from engine.referee.bot import Bot
+from engine.referee.clock import Limits
+from engine.referee.faults import FaultError, FaultReport
+from engine.referee.scoring import final_ranks
+from engine.sandbox import Launcher
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    at: int  # the index of the action
+    view: View
+    legal: Sequence[str]
+    action: str | None  # None after a fault
+    fault: FaultReport | None
+    note: str
+    log: str
+
+
+def rerun_leg(
+    records: Sequence[GameRecord], seat: int, program: Program, limits: Limits, launcher: Launcher
+) -> Generator[list[Answer] | None, None, None]:
+    """The answers in each game, from one process as in a match. None for a forfeited game.
+
+    Whatever the bot answers, a game goes on as recorded. A fault ends its answers in that game.
+    """
+    bot = Bot(program, limits, launcher)
+    with pinned(None), ExitStack() as cleanup:
+        cleanup.callback(bot.kill)
+        for record in records:
+            yield None if bot.forfeit(0) else list(_answers(bot, record, seat, limits))
+
+
+def _answers(bot: Bot, record: GameRecord, seat: int, limits: Limits) -> Iterator[Answer]:
+    game = GAMES[record.game]
+    state = game.replay(record.players, record.chance)
+    bot_seed = record.bot_seeds[seat] if record.bot_seeds else 0
+    bot.notes.deal += 1
+    bot.start_game(protocol.start(game, record.players, seat, bot_seed, limits))
+    for at, recorded in enumerate(record.actions):
+        legal = state.legal_actions()
+        if state.seat == seat and len(legal) > 1:
+            action = fault = None
+            try:
+                action = bot.choose(state, legal)
+            except FaultError as error:
+                bot.fail(error, deal=bot.notes.deal, leg=0, at=at)
+                fault = bot.faults[-1]
+            said = bot.notes.moves.pop() if bot.notes.moves else None
+            note, log = (said.note, said.log) if said else ("", "")
+            yield Answer(at, state.view(seat), legal, action, fault, note, log)
+            if fault:
+                return
+        state.apply(recorded)
+    bot.pause()
+    bot.end_game(state, final_ranks(record))

@@ -1,0 +1,173 @@
+"""`arena compare`: paired deals on every core, until a sequential test has its verdict."""
+
+from __future__ import annotations
+
+import json
+import secrets
+import time
+from collections import Counter
+from contextlib import closing
+from dataclasses import asdict, dataclass, field
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tournaments.cli import local
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+if TYPE_CHECKING:
+    from engine.referee import FaultReport
+    from engine.referee.parallel import Plan
+    from engine.sprt import SequentialTest
+
+INTERRUPTED = 130
+EXPLAINED_FAULTS = 3
+
+
+@dataclass
+class Side:
+    name: str
+    faults: list[FaultReport] = field(default_factory=list)
+    forfeits: int = 0
+
+
+def compare(
+    game: local.GameSlug,
+    new: Annotated[str, typer.Argument(help="The changed bot: file, folder or archive.")],
+    old: Annotated[str, typer.Argument(help="The bot to beat: the same, or house:NAME.")],
+    elo: Annotated[
+        float, typer.Option(help="The smallest lead to look for. Half takes four times as long.")
+    ] = 20,
+    max_deals: Annotated[
+        int, typer.Option(min=1, max=1_000_000, help="Give up after this many deals.")
+    ] = 5_000,
+    seed: local.Seed = None,
+    cores: Annotated[
+        int | None, typer.Option(min=1, help="Use at most this many.", show_default="all")
+    ] = None,
+    move_ms: local.MoveMs = 20,
+    no_sandbox: local.NoSandbox = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find out whether a change made a bot stronger. It plays until luck cannot be the cause."""
+    from engine.referee import Limits
+    from engine.referee.affinity import usable_cores
+    from engine.referee.parallel import Plan
+    from engine.sandbox import HostError
+    from engine.sprt import SequentialTest, Verdict
+
+    local.allow_any_text()
+    rules = local.find_game(game)
+    contenders = [local.read_bot(rules, name) for name in (new, old)]
+    try:
+        test = SequentialTest(elo=elo, max_deals=max_deals)
+    except ValueError as error:
+        refuse(f"--elo: {error}")
+    seed = secrets.token_hex(8) if seed is None else seed
+    sides = [Side(each.name) for each in contenders]
+    began = time.perf_counter()
+    try:
+        contenders, launcher = local.prepare(contenders, no_sandbox)
+        limits = Limits(move_ms=move_ms, notes_length=0)
+        plan = Plan(game, contenders, max_deals, local.match_seed(seed), limits, launcher)
+        _play(plan, usable_cores()[:cores], test, sides)
+    except HostError as error:
+        refuse(f"The deals could not be played. {error}", local.HOST_FAILED)
+    except KeyboardInterrupt:
+        pass
+    seconds = time.perf_counter() - began
+
+    if as_json:
+        typer.echo(json.dumps(_summary(test, sides, seconds, seed)))
+    else:
+        typer.echo(printable("\n".join(_report(test, sides, seconds, seed))))
+    for side in sides:
+        for line in chain(*local.explain_faults(side.name, side.faults)[:EXPLAINED_FAULTS]):
+            typer.echo(printable(line), err=as_json)
+    if test.verdict is Verdict.GO_ON:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _play(plan: Plan, cores: list[int], test: SequentialTest, sides: list[Side]) -> None:
+    from rich.progress import BarColumn, TimeElapsedColumn
+
+    from engine.referee import game_scores
+    from engine.referee.parallel import play_batches
+    from engine.sprt import Verdict
+
+    columns = ("Evidence", BarColumn(20), "{task.fields[games]:,} games", "{task.description}")
+    with local.progress_bar(*columns, TimeElapsedColumn()) as bar:
+        task = bar.add_task("", total=1, games=0)
+
+        def count_game() -> None:
+            bar.update(task, games=bar.tasks[0].fields["games"] + 1)
+
+        with closing(play_batches(plan, cores, count_game)) as batches:
+            for batch in batches:
+                for side, result in zip(sides, batch.bots, strict=True):
+                    side.faults += result.faults
+                    side.forfeits += result.forfeits
+                scores = [sum(game_scores(leg)[0] for leg in deal) / 2 for deal in batch.ranks]
+                if test.add(scores) is not Verdict.GO_ON:
+                    return
+                bar.update(task, completed=test.progress, description=_lead(test))
+
+
+def _lead(test: SequentialTest) -> str:
+    elo, low, high = (f"{round(each):+,}" for each in asdict(test.difference).values())
+    return f"{elo} Elo (95%: {low} to {high})"
+
+
+def _report(test: SequentialTest, sides: list[Side], seconds: float, seed: str) -> list[str]:
+    from engine.sprt import Verdict
+
+    new, old = (side.name for side in sides)
+    if not test.deals:
+        return ["Stopped before the first deals were counted."]
+    headlines = {
+        Verdict.BETTER: f"{new} is better than {old}.",
+        Verdict.WORSE: f"{new} is worse than {old}.",
+        Verdict.NO_DIFFERENCE: f"No difference found between {new} and {old}.",
+        Verdict.GO_ON: f"Stopped with no verdict on {new} against {old}. So far:",
+    }
+    lines = [headlines[test.verdict], f"{_lead(test)}, from a score of {test.score:.1%}."]
+    if test.is_capped:
+        lines.append("The cap ended the test, so there may be one. Raise --max-deals to see.")
+    elif test.verdict is Verdict.NO_DIFFERENCE:
+        lines.append(f"Any lead is probably under {test.elo:g} Elo. Lower --elo to look closer.")
+    lines += [
+        f"Faults of {side.name}, each a game lost: {local.count_faults(side.faults, side.forfeits)}"
+        for side in sides
+        if side.faults
+    ]
+    return [
+        *lines,
+        f"{test.deals:,} deals, {2 * test.deals:,} games, {seconds:.1f} s. Seed: {seed}",
+    ]
+
+
+def _summary(
+    test: SequentialTest, sides: list[Side], seconds: float, seed: str
+) -> dict[str, object]:
+    from engine.sprt import Verdict
+
+    return {
+        "verdict": "interrupted" if test.verdict is Verdict.GO_ON else test.verdict,
+        "capped": test.is_capped,
+        **asdict(test.difference),
+        "score": test.score,
+        "deals": test.deals,
+        "games": 2 * test.deals,
+        "counts": test.counts,
+        "seconds": seconds,
+        "seed": seed,
+        "bots": [
+            {
+                "name": side.name,
+                "faults": Counter(fault.kind for fault in side.faults),
+                "forfeits": side.forfeits,
+            }
+            for side in sides
+        ],
+    }

@@ -1,0 +1,133 @@
+"""What the commands that run bots on this machine share."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tournaments.cli.terminal import printable, refuse
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, ProgressColumn
+
+    from engine.games import Game
+    from engine.referee import Contender, FaultReport
+    from engine.sandbox import Launcher, Sandbox
+    from engine.sandbox.unsandboxed import Unsandboxed
+
+HOUSE_PREFIX = "house:"
+LOG_LINES = 12
+LISTED_PLACES = 6
+HOST_FAILED = 1
+
+GameSlug = Annotated[str, typer.Argument(help="The game, such as cheeky-monkey.")]
+Seed = Annotated[str | None, typer.Option(help="Any text. The same seed gives the same deals.")]
+MoveMs = Annotated[int, typer.Option(min=1, max=3_600_000, help="CPU time for each move, in ms.")]
+NoSandbox = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run the bots with all your own rights.")
+]
+
+
+def allow_any_text() -> None:
+    """Redirected output on Windows has a code page that lacks most characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def find_game(slug: str) -> Game:
+    from engine.games import GAMES
+
+    if slug not in GAMES:
+        refuse(f"There is no game {slug!r}. Choose from: {', '.join(GAMES)}.")
+    return GAMES[slug]
+
+
+def read_bot(game: Game, name: str) -> Contender:
+    from engine.programs import ProgramError, house_program, read_path
+    from engine.referee import Contender
+
+    try:
+        if name.startswith(HOUSE_PREFIX):
+            return Contender(name, house_program(game.slug, name.removeprefix(HOUSE_PREFIX)))
+        return Contender(printable(name), read_path(Path(name)))
+    except ProgramError as error:
+        refuse(f"{name}: {error}")
+
+
+def match_seed(seed: str) -> bytes:
+    return hashlib.sha256(seed.encode(errors="surrogateescape")).digest()
+
+
+def prepare(contenders: Sequence[Contender], no_sandbox: bool) -> tuple[list[Contender], Launcher]:
+    """The bots, built, and what will run them. Raises HostError."""
+    from engine.sandbox.unsandboxed import Unsandboxed
+    from tournaments.cli.building import built, local_builder
+
+    launcher = _launcher(no_sandbox)
+    builder = local_builder(launcher)
+    # Finding out what a language has takes a shell, which an author's machine may lack.
+    is_probed = not isinstance(launcher, Unsandboxed)
+    return [
+        replace(each, program=built(builder, each.name, each.program))
+        if is_probed or each.program.definition.build
+        else each
+        for each in contenders
+    ], launcher
+
+
+def _launcher(no_sandbox: bool) -> Sandbox | Unsandboxed:
+    from engine.sandbox.unsandboxed import Unsandboxed
+
+    if not no_sandbox and sys.platform == "linux":
+        from engine.sandbox import Sandbox, SandboxError
+
+        try:
+            Sandbox().check()
+        except SandboxError as error:
+            typer.echo(error, err=True)
+        else:
+            return Sandbox()
+    typer.echo("Warning: there is no sandbox, so these bots can do all that you can.", err=True)
+    return Unsandboxed()
+
+
+def progress_bar(*columns: str | ProgressColumn) -> Progress:
+    """On standard error, and only at a terminal. By default it counts games."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = columns or (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+def count_faults(faults: Iterable[FaultReport], forfeits: int) -> str:
+    counts = Counter(fault.kind.value for fault in faults)
+    counts["forfeited"] = forfeits
+    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count) or "none"
+
+
+def explain_faults(name: str, faults: Iterable[FaultReport]) -> list[list[str]]:
+    """The lines on each fault, with the end of the log. One that repeats another is told once."""
+    places: dict[tuple[str, str, str], list[str]] = {}
+    for fault in faults:
+        place = f"leg {fault.leg + 1} deal {fault.deal + 1}"
+        places.setdefault((fault.kind, fault.explanation, fault.log_end), []).append(place)
+    paragraphs = []
+    for (kind, explanation, log_end), where in places.items():
+        more = f" and {len(where) - LISTED_PLACES} more" if where[LISTED_PLACES:] else ""
+        title = f"{name}: {kind} in {', '.join(where[:LISTED_PLACES])}{more}"
+        paragraphs.append(["", title, f"  {explanation}", *quoted_log(log_end)[-LOG_LINES:]])
+    return paragraphs
+
+
+def quoted_log(log: str) -> list[str]:
+    return [f"  | {line}" for line in log.splitlines()]

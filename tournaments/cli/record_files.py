@@ -1,0 +1,62 @@
+"""Reading a file of game records, with the annotations that its lines may carry."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from engine.records import GameRecord, RecordError, decode_record, verify_lines
+from engine.replay import Annotation
+from tournaments.cli.terminal import refuse
+
+MAX_LINE_LENGTH = 2_000_000
+
+
+@dataclass(frozen=True)
+class AnnotatedGame:
+    record: GameRecord
+    annotations: dict[int, Annotation]
+
+
+class _Extras(msgspec.Struct):
+    annotations: dict[int, Annotation] = {}
+
+
+def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
+    """Those that are not blank, from 1."""
+    open_file = gzip.open if file.suffix.lower() == ".gz" else open
+    try:
+        with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
+                if len(line) > MAX_LINE_LENGTH:
+                    refuse(
+                        f"Line {number} has over {MAX_LINE_LENGTH:,} characters, "
+                        "too many for a record."
+                    )
+                if line.strip():
+                    yield number, line
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
+    except OSError as error:
+        refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
+
+
+def game_on_line(file: Path, number: int, line: str) -> AnnotatedGame:
+    try:
+        return read_game(line)
+    except RecordError as error:
+        refuse(f"Line {number} of {str(file)!r}: {error}")
+
+
+def read_game(line: str) -> AnnotatedGame:
+    """Raises RecordError unless the line is a right record."""
+    for bad in verify_lines([line]).bad:
+        raise RecordError(bad.reason)
+    try:
+        extras = msgspec.json.decode(line, type=_Extras)
+    except msgspec.ValidationError as error:
+        raise RecordError(f"The annotations are malformed: {error}.") from error
+    return AnnotatedGame(decode_record(line), extras.annotations)

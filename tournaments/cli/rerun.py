@@ -1,0 +1,84 @@
+"""`arena rerun`: recorded games, put to new code."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tournaments.cli import local
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+if TYPE_CHECKING:
+    from engine.programs import Program
+    from engine.sandbox import Launcher
+    from tournaments.cli.rerun_report import Rerun
+
+NOTES_LENGTH = 10**12  # no cap, since only the moves that are shown keep theirs
+
+
+def rerun(
+    file: Annotated[Path, typer.Argument(help="Game records, one a line; plain or .gz.")],
+    bot: Annotated[str, typer.Argument(help="The new code: file, folder, archive or house:NAME.")],
+    name: Annotated[
+        str | None,
+        typer.Option("--as", help="The recorded bot whose place it takes.", show_default="yours"),
+    ] = None,
+    seat: Annotated[int | None, typer.Option(min=0, help="Only this seat, from 0.")] = None,
+    deal: Annotated[int | None, typer.Option(min=1, help="Only this deal, from 1.")] = None,
+    leg: Annotated[int | None, typer.Option(min=1, help="Only this leg, from 1.")] = None,
+    move: Annotated[
+        int | None, typer.Option(min=1, help="Show this move in full, changed or not.")
+    ] = None,
+    show_all: Annotated[bool, typer.Option("--all", help="List every change.")] = False,
+    move_ms: local.MoveMs = 20,
+    no_sandbox: local.NoSandbox = False,
+    as_json: AsJson = False,
+) -> None:
+    """Give new code the turns of recorded games, and see where it now chooses differently."""
+    import msgspec
+
+    from engine.sandbox import HostError
+    from tournaments.cli.rerun_report import report, summary
+    from tournaments.cli.rerun_seats import choose_seats
+
+    local.allow_any_text()
+    reruns = choose_seats(file, bot, name=name, seat=seat, deal=deal, leg=leg)
+    if move and len(reruns) > 1:
+        refuse(f"--move needs one game, not {len(reruns)}. Choose it with --deal and --leg.")
+    contender = local.read_bot(local.find_game(reruns[0].game.record.game), bot)
+    try:
+        [contender], launcher = local.prepare([contender], no_sandbox)
+        _play(reruns, contender.program, launcher, move_ms, move)
+    except HostError as error:
+        refuse(f"The games could not be rerun. {error}", local.HOST_FAILED)
+
+    if as_json:
+        typer.echo(msgspec.json.encode(summary(reruns)))
+    else:
+        typer.echo(printable("\n".join(report(reruns, contender.name, move, show_all))))
+
+
+def _play(
+    reruns: list[Rerun], program: Program, launcher: Launcher, move_ms: int, move: int | None
+) -> None:
+    from engine.referee import Limits
+    from engine.referee.rerun import rerun_leg
+
+    def process_of(each: Rerun) -> object:
+        record = each.game.record
+        return each.seat, record.game, record.leg, record.bots
+
+    limits = Limits(move_ms=move_ms, notes_length=NOTES_LENGTH)
+    with local.progress_bar() as bar:
+        games = bar.add_task("Rerunning", total=len(reruns))
+        for _, group in groupby(sorted(reruns, key=lambda each: each.seat), process_of):
+            leg = list(group)
+            records = [each.game.record for each in leg]
+            with closing(rerun_leg(records, leg[0].seat, program, limits, launcher)) as answers:
+                for each, given in zip(leg, answers, strict=True):
+                    each.judge(given, move)
+                    bar.advance(games)
