@@ -13,7 +13,7 @@ When a match ends:
 
 A ladder keeps one row per pair of versions, `first` < `second`, of four additive integers:
 `games`, `points`, `measured_games` and `noise`, which may be negative. A new version starts at
-scale.ANCHOR_ELO with scale.UNKNOWN_ERROR, and is provisional.
+scale.ANCHOR_ELO with scale.UNKNOWN_ERROR, and is provisional. The anchor never is.
 
 To settle a ladder, from rows as plain tuples in the order of PairTally's fields:
 
@@ -23,8 +23,8 @@ To settle a ladder, from rows as plain tuples in the order of PairTally's fields
     result.difference_error(a, b), result.chance_better(a, b), result.told_apart(a, b)
 
 The last three take any two versions, wanted or not. `margin` is half the 95% interval on the
-anchor's scale, for showing. `error` is the standard error against the rest of the field, which
-leaves out the doubt about the anchor that all share; `step` and matchmaking read that one.
+anchor's scale, which is shown and decides who is ranked. `error` is the standard error against the
+rest of the field, without the doubt about the anchor that all share; it sets K and who needs games.
 
 To keep the workers busy:
 

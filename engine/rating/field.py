@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.rating.scale import ELO_PER_LOGIT, pair_weight
+from engine.rating.scale import ELO_PER_LOGIT, RANKED_MARGIN, Z_95, pair_weight
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 HOUSE = -1  # in place of an owner's id
 SURE_LEAD = 2.5  # standard errors; past the 1.96 at which the leaderboard tells neighbours apart
+RANKED_ERROR = RANKED_MARGIN / Z_95
 LOOSE_ERROR = 10.0  # every version plays until it is known this well
 SETTLED_ERROR = 3.0  # and none asks for games beyond this, however close its neighbours
 NEIGHBOURS = 8  # on each side
@@ -29,6 +30,7 @@ class Candidate(NamedTuple):
     owner: int | None  # None for a house bot
     elo: float
     error: float
+    margin: float
     games: int
     provisional: bool  # by the last fit; True before the first
     pending: int = 0  # its matches that are waiting or running
@@ -42,7 +44,7 @@ class Field:
         ids, owners, *columns = zip(*candidates, strict=True)
         numbers = np.array(columns, float)
         order = np.argsort(numbers[0], kind="stable")
-        self._elo, error, games, provisional, pending, owed = numbers[:, order]
+        self._elo, error, self._margin, games, provisional, pending, owed = numbers[:, order]
         self.ids: list[int] = np.array(ids)[order].tolist()
         self.owner = np.array([HOUSE if owner is None else owner for owner in owners])[order]
         self.house: Mask = self.owner == HOUSE
@@ -72,6 +74,15 @@ class Field:
         """Who asks for more games."""
         vague: Mask = self.variance > np.where(self._unsure, SETTLED_ERROR, LOOSE_ERROR) ** 2
         return self.new() | vague
+
+    def adrift(self, lead: int) -> bool:
+        """Whether it has games enough for a rank, but they do not tie it to the anchor."""
+        return bool(self._provisional[lead] and self.variance[lead] <= RANKED_ERROR**2)
+
+    def mooring(self, lead: int) -> Floats:
+        """How well a match with each version would tie it. A rival as loose as itself is no use."""
+        firmness: Floats = np.maximum(1 - (self._margin / RANKED_MARGIN) ** 2, 1e-9)
+        return firmness * self.evenness(lead)
 
     def need(self) -> Floats:
         """In proportion to the pairs that each version's next game can be expected to put right."""

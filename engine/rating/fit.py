@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.rating.covariance import Covariance
-from engine.rating.graph import Indices, PairGraph
+from engine.rating.graph import Floats, Indices, Mask, PairGraph
 from engine.rating.likelihood import Likelihood
 from engine.rating.scale import (
     ANCHOR_ELO,
     ELO_PER_LOGIT,
-    RANKED_ERROR,
     RANKED_GAMES,
+    RANKED_MARGIN,
     UNKNOWN_ERROR,
     Z_95,
     pair_weight,
@@ -28,14 +28,6 @@ class Rating(NamedTuple):
     error: float  # the standard error against the rest of the field
     margin: float  # half the 95% interval against the anchor, whose own margin is 0
     provisional: bool
-
-    @property
-    def low(self) -> float:
-        return self.elo - self.margin
-
-    @property
-    def high(self) -> float:
-        return self.elo + self.margin
 
 
 class Fit:
@@ -93,7 +85,7 @@ def fit(
     """Fit a ladder's rows, each laid out as a PairTally, and rate the `wanted` (active) versions.
 
     A group of versions that no games link to the anchor is centred on the anchor's Elo. Its
-    versions are provisional, unless the anchor is missing and they are the largest group.
+    versions are provisional, unless the anchor is not wanted and they are the largest group.
     """
     graph = PairGraph(rows, wanted, anchor)
     likelihood = Likelihood(graph, pair_weight(seats), prior)
@@ -106,20 +98,19 @@ def fit(
     centres = (np.bincount(graph.group, strengths) / np.bincount(graph.group))[graph.group]
     elos = ANCHOR_ELO + ELO_PER_LOGIT * (strengths - np.where(anchored, 0, centres))
 
-    games = graph.node_sums(graph.games) / (seats - 1)
-    field = _field(graph, nodes[games[nodes] > 0], anchor)
-    weights = np.zeros(graph.size)  # in the field's mean, where the well known count for more
-    weights[field] = (known := graph.node_sums(information)[field]) / known.sum()
-    errors = np.full(graph.size, UNKNOWN_ERROR)
-    if len(field) > 1:  # the division takes each version out of the mean that it is set against
-        spreads = np.sqrt(covariance.against_mean(weights)[field])
-        errors[field] = ELO_PER_LOGIT * spreads / (1 - weights[field])
-    else:
-        errors[field] = ELO_PER_LOGIT / np.sqrt(known)
-    against_anchor = ELO_PER_LOGIT * np.sqrt(covariance.against_held(weights))
+    has_anchor = anchor in wanted
+    played = nodes[graph.node_sums(graph.games)[nodes] > 0]
+    field = played[anchored[played]]
+    if not has_anchor and not len(field):
+        groups = graph.group[played]
+        field = played[groups == np.bincount(groups, minlength=1).argmax()]
+    errors, against_anchor = _errors(covariance, field, graph.node_sums(information))
     margins = Z_95 * np.where(anchored, against_anchor, errors)
-    provisional = np.ones(graph.size, bool)
-    provisional[field] = (errors[field] > RANKED_ERROR) & (games[field] < RANKED_GAMES)
+
+    narrow = margins <= RANKED_MARGIN
+    tested = pair_weight(seats) * _games_against(graph, narrow | (not has_anchor)) >= RANKED_GAMES
+    provisional = graph.ids != anchor
+    provisional[field] = ~(narrow | tested)[field]
 
     columns = (column[nodes].tolist() for column in (elos, errors, margins, provisional))
     ratings = dict(zip(graph.ids[nodes].tolist(), map(Rating, *columns), strict=True))
@@ -128,11 +119,20 @@ def fit(
     )
 
 
-def _field(graph: PairGraph, played: Indices, anchor: int | None) -> Indices:
-    """Of the wanted nodes with games, those in the anchor's group, or else in the largest."""
-    groups = graph.group[played]
-    with_anchor = np.isin(groups, graph.group[graph.ids == anchor])
-    if with_anchor.any():
-        return played[with_anchor]
-    largest: Indices = played[groups == np.bincount(groups, minlength=1).argmax()]
-    return largest
+def _errors(covariance: Covariance, field: Indices, information: Floats) -> tuple[Floats, Floats]:
+    """By node, in Elo: the standard error against the rest of the field, and against the anchor."""
+    weights = np.zeros_like(information)  # in the field's mean, where the well known count for more
+    weights[field] = information[field] / information[field].sum()
+    errors = np.full_like(information, UNKNOWN_ERROR)
+    if len(field) > 1:  # the division takes each version out of the mean that it is set against
+        spreads = np.sqrt(covariance.against_mean(weights)[field])
+        errors[field] = ELO_PER_LOGIT * spreads / (1 - weights[field])
+    else:
+        errors[field] = ELO_PER_LOGIT / np.sqrt(information[field])
+    return errors, ELO_PER_LOGIT * np.sqrt(covariance.against_held(weights))
+
+
+def _games_against(graph: PairGraph, rivals: Mask) -> Floats:
+    as_first = np.bincount(graph.first, graph.games * rivals[graph.second], graph.size)
+    as_second = np.bincount(graph.second, graph.games * rivals[graph.first], graph.size)
+    return (as_first + as_second).astype(float)

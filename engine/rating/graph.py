@@ -12,6 +12,7 @@ from engine.rating.tally import PairTally
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 
 class PairGraph:

@@ -10,8 +10,7 @@ from random import Random
 import numpy as np
 
 from engine.rating.fairness import Shares
-from engine.rating.field import Candidate, Field, Floats, Mask
-from engine.rating.scale import RANKED_ERROR
+from engine.rating.field import RANKED_ERROR, Candidate, Field, Floats, Mask
 
 __all__ = ["Candidate", "choose_tables"]
 
@@ -99,7 +98,9 @@ def _fill(
         if len(table) > 1:  # two different versions are seated, so the house may repeat
             welcome[[place for place in table if field.house[place]]] = Welcome.HOUSE_AGAIN
         open_to = welcome == welcome.min()
-        if chance.random() >= WIDE_SHARE:
+        if field.adrift(lead):
+            table.append(_draw(open_to * field.mooring(lead), chance))
+        elif chance.random() >= WIDE_SHARE:
             table.append(_best(open_to * close, chance))
         elif anchor is not None and open_to[anchor] and chance.random() < ANCHOR_SHARE:
             table.append(anchor)

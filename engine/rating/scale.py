@@ -7,8 +7,10 @@ ELO_PER_LOGIT = 400 / math.log(10)
 Z_95 = 1.959964  # standard errors in half a 95% interval
 
 UNKNOWN_ERROR = 350.0  # of a version that no game links to the field
-RANKED_ERROR = 15.0
-# A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain.
+UNKNOWN_MARGIN = Z_95 * UNKNOWN_ERROR
+RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank
+# A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain
+# after this many. Only games against narrow rivals count, or two strays could rank each other.
 RANKED_GAMES = 2_000
 # Enough to dilute the luck of the best of 20 copies to about 5 Elo, however many games each had.
 CONFIRMING_GAMES = 4_000

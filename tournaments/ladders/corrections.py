@@ -9,8 +9,8 @@ from django.db import transaction
 
 from tournaments.ladders.ledger import recount_some
 from tournaments.ladders.models import Disqualification, Ladder, RatedMatch, Void
-from tournaments.ladders.roster import cancel_needless_matches, disqualified_versions
-from tournaments.matches.models import Match, Seat
+from tournaments.ladders.roster import apply_disqualifications, cancel_needless_matches
+from tournaments.matches.models import Match
 from tournaments.players.models import Player
 from tournaments.submissions.models import Bot
 
@@ -48,7 +48,7 @@ def disqualify(target: Bot | Player, reason: str, by: Player) -> Disqualificatio
             raise ValidationError(f"{target} is already disqualified.")
         disqualification.save()
         for ladder in ladders:
-            _apply_disqualifications(ladder)
+            apply_disqualifications(ladder)
     for ladder in ladders:
         cancel_needless_matches(ladder)
     return disqualification
@@ -59,7 +59,7 @@ def undo_disqualification(disqualification: Disqualification) -> None:
     ladders = _lock_ladders()
     disqualification.delete()
     for ladder in ladders:
-        _apply_disqualifications(ladder)
+        apply_disqualifications(ladder)
 
 
 def _recount(match: Match) -> None:
@@ -71,17 +71,3 @@ def _recount(match: Match) -> None:
 
 def _lock_ladders() -> list[Ladder]:
     return list(Ladder.objects.select_for_update(no_key=True).order_by("pk"))
-
-
-def _apply_disqualifications(ladder: Ladder) -> None:
-    """A copy under another name shares the fate of its content."""
-    ratings = ladder.ratings
-    should_be = set(ratings.filter(version__in=disqualified_versions()).values_list("original"))
-    are = set(ratings.filter(disqualified=True).values_list("original"))
-    for originals, disqualified in [(should_be - are, True), (are - should_be, False)]:
-        if originals:
-            changed = ratings.filter(original__in=[original for (original,) in originals])
-            changed.update(disqualified=disqualified)
-            seats = Seat.objects.filter(version__in=changed.values("version"))
-            ladder.rated.filter(match__in=seats.values("match")).update(stale=True)
-            ladder.revise()

@@ -1,4 +1,4 @@
-"""A ladder's active versions, best first."""
+"""A ladder's active versions, best first, and those that have not played last."""
 
 import math
 import re
@@ -55,9 +55,12 @@ class Leaderboard(Sequence[Entry]):
     def __getitem__(self, index: int | slice) -> Entry | list[Entry]:
         if not isinstance(index, slice):
             return self[index : index + 1][0]
-        rows = self._ratings.select_related("version__bot__owner").annotate(earlier=earlier_elo())
-        ratings = list(rows.defer("version__log", "version__reason").order_by("-elo", "pk")[index])
-        places = _places(self._ladder, down_to=ratings[-1].elo) if ratings else {}
+        # Cut first, so that the database looks up no trend for the rows that it only sorts.
+        rows = Rating.objects.filter(pk__in=self._ratings.best_first().values("pk")[index])
+        rows = rows.select_related("version__bot__owner").defer("version__log", "version__reason")
+        ratings = list(rows.annotate(earlier=earlier_elo()).best_first())
+        ranked = [rating.elo for rating in ratings if rating.ranked]
+        places = _places(self._ladder, down_to=ranked[-1]) if ranked else {}
         entries = []
         for rating in ratings:
             rank, close = places.get(rating.original_id, (None, False))

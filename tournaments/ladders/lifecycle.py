@@ -61,6 +61,7 @@ def close_ladder(ladder: Ladder, games: int = FINAL_GAMES) -> None:
         fresh = Rating().standing()
         del fresh["disqualified"], fresh["pace"]
         ladder.ratings.update(**fresh, previous=None, chance_better=None, noted_at=None)
+        ladder.fix_anchor()
         ladder.pairs.all().delete()
         finalists = ladder.ratings.active().values("original").distinct().count()
         ladder.final_from = Match.objects.aggregate(last=Max("pk", default=0))["last"] + 1

@@ -51,13 +51,13 @@ def propose(
     pending = Counter(original for _, original in {(b.match, b.original) for b in bookings})
     rows = ladder.ratings.playing().values_list(
         *("original", "version", "version__bot__owner", "version__bot__owner__username"),
-        *("elo", "error", "games", "vague", "owed", "pace"),
+        *("elo", "error", "margin", "games", "vague", "owed", "pace"),
     )
     candidates, contenders, untried = {}, {}, set()
-    for original, version, owner, name, elo, error, games, vague, owed, pace in rows:
+    for original, version, owner, name, elo, error, margin, games, vague, owed, pace in rows:
         house, booked = name == HOUSE, pending[original]
         candidates[original] = Candidate(
-            original, None if house else owner, elo, error, games, vague, booked, owed
+            original, None if house else owner, elo, error, margin, games, vague, booked, owed
         )
         new = (vague or owed > 0) and not house and not ladder.in_final
         contenders[original] = Contender(version, owner, house, expected(pace), new)

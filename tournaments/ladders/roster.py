@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, Exists, Max, OuterRef, Q, Subquery, Sum
 
 from engine.rating.scale import confirming_matches
 from tournaments.jobs.models import JobStatus
@@ -48,6 +48,7 @@ def enter_new_versions(ladder: Ladder) -> None:
             return
         _enter(ladder, coming, leaving)
         _retire(ladder, leaving)
+        ladder.fix_anchor()
         ladder.revise()
     cancel_needless_matches(ladder)
 
@@ -55,17 +56,27 @@ def enter_new_versions(ladder: Ladder) -> None:
 def ratings_of(ladder: Ladder, version_ids: Collection[int]) -> dict[int, Rating]:
     """By version, making any that is missing. The caller holds the ladder's lock."""
     ratings = ladder.ratings.filter(version__in=version_ids)
-    found = {rating.version_id: rating for rating in ratings}
-    if missing := set(version_ids) - set(found):
-        found |= {rating.version_id: rating for rating in _create_ratings(ladder, missing)}
-    return found
+    if missing := set(version_ids) - {rating.version_id for rating in ratings}:
+        _create_ratings(ladder, missing)
+        apply_disqualifications(ladder)
+        ratings = ratings.all()
+    return {rating.version_id: rating for rating in ratings}
 
 
-def disqualified_versions() -> QuerySet[Version]:
+def apply_disqualifications(ladder: Ladder) -> None:
+    """A copy under another name shares the fate of its content, whichever came first."""
     barred = Disqualification.objects
-    return Version.objects.filter(
+    versions = Version.objects.filter(bot__game=ladder.game).filter(
         Q(bot__in=barred.values("bot")) | Q(bot__owner__in=barred.values("player"))
     )
+    should_be = set(versions.values_list(_original(), flat=True))
+    are = set(ladder.ratings.filter(disqualified=True).values_list("original", flat=True))
+    for originals, disqualified in [(should_be - are, True), (are - should_be, False)]:
+        changed = ladder.ratings.filter(original__in=originals)
+        if changed.update(disqualified=disqualified):
+            seats = Seat.objects.filter(version__in=changed.values("version"))
+            ladder.rated.filter(match__in=seats.values("match")).update(stale=True)
+            ladder.revise()
 
 
 def cancel_needless_matches(ladder: Ladder) -> None:
@@ -105,30 +116,31 @@ def _retire(ladder: Ladder, leaving: list[Rating]) -> None:
             rating.with_copies.update(owed=confirming_matches(ladder.games_per_match))
 
 
-def _create_ratings(ladder: Ladder, version_ids: Collection[int]) -> list[Rating]:
+def _original() -> Subquery:
+    """For a Version: the first in which its owner uploaded the same content."""
     same_content = Version.objects.filter(
-        source=OuterRef("source"), bot__owner=OuterRef("bot__owner"), bot__game=ladder.game
+        source=OuterRef("source"),
+        bot__owner=OuterRef("bot__owner"),
+        bot__game=OuterRef("bot__game"),
     )
-    rows = Version.objects.filter(pk__in=version_ids).values_list(
-        "pk",
-        Subquery(same_content.order_by("pk").values("pk")[:1]),
-        "bot__owner__username",
-        "bot__name",
-        Exists(disqualified_versions().filter(pk=OuterRef("pk"))),
-    )
+    return Subquery(same_content.order_by("pk").values("pk")[:1])
+
+
+def _create_ratings(ladder: Ladder, version_ids: Collection[int]) -> None:
+    versions = Version.objects.filter(pk__in=version_ids)
+    rows = versions.values_list("pk", _original(), "bot__owner__username", "bot__name")
     anchor = ladder.anchor_id()
     ratings = [
         Rating(
             ladder=ladder,
             version_id=version,
             original_id=anchor if (owner, name) == (HOUSE, ANCHOR_NAME) else original,
-            disqualified=disqualified,
         )
-        for version, original, owner, name, disqualified in rows
+        for version, original, owner, name in rows
     ]
     known = ladder.ratings.filter(original__in=[rating.original_id for rating in ratings])
     standings = {rating.original_id: rating.standing() for rating in known}
     for rating in ratings:
         for name, value in standings.get(rating.original_id, {}).items():
             setattr(rating, name, value)
-    return Rating.objects.bulk_create(ratings)
+    Rating.objects.bulk_create(ratings)

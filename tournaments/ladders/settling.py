@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from django.db.models import F
 from django.db.models.functions import Now
 
-from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, Z_95
+from engine.rating.scale import ANCHOR_ELO
 from engine.rating.tally import PairTally
 from tournaments.ladders import history
 from tournaments.ladders.ledger import recount_some
@@ -66,18 +66,15 @@ def settle(ladder: Ladder) -> bool:
 
 
 def _write_board(ladder: Ladder, result: "Fit") -> None:
-    # Until the anchor has played there is no scale, however well two others know each other.
-    adrift = ladder.ratings.active().filter(original=ladder.anchor_id(), games=0).exists()
-    least_margin = Z_95 * UNKNOWN_ERROR if adrift else 0
-    vague = {original: adrift or rating.provisional for original, rating in result.ratings.items()}
+    vague = {original: rating.provisional for original, rating in result.ratings.items()}
     if ladder.status == LadderStatus.CLOSED:  # no more games will come, so all who played rank
         played = set(ladder.ratings.filter(games__gt=0).values_list("original", flat=True))
-        vague = {original: original not in played for original in vague}
+        vague = {original: vague[original] and original not in played for original in vague}
     confirmed = set(ladder.ratings.playing().filter(owed=0).values_list("original", flat=True))
     ranked = [original for original in vague if original in confirmed and not vague[original]]
     gaps = _gaps(sorted(ranked, key=lambda original: -result.elos[original]), result)
     rows = [
-        (original, elo, error, max(margin, least_margin), vague[original], *gap)
+        (original, elo, error, margin, vague[original], *gap)
         for original, (elo, error, margin, _) in result.ratings.items()
         for gap in [gaps.get(original, (None, 0))]
     ]

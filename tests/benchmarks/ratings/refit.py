@@ -61,7 +61,7 @@ def refit_seconds(retired):
 
 def matchmaking_seconds(seats):
     rng = Random(0)
-    field = [Candidate(v, v, rng.gauss(1500, 150), 8, 2000, False) for v in range(ACTIVE)]
+    field = [Candidate(v, v, rng.gauss(1500, 150), 8, 16, 2000, False) for v in range(ACTIVE)]
     used = {owner: rng.random() for owner in range(ACTIVE)}
     options = {"count": 3, "games_per_match": 25 * seats, "anchor": 0, "worker_seconds": used}
     return timed(lambda: choose_tables(field, seats=seats, rng=rng, **options), repeats=50)

@@ -8,7 +8,7 @@ import numpy as np
 from engine.rating.elo import Estimate, step
 from engine.rating.fit import fit
 from engine.rating.matchmaking import Candidate, choose_tables
-from engine.rating.scale import ANCHOR_ELO, ELO_PER_LOGIT, UNKNOWN_ERROR
+from engine.rating.scale import ANCHOR_ELO, ELO_PER_LOGIT, UNKNOWN_ERROR, UNKNOWN_MARGIN
 from engine.rating.tally import PairTally, pair_tallies, tally_match
 
 ANCHOR = 0
@@ -59,7 +59,10 @@ class Ladder:
         return self.matches * self.games_per_match
 
     def enter(self, version, owner):
-        self.versions[version] = Candidate(version, owner, ANCHOR_ELO, UNKNOWN_ERROR, 0, True)
+        margin = 0 if version == ANCHOR else UNKNOWN_MARGIN
+        self.versions[version] = Candidate(
+            version, owner, ANCHOR_ELO, UNKNOWN_ERROR, margin, 0, provisional=version != ANCHOR
+        )
 
     def tables(self, count):
         return choose_tables(
@@ -91,9 +94,7 @@ class Ladder:
     def refit(self):
         result = fit(self.rows.values(), seats=self.seats, anchor=ANCHOR, wanted=self.versions)
         for version, rating in result.ratings.items():
-            self.versions[version] = self.versions[version]._replace(
-                elo=rating.elo, error=rating.error, provisional=rating.provisional
-            )
+            self.versions[version] = self.versions[version]._replace(**rating._asdict())
         self._fitted_at = self.matches
         return result
 

@@ -124,7 +124,7 @@ def test_a_version_with_no_games_is_provisional_and_unknown():
 
 def test_an_empty_ladder_fits():
     assert fit([], seats=2, anchor=None, wanted=[]).ratings == {}
-    assert fit([], seats=4, anchor=0, wanted=[0]).ratings[0].low == 1500
+    assert fit([], seats=4, anchor=0, wanted=[0]).ratings[0].margin == 0
 
 
 def test_a_group_cut_off_from_the_anchor_is_provisional_but_ordered_within_itself():
@@ -142,12 +142,18 @@ def test_without_its_anchor_a_ladder_is_centred_on_1500_and_still_ranked(anchor)
     assert not any(rating.provisional for rating in ratings.values())
 
 
-def test_doubt_about_the_anchor_widens_every_interval_but_keeps_nobody_provisional():
-    field = [duel(a, b, 50, 50) for a, b in combinations(range(1, 11), 2)]
+def test_doubt_about_the_anchor_keeps_even_a_well_ordered_field_provisional():
+    field = [duel(a, b, 500, 500) for a, b in combinations(range(1, 11), 2)]
     result = fit_duels([duel(0, 1, 10, 10), *field])
     assert all(result.ratings[v].margin > 140 for v in range(1, 11))
-    assert not any(result.ratings[v].provisional for v in range(1, 11))
-    assert result.difference_error(2, 3) < 18
+    assert [v for v, rating in result.ratings.items() if not rating.provisional] == [0]
+    assert result.difference_error(2, 3) < 6
+
+
+def test_until_the_anchor_has_played_only_it_is_ranked():
+    ratings = fit_duels([duel(1, 2, 3000, 3000)], wanted=[0, 1, 2]).ratings
+    assert (ratings[0].margin, ratings[0].provisional) == (0, False)
+    assert (ratings[1].margin, ratings[1].provisional) == (Z_95 * UNKNOWN_ERROR, True)
 
 
 def test_the_prior_does_not_drag_a_large_field_towards_the_anchor():

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.rating.matchmaking import Candidate, choose_tables
-from engine.rating.scale import RANKED_GAMES, UNKNOWN_ERROR, confirming_matches
+from engine.rating.scale import RANKED_GAMES, RANKED_MARGIN, UNKNOWN_ERROR, confirming_matches
 from tests.engine.rating.simulation import Ladder, by_strength
 
 FOR_EVER = 10**6
@@ -15,11 +15,11 @@ FOR_EVER = 10**6
 
 def ranked(version, elo, error=8.0, **changes):
     games = round((347 / error) ** 2)
-    return Candidate(version, version, elo, error, games, False)._replace(**changes)
+    return Candidate(version, version, elo, error, 2 * error, games, False)._replace(**changes)
 
 
 def fresh(version, **changes):
-    return Candidate(version, version, 1500, UNKNOWN_ERROR, 0, True)._replace(**changes)
+    return Candidate(version, version, 1500, UNKNOWN_ERROR, 700, 0, True)._replace(**changes)
 
 
 def choose(candidates, seats=2, count=1, seconds=None, seed=0):
@@ -48,6 +48,7 @@ any_candidate = st.builds(
     owner=st.none() | st.integers(1, 6),
     elo=st.floats(-9000, 9000),
     error=st.floats(0, 2000),
+    margin=st.floats(0, 4000),
     games=st.integers(0, 10**7),
     provisional=st.booleans(),
     pending=st.integers(0, 50),
@@ -133,6 +134,15 @@ def test_bots_far_above_and_below_all_others_get_their_ranks(seats):
     assert not any(rating.provisional for rating in ratings.values())
     assert sorted(ratings, key=lambda version: ratings[version].elo) == [1, 0, 2, 3, 4]
     assert ladder.games < 4 * RANKED_GAMES
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_two_alike_far_from_the_anchor_play_it_until_their_intervals_are_narrow(seats):
+    ladder = Ladder(by_strength([1500, 1100, 1100], seed=6), [None, None, 2], seats=seats)
+    while any(version.provisional for version in ladder.versions.values()):
+        ratings = ladder.run(ladder.games + 1).ratings
+        assert all(r.provisional or r.margin <= RANKED_MARGIN for r in ratings.values())
+        assert ladder.games < 3000
 
 
 def test_groups_that_never_met_are_joined():

@@ -88,6 +88,23 @@ def test_a_disqualified_bot_plays_no_more_under_any_name(long_ladder, owner, gre
     assert set(board(long_ladder)) == set(seated(Match.objects.last())) == {greedy, honest}
 
 
+def test_a_disqualified_bot_cannot_come_back_as_a_copy_of_a_clean_one(ladder, owner, greedy, staff):
+    clean = active_version(owner, "clean", code="# clean")
+    finish(ladder_match(ladder, clean, greedy), 30)
+    verdict = corrections.disqualify(active_version(owner).bot, "Cheating.", staff)
+    copy = active_version(owner, code="# clean")
+    assert set(board(ladder)) == {greedy}
+    assert not ladder.pairs.exists()
+    corrections.undo_disqualification(verdict)
+    assert board(ladder)[copy].rating.games == 50
+
+
+def test_a_copy_of_a_disqualified_version_stays_off_a_later_ladder(owner, greedy, staff):
+    corrections.disqualify(active_version(owner, code="# cheat").bot, "Cheating.", staff)
+    active_version(owner), active_version(owner, "renamed", code="# cheat")
+    assert set(board(Ladder.objects.create(slug="later", game=GAME))) == {greedy}
+
+
 def test_results_that_race_a_disqualification_do_not_count(
     transactional_db, ladder, owner, greedy, staff
 ):

@@ -10,7 +10,9 @@ from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.tournaments.ladders.driving import board, play, words
 from tournaments.ladders.drawing import bar_scale
 from tournaments.ladders.leaderboard import leaderboard
+from tournaments.ladders.lifecycle import close_ladder
 from tournaments.ladders.models import Rating, Snapshot
+from tournaments.ladders.roster import enter_new_versions
 from tournaments.ladders.views import boards
 
 
@@ -46,6 +48,21 @@ def test_pages_and_searches_keep_the_ranks_of_the_whole(long_ladder, field, clie
         assert f"3 ≈ {field[2].bot}" in text
         assert str(field[0].bot) not in text
     assert "“&lt;i&gt;”" in client.get("/ladders/long/?q=<i>&page=x").text
+
+
+def test_a_version_with_no_games_comes_last_with_no_elo(long_ladder, owner, rival, greedy, client):
+    unplayed, weak = active_version(owner), active_version(rival)
+    finish(ladder_match(long_ladder, weak, greedy), 240)
+    assert list(board(long_ladder)) == [greedy, weak, unplayed]
+    assert "– owner/bot v1 provisional – – 0" in words(client.get("/ladders/long/"))
+    assert "No Elo yet" in client.get(unplayed.bot.get_absolute_url()).text
+    assert "owner/bot" not in words(client.get("/"))
+
+
+def test_the_anchor_is_ranked_before_any_game_or_fit(long_ladder, greedy, client):
+    for begin in enter_new_versions, close_ladder:
+        begin(long_ladder)
+        assert "1 house:greedy v1 1500 fixed" in words(client.get("/ladders/long/"))
 
 
 def test_the_trend_is_the_bots_gain_in_a_day(long_ladder, owner, greedy):

@@ -101,8 +101,8 @@ def test_history_thins_out_as_a_version_plays_on(ladder, owner, greedy):
     assert points.count() == count + 1
 
 
-def test_the_site_does_not_even_load_the_fit():
+def test_the_site_does_not_even_load_scipy():
     code = "import django, sys; django.setup(); import tournaments.urls; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tournaments.ladders.api" in modules
-    assert "engine.rating.fit" not in modules
+    assert "scipy" not in modules

@@ -102,6 +102,10 @@ class Ladder(Terms):
         )
         return anchors.order_by("pk").values_list("pk", flat=True).first()
 
+    def fix_anchor(self) -> None:
+        """Its Elo is known by definition, before any game or fit."""
+        self.ratings.filter(original=self.anchor_id()).update(margin=0, vague=False)
+
 
 class WorkerTime(models.Model):
     """The time that a player's bots took on all ladders. It fades from the moment `at`."""

@@ -3,11 +3,12 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
-from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, Z_95
+from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, UNKNOWN_MARGIN
 from tournaments.ladders.models.ladder import Ladder
 from tournaments.submissions.models import Bot, Version
 
 ON_THE_BOARD = Q(entered=True, disqualified=False)
+UNRATED = Q(games=0, vague=True)
 
 
 class Standing(models.Model):
@@ -15,7 +16,7 @@ class Standing(models.Model):
 
     elo = models.FloatField(default=ANCHOR_ELO)
     error = models.FloatField(default=UNKNOWN_ERROR, help_text="Standard error, against the field.")
-    margin = models.FloatField(default=Z_95 * UNKNOWN_ERROR, help_text="Half the 95% interval.")
+    margin = models.FloatField(default=UNKNOWN_MARGIN, help_text="Half the 95% interval.")
     vague = models.BooleanField(default=True, help_text="The last fit could not place it.")
     owed = models.PositiveIntegerField(default=0, help_text="Fresh matches before it is ranked.")
     matches = models.PositiveIntegerField(default=0)
@@ -44,6 +45,11 @@ class Standing(models.Model):
     @property
     def high(self) -> float:
         return self.elo + self.margin
+
+    @property
+    def unrated(self) -> bool:
+        """Its Elo is only where every version starts."""
+        return self.vague and not self.games
 
     @property
     def provisional(self) -> bool:
@@ -76,6 +82,9 @@ class RatingQuerySet(models.QuerySet["Rating"]):
 
     def ranked(self) -> Self:
         return self.playing().filter(vague=False, owed=0)
+
+    def best_first(self) -> Self:
+        return self.alias(unrated=UNRATED).order_by("unrated", "-elo", "pk")
 
 
 class Rating(Standing):

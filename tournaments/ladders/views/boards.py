@@ -5,6 +5,7 @@ from tournaments.ladders.drawing import bar_scale
 from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.paging import paged
+from tournaments.ladders.schemas import EntryOut, entry_out
 from tournaments.spreadsheets import csv_response
 
 PAGE_SIZE = 50
@@ -33,22 +34,10 @@ def first_ladder(request: HttpRequest) -> HttpResponse:
 
 
 def spreadsheet(request: HttpRequest, slug: str) -> HttpResponse:
-    header = ["rank", "bot", "version", "elo", "low", "high", "close_to_above", "trend"]
-    header += ["matches", "games", "fault_rate", "language", "status"]
-    rows = (
-        [
-            entry.rank,
-            str(entry.version.bot),
-            entry.version.number,
-            *(round(elo, 1) for elo in (entry.rating.elo, entry.rating.low, entry.rating.high)),
-            entry.close_to_above,
-            entry.trend and round(entry.trend, 1),
-            entry.rating.matches,
-            entry.rating.games,
-            entry.rating.fault_rate and round(entry.rating.fault_rate, 4),
-            entry.version.language,
-            entry.rating.status,
-        ]
-        for entry in leaderboard(find_ladder(slug))
-    )
-    return csv_response(f"{slug}.csv", header, rows)
+    entries = map(entry_out, leaderboard(find_ladder(slug)))
+    rows = ([_rounded(*cell) for cell in entry.items()] for entry in entries)
+    return csv_response(f"{slug}.csv", list(EntryOut.model_fields), rows)
+
+
+def _rounded(column: str, value: object) -> object:
+    return round(value, 4 if column == "fault_rate" else 1) if isinstance(value, float) else value
