@@ -80,21 +80,19 @@ def long_run_elos(ladders):
     return fit(rows, seats=ladders[0].seats, anchor=0, wanted=[]).elos
 
 
-def coverage(results, truths):
-    """Of the ratings, and of the gaps between neighbours."""
-    ratings, gaps = [], []
-    for result, truth in zip(results, truths, strict=True):
-        miss = {bot: elo - truth[bot] for bot, elo in result.elos.items()}
-        ratings += [abs(miss[bot]) <= result.ratings[bot].margin for bot in miss if bot != 0]
-        gaps += [
-            abs(miss[a] - miss[b]) <= Z_95 * result.difference_error(a, b)
-            for a, b in pairwise(sorted(miss, key=result.elos.get))
-        ]
+def coverage(result, truth):
+    """Of one ladder's ratings, and of the gaps between its neighbours."""
+    miss = {bot: elo - truth[bot] for bot, elo in result.elos.items()}
+    ratings = [abs(miss[bot]) <= result.ratings[bot].margin for bot in miss if bot != 0]
+    gaps = [
+        abs(miss[a] - miss[b]) <= Z_95 * result.difference_error(a, b)
+        for a, b in pairwise(sorted(miss, key=result.elos.get))
+    ]
     return np.mean(ratings), np.mean(gaps)
 
 
 def measure(source, seats):
-    """Yield the games a bot, with the coverage then."""
+    """Yield the games a bot, with each ladder's coverage then."""
     if source == "simulated":
         bots = 16
         truths = np.random.default_rng(seats).normal(0, 80, (LADDERS, bots))
@@ -109,16 +107,19 @@ def measure(source, seats):
         results = [ladder.run(games * bots // seats) for ladder in ladders]
         if source != "simulated":
             truths = [long_run_elos(ladders)] * LADDERS
-        yield games, *coverage(results, truths)
+        yield games, np.array(list(map(coverage, results, truths)))
 
 
 def main(sources):
     missed = False
     for source, seats in product(sources or ["simulated", *GREEDY], [2, 4]):
-        for games, ratings, gaps in measure(source, seats):
+        for games, by_ladder in measure(source, seats):
+            # A ladder's intervals all share the anchor's luck, so ladders are what is independent.
+            shares, errors = by_ladder.mean(axis=0), by_ladder.std(axis=0) / LADDERS**0.5
+            ratings, gaps = map("{:.1%} ± {:.1%}".format, shares, errors)
             case = f"{source}, {seats} seats, {games:,} games a bot"
-            print(f"{case}: ratings {ratings:.1%}, gaps {gaps:.1%}", flush=True)
-            missed |= not all(0.93 <= share <= 0.98 for share in (ratings, gaps))
+            print(f"{case}: ratings {ratings}, gaps {gaps}", flush=True)
+            missed |= not all(0.93 <= share <= 0.98 for share in shares)
     return missed
 
 

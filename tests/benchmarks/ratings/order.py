@@ -19,6 +19,7 @@ from tests.engine.rating.simulation import Ladder, by_strength
 SPREAD = 80
 GAMES_PER_MATCH = 50
 CHECKPOINTS = [8_000, 16_000, 32_000, 42_650, 52_000, 64_000, 96_000, 128_000]
+A_THIRD = CHECKPOINTS.index(42_650)
 KS = [6, 8, 10, 12, 16, 24, 32, 48, 64, 80, 96, 128]  # per match
 ELO_REPEATS = 5  # it is cheap, and picking the best K should not pick luck
 CLOSEST = 4
@@ -43,7 +44,7 @@ def ladder(truth, seed):
 
 
 def fixed_k(truths, k):
-    """Random pairing, on all fields at once."""
+    """Random pairing. Each checkpoint gives a share for each field."""
     rng = np.random.default_rng(0)
     truths = truths.repeat(ELO_REPEATS, axis=0)
     (count, bots), field = truths.shape, np.arange(len(truths))
@@ -58,7 +59,8 @@ def fixed_k(truths, k):
             change = k * (rng.binomial(GAMES_PER_MATCH, chance) / GAMES_PER_MATCH - expected)
             elos[field, a] += change
             elos[field, b] -= change
-        yield np.mean([wrong_share(*pair) for pair in zip(truths, elos, strict=True)])
+        shares = [wrong_share(*pair) for pair in zip(truths, elos, strict=True)]
+        yield np.reshape(shares, (-1, ELO_REPEATS)).mean(axis=1)
 
 
 def openskill(truth, seed):
@@ -80,6 +82,10 @@ def openskill(truth, seed):
         yield wrong_share(truth, np.array([rating.mu for rating in ratings]))
 
 
+def standard_error(by_field):
+    return by_field.std(axis=0, ddof=1) / len(by_field) ** 0.5
+
+
 def show(name, shares):
     print(f"{name:32}" + "".join(f"{share:9.2%}" for share in shares), flush=True)
 
@@ -88,20 +94,23 @@ def main(bots=32, fields=150):
     truths = np.random.default_rng(bots).normal(1500, SPREAD, (fields, bots))
     print(f"{f'{bots} bots, {fields} fields; games':32}" + "".join(f"{n:9,}" for n in CHECKPOINTS))
 
-    by_k = {k: list(fixed_k(truths, k)) for k in KS}
-    best_k = min(KS, key=lambda k: by_k[k][-1])
-    show(f"Elo, K = {best_k}", by_k[best_k])
-    show("Elo, best K for each column", np.min(list(by_k.values()), axis=0))
+    by_k = {k: np.transpose(list(fixed_k(truths, k))) for k in KS}
+    best_k = min(KS, key=lambda k: by_k[k][:, -1].mean())
+    show(f"Elo, K = {best_k}", by_k[best_k].mean(axis=0))
+    show("Elo, best K for each column", np.mean(list(by_k.values()), axis=1).min(axis=0))
     runs = np.array([list(ladder(truth, seed)) for seed, truth in enumerate(truths)])
     show("The ladder", ours := runs.mean(axis=0))
-    show("  its standard error", runs.std(axis=0) / fields**0.5)
+    show("  its standard error", standard_error(runs))
 
     few = min(fields, 10)  # it takes several seconds a field
-    runs = np.array([list(openskill(truth, seed)) for seed, truth in enumerate(truths[:few])])
-    show(f"OpenSkill, first {few} fields", runs.mean(axis=0))
-    show("  its standard error", runs.std(axis=0) / few**0.5)
+    theirs = np.array([list(openskill(truth, seed)) for seed, truth in enumerate(truths[:few])])
+    show(f"OpenSkill, first {few} fields", theirs.mean(axis=0))
+    show("  the ladder on those fields", runs[:few].mean(axis=0))
+    show("  standard error of their gap", standard_error(theirs - runs[:few]))
 
-    goal = by_k[best_k][-1]
+    behind = runs[:, A_THIRD] - by_k[best_k][:, -1]
+    print(f"At a third, the ladder is {behind.mean():+.2%} ± {standard_error(behind):.2%} off")
+    goal = by_k[best_k][:, -1].mean()
     needed = np.exp(np.interp(-np.log(goal), -np.log(ours), np.log(CHECKPOINTS)))
     share = needed / CHECKPOINTS[-1]
     print(f"The ladder reaches {goal:.2%} after about {needed:,.0f} games: {share:.2f} of Elo's")
