@@ -1,22 +1,52 @@
 """The Celery app. It only carries messages: what is to be done stands in the database."""
 
-from celery import Celery
-from django.conf import settings
+import logging
+from typing import Any
 
+from celery import Celery, Task
+from django.conf import settings
+from django.db import close_old_connections
+
+from tournaments.jobs.outages import is_outage
 from tournaments.jobs.queues import CHORES
+
+logger = logging.getLogger(__name__)
 
 CHORE_SECONDS = {
     "tournaments.jobs.tasks.sweep": 5,
     "tournaments.brackets.tasks.start_tournaments": 2,
     "tournaments.ladders.tasks.tend_ladders": 2,
+    "tournaments.operations.tasks.tidy": 300,
 }
 
-app = Celery("arena")
+
+class ArenaTask(Task):  # type: ignore[type-arg]
+    """Whatever an outage cuts short is sent again, so it earns one line and no traceback."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        if self.request.called_directly:
+            return super().__call__(*args, **kwargs)  # type: ignore[no-any-return]
+        try:
+            close_old_connections()
+            self.run(*args, **kwargs)
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            logger.warning("%s must wait: %s", self.name, error)
+
+
+app = Celery("arena", task_cls=ArenaTask)
 app.conf.update(
+    CELERY_DB_REUSE_MAX=1000,  # or each task would connect to the database anew
     broker_url=settings.REDIS_URL.replace("unix://", "redis+socket://", 1),
     broker_connection_max_retries=None,
-    # A worker empties its first queue before it looks at its second.
-    broker_transport_options={"queue_order_strategy": "priority", "socket_connect_timeout": 2},
+    broker_transport_options={
+        "queue_order_strategy": "priority",  # a worker empties its first lane before its second
+        # Otherwise an acknowledgement is a write to Redis, and a process whose write fails counts
+        # as busy for ever. The sweep replaces a message that was taken and not acted on.
+        "ack_emulation": False,
+        "socket_connect_timeout": 2,
+    },
     task_default_queue=CHORES,
     task_ignore_result=True,
     task_publish_retry=False,  # the sweep sends again, so no request waits for Redis

@@ -100,3 +100,17 @@ class Arena:
 
     def entries(self, ladder="cheeky-monkey"):
         return {entry["bot"]: entry for entry in self.api(f"ladders/{ladder}").json()["entries"]}
+
+
+class Worker(Arena):
+    """`arena worker`, which is given DATABASE_URL and REDIS_URL."""
+
+    def start(self):
+        with self._output.open("w") as output:
+            self.process = subprocess.Popen(
+                [*self._arena, "worker", "--matches", "1"],
+                env=self.environment,
+                stdout=output,
+                stderr=output,
+            )
+        self._wait_for("Workers are starting")

@@ -17,8 +17,12 @@ ROLE = "arena"
 
 
 class PostgreSQL:
+    def __init__(self, parent="/tmp", options=()):
+        self._parent = parent
+        self._options = options
+
     def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="arena-postgresql-", dir="/tmp"))
+        self.folder = Path(tempfile.mkdtemp(prefix="arena-postgresql-", dir=self._parent))
         self._as_user = {"cwd": self.folder}
         if os.geteuid() == 0:  # it refuses to run as root
             nobody = pwd.getpwnam("nobody")
@@ -39,7 +43,7 @@ class PostgreSQL:
         shutil.rmtree(self.folder)
 
     def start(self):
-        options = ["-D", "data", "-k", self.folder, "-h", "", "-p", "5432", "-F"]
+        options = ["-D", "data", "-k", self.folder, "-h", "", "-p", "5432", "-F", *self._options]
         self._server = subprocess.Popen(
             ["setpriv", "--pdeathsig", "QUIT", _program("postgres"), *options],
             stderr=subprocess.DEVNULL,
@@ -50,6 +54,17 @@ class PostgreSQL:
     def stop(self):
         self._server.send_signal(signal.SIGINT)
         self._server.wait()
+
+    def crash(self):
+        """It ends with no checkpoint, and must recover when it next starts."""
+        self._server.send_signal(signal.SIGQUIT)
+        self._server.wait()
+
+    def revive(self):
+        """Wait until it answers, and start it again if it gives up, as on a full disk it may."""
+        eventually(lambda: self._answers() or self._server.poll() is not None)
+        if self._server.poll() is not None:
+            self.start()
 
     def new_database_url(self):
         name = f"arena_{uuid.uuid4().hex}"

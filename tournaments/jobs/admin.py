@@ -18,4 +18,4 @@ class JobAdmin(ReadOnly, admin.ModelAdmin[Any]):
 
 @admin.register(Host)
 class HostAdmin(ReadOnly, admin.ModelAdmin[Host]):
-    list_display = ["name", "problem", "reported_at"]
+    list_display = ["name", "matches_at_once", "problem", "reported_at"]

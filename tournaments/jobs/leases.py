@@ -6,17 +6,24 @@ because every step is an UPDATE conditional on the row's state, which only one c
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from typing import Generic
 from uuid import uuid4
 
-from django.db import DatabaseError, connection, transaction
+from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
-from django.db.models.functions import Now
+from django.db.models.functions import Greatest, Now
 
-from tournaments.jobs.models import AnyJob, JobStatus
+from engine.building import NotInstalledError
+from engine.sandbox import SandboxError
+from tournaments.jobs import sandbox
+from tournaments.jobs.models import UNDER_WAY, AnyJob, JobStatus
+from tournaments.jobs.outages import is_outage
+from tournaments.jobs.outcomes import Outcome, describe, note
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +31,9 @@ LEASE_TIME = timedelta(seconds=30)
 RENEWALS_PER_LEASE = 6
 FIRST_RETRY_DELAY = timedelta(seconds=2)  # doubles with each attempt
 MOST_ATTEMPTS = 8
+OUTAGE_DELAY = timedelta(seconds=5)
+RECONNECT_SECONDS = 1
+ONE_ATTEMPT_FEWER = Greatest(F("attempts") - 1, 0)
 
 
 class LeaseLostError(Exception):
@@ -37,7 +47,13 @@ class BetterElsewhereError(Exception):
 class Lease(Generic[AnyJob]):
     def __init__(self, job: AnyJob) -> None:
         self.job = job
+        self.is_done = False
+        self.met_outage = False  # in its last renewals
         self._lost = False
+
+    @property
+    def is_last_attempt(self) -> bool:
+        return self.job.attempts >= MOST_ATTEMPTS
 
     def check(self) -> None:
         """Cheap enough to call often, so that work which can no longer count stops early."""
@@ -51,6 +67,7 @@ class Lease(Generic[AnyJob]):
             if not self._held().update(status=JobStatus.DONE, lease=None, finished_at=Now()):
                 raise LeaseLostError
             yield
+        self.is_done = True
 
     @contextmanager
     def renewed(self) -> Iterator[None]:
@@ -64,9 +81,8 @@ class Lease(Generic[AnyJob]):
             renewer.join()
 
     def fail(self, error: str) -> None:
-        give_up = self.job.attempts >= MOST_ATTEMPTS
         self._held().update(
-            status=JobStatus.PARKED if give_up else JobStatus.WAITING,
+            status=JobStatus.PARKED if self.is_last_attempt else JobStatus.WAITING,
             lease=None,
             error=error,
             due_at=Now() + FIRST_RETRY_DELAY * 2 ** (self.job.attempts - 1),
@@ -74,17 +90,31 @@ class Lease(Generic[AnyJob]):
 
     def hand_back(self) -> None:
         self._held().update(
-            status=JobStatus.WAITING, lease=None, attempts=F("attempts") - 1, due_at=Now()
+            status=JobStatus.WAITING, lease=None, attempts=ONE_ATTEMPT_FEWER, due_at=Now()
         )
 
+    @transaction.atomic
+    def postpone(self, error: str) -> None:
+        """An outage costs the job no attempt, even if it has outlasted the lease."""
+        self._held().update(
+            status=JobStatus.WAITING, lease=None, error=error, due_at=Now() + OUTAGE_DELAY
+        )
+        self._row().filter(status=JobStatus.PARKED).update(status=JobStatus.WAITING)
+        self._row().filter(status__in=UNDER_WAY).update(attempts=ONE_ATTEMPT_FEWER)
+
+    def _row(self) -> QuerySet[AnyJob]:
+        return type(self.job)._default_manager.filter(pk=self.job.pk)
+
     def _held(self) -> QuerySet[AnyJob]:
-        return type(self.job)._default_manager.filter(pk=self.job.pk, lease=self.job.lease)
+        return self._row().filter(lease=self.job.lease)
 
     def _renew_until(self, finished: threading.Event) -> None:
         while not finished.wait(LEASE_TIME.total_seconds() / RENEWALS_PER_LEASE):
             try:
                 self._lost = not self._held().update(due_at=Now() + LEASE_TIME)
-            except DatabaseError as error:
+                self.met_outage &= self._lost
+            except Error as error:
+                self.met_outage = True
                 logger.warning("Could not renew the lease on %s: %s", self.job.pk, error)
             finally:
                 connection.close()  # this thread's own
@@ -107,16 +137,56 @@ def work_on(model: type[AnyJob], job_id: int, work: Callable[[Lease[AnyJob]], No
     lease = claim(model, job_id)
     if lease is None:
         return
+    started = time.monotonic()
     try:
         with lease.renewed():
             work(lease)
-    except LeaseLostError:
-        logger.info("%s %s is no longer this worker's", model.__name__, job_id)
-    except BetterElsewhereError:
-        lease.hand_back()
     except Exception as error:
-        logger.exception("%s %s failed, in attempt %s", model.__name__, job_id, lease.job.attempts)
-        lease.fail(f"{type(error).__name__}: {error}")
+        outcome = _outcome_of(error, lease)
+        note(lease.job, outcome, time.monotonic() - started, error if error.args else None)
+        _once_the_database_answers(partial(_release, lease, outcome, error))
     except BaseException:  # the worker is being stopped
-        lease.hand_back()
+        note(lease.job, Outcome.RETURNED, time.monotonic() - started)
+        connection.close()  # the signal may have come in the middle of a query
+        with suppress(Error):
+            lease.hand_back()
         raise
+    else:
+        note(
+            lease.job,
+            Outcome.DONE if lease.is_done else Outcome.RETURNED,
+            time.monotonic() - started,
+        )
+
+
+def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> Outcome:
+    if isinstance(error, LeaseLostError):
+        return Outcome.POSTPONED if lease.met_outage else Outcome.LOST
+    if isinstance(error, BetterElsewhereError | NotInstalledError):
+        return Outcome.RETURNED
+    if is_outage(error):
+        return Outcome.POSTPONED
+    return Outcome.PARKED if lease.is_last_attempt else Outcome.FAILED
+
+
+def _release(lease: Lease[AnyJob], outcome: Outcome, error: Exception) -> None:
+    if isinstance(error, SandboxError):
+        sandbox.in_doubt.set()
+    if outcome == Outcome.RETURNED:
+        lease.hand_back()
+    elif outcome == Outcome.POSTPONED:
+        lease.postpone(describe(error))
+    elif outcome != Outcome.LOST:
+        lease.fail(describe(error))
+
+
+def _once_the_database_answers(write: Callable[[], None]) -> None:
+    """Until then this process could do nothing else, and the job would count as its killer."""
+    while True:
+        try:
+            return write()
+        except Error as error:
+            if not is_outage(error):
+                raise
+            connection.close()
+            time.sleep(RECONNECT_SECONDS)

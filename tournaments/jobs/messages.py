@@ -1,18 +1,21 @@
 """Telling workers about jobs. A message holds only an id, so losing one loses nothing."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import timedelta
 
-from django.apps import apps
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError
 
 from tournaments.celery import app
+from tournaments.jobs.hosts import THIS_HOST
 from tournaments.jobs.leases import MOST_ATTEMPTS
-from tournaments.jobs.models import Job, JobStatus
+from tournaments.jobs.models import Job, JobStatus, job_models
 from tournaments.jobs.queues import Queue
+from tournaments.jobs.routing import Fleet, needs_of, own_lane
 
 logger = logging.getLogger(__name__)
 
@@ -22,46 +25,66 @@ MOST_RESENT_AT_ONCE = 500
 
 def announce(job: Job) -> None:
     """Send the job's message once its row is committed, and so visible to workers."""
-    transaction.on_commit(lambda: _send(job.queue, [job.pk]))
+
+    def send() -> None:
+        needs = needs_of(type(job)._default_manager.filter(pk=job.pk))[job.pk]
+        for lane in Fleet().lanes(job.queue, needs):
+            _send(job.queue, lane, [job.pk])
+
+    transaction.on_commit(send, robust=True)
 
 
 def sweep() -> None:
     """Take jobs back from workers that went silent, and replace the messages that Redis lost."""
-    for model in apps.get_models():
-        if issubclass(model, Job):
-            _expire_leases(model)
-            for queue in Queue:
-                _resend(model, queue)
+    fleet = Fleet()
+    for model in job_models():
+        _expire_leases(model)
+        for queue in Queue:
+            _resend(model, queue, fleet)
 
 
 def queue_length(queue: str) -> int:
+    """How many of its messages wait for this host."""
+    return _lane_length(str(queue)) + _lane_length(own_lane(queue, THIS_HOST))
+
+
+def _lane_length(lane: str) -> int:
     with app.producer_or_acquire() as producer:
-        return int(producer.channel.queue_declare(queue).message_count)
+        return int(producer.channel.queue_declare(lane).message_count)
 
 
 def _expire_leases(model: type[Job]) -> None:
     expired = model._default_manager.filter(status=JobStatus.RUNNING, due_at__lt=Now())
-    release = {"lease": None, "error": "The worker stopped answering."}
-    expired.filter(attempts__gte=MOST_ATTEMPTS).update(status=JobStatus.PARKED, **release)
-    expired.filter(attempts__lt=MOST_ATTEMPTS).update(status=JobStatus.WAITING, **release)
+    if expired.exists():  # on SQLite even an UPDATE of nothing waits for the write lock
+        release = {"lease": None, "error": "The worker stopped answering."}
+        expired.filter(attempts__gte=MOST_ATTEMPTS).update(status=JobStatus.PARKED, **release)
+        expired.filter(attempts__lt=MOST_ATTEMPTS).update(status=JobStatus.WAITING, **release)
 
 
-def _resend(model: type[Job], queue: Queue) -> None:
+def _resend(model: type[Job], queue: Queue, fleet: Fleet) -> None:
     waiting = model._default_manager.filter(status=JobStatus.WAITING, queue=queue)
-    rows = waiting.count()
-    # Sending only as many as are missing keeps a long queue from filling up with copies.
-    # Queues are first in, first out, so a job without a message soon becomes the oldest.
-    missing = min(rows - queue_length(queue), MOST_RESENT_AT_ONCE) if rows else 0
-    if missing > 0:
-        overdue = waiting.filter(due_at__lte=Now()).order_by("due_at", "pk")
-        job_ids = list(overdue.values_list("pk", flat=True)[:missing])
-        waiting.filter(pk__in=job_ids).update(due_at=Now() + DELIVERY_TIME)
-        _send(queue, job_ids)
+    oldest_first = waiting.order_by("due_at", "pk").annotate(overdue=Q(due_at__lte=Now()))
+    overdue = dict(oldest_first.values_list("pk", "overdue"))
+    if not any(overdue.values()):
+        return
+    needs = needs_of(waiting)
+    lanes_for = {kind: fleet.lanes(queue, kind) for kind in {needs[job_id] for job_id in overdue}}
+    expected = defaultdict(list)
+    for job_id in overdue:
+        for lane in lanes_for[needs[job_id]]:
+            expected[lane].append(job_id)
+    for lane, job_ids in expected.items():
+        # Sending only as many as are missing keeps a long lane from filling up with copies.
+        # Lanes are first in, first out, so a job without a message soon becomes the oldest.
+        missing = min(len(job_ids) - _lane_length(lane), MOST_RESENT_AT_ONCE)
+        if missing > 0 and (lost := [job_id for job_id in job_ids[:missing] if overdue[job_id]]):
+            waiting.filter(pk__in=lost).update(due_at=Now() + DELIVERY_TIME)
+            _send(queue, lane, lost)
 
 
-def _send(queue: str, job_ids: Sequence[int]) -> None:
+def _send(queue: str, lane: str, job_ids: Iterable[int]) -> None:
     try:
         for job_id in job_ids:
-            app.send_task(str(queue), args=[job_id], queue=str(queue))
+            app.send_task(str(queue), args=[job_id], queue=lane)
     except OperationalError as error:
         logger.warning("Redis took no message for %s; the sweep will resend it: %s", queue, error)

@@ -1,10 +1,15 @@
 from datetime import timedelta
 from typing import Self, TypeVar
+from uuid import uuid4
 
+from django.apps import apps
 from django.db import models
 from django.db.models.functions import Now
+from django.utils import timezone
 
 AnyJob = TypeVar("AnyJob", bound="Job")
+
+SILENCE = timedelta(minutes=2)  # after which a host counts as gone
 
 
 class JobStatus(models.TextChoices):
@@ -63,10 +68,14 @@ class Job(models.Model):
         return self.status == JobStatus.DONE
 
 
+def job_models() -> list[type[Job]]:
+    return [model for model in apps.get_models() if issubclass(model, Job)]
+
+
 class HostQuerySet(models.QuerySet["Host"]):
     def reporting(self) -> Self:
         """A host reports again and again, so an old report is of one that has left."""
-        return self.filter(reported_at__gt=Now() - timedelta(minutes=2))
+        return self.filter(reported_at__gt=Now() - SILENCE)
 
     def without_sandbox(self) -> Self:
         return self.reporting().exclude(problem="")
@@ -76,9 +85,11 @@ class HostQuerySet(models.QuerySet["Host"]):
 
 
 class Host(models.Model):
-    """A machine with workers, and what it last said about its sandbox and languages."""
+    """The workers of one `arena serve` or `arena worker`, and what they last said of themselves."""
 
-    name = models.CharField(max_length=255, unique=True)
+    key = models.UUIDField(unique=True, default=uuid4, editable=False)
+    name = models.CharField(max_length=255)
+    matches_at_once = models.PositiveIntegerField(default=1)
     problem = models.TextField(blank=True)
     cure = models.TextField(blank=True)
     languages = models.JSONField(default=dict, help_text="The version and libraries of each.")
@@ -91,3 +102,10 @@ class Host(models.Model):
 
     def has(self, language: str) -> bool:
         return language in self.languages
+
+    @property
+    def is_reporting(self) -> bool:
+        return self.reported_at > timezone.now() - SILENCE
+
+    def libraries(self, language: str) -> frozenset[str]:
+        return frozenset(self.languages[language]["libraries"])

@@ -1,16 +1,15 @@
 """Which languages the workers have, and getting a program ready on this one."""
 
-import socket
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
 from django.conf import settings
-from django.db.models.functions import Now
 
 from engine.building import Builder, FolderStore, NotInstalledError, Store
 from engine.languages import languages
 from engine.programs import Program
+from tournaments.jobs import hosts
 from tournaments.jobs.leases import BetterElsewhereError
 from tournaments.jobs.models import Host
 from tournaments.jobs.sandbox import sandbox
@@ -37,9 +36,7 @@ def report_languages() -> None:
         for slug, language in languages().items()
         if (toolchain := builder().toolchain(language))
     }
-    Host.objects.update_or_create(
-        name=socket.gethostname(), defaults={"languages": found, "reported_at": Now()}
-    )
+    hosts.report(languages=found)
 
 
 def offers() -> list[Offer]:
@@ -62,8 +59,8 @@ def runnable(program: Program, needs: Collection[str] | None, store: Store) -> P
     slug = program.language
     language = languages().get(slug)
     toolchain = language and builder().toolchain(language)
-    others = Host.objects.working().exclude(name=socket.gethostname())
-    elsewhere = (set(host.languages[slug]["libraries"]) for host in others if host.has(slug))
+    others = Host.objects.working().exclude(key=hosts.THIS_HOST)
+    elsewhere = (host.libraries(slug) for host in others if host.has(slug))
     if not language or not toolchain:
         if any(libraries >= set(needs or ()) for libraries in elsewhere):
             raise BetterElsewhereError

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.operations import views
+
+urlpatterns = [
+    path("operations/", views.status, name="operations"),
+    path("operations/retry/", views.retry, name="retry-jobs"),
+    path("metrics", views.metrics, name="metrics"),
+]

@@ -38,15 +38,17 @@ def scheduler() -> Routine:
 
 def workers(matches_at_once: int | None) -> list[Routine]:
     celery_process.load_tasks()
+    matches_at_once = matches_at_once or len(os.sched_getaffinity(0))
+    report = partial(reporter.keep_reporting, matches_at_once)
     return [
-        Routine("The reporter of languages", "arena-reporter", reporter.keep_reporting),
+        Routine("The reporter", "arena-reporter", report),
         _worker("chores", [CHORES], processes=2),
         _worker("checks", [Queue.CHECKS], processes=2),
         _worker("tables", [Queue.TABLES], settings.TABLES_AT_ONCE),
-        _worker("matches", MATCH_QUEUES, matches_at_once or len(os.sched_getaffinity(0))),
+        _worker("matches", MATCH_QUEUES, matches_at_once),
     ]
 
 
 def _worker(name: str, queues: Sequence[str], processes: int) -> Routine:
-    work = partial(celery_process.work, name, [str(queue) for queue in queues], processes)
+    work = partial(celery_process.work, name, queues, processes)
     return Routine(f"The worker for {name}", f"arena-{name}", work)

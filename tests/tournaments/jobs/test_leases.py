@@ -15,11 +15,6 @@ from tournaments.submissions.uploads import submit
 pytestmark = pytest.mark.usefixtures("transactional_db")
 
 
-@pytest.fixture
-def job(owner):
-    return submit(owner, GAME, "bot", program()).submissions.get()
-
-
 def stored(job):
     return Submission.objects.get(pk=job.pk)
 

@@ -1,0 +1,89 @@
+"""Which hosts can run a job, and so where its message goes.
+
+A lane is a list in Redis. Each queue has a common lane, which all hosts read, and a lane for each
+host. A job that only some hosts can run goes into the lane of each of those, and the first to be
+free claims it. One that no host can run gets no message until one can.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from tournaments.jobs.models import Host
+
+# The way from a job to the versions that it runs. Any host can do a job that is not named here.
+VERSIONS_OF = {
+    "submissions.Submission": "version",
+    "matches.Match": "seats__version",
+    "tables.Table": "opponents__version",
+}
+
+
+class Need(NamedTuple):
+    language: str
+    libraries: frozenset[str] | None  # unknown until its check has passed
+
+    @classmethod
+    def of(cls, language: str, libraries: Iterable[str] | None) -> "Need":
+        return cls(language, None if libraries is None else frozenset(libraries))
+
+    def __str__(self) -> str:
+        extras = " and ".join(sorted(self.libraries or ()))
+        return f"{self.language} with {extras}" if extras else self.language
+
+    def is_met_by(self, host: Host) -> bool:
+        return host.has(self.language) and host.libraries(self.language) >= (
+            self.libraries or frozenset()
+        )
+
+
+def needs_of(jobs: QuerySet[Any]) -> defaultdict[int, frozenset[Need]]:
+    """By job."""
+    needs = defaultdict[int, frozenset[Need]](frozenset)
+    if path := VERSIONS_OF.get(jobs.model._meta.label):
+        rows = jobs.order_by().values_list("pk", f"{path}__language", f"{path}__source__libraries")
+        for job_id, language, libraries in rows:
+            if language:
+                needs[job_id] |= {Need.of(language, libraries)}
+    return needs
+
+
+def own_lane(queue: str, host_key: UUID) -> str:
+    return f"{queue}.{host_key.hex}"
+
+
+class Fleet:
+    """The hosts that are working now."""
+
+    def __init__(self) -> None:
+        self.hosts = list(Host.objects.working())
+
+    def can_run(self, needs: Collection[Need]) -> bool:
+        """While no host is reporting, nothing is known to be missing."""
+        return not self.hosts or bool(self._able(needs))
+
+    def stranded(self, jobs: QuerySet[Any]) -> dict[int, frozenset[Need]]:
+        """The needs of those that no host can run, by job."""
+        needs = needs_of(jobs)
+        unmet = {kind for kind in set(needs.values()) if not self.can_run(kind)}
+        return {job_id: kind for job_id, kind in needs.items() if kind in unmet}
+
+    def lanes(self, queue: str, needs: Collection[Need]) -> list[str]:
+        hosts = self._able(needs)
+        for need in needs:
+            if need.libraries is None:  # it may want any of them
+                hosts = _best_equipped(hosts, need.language)
+        if len(hosts) == len(self.hosts):
+            return [str(queue)]
+        return [own_lane(queue, host.key) for host in hosts]
+
+    def _able(self, needs: Collection[Need]) -> list[Host]:
+        return [host for host in self.hosts if all(need.is_met_by(host) for need in needs)]
+
+
+def _best_equipped(hosts: list[Host], language: str) -> list[Host]:
+    kits = {host.libraries(language) for host in hosts}
+    return [host for host in hosts if not any(kit > host.libraries(language) for kit in kits)]

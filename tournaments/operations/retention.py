@@ -1,0 +1,106 @@
+"""Keeping the disk from filling, by deleting the replays and logs of old matches.
+
+Results and ratings stand without them. A tournament's are needed to verify it, and always stay.
+"""
+
+import heapq
+import logging
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db.models import (
+    BinaryField,
+    Expression,
+    JSONField,
+    Model,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+)
+from django.db.models.functions import Cast, Length, Now
+
+from tournaments.ladders.models import Rating
+from tournaments.matches.models import Records, SeatLog
+from tournaments.tables.models import Table
+
+logger = logging.getLogger(__name__)
+
+DELETED_AT_ONCE = 200
+MEASURED_AT_ONCE = 5000
+PAUSE_SECONDS = 0.1  # between batches; a writer that waits for SQLite tries this often
+LONGEST_SECONDS = 60  # the next turn does the rest
+
+
+@dataclass(frozen=True)
+class Bulk:
+    """A kind of row that a match can do without."""
+
+    model: type[Model]
+    match: str  # the way to it
+
+    def expendable(self) -> QuerySet[Any]:
+        pauses = Rating.objects.exclude(paused_by=None).values("paused_by")
+        rows = self.model._default_manager.filter(**{f"{self.match}__tournament": None})
+        return rows.exclude(**{f"{self.match}__in": pauses})
+
+    def sizes(self) -> Iterator[tuple[int, int]]:
+        """The match and the size of each row, newest first, read only as far as it is asked."""
+        rows = self.expendable().order_by("-pk").values_list("pk", self.match, self._size())
+        batch = list(rows[:MEASURED_AT_ONCE])
+        while batch:
+            yield from (row[1:] for row in batch)
+            batch = list(rows.filter(pk__lt=batch[-1][0])[:MEASURED_AT_ONCE])
+
+    def _size(self) -> Expression:
+        size: Expression = Value(0)
+        for field in self.model._meta.fields:
+            if isinstance(field, BinaryField | TextField):
+                size += Length(field.name)
+            elif isinstance(field, JSONField):
+                size += Length(Cast(field.name, TextField()))
+        return size
+
+
+BULKS = [Bulk(Records, "match"), Bulk(SeatLog, "seat__match")]
+
+
+def prune() -> None:
+    deadline = time.monotonic() + LONGEST_SECONDS
+    long_ago = Now() - timedelta(days=settings.RETENTION_DAYS)
+    surplus = _newest_match_without_room()
+    doomed = [
+        bulk.expendable().filter(
+            Q(**{f"{bulk.match}__lte": surplus}) | Q(**{f"{bulk.match}__finished_at__lt": long_ago})
+        )
+        for bulk in BULKS
+    ]
+    doomed.append(Table.objects.filter(moved_at__lt=long_ago))  # finished, or long abandoned
+    doomed.append(Session.objects.filter(expire_date__lt=Now()))
+    # In turn, so that a flood of one kind leaves time for the others.
+    while doomed and time.monotonic() < deadline:
+        doomed = [rows for rows in doomed if _delete_oldest(rows) == DELETED_AT_ONCE]
+
+
+def _newest_match_without_room() -> int:
+    room = settings.RETENTION_MB * 2**20
+    for match_id, size in heapq.merge(*(bulk.sizes() for bulk in BULKS), reverse=True):
+        room -= size
+        if room < 0:
+            return match_id
+    return 0
+
+
+def _delete_oldest(rows: QuerySet[Any]) -> int:
+    batch = list(rows.order_by("pk").values_list("pk", flat=True)[:DELETED_AT_ONCE])
+    if batch:
+        rows.filter(pk__in=batch).delete()
+        kind = rows.model._meta.model_name
+        logger.info("Deleted %s of %s", len(batch), kind, extra={"kind": kind, "rows": len(batch)})
+        time.sleep(PAUSE_SECONDS)
+    return len(batch)
