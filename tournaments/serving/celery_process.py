@@ -1,5 +1,6 @@
 """Celery's two kinds of process."""
 
+import logging
 import os
 import warnings
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ def work(name: str, queues: Sequence[str], processes: int) -> None:
     # Bots do not share a worker's rights, and messages are JSON, never pickles.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)  # at each reconnection
+    # It warns of each message that arrives as the worker stops, and puts it back.
+    logging.getLogger("kombu.transport.virtual").setLevel(logging.ERROR)
     # A process that freezes inside a transaction would hold its locks against all other hosts.
     idle_ms = int(LEASE_TIME.total_seconds() * 1000)
     os.environ.setdefault("PGOPTIONS", f"-c idle_in_transaction_session_timeout={idle_ms}")
