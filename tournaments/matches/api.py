@@ -1,20 +1,40 @@
 from datetime import datetime
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Field, Router, Schema
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import Field, Query, Router, Schema
+from ninja.pagination import paginate
 
+from tournaments.api_docs import download
+from tournaments.api_paging import ById
 from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.matches.reading import download_records, find_match, logs_open_to
 from tournaments.players.authentication import ANYONE
+from tournaments.players.names import HOUSE
+from tournaments.submissions.api import BOT
+from tournaments.submissions.lookups import find_bot, require_open
+from tournaments.submissions.models import Bot, Version
 
 router = Router(tags=["matches"])
+
+ONE = "matches/{int:match_id}"
+
+
+class MatchFilter(Schema):
+    bot: str = Field("", description="owner/name, or house:name.")
+    owner: str = Field("", description="Any bot of this player.")
+    game: str = ""
+    ladder: str = ""
+    tournament: str = ""
+    status: JobStatus = JobStatus.DONE
+    faults: bool = Field(False, description="Only those in which the chosen bots had a fault.")
 
 
 class SeatOut(Schema):
     bot: str
     version: int = Field(alias="version.number")
-    score: float | None
+    score: float | None = Field(description="The mean share of rivals beaten.")
     faults: dict[str, int]
     forfeits: int
 
@@ -32,11 +52,12 @@ class MatchOut(Schema):
     deals: int
     finished_at: datetime | None
     seats: list[SeatOut]
+    page: str = Field(alias="get_absolute_url")
 
 
 class FaultOut(Schema):
     kind: str
-    deal: int
+    deal: int = Field(description="From 0, as in the game's record. So are `leg` and `at`.")
     leg: int
     at: int
     explanation: str
@@ -52,18 +73,70 @@ class LogOut(Schema):
         return str(log.seat.version.bot)
 
 
-@router.get("matches/{int:match_id}", response=MatchOut, auth=ANYONE)
+class FaultySeatOut(Schema):
+    match: int = Field(alias="match_id")
+    version: int = Field(alias="version.number")
+    counts: dict[str, int] = Field(alias="faults")
+    explained: list[FaultOut] = Field([], alias="log.faults", description="While the log is kept.")
+
+
+@router.get("matches", response=list[MatchOut], auth=ANYONE, summary="List matches")
+@paginate(ById)
+def matches(request: HttpRequest, wanted: Query[MatchFilter]) -> QuerySet[Match]:
+    """Newest first, and by default the finished ones."""
+    terms = {"game": wanted.game, "status": wanted.status}
+    terms |= {"ladder__slug": wanted.ladder, "tournament__slug": wanted.tournament}
+    found = Match.objects.filter(**{key: value for key, value in terms.items() if value})
+    if wanted.bot or wanted.owner or wanted.faults:
+        found = found.filter(pk__in=_chosen_seats(wanted).values("match"))
+    return found.for_listing()
+
+
+def _chosen_seats(wanted: MatchFilter) -> QuerySet[Seat]:
+    seats = Seat.with_held.exclude(faults={}) if wanted.faults else Seat.with_held.all()
+    if not (wanted.bot or wanted.owner):
+        return seats
+    bots = Bot.objects.filter(game=wanted.game) if wanted.game else Bot.objects.all()
+    if wanted.owner:
+        bots = bots.filter(owner__username__iexact=wanted.owner)
+    if wanted.bot:
+        owner, _, name = wanted.bot.replace(f"{HOUSE}:", f"{HOUSE}/").partition("/")
+        bots = bots.filter(owner__username__iexact=owner, name__iexact=name)
+        if not bots.exists():
+            raise Http404(f"There is no bot {wanted.bot!r}{' in that game' * bool(wanted.game)}.")
+    return seats.filter(version__in=Version.objects.filter(bot__in=bots))
+
+
+@router.get(ONE, response=MatchOut, auth=ANYONE, summary="Read a match's result")
 def match(request: HttpRequest, match_id: int) -> Match:
     return find_match(match_id, request.user)
 
 
-@router.get("matches/{int:match_id}/records", auth=ANYONE)
+@router.get(
+    f"{ONE}/records",
+    auth=ANYONE,
+    summary="Download its games",
+    openapi_extra=download("application/jsonl"),
+)
 def records(request: HttpRequest, match_id: int) -> HttpResponse:
-    """The match's game records, one JSON object a line."""
-    return download_records(find_match(match_id, request.user))
+    """One record a line, with the `annotations` of your own bots."""
+    return download_records(find_match(match_id, request.user), request.user)
 
 
-@router.get("matches/{int:match_id}/logs", response=list[LogOut])
+@router.get(f"{ONE}/logs", response=list[LogOut], summary="Read your bots' logs")
 def logs(request: HttpRequest, match_id: int) -> list[SeatLog]:
     """The logs and explained faults of your own bots in the match."""
     return logs_open_to(request.user, find_match(match_id, request.user))
+
+
+@router.get(f"{BOT}/faults", response=list[FaultySeatOut], tags=["bots"], summary="List its faults")
+@paginate(ById)
+def faults(
+    request: HttpRequest, game: str, owner: str, name: str, version: int | None = None
+) -> QuerySet[Seat]:
+    """One item for each match in which it had any. For its owner and staff."""
+    bot = find_bot(game, owner, name)
+    require_open(bot, request.user)
+    versions = bot.versions.all() if version is None else bot.versions.filter(number=version)
+    seats = Seat.objects.filter(version__in=versions).exclude(faults={})
+    return seats.select_related("version", "log").defer("version__log", "log__text")

@@ -1,15 +1,13 @@
 """Refusals that come before any view reads the request."""
 
-from collections.abc import Callable
-
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from engine.programs import MAX_UPLOAD_BYTES
+from tournaments import api_errors
+from tournaments.api_errors import View
 
 FORM_OVERHEAD_BYTES = 64 * 1024
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 def refuse_bad_requests(view: View) -> View:
@@ -23,10 +21,10 @@ def refuse_bad_requests(view: View) -> View:
             return _refuse(request, 400, "The address has a null character in it.")
         return view(request)
 
-    return middleware
+    return api_errors.in_one_shape(middleware)
 
 
 def _refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": reason}, status=status)
+    if request.path.startswith(api_errors.PREFIX):
+        return api_errors.error_response(status, reason)
     return render(request, "refused.html", {"reason": reason}, status=status)

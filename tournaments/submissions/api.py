@@ -1,29 +1,53 @@
 from datetime import datetime
 
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
+from ninja.pagination import paginate
 
-from tournaments.players.authentication import signed_in_player
+from engine.games import GAMES, Game
+from tournaments.api_docs import download
+from tournaments.api_paging import ById
+from tournaments.jobs.toolchains import Offer, offers
+from tournaments.players.authentication import ANYONE, signed_in_player
 from tournaments.submissions import sources
-from tournaments.submissions.lookups import find_version, require_open
-from tournaments.submissions.models import Version, VersionStatus
+from tournaments.submissions.lookups import find_bot, find_version, require_open
+from tournaments.submissions.models import Bot, Version, VersionStatus
 from tournaments.submissions.uploads import read_uploaded_file, submit
 
 router = Router(tags=["bots"])
 
-VERSION = "bots/{game}/{owner}/{name}/versions/{int:number}"
+BOT = "bots/{game}/{owner}/{name}"
+VERSION = BOT + "/versions/{int:number}"
 
 
-class VersionOut(Schema):
-    bot: str
-    game: str = Field(alias="bot.game")
+class GameOut(Schema):
+    slug: str
+    title: str
+    summary: str
+    table_sizes: list[int]
+
+
+class LanguageOut(Schema):
+    slug: str
+    title: str
+    versions: list[str] = Field(description="Empty if no worker has it.")
+    libraries: list[str]
+
+
+class PublicVersionOut(Schema):
     version: int = Field(alias="number")
     language: str
     status: VersionStatus
-    reason: str
-    log: str
-    digest: str = Field(alias="source_id")
     created_at: datetime
+
+
+class VersionOut(PublicVersionOut):
+    bot: str
+    game: str = Field(alias="bot.game")
+    reason: str = Field(description="Why it was rejected.")
+    log: str = Field(description="The compiler's words, and the bot's own in its check.")
+    digest: str = Field(alias="source_id")
     page: str = Field(alias="get_absolute_url")
 
     @staticmethod
@@ -31,7 +55,63 @@ class VersionOut(Schema):
         return str(version.bot)
 
 
-@router.post("bots", response={201: VersionOut})
+class BotOut(Schema):
+    bot: str = Field(description="owner/name, or house:name.")
+    game: str
+    owner: str = Field(alias="owner.username")
+    name: str
+    created_at: datetime
+    active: PublicVersionOut | None = Field(description="The version that plays.")
+    newest: PublicVersionOut | None
+    page: str = Field(alias="get_absolute_url")
+
+    @staticmethod
+    def resolve_bot(bot: Bot) -> str:
+        return str(bot)
+
+    @staticmethod
+    def resolve_active(bot: Bot) -> Version | None:
+        return next(iter(vars(bot)["active_versions"]), None)
+
+    @staticmethod
+    def resolve_newest(bot: Bot) -> Version | None:
+        return next(iter(vars(bot)["newest_versions"]), None)
+
+
+def described_bots() -> QuerySet[Bot]:
+    """With all that `BotOut` reads."""
+    versions = Version.objects.defer("log", "reason").order_by("-number")
+    return Bot.objects.select_related("owner").prefetch_related(
+        Prefetch("versions", versions.filter(status=VersionStatus.ACTIVE), "active_versions"),
+        Prefetch("versions", versions[:1], "newest_versions"),
+    )
+
+
+@router.get("games", response=list[GameOut], auth=ANYONE, summary="List the games")
+def games(request: HttpRequest) -> list[Game]:
+    return list(GAMES.values())
+
+
+@router.get("languages", response=list[LanguageOut], auth=ANYONE, summary="List the languages")
+def languages(request: HttpRequest) -> list[Offer]:
+    """As the workers have them. The list is empty while no worker is running."""
+    return offers()
+
+
+@router.get("me/bots", response=list[BotOut], summary="List your bots")
+@paginate(ById)
+def own_bots(request: HttpRequest) -> QuerySet[Bot]:
+    return described_bots().filter(owner=signed_in_player(request))
+
+
+@router.get("bots", response=list[BotOut], auth=ANYONE, summary="List bots")
+@paginate(ById)
+def bots(request: HttpRequest, game: str = "", owner: str = "", name: str = "") -> QuerySet[Bot]:
+    wanted = {"game": game, "owner__username__iexact": owner, "name__iexact": name}
+    return described_bots().filter(**{key: value for key, value in wanted.items() if value})
+
+
+@router.post("bots", response={201: VersionOut}, summary="Upload a version")
 def upload(
     request: HttpRequest, game: Form[str], name: Form[str], file: File[UploadedFile]
 ) -> Status[Version]:
@@ -39,7 +119,15 @@ def upload(
     return Status(201, submit(signed_in_player(request), game, name, read_uploaded_file(file)))
 
 
-@router.get(VERSION, response=VersionOut)
+@router.get(
+    f"{BOT}/versions", response=list[PublicVersionOut], auth=ANYONE, summary="List its versions"
+)
+@paginate(ById)
+def versions(request: HttpRequest, game: str, owner: str, name: str) -> QuerySet[Version]:
+    return find_bot(game, owner, name).versions.defer("log", "reason")
+
+
+@router.get(VERSION, response=VersionOut, summary="Read a version's verdict")
 def version(request: HttpRequest, game: str, owner: str, name: str, number: int) -> Version:
     """How the version's check went. For its owner and staff."""
     version = find_version(game, owner, name, number)
@@ -47,7 +135,9 @@ def version(request: HttpRequest, game: str, owner: str, name: str, number: int)
     return version
 
 
-@router.get(f"{VERSION}/source")
+@router.get(
+    f"{VERSION}/source", summary="Download its source", openapi_extra=download("application/zip")
+)
 def source(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     """The version's files as a zip. For its owner and staff."""
     return sources.download(version(request, game, owner, name, number))

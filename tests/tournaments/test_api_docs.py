@@ -1,0 +1,29 @@
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture(scope="module", autouse=True)
+def queries_beside_playwright():
+    """Its event loop runs in this thread, which Django mistakes for asynchronous code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield
+
+
+def test_the_document_tells_which_routes_need_a_token(db, client):
+    paths = client.get("/api/v1/openapi.json").json()["paths"]
+    listing, upload = (paths["/api/v1/bots"][method] for method in ("get", "post"))
+    assert (listing["security"], upload["security"]) == ([{"token": []}, {}], [{"token": []}])
+    assert "Error" in str(upload["responses"]["default"])
+    assert paths["/api/v1/ladders"]["post"]["summary"].endswith("(staff)")
+
+
+def test_a_route_can_be_tried_on_the_docs_page_with_nothing_from_elsewhere(live_server, page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(f"{live_server}/api/v1/docs")
+    page.get_by_text("List the games").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.get_by_text('"Hungry Monkey"')).to_be_visible(timeout=120_000)
+    assert [url for url in asked if not url.startswith(live_server.url)] == []
