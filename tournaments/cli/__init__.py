@@ -5,17 +5,23 @@ without the server's dependencies.
 """
 
 import os
+from importlib.util import find_spec
 
 import typer
 
-from tournaments.cli.doctor import doctor
 from tournaments.cli.leaderboard import leaderboard
+from tournaments.cli.login import login, logout
+from tournaments.cli.logs import logs
+from tournaments.cli.matches import matches, records
 from tournaments.cli.new import new
 from tournaments.cli.play import play
-from tournaments.cli.server import manage, serve, worker
 from tournaments.cli.submit import submit
-from tournaments.cli.terminal import BAD_USAGE
+from tournaments.cli.terminal import BAD_USAGE, refuse
 from tournaments.cli.verify import verify
+from tournaments.cli.view import view
+
+ANY_ARGUMENTS = {"allow_extra_args": True, "ignore_unknown_options": True}
+SERVER_COMMANDS = ["serve", "worker", "doctor", "manage"]
 
 app = typer.Typer(
     help="Monkey Arena: tournaments and ratings for game bots.",
@@ -25,17 +31,38 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for on_this_machine in (new, play, verify):
+
+def _add_server_commands() -> None:
+    from tournaments.cli.doctor import doctor
+    from tournaments.cli.server import manage, serve, worker
+
+    panel = "Run an arena"
+    for command in (serve, worker, doctor):
+        app.command(rich_help_panel=panel)(command)
+    app.command(rich_help_panel=panel, add_help_option=False, context_settings=ANY_ARGUMENTS)(
+        manage
+    )
+
+
+def _without_server(context: typer.Context) -> None:
+    refuse(
+        f"`arena {context.info_name}` is for running an arena, and these are the authors' tools "
+        "alone. Install Monkey Arena itself, in a virtual environment of its own."
+    )
+
+
+for on_this_machine in (new, play, view, verify):
     app.command(rich_help_panel="Play on this machine")(on_this_machine)
-for as_client in (submit, leaderboard):
+for as_client in (login, logout, submit, leaderboard, matches, logs, records):
     app.command(rich_help_panel="Take part in an arena")(as_client)
-for as_operator in (serve, worker, doctor):
-    app.command(rich_help_panel="Run an arena")(as_operator)
-app.command(
-    rich_help_panel="Run an arena",
-    add_help_option=False,
-    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
-)(manage)
+if find_spec("tournaments.settings"):
+    _add_server_commands()
+else:
+    for name in SERVER_COMMANDS:
+        absent = app.command(
+            name, hidden=True, add_help_option=False, context_settings=ANY_ARGUMENTS
+        )
+        absent(_without_server)
 
 
 def main() -> None:

@@ -1,43 +1,127 @@
 """Talking to an arena's API."""
 
 import os
-from typing import Any
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, Self
 
 import httpx
+import msgspec
+import platformdirs
+import typer
 
 from tournaments.cli.terminal import refuse
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+LONGEST_PAUSE_SECONDS = 60
+
+
+class Login(msgspec.Struct):
+    url: str
+    token: str
+
+
+def login_file() -> Path:
+    return platformdirs.user_config_path("monkey-arena", appauthor=False) / "login.json"
+
+
+def saved_login() -> Login | None:
+    try:
+        return msgspec.json.decode(login_file().read_bytes(), type=Login)
+    except FileNotFoundError:
+        return None
+    except (OSError, msgspec.MsgspecError) as error:
+        refuse(f"Cannot read {login_file()} ({error}). Run `arena login` with the arena's address.")
+
+
+def save_login(login: Login) -> None:
+    """A temporary file is private from its first byte, and replaces the old one whole."""
+    path = login_file()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            file.write(msgspec.json.encode(login))
+        Path(file.name).replace(path)
+    except OSError as error:
+        refuse(f"Cannot write {path}: {error.strerror}. Set ARENA_URL and ARENA_TOKEN instead.")
+
+
+def arena_url(text: str) -> str:
+    """One spelling of an arena's address, given that of any of its pages."""
+    try:
+        url = httpx.URL(text.strip())
+    except (httpx.InvalidURL, UnicodeError):
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+        refuse(f"{text!r} is not an arena's address. It starts with https:// or http://.")
+    return f"{url.scheme}://{url.netloc.decode()}"
 
 
 class Client:
     """Any failure ends the command, with the arena's own words where it gave some."""
 
-    def __init__(self) -> None:
-        self.url = (os.environ.get("ARENA_URL") or DEFAULT_URL).strip().rstrip("/")
-        self._token = os.environ.get("ARENA_TOKEN", "").strip()
+    def __init__(self, url: str, token: str) -> None:
+        if not (token.isascii() and token.isprintable()):
+            refuse("The token has characters that no token has. Copy it again.")
+        self.url, self.token = url, token
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._http = httpx.Client(base_url=f"{url}/api/v1/", headers=headers, timeout=60)
+
+    @classmethod
+    def configured(cls) -> Self:
+        """The environment wins. A saved token goes only to the arena that it was saved for."""
+        url, token = (os.environ.get(name, "").strip() for name in ("ARENA_URL", "ARENA_TOKEN"))
+        saved = (None if url and token else saved_login()) or Login(DEFAULT_URL, "")
+        url = arena_url(url or saved.url)
+        return cls(url, token or (saved.token if url == saved.url else ""))
 
     def require_token(self) -> None:
-        if not self._token:
-            refuse(f"Set ARENA_TOKEN to an API token. Make one at {self.url}/accounts/tokens/")
+        if not self.token:
+            refuse(f"You are not signed in. Run `arena login {self.url}`, or set ARENA_TOKEN.")
 
-    def get(self, path: str) -> Any:
-        return self._call("GET", path)
+    def get(self, path: str, **query: Any) -> Any:
+        return self._json(self.fetch(path, **query))
 
     def post(self, path: str, **body: Any) -> Any:
-        return self._call("POST", path, **body)
+        return self._json(self._accepted(self._send("POST", path, **body)))
 
-    def _call(self, method: str, path: str, **body: Any) -> Any:
-        if not (self._token.isascii() and self._token.isprintable()):
-            refuse("ARENA_TOKEN has characters that no token has. Copy it again.")
-        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+    def fetch(self, path: str, **query: Any) -> httpx.Response:
+        """It waits out the limit on requests a minute, once."""
+        query = {name: value for name, value in query.items() if value}
+        response = self._send("GET", path, params=query)
+        pause = response.headers.get("Retry-After", "") if response.status_code == 429 else ""
+        if pause.isdecimal() and int(pause) <= LONGEST_PAUSE_SECONDS:
+            typer.echo(f"The arena asks for a pause of {int(pause)} s…", err=True)
+            time.sleep(int(pause))
+            response = self._send("GET", path, params=query)
+        return self._accepted(response)
+
+    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         try:
-            url = f"{self.url}/api/v1/{path}"
-            response = httpx.request(method, url, headers=headers, timeout=60, **body)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            refuse(f"Cannot reach an arena at {self.url} ({error}). Check ARENA_URL.")
-        if not response.headers.get("Content-Type", "").startswith("application/json"):
-            refuse(f"{self.url} answered {response.status_code}, not as an arena. Check ARENA_URL.")
-        if response.is_error:
-            refuse(str(response.json().get("detail", response.status_code)))
-        return response.json()
+            return self._http.request(method, path, **options)
+        except UnicodeError:
+            refuse("A name has bytes that are not text. Type it again.")
+        except httpx.HTTPError as error:
+            refuse(
+                f"Cannot reach an arena at {self.url} ({error}). "
+                "Choose another with `arena login` or ARENA_URL."
+            )
+
+    def _accepted(self, response: httpx.Response) -> httpx.Response:
+        if response.has_redirect_location:  # never followed, since a token would go along
+            refuse(f"{self.url} has moved to {response.headers['Location']}. Sign in there.")
+        if not response.is_success:
+            advice = f" Then run `arena login {self.url}`." if response.status_code == 401 else ""
+            detail = self._json(response, dict).get("detail", response.reason_phrase)
+            refuse(f"{detail}{advice}")
+        return response
+
+    def _json(self, response: httpx.Response, shape: type = object) -> Any:
+        try:
+            return msgspec.json.decode(response.content, type=shape)
+        except msgspec.MsgspecError:
+            refuse(
+                f"{self.url} answered {response.status_code}, but not as an arena does. "
+                "Check the address, or try again in a moment."
+            )

@@ -1,6 +1,7 @@
 """`arena leaderboard`."""
 
 import json
+import os
 from typing import Annotated
 from urllib.parse import quote
 
@@ -14,14 +15,14 @@ def leaderboard(
     search: Annotated[str, typer.Option(help="Only bots or players with this in their name.")] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Show a ladder of the arena at ARENA_URL."""
+    """Show a ladder's bots, best first."""
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
 
     from tournaments.cli.client import Client
 
-    board = Client().get(f"ladders/{quote(ladder, safe='')}?q={quote(search, safe='')}")
+    board = Client.configured().get(f"ladders/{quote(os.fsencode(ladder), safe='')}", q=search)
     if as_json:
         typer.echo(json.dumps(board))
         return

@@ -1,7 +1,9 @@
 """`arena submit`."""
 
+import io
 import json
 import time
+import zipfile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,42 +11,68 @@ import typer
 
 from tournaments.cli.terminal import AsJson, printable, refuse
 
-POLL_SECONDS = 0.5
+FIRST_PAUSE_SECONDS = 0.25
+LONGEST_PAUSE_SECONDS = 3  # a whole class may be waiting
 LONGEST_WAIT_SECONDS = 600
 
 
 def submit(
-    path: Annotated[Path, typer.Argument(help="The bot: a Python file, a folder or an archive.")],
+    path: Annotated[Path, typer.Argument(help="The bot: a source file, a folder or an archive.")],
     game: Annotated[str, typer.Option(help="The game that it plays.")],
     name: Annotated[str, typer.Option(help="A new name, or that of your bot to replace.")],
     wait: Annotated[bool, typer.Option("--wait", help="Wait for the check's verdict.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Upload a bot to the arena at ARENA_URL, with ARENA_TOKEN. Exits 1 if it is rejected."""
-    from engine.programs import ProgramError, read_path
+    """Upload a bot, or a new version of one. Exits 1 if it is rejected."""
     from tournaments.cli.client import Client
 
-    client = Client()
+    client = Client.configured()
     client.require_token()
-    try:
-        archive = read_path(path).pack()
-    except ProgramError as error:
-        refuse(str(error))
-    fields = {"game": game, "name": name}
-    version = client.post("bots", data=fields, files={"file": ("bot.zip", archive)})
+    version = client.post("bots", data={"game": game, "name": name}, files={"file": _upload(path)})
 
     if wait and version["status"] == "checking":
         typer.echo("Uploaded. Waiting for the check…", err=True)
-    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+    deadline, pause = time.monotonic() + LONGEST_WAIT_SECONDS, FIRST_PAUSE_SECONDS
     while wait and version["status"] == "checking":
         if time.monotonic() > deadline:
             refuse(f"Uploaded, but still not checked. See {client.url}{version['page']}")
-        time.sleep(POLL_SECONDS)
+        time.sleep(pause)
+        pause = min(1.25 * pause, LONGEST_PAUSE_SECONDS)
         version = client.get(f"bots/{game}/{version['bot']}/versions/{version['version']}")
 
     typer.echo(json.dumps(version) if as_json else printable(_in_words(version, client.url)))
     if version["status"] == "rejected":
         raise typer.Exit(1)
+
+
+def _upload(path: Path) -> tuple[str, bytes]:
+    """The arena judges the language and the entry, since it may know more languages than we do."""
+    from engine.programs import MAX_UPLOAD_BYTES, ProgramError
+
+    try:
+        if path.is_dir():
+            upload = "bot.zip", _zipped(path)
+        else:
+            with path.open("rb") as file:
+                upload = printable(path.name), file.read(MAX_UPLOAD_BYTES + 1)
+    except ProgramError as error:
+        refuse(str(error))
+    except OSError as error:
+        refuse(f"Cannot read {str(error.filename or path)!r}: {error.strerror}.")
+    if len(upload[1]) > MAX_UPLOAD_BYTES:
+        refuse(f"{str(path)!r} is over the limit of {MAX_UPLOAD_BYTES >> 20} MB for an upload.")
+    return upload
+
+
+def _zipped(folder: Path) -> bytes:
+    from engine.programs.members import read_members
+    from engine.programs.reading import _list_folder
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in read_members(_list_folder(folder)).items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 def _in_words(version: dict[str, Any], url: str) -> str:

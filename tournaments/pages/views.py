@@ -10,7 +10,6 @@ from tournaments.jobs.models import Host
 from tournaments.ladders.leaderboard import leaderboard
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match
-from tournaments.pages import manual
 from tournaments.players.authentication import signed_in_player
 from tournaments.serving.health import database_problem, redis_problem
 from tournaments.submissions.models import Version
@@ -36,11 +35,6 @@ def account(request: HttpRequest) -> HttpResponse:
     bots = signed_in_player(request).bots.order_by("game", "name")
     newest = Prefetch("versions", versions[:1], to_attr="newest")
     return render(request, "pages/account.html", {"bots": bots.prefetch_related(newest)})
-
-
-def docs(request: HttpRequest, name: str) -> HttpResponse:
-    context = {"page": manual.page(name), "contents": manual.FOR_AUTHORS}
-    return render(request, "pages/docs.html", context)
 
 
 @never_cache

@@ -10,7 +10,6 @@ from django.urls import reverse
 
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tournaments.matches.models import Records, SeatLog
-from tournaments.pages import manual
 from tournaments.submissions.models import Version
 
 SECRET = "<script>secret</script>"
@@ -61,7 +60,7 @@ def test_a_bots_words_stay_text(match, owner, client_of):
 
 def test_every_link_that_the_public_can_follow_leads_to_a_page_without_secrets(match, client):
     Records.objects.create(match=match, gzipped=gzip.compress(b""))
-    seen, waiting = set(), {"/", *(f"/docs/{name}" for name in manual.FOR_AUTHORS)}
+    seen, waiting = set(), {"/", "/docs/", "/tools/"}
     while waiting:
         seen.add(address := waiting.pop())
         response = client.get(address, follow=True)

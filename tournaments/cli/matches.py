@@ -1,0 +1,132 @@
+"""`arena matches` and `arena records`."""
+
+from __future__ import annotations
+
+import gzip
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+if TYPE_CHECKING:
+    from tournaments.cli.client import Client
+
+MatchOrBot = Annotated[
+    str, typer.Argument(metavar="MATCH", help="A match's number, or a bot for its latest match.")
+]
+Game = Annotated[str, typer.Option(help="Only this game.", show_default=False)]
+WithFaults = Annotated[
+    bool, typer.Option("--faults", help="Only matches in which the bot had a fault.")
+]
+
+
+def matches(
+    bot: Annotated[
+        str,
+        typer.Argument(
+            help="A bot of yours, OWNER/NAME or house:NAME.", show_default="all of yours"
+        ),
+    ] = "",
+    game: Game = "",
+    ladder: Annotated[str, typer.Option(help="Only this ladder.", show_default=False)] = "",
+    faults: WithFaults = False,
+    everyone: Annotated[bool, typer.Option("--all", help="Everyone's bots.")] = False,
+    limit: Annotated[int, typer.Option(min=1, max=200, help="How many to list.")] = 10,
+    before: Annotated[int | None, typer.Option(min=1, help="Only lower numbers.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List finished matches, newest first."""
+    from tournaments.cli.client import Client
+
+    client = Client.configured()
+    own = client.get("me")["name"] if client.token and not (bot or everyone) else ""
+    whose = {"bot": bot and _full_name(client, bot), "owner": own}
+    page = client.get(
+        "matches", **whose, game=game, ladder=ladder, faults=faults, limit=limit, before=before
+    )
+    if as_json:
+        typer.echo(json.dumps({"matches": page["items"], "more": bool(page["next"])}))
+    elif page["items"]:
+        _show(page["items"])
+        if page["next"]:
+            typer.echo(printable(f"For older ones, add --before {page['items'][-1]['id']}"))
+    else:
+        typer.echo("No such match has finished yet.")
+
+
+def _show(matches: list[dict[str, Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(
+        Column("Match", justify="right", no_wrap=True),
+        Column("Played", overflow="fold"),
+        Column("Bot", overflow="fold"),
+        Column("Score", justify="right", no_wrap=True),
+        "Faults",
+        box=box.SIMPLE_HEAD,
+    )
+    for match in matches:
+        seats = sorted(match["seats"], key=lambda seat: -seat["score"])
+        when = datetime.fromisoformat(match["finished_at"]).astimezone()
+        about = [f"{when:%d %b %H:%M}", match["tournament"] or match["ladder"] or "unrated"]
+        for index, seat in enumerate(seats):
+            cells = [
+                "" if index else str(match["id"]),
+                about[index] if index < len(about) else "",
+                f"{seat['bot']} v{seat['version']}",
+                f"{seat['score']:.1%}",
+                ", ".join(f"{count} {kind}" for kind, count in seat["faults"].items()),
+            ]
+            table.add_row(*map(printable, cells), end_section=seat is seats[-1])
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+def records(
+    match: MatchOrBot,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Plain or .gz.", show_default="match-NUMBER.jsonl"),
+    ] = None,
+    game: Game = "",
+    faults: WithFaults = False,
+    as_json: AsJson = False,
+) -> None:
+    """Download a match's games, to view, verify or rerun. Your own bot's notes come with them."""
+    from tournaments.cli.client import Client
+
+    client = Client.configured()
+    number = int(find_match(client, match, game, faults)["id"])
+    lines = client.fetch(f"matches/{number}/records").content
+    path = output or Path(f"match-{number}.jsonl")
+    try:
+        path.write_bytes(gzip.compress(lines) if path.suffix.lower() == ".gz" else lines)
+    except OSError as error:
+        refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
+    games = lines.count(b"\n")
+    if as_json:
+        typer.echo(json.dumps({"match": number, "path": str(path), "games": games}))
+    else:
+        typer.echo(printable(f"Wrote the {games} games of match {number} to {path}"))
+
+
+def find_match(client: Client, match_or_bot: str, game: str, faults: bool) -> Any:
+    if match_or_bot.isascii() and match_or_bot.isdecimal():
+        return client.get(f"matches/{match_or_bot}")
+    bot = _full_name(client, match_or_bot)
+    found = client.get("matches", bot=bot, game=game, faults=faults, limit=1)["items"]
+    if not found:
+        refuse(f"{bot} has finished no match{' with a fault' * faults} yet.")
+    return found[0]
+
+
+def _full_name(client: Client, bot: str) -> str:
+    if "/" in bot.rstrip("/") or ":" in bot:
+        return bot
+    client.require_token()
+    return f"{client.get('me')['name']}/{bot.rstrip('/')}"  # a shell completes a folder with "/"

@@ -1,0 +1,107 @@
+"""The authors' tools as a wheel, made from the files that this arena itself runs."""
+
+import base64
+import csv
+import hashlib
+import io
+import re
+import stat
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from engine.languages import languages
+from engine.languages.catalogue import BUILT_IN, own_folder
+from engine.programs import starter
+from engine.programs.kit import kit_files
+
+ROOT = Path(__file__).resolve().parents[2]  # the checkout, or site-packages
+SERVER = metadata.distribution("monkey-arena")
+NAME = f"monkey_arena_tools-{SERVER.version}"
+TAG = "py3-none-any"
+FILENAME = f"{NAME}-{TAG}.whl"
+
+CONTENTS = [
+    "arena_kit/py.typed",
+    "bots/__init__.py",
+    "bots/house/**/*",
+    "bots/starters/**/*",
+    "engine/**/*",
+    "templates/static/monkey.svg",
+    "templates/static/site.css",
+    "templates/static/viewer/**/*",
+    "tournaments/__init__.py",
+    "tournaments/cli/*.py",
+]
+SERVER_ONLY = {f"tournaments/cli/{name}.py" for name in ("doctor", "server")}
+# numpy and rustworkx pair the rounds of a tournament again, for `arena verify`.
+DEPENDENCIES = {"httpx", "msgspec", "numpy", "pathspec", "platformdirs", "psutil", "pyseccomp"}
+DEPENDENCIES |= {"rich", "rustworkx", "typer"}
+
+
+@cache
+def wheel() -> bytes:
+    """The same files give the same bytes."""
+    files = dict(_own_files()) | dict(kit_files()) | dict(_added_languages())
+    files |= {f"{NAME}.dist-info/{name}": text.encode() for name, text in _description().items()}
+    record = f"{NAME}.dist-info/RECORD"
+    files[record] = _record(files, record)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, data in files.items():
+            member = zipfile.ZipInfo(path)
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _own_files() -> Iterator[tuple[str, bytes]]:
+    for pattern in CONTENTS:
+        for path in sorted(ROOT.glob(pattern)):
+            name = path.relative_to(ROOT).as_posix()
+            is_litter = re.search(r"/(\.|__pycache__/)", name)
+            if path.is_file() and not is_litter and name not in SERVER_ONLY:
+                yield name, path.read_bytes()
+
+
+def _added_languages() -> Iterator[tuple[str, bytes]]:
+    """Not an operator's changes to a built-in language: those suit the arena's own machines."""
+    for slug, language in languages().items():
+        if (folder := own_folder()) and not (BUILT_IN / f"{slug}.toml").exists():
+            yield (
+                f"engine/languages/definitions/{slug}.toml",
+                (folder / f"{slug}.toml").read_bytes(),
+            )
+            if (folder / slug).is_dir():
+                for path, data in starter(language).files.items():
+                    yield f"bots/starters/{slug}/{path}", data
+
+
+def _description() -> dict[str, str]:
+    needed = [
+        each for each in SERVER.requires or () if re.split(r"[^\w-]", each)[0] in DEPENDENCIES
+    ]
+    facts = [
+        "Metadata-Version: 2.1",
+        "Name: monkey-arena-tools",
+        f"Version: {SERVER.version}",
+        "Summary: Write, try and submit bots for a Monkey Arena",
+        f"Requires-Python: {SERVER.metadata['Requires-Python']}",
+        *(f"Requires-Dist: {requirement}" for requirement in needed),
+    ]
+    return {
+        "METADATA": "\n".join(facts) + "\n",
+        "WHEEL": f"Wheel-Version: 1.0\nGenerator: arena\nRoot-Is-Purelib: true\nTag: {TAG}\n",
+        "entry_points.txt": SERVER.read_text("entry_points.txt") or "",
+    }
+
+
+def _record(files: dict[str, bytes], own_path: str) -> bytes:
+    rows = csv.writer(text := io.StringIO())
+    for path, data in files.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+        rows.writerow([path, f"sha256={digest}", len(data)])
+    rows.writerow([own_path, "", ""])
+    return text.getvalue().encode()
