@@ -68,7 +68,7 @@ class Deal:
     @property
     def differed(self) -> bool:
         """If each seat took the same place whoever sat there, the deal alone decided."""
-        return any(cell.ranks != self.cells[0].ranks for cell in self.cells)
+        return self.has_faults or any(cell.ranks != self.cells[0].ranks for cell in self.cells)
 
     @property
     def has_faults(self) -> bool:

@@ -38,3 +38,8 @@ def test_a_fault_costs_the_game_and_is_laid_at_the_bot_in_that_seat():
     (cell,) = grid.faulted([deal])
     assert [(side.letter, fault.at) for side, fault in cell.faults] == [("B", 7)]
     assert cell not in grid.closest([deal], 3)
+
+
+def test_a_deal_with_a_fault_is_never_put_down_to_luck():
+    (deal,) = deals([([1, 2], 9, []), ([2, 1], 9, [FaultMark(1, "crash", 0)])])
+    assert (winners(deal), deal.differed) == ("AB", True)
