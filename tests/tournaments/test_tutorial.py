@@ -73,8 +73,6 @@ def test_the_tutorial_leads_from_nothing_to_a_ranked_bot(arena, laptop, tmp_path
     for ladder in arena.api("ladders").json():
         assert arena.api(f"ladders/{ladder['slug']}/pause", token, "POST").is_success
     arena.api("tournaments/house-cup/cancel", token, "POST")
-    slowest = {"player": "house", "game": "cheeky-monkey", "bot": "expert", "reason": "Too slow."}
-    assert arena.api("disqualifications", token, "POST", json=slowest).is_success
 
     shown = ""
     text = TUTORIAL.replace(manual.DEFAULT_ADDRESS, arena.url)
