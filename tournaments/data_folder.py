@@ -36,12 +36,16 @@ class DataFolder:
         """Empty until the folder is prepared; Django refuses to sign with an empty key."""
         return self._key_file.read_text().strip() if self._key_file.exists() else ""
 
-    def prepare(self) -> None:
+    def serving_lock(self) -> FileLock:
+        """Held by the one arena that runs on this folder. It raises Timeout rather than wait."""
+        return FileLock(self.path / "serve.lock", mode=0o600, blocking=False)
+
+    def prepare(self, *, with_database: bool = True) -> None:
         """Create the folder and the secret key, for this user's eyes only."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(self.path / "prepare.lock", mode=0o600):
             # SQLite gives its journal files the database's mode, in a folder of any mode.
-            for private in (self._key_file, self.database):
+            for private in [self._key_file, self.database] if with_database else [self._key_file]:
                 if not private.exists():
                     private.touch(mode=0o600)
             if not self.secret_key:

@@ -16,6 +16,7 @@ django_stubs_ext.monkeypatch()  # lets annotations say ModelAdmin[Bot]
 
 configured = Configuration(os.environ)
 DATA_FOLDER = DataFolder.from_environment()
+UNKNOWN_VARIABLES = configured.unknown_names
 TEMPLATES_FOLDER = Path(__file__).resolve().parent.parent / "templates"
 
 SECRET_KEY = configured.secret_key or DATA_FOLDER.secret_key
@@ -38,7 +39,15 @@ ALLOWED_HOSTS = ["127.0.0.1", "[::1]", "localhost"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = configured.https
+PROXIES = configured.proxies
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = configured.https
+if configured.https:
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"\A(healthz|metrics)\Z"]  # monitors ask the arena directly
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # To be preloaded into browsers binds a domain for years: that is for its owner to ask.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 # Database and Redis
 
@@ -54,6 +63,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    # `arena restore` knows a running arena by this name.
+    options = {"application_name": "monkey-arena", "connect_timeout": 10}
+    DATABASES["default"]["OPTIONS"] = options | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PRIVATE_REDIS = not configured.redis_url
@@ -89,6 +102,7 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "tournaments.proxies.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -112,6 +126,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.request",
+                "tournaments.players.context.account_options",
             ]
         },
     }
@@ -146,12 +161,29 @@ LOGIN_REDIRECT_URL = "account"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_USERNAME_VALIDATORS = "tournaments.players.names.USERNAME_VALIDATORS"
-# A whole class signs up in the same minute, from the one address of its school.
+ACCOUNT_ADAPTER = "tournaments.players.sign_in.Adapter"
+SIGNUP: str = configured.signup
+# Says whether the page that a newcomer is on the way to is an invitation in itself.
+INVITES_NEWCOMERS = "tournaments.pages.accounts.newcomers.is_open_invitation"
+# A whole class signs up or in within a minute, from the one address of its school.
 ACCOUNT_RATE_LIMITS = {
-    "signup": "120/m/ip",
-    "login": "240/m/ip",
-    "login_failed": "60/m/ip,5/5m/key",
+    "signup": f"{configured.signups_per_hour}/h/ip",
+    "login": None,  # the adapter counts these, as the next five
+    "sign_in": "240/m/ip",
+    "sign_in_known": "30/m/key",
+    "failed_at_address": "120/m/ip,5/5m/key",
+    "failed_name": "100/h/key",  # more than one address can reach by itself
+    "failed_in_browser": "10/5m/key",
+    "forgotten": "60/10m/ip",
+    "mail": "3/h/key",
 }
+
+SENDS_MAIL = bool(configured.mail_url)
+if SENDS_MAIL:
+    vars().update(environ.Env.email_url_config(configured.mail_url))
+    DEFAULT_FROM_EMAIL = configured.mail_from
+EMAIL_TIMEOUT = 20
+PASSWORD_RESET_TIMEOUT = 60 * 60
 
 # Logs and metrics
 

@@ -1,4 +1,4 @@
-"""How a process gets from nothing to a configured Django."""
+"""How a process gets from nothing to a configured Django, or to a sentence that says why not."""
 
 import os
 import sys
@@ -13,8 +13,8 @@ BAD_USAGE = 2
 def prepare_environment() -> None:
     data = DataFolder.from_environment()
     try:
-        Configuration(os.environ)
-        data.prepare()
+        configured = Configuration(os.environ)
+        data.prepare(with_database=not configured.database_url)
     except SettingError as error:
         _stop(str(error))
     except OSError as error:
@@ -31,9 +31,27 @@ def start_django() -> None:
 
 def run_management_command(argv: list[str]) -> None:
     from django.core.management import execute_from_command_line
+    from django.db import DatabaseError
 
     prepare_environment()
-    execute_from_command_line(argv)
+    try:
+        execute_from_command_line(argv)
+    except DatabaseError:
+        _explain_database()
+        raise
+
+
+def _explain_database() -> None:
+    from django.db import DatabaseError
+
+    from tournaments.migrating import SchemaError, database_name, require_up_to_date
+
+    try:
+        require_up_to_date()
+    except SchemaError as error:
+        _stop(str(error))
+    except DatabaseError as error:
+        _stop(f"Cannot use {database_name()} ({' '.join(str(error).split())}). Check DATABASE_URL.")
 
 
 def _stop(reason: str) -> NoReturn:

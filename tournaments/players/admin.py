@@ -8,7 +8,6 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from tournaments.players.models import ClassList, Player, Token
-from tournaments.players.names import HOUSE
 
 admin.site.unregister(Group)
 
@@ -18,18 +17,26 @@ class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
     list_display = ["username", "real_name", "student_id", "is_staff", "is_active", "date_joined"]
     list_filter = ["is_staff", "is_active", "class_lists"]
     search_fields = ["username", "real_name", "student_id"]
-    readonly_fields = ["forgotten_password"]
+    readonly_fields = ["forgotten_password", "deletion"]
     fieldsets = [
         (None, {"fields": ["username", "password", "forgotten_password", "is_active", "is_staff"]}),
-        ("Seen by staff only", {"fields": ["real_name", "student_id"]}),
+        ("Seen by staff only", {"fields": ["real_name", "student_id", "email", "deletion"]}),
     ]
 
     def forgotten_password(self, player: Player) -> str:
         address = reverse("password-link", args=[player.pk])
         return format_html('<a href="{}">Give them a one-time link</a>', address)
 
+    def deletion(self, player: Player) -> str:
+        address = reverse("delete-account", args=[player.pk])
+        return format_html('<a href="{}">Delete the account, and keep its results</a>', address)
+
     def get_queryset(self, request: HttpRequest) -> Any:
-        return super().get_queryset(request).exclude(username=HOUSE)
+        return super().get_queryset(request) & Player.objects.people()
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Others' accounts only, so that some staff always remain."""
+        return bool(obj != request.user) and super().has_delete_permission(request, obj)
 
 
 @admin.register(ClassList)

@@ -12,7 +12,6 @@ from django.views.decorators.debug import sensitive_post_parameters
 from tournaments.players import password_links
 from tournaments.players.authentication import staff_required
 from tournaments.players.models import PasswordLink, Player
-from tournaments.players.names import HOUSE
 
 
 def site_address(request: HttpRequest) -> str:
@@ -49,7 +48,7 @@ def _dead_link(request: HttpRequest) -> HttpResponse:
 @never_cache
 @staff_required
 def password_link(request: HttpRequest, player_id: int) -> HttpResponse:
-    player = get_object_or_404(Player.objects.exclude(username=HOUSE), pk=player_id)
+    player = get_object_or_404(Player.objects.people(), pk=player_id)
     if request.method == "POST":
         password_links.issue_links([player])
         return redirect("password-link", player.pk)

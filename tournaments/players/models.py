@@ -1,14 +1,17 @@
 import hashlib
 import secrets
+from typing import ClassVar, Self
 
-from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models.functions import Lower
+from django.db.models.functions import Lower, Now
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tournaments.players.names import (
+    DELETED,
     HOUSE,
     LONGEST_CLASS_NAME,
     LONGEST_NAME,
@@ -20,6 +23,12 @@ from tournaments.players.names import (
 
 NAME_TAKEN = "A player with that name already exists."
 CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # typed from paper, so no i, l, 1, o or 0
+
+
+class PlayerManager(UserManager["Player"]):
+    def people(self) -> models.QuerySet["Player"]:
+        """Not the house, nor the rows that keep deleted accounts' results."""
+        return self.exclude(username=HOUSE).exclude(username__startswith=DELETED)
 
 
 class Player(AbstractUser):
@@ -35,6 +44,8 @@ class Player(AbstractUser):
     student_id = models.CharField(
         max_length=LONGEST_STUDENT_ID, blank=True, help_text="Only staff see this."
     )
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
 
     class Meta:
         constraints = [
@@ -137,3 +148,37 @@ class PasswordLink(models.Model):
     def works(self) -> bool:
         in_time = timezone.now() < self.expires_at
         return in_time and self.player.is_active and digest_of(self.code) == self.digest
+
+
+def new_invitation_code() -> str:
+    return secrets.token_hex(12)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def working(self) -> Self:
+        return self.filter(expires_at__gt=Now(), used__lt=models.F("places"))
+
+
+class Invitation(models.Model):
+    """A link with which some newcomers may sign up."""
+
+    label = models.CharField(max_length=60, help_text="Whom it is for. Only staff see this.")
+    code = models.CharField(max_length=24, unique=True, default=new_invitation_code, editable=False)
+    places = models.PositiveIntegerField(
+        "people who may use it",
+        default=1,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+    )
+    used = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField()
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("account_signup", query={"invitation": self.code})

@@ -1,15 +1,28 @@
 from allauth.account import views as allauth
 from django.urls import path
 
-from tournaments.players import class_views, link_views, views
+from tournaments.players import class_views, link_views, mail, sign_up, views
+from tournaments.players.sign_in import remembering_browser
 
-# Only those of allauth's pages that need no mail server.
 urlpatterns = [
-    path("accounts/signup/", allauth.signup, name="account_signup"),
-    path("accounts/login/", allauth.login, name="account_login"),
+    path("accounts/signup/", remembering_browser(sign_up.SignUp.as_view()), name="account_signup"),
+    path("accounts/login/", remembering_browser(allauth.login), name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/", allauth.password_change, name="account_change_password"),
+    path("accounts/mail/", mail.change_address, name="mail-address"),
+    path("accounts/forgotten/", mail.forgotten_password, name="forgotten-password"),
+    path(
+        "accounts/reset/<uidb64>/<token>/",
+        remembering_browser(mail.ResetPassword.as_view()),
+        name="reset-password",
+    ),
+    path("accounts/invitations/", sign_up.invitations, name="invitations"),
+    path(
+        "accounts/invitations/<int:invitation_id>/revoke/",
+        sign_up.revoke_invitation,
+        name="revoke-invitation",
+    ),
     path("accounts/tokens/", views.tokens, name="tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
     path("classes/", class_views.class_lists, name="class-lists"),
@@ -18,5 +31,5 @@ urlpatterns = [
     path("classes/<int:class_id>/slips/", class_views.slips, name="class-slips"),
     path("classes/<int:class_id>/players.csv", class_views.class_csv, name="class-csv"),
     path("accounts/<int:player_id>/link/", link_views.password_link, name="password-link"),
-    path("join/<str:code>/", link_views.set_password, name="set-password"),
+    path("join/<str:code>/", remembering_browser(link_views.set_password), name="set-password"),
 ]

@@ -1,18 +1,23 @@
 """`arena serve` and `arena worker`."""
 
+import logging
 import shutil
 import socket
 import sys
+from collections.abc import Callable
 
 import httpx
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 from filelock import FileLock, Timeout
 
+from tournaments.migrating import SchemaError, require_up_to_date
 from tournaments.serving import services
-from tournaments.serving.first_start import create_first_admin, prepare_database
+from tournaments.serving.first_start import prepare_database
 from tournaments.serving.health import database_problem, redis_problem
 from tournaments.serving.supervisor import Supervisor
+
+logger = logging.getLogger(__name__)
 
 START_SECONDS = 120
 
@@ -25,10 +30,8 @@ def serve(host: str, port: int, matches_at_once: int | None) -> None:
     with _own_data_folder(), _listen(host, port) as listener, Supervisor() as supervisor:
         if settings.PRIVATE_REDIS:
             _start_private_redis(supervisor)
-        _require_database_and_redis()
-        prepare_database()
-        create_first_admin()
-        connection.close()
+        _require_redis()
+        _get_ready(prepare_database)
         supervisor.start(
             services.web(listener), services.scheduler(), *services.workers(matches_at_once)
         )
@@ -42,8 +45,8 @@ def serve(host: str, port: int, matches_at_once: int | None) -> None:
 
 
 def work(matches_at_once: int | None) -> None:
-    _require_database_and_redis()
-    connection.close()
+    _get_ready(require_up_to_date)
+    _require_redis()
     with Supervisor() as supervisor:
         supervisor.start(*services.workers(matches_at_once))
         print("Workers are starting (Ctrl-C stops them)", flush=True)
@@ -51,7 +54,7 @@ def work(matches_at_once: int | None) -> None:
 
 
 def _own_data_folder() -> FileLock:
-    lock = FileLock(settings.DATA_FOLDER.path / "serve.lock", mode=0o600, blocking=False)
+    lock: FileLock = settings.DATA_FOLDER.serving_lock()
     try:
         with lock:
             return lock
@@ -90,11 +93,30 @@ def _start_private_redis(supervisor: Supervisor) -> None:
         raise CannotStartError(f"Redis did not start. See {settings.DATA_FOLDER.path}/redis.log.")
 
 
-def _require_database_and_redis() -> None:
+def _get_ready(see_to_tables: Callable[[], None]) -> None:
+    for name in settings.UNKNOWN_VARIABLES:
+        logger.warning("%s is no setting, and has no effect. docs/settings.md lists them.", name)
     if problem := database_problem():
-        raise CannotStartError(f"{problem}\nCheck DATABASE_URL.")
+        raise CannotStartError(f"{_one_line(problem)}. Check DATABASE_URL.")
+    try:
+        see_to_tables()
+    except SchemaError as error:
+        raise CannotStartError(error) from None
+    except DatabaseError as error:
+        raise CannotStartError(
+            f"The database cannot be set up: {_one_line(str(error))}. "
+            "Check that the user of DATABASE_URL owns it, and that its disk has room."
+        ) from None
+    connection.close()
+
+
+def _require_redis() -> None:
     if problem := redis_problem():
-        raise CannotStartError(f"{problem}\nCheck REDIS_URL.")
+        raise CannotStartError(f"{_one_line(problem)}. Check REDIS_URL.")
+
+
+def _one_line(words: str) -> str:
+    return " ".join(words.split()).rstrip(".")
 
 
 def _is_healthy(url: str) -> bool:

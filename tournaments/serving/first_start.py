@@ -2,8 +2,7 @@
 
 import sys
 
-from django.core.management import call_command
-
+from tournaments import migrating
 from tournaments.brackets.house_cup import open_house_cup
 from tournaments.ladders.lifecycle import open_first_ladders
 from tournaments.players.accounts import create_player
@@ -14,13 +13,15 @@ FIRST_ADMIN = "admin"
 
 
 def prepare_database() -> None:
-    call_command("migrate", verbosity=0)
-    open_first_ladders()
-    submit_house_bots()
-    open_house_cup()
+    with migrating.alone():
+        migrating.migrate()
+        open_first_ladders()
+        submit_house_bots()
+        open_house_cup()
+        _create_first_admin()
 
 
-def create_first_admin() -> None:
+def _create_first_admin() -> None:
     players = Player.objects
     if players.filter(is_staff=True) or players.filter(username__iexact=FIRST_ADMIN):
         return

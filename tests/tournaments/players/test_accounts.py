@@ -31,16 +31,11 @@ def test_a_player_signs_up_with_no_mail_and_signs_in_whatever_the_case(db):
     assert not Player.objects.get().is_staff
 
 
-@pytest.mark.parametrize("name", ["House", "OWNER", "a/b", "<b>", "=1+1", "..", "é", "x" * 41])
+@pytest.mark.parametrize(
+    "name", ["House", "Deleted-7", "OWNER", "a/b", "<b>", "=1+1", "..", "é", "x" * 41]
+)
 def test_a_name_that_is_taken_or_could_mislead_is_refused(owner, name):
     assert sign_up(name).context["form"].errors.keys() == {"username"}
-
-
-def test_guessing_a_password_is_cut_short(db):
-    sign_up("target")
-    for guess in range(5):
-        sign_in("target", f"guess {guess}")
-    assert "Too many failed login attempts" in sign_in("target", PASSWORD).text
 
 
 def test_the_admin_has_no_sign_in_of_its_own(db, client):

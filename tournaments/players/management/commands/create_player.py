@@ -1,12 +1,13 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
 
+from tournaments import migrating
 from tournaments.players.accounts import create_player
-from tournaments.players.models import Player, Token
+from tournaments.players.models import Token
 
 
 class Command(BaseCommand):
@@ -17,12 +18,17 @@ class Command(BaseCommand):
         parser.add_argument("--staff", action="store_true", help="let them run the arena")
 
     def handle(self, *args: Any, name: str, staff: bool, **options: Any) -> None:
-        if Player._meta.db_table not in connection.introspection.table_names():
-            raise CommandError(
-                "The database is empty. Run `arena serve` or `arena manage migrate`."
-            )
+        # A wrong ARENA_DATA gives a new arena, in which the player would be of no use.
+        folder, database = settings.DATA_FOLDER.path, migrating.database_name()
+        self.stderr.write(f"Using the data folder {folder}, and {database}.", style_func=str)
         try:
+            with migrating.alone():
+                if not migrating.applied_migrations():
+                    migrating.migrate()
+                migrating.require_up_to_date()
             player, password = create_player(name, staff=staff)
+        except migrating.SchemaError as error:
+            raise CommandError(error) from None
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
         self.stdout.write(f"Created {player}, with the password {password} and this API token:")

@@ -1,0 +1,98 @@
+"""Against an SMTP listener on loopback."""
+
+import re
+import threading
+from email import message_from_bytes, policy
+from socketserver import StreamRequestHandler, TCPServer
+
+import pytest
+from django.test import Client
+
+from tournaments.players.models import Player
+
+OLD, NEW = "ripe bananas only", "green bananas too"
+
+
+class Conversation(StreamRequestHandler):
+    """As little of SMTP as a client needs."""
+
+    def handle(self):
+        self.wfile.write(b"220 mail.test\r\n")
+        for command in self.rfile:
+            if command.upper().startswith(b"DATA"):
+                self.wfile.write(b"354 go on\r\n")
+                text = b"".join(iter(self.rfile.readline, b".\r\n"))
+                self.server.inbox.append(message_from_bytes(text, policy=policy.default))
+            self.wfile.write(b"550 no such box\r\n" if b"<gone@" in command else b"250 ok\r\n")
+
+
+@pytest.fixture
+def inbox(settings):
+    with TCPServer(("127.0.0.1", 0), Conversation) as server:
+        server.inbox = []
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = server.server_address
+        settings.SENDS_MAIL, settings.PUBLIC_URL = True, "https://arena.test"
+        yield server.inbox
+        server.shutdown()
+
+
+@pytest.fixture
+def author(db, inbox):
+    fields = {"username": "author", "password1": OLD, "password2": OLD}
+    Client().post("/accounts/signup/", fields | {"address": "Author@example.org"})
+    return Player.objects.get()
+
+
+def ask(who, **headers):
+    """The page's words, once any mail has gone."""
+    before = set(threading.enumerate())
+    page = Client().post("/accounts/forgotten/", {"who": who}, headers=headers)
+    for thread in set(threading.enumerate()) - before:
+        thread.join()
+    return re.search(r'role="status">(.*)<', page.text)[1]
+
+
+def link_in(mail):
+    return re.search(r"https://arena\.test(/\S+)", mail.get_content())[1]
+
+
+def test_a_mailed_link_sets_the_password_once_and_ignores_the_requests_host(author, inbox, client):
+    ask("author@EXAMPLE.org", Host="localhost:666", X_Forwarded_Host="forged.test")
+    [mail] = inbox
+    assert mail["To"] == "Author@example.org"
+    form = client.get(link_in(mail)).url
+    assert client.post(form, {"new_password1": NEW, "new_password2": NEW}).url == "/account/"
+    assert client.get("/account/").status_code == 200
+    assert Player.objects.get().check_password(NEW)
+    assert "does not work" in Client().get(link_in(mail), follow=True).text
+
+
+def test_the_answer_tells_nothing_and_an_inbox_is_not_flooded(author, inbox):
+    answers = {ask(who) for who in ["nobody", *["author", author.email] * 3]}
+    assert len(answers) == 1
+    assert len(inbox) == 3
+
+
+def test_changing_the_address_takes_the_password_and_ends_old_links(author, inbox, client):
+    ask("author")
+    client.force_login(author)
+    client.post("/accounts/mail/", {"address": "thief@example.org", "password": "a guess"})
+    assert Player.objects.get().email == author.email
+    client.post("/accounts/mail/", {"address": "", "password": OLD})
+    assert "does not work" in Client().get(link_in(inbox[0]), follow=True).text
+    ask("author")
+    assert len(inbox) == 1
+
+
+def test_a_mail_server_that_fails_is_told_to_the_operator(author, inbox, caplog):
+    Player.objects.update(email="gone@example.org")
+    ask("author")
+    assert inbox == []
+    assert "Check ARENA_MAIL_URL" in caplog.text
+
+
+def test_with_no_mail_server_no_address_is_asked_for(db, client):
+    assert "Mail address" not in client.get("/accounts/signup/").text
+    assert client.get("/accounts/forgotten/").status_code == 404

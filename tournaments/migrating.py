@@ -1,0 +1,81 @@
+"""How the database's tables stand to this release's migrations."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from filelock import FileLock
+
+Migrations = set[tuple[str, str]]  # by app and name
+
+ADVISORY_LOCK = int.from_bytes(b"arena")
+
+
+class SchemaError(Exception):
+    """The message names the cause and the cure."""
+
+
+def database_name() -> str:
+    """For people to read, so with no password."""
+    database = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return str(database["NAME"])
+    return f"the PostgreSQL database {database['NAME']} on {database['HOST'] or 'this host'}"
+
+
+def applied_migrations() -> Migrations:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def known_migrations() -> Migrations:
+    return set(MigrationLoader(None).disk_migrations)
+
+
+def require_not_newer() -> None:
+    if applied_migrations() - known_migrations():
+        raise SchemaError(
+            f"A newer release has migrated {database_name()}: install that release on this host."
+        )
+
+
+def require_an_arena() -> None:
+    if not applied_migrations():
+        raise SchemaError(
+            f"There is no arena in {database_name()}: "
+            "check DATABASE_URL and ARENA_DATA, or start `arena serve` on it first."
+        )
+    require_not_newer()
+
+
+def require_up_to_date() -> None:
+    require_an_arena()
+    if known_migrations() - applied_migrations():
+        raise SchemaError(
+            f"This release has yet to migrate {database_name()}: "
+            "start its `arena serve` first, or run `arena manage migrate`."
+        )
+
+
+def migrate() -> None:
+    """The caller is inside `alone()`."""
+    require_not_newer()
+    call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Of processes that set one database up at the same moment, each waits its turn."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_FOLDER.path / "migrate.lock", mode=0o600):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])

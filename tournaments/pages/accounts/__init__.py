@@ -1,0 +1,1 @@
+"""What an account has to do with the subjects above `players`."""

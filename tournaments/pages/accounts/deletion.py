@@ -1,0 +1,148 @@
+"""Deleting an account. Its results stay, under another name, as they are its rivals' too."""
+
+import re
+import secrets
+from contextlib import suppress
+
+from django.contrib.admin.models import LogEntry as AdminEntry
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.db.models import Min, Q
+
+from engine.programs import Program
+from tournaments.brackets.corrections import Departure
+from tournaments.brackets.entries import take_out
+from tournaments.brackets.models import Advance, Entrant, LogEntry, Tournament
+from tournaments.brackets.models.tournament import IN_PLAY
+from tournaments.challenges.models import Challenge
+from tournaments.jobs.models import JobStatus
+from tournaments.ladders.models import Disqualification, Ladder, LadderStatus
+from tournaments.ladders.roster import enter_new_versions
+from tournaments.matches.models import Match, Seat, SeatLog
+from tournaments.pages.accounts.records import rename_in_records
+from tournaments.players.models import Player
+from tournaments.players.names import DELETED
+from tournaments.submissions.models import Source, Submission, Version, VersionStatus
+
+PART_OF_RESULTS = (Challenge, Disqualification)
+# Should anything still seat a deleted bot, it forfeits: the match does not fail and wait for staff.
+NO_SOURCE = "# The owner of version {} deleted their account, and this source with it.\n"
+
+
+def obstacle(player: Player) -> str | None:
+    others = Player.objects.filter(is_staff=True, is_active=True).exclude(pk=player.pk)
+    if player.is_staff and not others.exists():
+        return "This is the arena's last staff account. Make another player staff first."
+    return None
+
+
+def delete_account(player: Player) -> None:
+    """In several transactions, which take their locks in the order that workers do."""
+    _require_no_obstacle(player)
+    _withdraw_from_tournaments(player)
+    with transaction.atomic():
+        # With all staff locked, two of them cannot each leave the arena to the other.
+        locked = Player.objects.filter(Q(pk=player.pk) | Q(is_staff=True)).order_by("pk")
+        list(locked.select_for_update(no_key=True))
+        _require_no_obstacle(player)
+        _erase_person(player)
+        _erase_sources(player)
+    Submission.objects.filter(version__bot__owner=player).cancel()
+    _leave_ladders(player)
+    seats = Seat.with_held.filter(version__bot__owner=player)
+    matches = Match.with_held.filter(pk__in=seats.values("match"))
+    _call_off(matches)
+    SeatLog.objects.filter(seat__in=seats).delete()
+    rename_in_records(matches)
+
+
+def _require_no_obstacle(player: Player) -> None:
+    if reason := obstacle(player):
+        raise ValidationError(reason)
+
+
+def _withdraw_from_tournaments(player: Player) -> None:
+    for entrant in Entrant.objects.filter(bot__owner=player).select_related("tournament", "bot"):
+        tournament = entrant.tournament
+        with suppress(ValidationError):  # it has left already, or the tournament is over
+            if tournament.awaits_start:
+                take_out(tournament, player, entrant.bot)
+            elif tournament.is_in_play:
+                Departure(tournament, entrant.bot, disqualified=False).apply(player)
+
+
+def _erase_person(player: Player) -> None:
+    old, new = player.username, f"{DELETED}{player.pk}"
+    names = {f"Gave {old} until": f"Gave {new} until"}
+    for bot in player.bots.all():
+        was, bot.name = bot.name, f"bot-{secrets.token_hex(3)}"
+        bot.save(update_fields=["name"])
+        names[f"{old}/{was}"] = f"{new}/{bot.name}"
+    _rename_in_tournament_logs(old, names)
+    named = Q(object_repr=old) | Q(object_repr__startswith=f"{old}/")
+    AdminEntry.objects.filter(named).delete()
+
+    # Tokens, links, class membership and the like: all that deleting the row itself would take.
+    for relation in Player._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.CASCADE:
+            field = relation.field
+            if field.model not in PART_OF_RESULTS:
+                field.model._base_manager.filter(**{field.name: player}).delete()
+    blank = Player(pk=player.pk, username=new, is_active=False)
+    blank.set_unusable_password()
+    blank.save()
+
+
+def _rename_in_tournament_logs(username: str, names: dict[str, str]) -> None:
+    """Whole names only, though a sentence's full stop may follow one."""
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    whole = re.compile(rf"(?<![\w.-])(?:{either})(?![\w-])")
+
+    def renamed(text: str) -> str:
+        return whole.sub(lambda found: names[found[0]], text)
+
+    mentions = Q(text__contains=username) | Q(effects__icontains=username)
+    for entry in LogEntry.objects.filter(mentions):
+        entry.text, entry.effects = renamed(entry.text), list(map(renamed, entry.effects))
+        entry.save(update_fields=["text", "effects"])
+
+
+def _erase_sources(player: Player) -> None:
+    """Another player who uploaded the very same files keeps them."""
+    versions = Version.objects.filter(bot__owner=player)
+    # One stand-in for each content, since ratings know a player's copies by their one source.
+    sources = dict(versions.order_by().values_list("source").annotate(Min("pk")))
+    for digest, version_id in sources.items():
+        note = Program({"main.py": NO_SOURCE.format(version_id).encode()}, "main.py")
+        Source.objects.bulk_create([Source(note.digest, note.pack())], ignore_conflicts=True)
+        versions.filter(source=digest).update(
+            source=note.digest, language=note.language, reason="", log=""
+        )
+    Source.objects.filter(pk__in=sources, versions=None).only("pk").delete()
+    versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
+    versions.filter(status=VersionStatus.CHECKING).update(status=VersionStatus.REJECTED)
+
+
+def _leave_ladders(player: Player) -> None:
+    """A closed ladder's table is a result, and keeps its rows."""
+    for ladder in Ladder.objects.exclude(status=LadderStatus.CLOSED):
+        enter_new_versions(ladder)
+        with transaction.atomic():  # a final's field is frozen, so the roster leaves it alone
+            ladder.lock()
+            theirs = ladder.ratings.filter(version__bot__owner=player, entered=True)
+            if ladder.status == LadderStatus.CLOSING and theirs.update(entered=False):
+                ladder.revise()
+
+
+def _call_off(matches: models.QuerySet[Match]) -> None:
+    """A worker that is playing one still has the old name and source, and must store nothing."""
+    unfinished = Match.with_held.filter(pk__in=matches.values("pk")).exclude(status=JobStatus.DONE)
+    affected = list(Tournament.objects.filter(pk__in=unfinished.values("tournament")))
+    for tournament in affected:
+        with tournament.changing():
+            unfinished.filter(tournament=tournament).cancel()
+            tournament.tables.filter(attempt__status=JobStatus.CANCELLED).update(attempt=None)
+            if tournament.status in IN_PLAY:
+                tournament.needs_plan = True
+                Advance.objects.request(tournament.pk)
+    unfinished.filter(tournament=None).cancel()
