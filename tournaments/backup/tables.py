@@ -1,0 +1,82 @@
+"""Any table's rows, in a form that belongs to neither database.
+
+Tables are described by the migrations, not by today's models. So an older database can be read, and
+no manager, default or `save` comes between a row and its copy.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from django.db import connection, models
+from django.db.migrations.loader import MigrationLoader
+from django.db.models.functions import Cast
+
+from tournaments.migrating import Migrations
+
+ROWS_AT_ONCE = 2000
+LARGE_ROWS_AT_ONCE = 10  # a source or a build has megabytes
+LOG_ROWS_AT_ONCE = 200
+
+
+class Table:
+    def __init__(self, model: type[models.Model]) -> None:
+        self.model = model
+        self.name = model._meta.db_table
+        self._fields = [field for field in model._meta.local_fields if not field.generated]
+        self.columns = [str(field.column) for field in self._fields]
+
+    def read(self) -> Iterator[bytes]:
+        """JSON columns travel as text, which keeps JSON's null apart from SQL's."""
+        columns = [
+            Cast(field.name, models.TextField()) if _is_json(field) else field.attname
+            for field in self._fields
+        ]
+        rows = self.model._base_manager.order_by("pk").values_list(*columns)
+        for row in rows.iterator(self._rows_at_once()):
+            yield msgspec.json.encode([_spelt_out(value) for value in row]) + b"\n"
+
+    def write(self, lines: Iterable[bytes]) -> None:
+        """Through the drivers' own bulk paths, which take one row at a time."""
+        quote = connection.ops.quote_name
+        into = f"{quote(self.name)} ({', '.join(map(quote, self.columns))})"
+        rows = map(self._stored, lines)
+        with connection.wrap_database_errors, connection.cursor() as cursor:
+            if connection.vendor == "sqlite":
+                marks = ", ".join("?" * len(self.columns))
+                connection.connection.executemany(f"INSERT INTO {into} VALUES ({marks})", rows)
+            else:
+                with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+                    for row in rows:
+                        copy.write_row(row)
+
+    def _stored(self, line: bytes) -> list[object]:
+        return [
+            value if _is_json(field) else field.get_db_prep_save(field.to_python(value), connection)
+            for field, value in zip(self._fields, msgspec.json.decode(line), strict=True)
+        ]
+
+    def _rows_at_once(self) -> int:
+        kinds = {field.get_internal_type() for field in self._fields}
+        if "BinaryField" in kinds:
+            return LARGE_ROWS_AT_ONCE
+        return LOG_ROWS_AT_ONCE if "TextField" in kinds else ROWS_AT_ONCE
+
+
+def tables_after(migrations: Migrations) -> list[Table]:
+    apps = MigrationLoader(None).project_state(sorted(migrations)).apps
+    return [
+        Table(model)
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+    ]
+
+
+def _is_json(field: "models.Field[Any, Any]") -> bool:
+    return isinstance(field, models.JSONField)
+
+
+def _spelt_out(value: object) -> object:
+    """JSON has no infinity."""
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value

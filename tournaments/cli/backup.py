@@ -1,0 +1,69 @@
+"""`arena backup` and `arena restore`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+if TYPE_CHECKING:
+    from tournaments.backup import Manifest
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new file, or an earlier backup to replace.")],
+    as_json: AsJson = False,
+) -> None:
+    """Save the whole arena in one file. It can go on running."""
+    with _database() as database:
+        from tournaments.backup import save
+
+        manifest = save(file)
+    _report(file, manifest, as_json, f"Saved {manifest.rows:,} rows of {database} in {file}.")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `arena backup` made.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Erase the arena that the database holds now.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Load a backup into the database of ARENA_DATA or DATABASE_URL."""
+    with _database() as database:
+        from tournaments.backup import restore as load
+
+        manifest = load(file, replace=replace)
+    sentence = (
+        f"Restored {manifest.rows:,} rows, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC, "
+        f"into {database}. Start `arena serve` on it."
+    )
+    _report(file, manifest, as_json, sentence)
+
+
+@contextmanager
+def _database() -> Iterator[str]:
+    from tournaments.startup import start_django
+
+    start_django()
+    from django.db import DatabaseError
+
+    from tournaments.backup import BackupError
+    from tournaments.migrating import SchemaError, database_name
+
+    try:
+        yield database_name()
+    except (BackupError, SchemaError) as error:
+        refuse(str(error))
+    except DatabaseError as error:
+        words = " ".join(str(error).split())
+        refuse(f"Nothing was changed, as {database_name()} gave an error: {words}")
+
+
+def _report(file: Path, manifest: "Manifest", as_json: bool, sentence: str) -> None:
+    facts = {"file": str(file), "made_at": manifest.made_at.isoformat(), "rows": manifest.rows}
+    typer.echo(json.dumps(facts) if as_json else printable(sentence))
