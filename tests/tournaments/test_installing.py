@@ -1,0 +1,82 @@
+"""The project as pip installs it, with the checkout out of reach. Nothing is downloaded."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+from zipfile import ZipFile
+
+import httpx
+import pytest
+
+from tests.support import arena as support
+from tests.support.waiting import eventually
+
+CHECKOUT = Path(__file__).parents[2]
+PACKAGES = ["arena_kit", "bots", "engine", "templates", "tournaments"]
+OFFLINE = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def files_in(folder):
+    """Through links, as a wheel has none."""
+    return set(run("find", "-L", *PACKAGES, "-type", "f", cwd=folder).splitlines())
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a commit, so that changes not yet committed are tested too."""
+    folder = tmp_path_factory.mktemp("repository")
+    litter = shutil.ignore_patterns("__pycache__")
+    for name in ["bots", "docs", "engine", "templates", "tournaments"]:
+        shutil.copytree(CHECKOUT / name, folder / name, symlinks=True, ignore=litter)
+    for name in ["arena_kit", "pyproject.toml", "README.md", ".gitignore"]:
+        shutil.copy(CHECKOUT / name, folder, follow_symlinks=False)
+    author = ["-c", "user.name=test", "-c", "user.email=test@arena.test"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
+        run("git", *author, *step, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, repository):
+    """It borrows our libraries. Python reads no .pth file there, so it cannot find the checkout."""
+    folder = tmp_path_factory.mktemp("installed")
+    venv.create(folder, symlinks=True)
+    [site] = folder.glob("lib/*/site-packages")
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    install = ["pip", "install", *OFFLINE, "--ignore-installed", "--no-compile"]
+    run(folder / "bin/python", "-m", *install, f"git+file://{repository}", cwd=folder)
+    return folder, site
+
+
+def test_a_wheel_and_an_install_from_git_hold_every_file(repository, installed, tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=repository)
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, *tmp_path.glob("*.tar.gz"), cwd=tmp_path)
+    with ZipFile(*tmp_path.glob("*.whl")) as wheel:
+        wheel.extractall(tmp_path / "wheel")
+    expected = {name for name in files_in(repository) if not name.startswith("bots/arena_kit/")}
+    assert files_in(tmp_path / "wheel") == expected
+    for name in expected:
+        assert (tmp_path / "wheel" / name).read_bytes() == (installed[1] / name).read_bytes()
+
+
+def test_the_installed_command_runs_the_main_job(installed, tmp_path, monkeypatch):
+    folder, site = installed
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(support, "ARENA", str(folder / "bin/arena"))
+    with support.Arena(tmp_path) as arena:
+        where = run(folder / "bin/python", "-c", "import engine; print(engine.__file__)")
+        assert where.startswith(str(site))
+        arena.command("new", "bot", "--game", "cheeky-monkey", "--lang", "python")
+        assert arena.submit("bot", "first", arena.create_player("author"))["status"] == "active"
+        eventually(lambda: arena.entries().get("author/first", {}).get("matches"))
+        for path in ["", "docs/games/cheeky-monkey.md", "static/viewer/pieces/card-1.svg"]:
+            assert httpx.get(f"{arena.url}/{path}", trust_env=False).status_code == 200
