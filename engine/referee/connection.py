@@ -14,6 +14,7 @@ REPLY_BYTES = 16 * 1024
 KNOWN_REPLIES = 256
 LOG_END_BYTES = 4096  # enough to reach past a runtime's stack trace to its error
 SLICE_MS = 5  # how often a thinking bot is looked at
+LONGEST_SLICE_MS = 50  # any longer, and the host itself may have stood still
 SETTLE_MS = 1
 MEASURE_NS = 5 * NS_PER_MS  # how much CPU time a bot may use between measurements of its memory
 READING_MS = 500  # a bot that waits this long for input, on its own turn, waits in vain
@@ -119,13 +120,14 @@ class Connection:
     def _await_line(self, output: bytes, unsent: bytes, has_waited: bool) -> tuple[bytes, bytes]:
         """Wait for a line, slice by slice. Returns the output and what is still unsent.
 
-        A slice counts as sleep only if the bot could not have run at its end, and never for more
-        than its nominal length. So neither a busy host nor a stalled one costs a bot anything.
+        A slice counts as sleep only if the bot could not have run at its end, and for more than its
+        nominal length only if the bot never stirred. So a busy host costs a bot nothing.
         """
         process, clock = self._process, self.clock
         reading_ms = listening_ms = 0
         starved_ms = STARVED_MS + STARVED_PER_MS_ALLOWED * clock.allowed_ms
         slice_ends = time.perf_counter() + (0 if has_waited else SLICE_MS / 1000)
+        asleep_with, looked_at = None, 0.0
         while starved_ms > 0:
             # A bot that has just written to its log is runnable, so let it settle before judging.
             activity = None
@@ -158,11 +160,17 @@ class Connection:
             listening_ms += SLICE_MS * (activity is Activity.LISTENING and process.unread() <= 1)
             if listening_ms > self._limits.idle_ms + 2 * clock.time_ms:
                 raise faults.silent(output, self._language)
+            now = time.perf_counter()
             if activity is Activity.RUNNABLE:
                 starved_ms -= SLICE_MS
-            elif not clock.idle(SLICE_MS):
-                raise faults.asleep(output, self._language)
-            slice_ends = time.perf_counter() + SLICE_MS / 1000
+                asleep_with = None
+            else:
+                signs_of_life = (cpu_ns, self._log.written, len(output), len(unsent))
+                passed_ms = min(int((now - looked_at) * 1000), LONGEST_SLICE_MS)
+                if not clock.idle(passed_ms if signs_of_life == asleep_with else SLICE_MS):
+                    raise faults.asleep(output, self._language)
+                asleep_with = signs_of_life
+            looked_at, slice_ends = now, now + SLICE_MS / 1000
         raise HostError("The host is too busy to give a bot its CPU time.")
 
     def _explain_exit(self) -> Exception:

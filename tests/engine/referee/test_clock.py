@@ -78,8 +78,8 @@ def test_a_process_may_sleep_only_for_the_time_that_it_leaves_unused():
 
 
 def test_a_bot_that_naps_in_every_game_times_out():
-    napper = bot(on_message="if message['type'] == 'start': time.sleep(0.25)")
-    fault = first_fault(napper, deals=30, limits=Limits(1, 20, idle_ms=400))
+    napper = bot(on_message="if message['type'] == 'start': time.sleep(0.4)")
+    fault = first_fault(napper, deals=30, limits=Limits(1, 20, idle_ms=600))
     assert (fault.kind, fault.leg) == (FaultKind.TIMEOUT, 0)
 
 
@@ -166,7 +166,7 @@ def test_a_stalled_referee_blames_nobody():
         from tests.engine.referee.cast import bot, faults, play
         dozer = bot("if turns == 2 and not message['view']['seat']: time.sleep(0.1)")
         print(flush=True)
-        print(faults(play(dozer, deals=1, limits=Limits(5, 100, idle_ms=0))))
+        print(faults(play(dozer, deals=1, limits=Limits(5, 100, idle_ms=80))))
     """
     command = [sys.executable, "-c", source]
     with subprocess.Popen(
