@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 
 HOUSE = -1  # in place of an owner's id
 SURE_LEAD = 2.5  # standard errors; past the 1.96 at which the leaderboard tells neighbours apart
-RANKED_ERROR = RANKED_MARGIN / Z_95
+ADRIFT_MULTIPLE = 1.7  # of the margin that its games would give against rivals known exactly
 LOOSE_ERROR = 10.0  # every version plays until it is known this well
 SETTLED_ERROR = 3.0  # and none asks for games beyond this, however close its neighbours
 NEIGHBOURS = 8  # on each side
@@ -77,7 +77,9 @@ class Field:
 
     def adrift(self, lead: int) -> bool:
         """Whether it has games enough for a rank, but they do not tie it to the anchor."""
-        return bool(self._provisional[lead] and self.variance[lead] <= RANKED_ERROR**2)
+        own_margin = Z_95 * np.sqrt(self.variance[lead])
+        loose = self._margin[lead] > ADRIFT_MULTIPLE * own_margin
+        return bool(self._provisional[lead] and own_margin <= RANKED_MARGIN and loose)
 
     def mooring(self, lead: int) -> Floats:
         """How well a match with each version would tie it. A rival as loose as itself is no use."""

@@ -10,7 +10,8 @@ from random import Random
 import numpy as np
 
 from engine.rating.fairness import Shares
-from engine.rating.field import RANKED_ERROR, Candidate, Field, Floats, Mask
+from engine.rating.field import Candidate, Field, Floats, Mask
+from engine.rating.scale import RANKED_MARGIN, Z_95
 
 __all__ = ["Candidate", "choose_tables"]
 
@@ -68,7 +69,7 @@ def choose_tables(
 def _lead(field: Field, waiting: Mask, behind: Mask, chance: np.random.Generator) -> int:
     new, ranked = waiting & field.new(), waiting & ~field.new()
     if new.any() and (not ranked.any() or chance.random() < NEW_SHARE):
-        urgency = np.clip(field.variance, RANKED_ERROR**2, NEWEST_ERROR**2)
+        urgency = np.clip(field.variance, (RANKED_MARGIN / Z_95) ** 2, NEWEST_ERROR**2)
         return _draw(np.where(new, urgency, 0), chance)
     if (ranked & behind).any():
         ranked &= behind
