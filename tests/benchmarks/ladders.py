@@ -10,6 +10,7 @@ import os
 import threading
 import time
 from contextlib import ExitStack
+from functools import partial
 from random import Random
 
 import django
@@ -31,7 +32,7 @@ from tournaments.ladders.models import Ladder  # noqa: E402
 from tournaments.ladders.scheduling import top_up  # noqa: E402
 from tournaments.ladders.settling import settle  # noqa: E402
 from tournaments.ladders.tasks import tend_ladders  # noqa: E402
-from tournaments.matches.models import Match, Seat  # noqa: E402
+from tournaments.matches.models import Match  # noqa: E402
 
 NO_REDIS = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 
@@ -51,27 +52,8 @@ def report(label, seconds, against=None):
     print(f"{label:58}{seconds * 1000:9.0f} ms {ratio}", flush=True)
 
 
-def page_times(ladder):
-    def get(address):
-        assert Client(SERVER_NAME="localhost").get(address).status_code == 200
-
-    bot = ladder.ratings.active().order_by("-pk")[0].version.bot
-    pages = {
-        "home": "/",
-        "leaderboard": ladder.get_absolute_url(),
-        "leaderboard, last page": f"{ladder.get_absolute_url()}?page=999",
-        "leaderboard, search": f"{ladder.get_absolute_url()}?q=7",
-        "bot": bot.get_absolute_url(),
-        "whole leaderboard as JSON": f"/api/v1/ladders/{ladder.slug}",
-    }
-    return {name: best(lambda address=address: get(address)) for name, address in pages.items()}
-
-
 def time_result(ladder, versions):
-    match = Match.objects.create(**ladder.terms(), queue="ladders", ladder=ladder)
-    Seat.objects.bulk_create(
-        Seat(match=match, number=number, version_id=pk) for number, pk in enumerate(versions)
-    )
+    match = Match.objects.schedule(ladder, versions, queue="ladders", ladder=ladder)
     return timed(lambda: finish(match, 25), time.perf_counter)
 
 
@@ -114,21 +96,16 @@ def main():
     rng = Random(1)
     call_command("migrate", verbosity=0)
 
-    small = crowded_ladder("hungry-monkey", 60, rng)
-    add_matches(small, 1000)
-    settle(small)
-    baseline = page_times(small)
-
     ladder = crowded_ladder("cheeky-monkey", 2000, rng)
     settle(ladder)
     measure_settling(ladder)
 
     ladder = crowded_ladder("cheeky-monkey", 3000, rng)
-    add_matches(ladder, matches)
+    add_matches(ladder, matches, ladder.ratings.first().version)
     report("One settle of 5,000 active versions", timed(lambda: settle(ladder)))
-    print(f"Pages with 5,000 bots and {matches:,} matches, against 60 and 1,000:")
-    for name, seconds in page_times(ladder).items():
-        report(f"  {name}", seconds, baseline[name])
+    whole = partial(Client(SERVER_NAME="localhost").get, f"/api/v1/ladders/{ladder.slug}")
+    assert whole().status_code == 200
+    report("  the whole leaderboard as JSON", best(whole))
     Ladder.objects.update(revision=1, settled_revision=1, idle_revision=1)
     report("Tending idle ladders, every two seconds", best(tend_ladders))
 

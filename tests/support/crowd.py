@@ -1,15 +1,17 @@
 """Large ladders, written straight into the database."""
 
 from django.db import connection
-from django.db.models import Max
+from django.db.models import F, Max
+from django.db.models.functions import Now
 
 from engine.rating.scale import expected_score
+from tournaments.ladders.history import take_snapshots
 from tournaments.ladders.models import Ladder, Pair
 from tournaments.ladders.roster import enter_new_versions
-from tournaments.matches.models import Match, Seat
+from tournaments.matches.models import Match
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Player
-from tournaments.submissions.models import Bot, Source, Version
+from tournaments.submissions.models import Bot, Source, Submission, Version
 
 RIVALS = 20  # that each version has challenged; as many again have challenged it
 GAMES = 100  # with each
@@ -28,11 +30,12 @@ def crowded_ladder(game, bots, rng):
         Version(bot=bot, number=1, source=source, status="active")
         for bot, source in zip(owned, sources, strict=True)
     )
+    Submission.objects.bulk_create(Submission(version=one, status="done") for one in versions)
     enter_new_versions(ladder)
 
     elos = {ladder.anchor_id(): 1500} | {version.pk: rng.gauss(1500, 80) for version in versions}
-    ids = list(elos)
-    meetings = {tuple(sorted([a, b])) for a in ids for b in rng.sample(ids, RIVALS) if a != b}
+    ids, rivals = list(elos), min(RIVALS, len(elos))
+    meetings = {tuple(sorted([a, b])) for a in ids for b in rng.sample(ids, rivals) if a != b}
     Pair.objects.bulk_create(
         Pair(
             ladder=ladder,
@@ -47,17 +50,29 @@ def crowded_ladder(game, bots, rng):
     return ladder
 
 
-def add_matches(ladder, count):
-    """Finished matches for lists to wade through, spread evenly over the versions."""
+def rank_all(ladder):
+    """Far quicker than a fit, for pages that only need some order."""
+    ladder.ratings.update(elo=1200 + F("version") * 7919 % 6007 / 10.0, error=5, margin=10)
+    ladder.ratings.update(vague=False)
+    take_snapshots(ladder)
+
+
+def add_matches(ladder, count, regular):
+    """Finished matches, spread evenly over the versions. The `regular` is in every fifth too."""
     ids = ladder.ratings.values_list("version", flat=True)
     first, versions = min(ids), len(ids)
-    match = Match.objects.create(**ladder.terms(), queue="ladders", ladder=ladder, status="done")
-    seat = Seat.objects.create(match=match, number=0, version_id=first, score=0.5)
+    match = Match.objects.schedule(ladder, [regular.pk], queue="ladders", ladder=ladder)
+    Match.objects.filter(pk=match.pk).update(status="done", finished_at=Now())
+    match.seats.update(score=0.5)
+    seat = match.seats.get()
     _multiply(match, count, {})
     new = Match.objects.aggregate(last=Max("pk"))["last"] - count
-    for number in range(2):
-        version = f"{first} + (n + {number}) %% {versions}"
-        _multiply(seat, count, {"match_id": f"{new} + n", "number": number, "version_id": version})
+    in_turn = f"{first} + (n + n / {versions}) %% {versions}"
+    rival = f"CASE WHEN n %% 5 = 0 THEN {regular.pk} ELSE {first} + n %% {versions} END"
+    for number, version in enumerate([in_turn, rival]):
+        bot = f"(SELECT v.bot_id FROM {Version._meta.db_table} v WHERE v.id = {version})"
+        seated = {"number": number, "version_id": version, "bot_id": bot}
+        _multiply(seat, count, {"match_id": f"{new} + n", **seated})
 
 
 def _multiply(row, count, changes):

@@ -1,4 +1,3 @@
-import gzip
 import secrets
 import zlib
 from collections.abc import Sequence
@@ -6,10 +5,11 @@ from typing import Any, Self
 
 import msgspec
 from django.db import models, transaction
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
 from engine.rating.tally import MatchTally
-from engine.records import GameRecord, decode_record, encode_records
+from engine.records import GameRecord
 from engine.referee import MoveNote
 from engine.replay import Annotation
 from tournaments.jobs.messages import announce
@@ -26,17 +26,29 @@ def new_seed() -> str:
 class MatchQuerySet(JobQuerySet["Match"]):
     def schedule(self, terms: Terms, version_ids: Sequence[int], **fields: Any) -> "Match":
         """Create a match and tell the workers. `fields` has its queue, and what it is part of."""
+        bots = dict(Version.objects.filter(pk__in=version_ids).values_list("pk", "bot"))
         with transaction.atomic():
             match = self.create(**terms.terms(), **fields)
             Seat.objects.bulk_create(
-                Seat(match=match, number=number, version_id=version_id)
+                Seat(match=match, number=number, version_id=version_id, bot_id=bots[version_id])
                 for number, version_id in enumerate(version_ids)
             )
             announce(match)
         return match
 
     def of_bot(self, bot: Bot) -> Self:
-        return self.filter(pk__in=Seat.with_held.filter(version__bot=bot).values("match"))
+        return self.filter(pk__in=Seat.with_held.filter(bot=bot).values("match"))
+
+    def latest_results(self, count: int, bot: Bot | None = None, before: int | None = None) -> Self:
+        """For a list. It reads only the end of an index, however many matches there are."""
+        matches = self.done() if before is None else self.done().filter(pk__lt=before)
+        if bot is None:
+            return matches.for_listing()[:count]
+        seats = Seat.with_held.filter(Exists(matches.filter(pk=OuterRef("match"))), bot=bot)
+        if before is not None:
+            seats = seats.filter(match__id__lt=before)
+        newest = seats.order_by("-match_id").values("match").distinct()[:count]
+        return self.filter(pk__in=newest).for_listing()
 
     def for_listing(self) -> Self:
         """Newest first, with all that a list shows."""
@@ -81,6 +93,7 @@ class Match(Job, Terms):
 
     class Meta(Job.Meta):
         verbose_name_plural = "matches"
+        indexes = [*Job.Meta.indexes, models.Index(fields=["status", "id"], name="match_listing")]
 
     def __str__(self) -> str:
         return f"Match {self.pk}"
@@ -106,6 +119,8 @@ class Seat(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
     version = models.ForeignKey(Version, models.PROTECT, related_name="seats")
+    # The version's own, repeated so that one index holds the matches of all its versions in order.
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="+", db_index=False)
     score = models.FloatField(null=True, blank=True, help_text="Mean share of rivals beaten.")
     faults = models.JSONField(default=dict, blank=True, help_text="How many of each kind.")
     forfeits = models.PositiveIntegerField(default=0)
@@ -118,6 +133,7 @@ class Seat(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_per_seat")]
+        indexes = [models.Index(fields=["bot", "match"], name="matches_of_a_bot")]
 
     def __str__(self) -> str:
         return f"Seat {self.number} of match {self.match_id}"
@@ -172,12 +188,3 @@ class Records(models.Model):
     def read(self) -> PackedRecords:
         """Iterate over it for the records, in the order in which they were written."""
         return PackedRecords.decode(bytes(self.packed))
-
-    @property
-    def gzipped(self) -> bytes:
-        """As a file of records, for a tournament's download."""
-        return gzip.compress(encode_records(self.read()), 6)
-
-    @gzipped.setter
-    def gzipped(self, file: bytes) -> None:
-        self.write([decode_record(line) for line in gzip.decompress(file).splitlines()])

@@ -37,11 +37,8 @@ def says_what_is_not_kept(view: View) -> View:
 def match_list(request: HttpRequest, **bot_address: str) -> HttpResponse:
     """Paged by id, since counting pages would read every match."""
     bot = find_bot(**bot_address) if bot_address else None
-    matches = (Match.objects.of_bot(bot) if bot else Match.objects.all()).done().for_listing()
-    before = request.GET.get("before", "")
-    if before.isdecimal():
-        matches = matches.filter(pk__lt=int(before))
-    page = list(matches[: PAGE_SIZE + 1])
+    before = int(asked) if (asked := request.GET.get("before", "")).isdecimal() else None
+    page = list(Match.objects.latest_results(PAGE_SIZE + 1, bot, before))
     older = page[PAGE_SIZE - 1].pk if len(page) > PAGE_SIZE else None
     context = {"bot": bot, "matches": page[:PAGE_SIZE], "older": older}
     return render(request, "matches/list.html", context)

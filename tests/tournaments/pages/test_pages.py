@@ -1,4 +1,3 @@
-import gzip
 import re
 from urllib.parse import urljoin
 
@@ -10,6 +9,7 @@ from django.urls import reverse
 
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tournaments.matches.models import Records, SeatLog
+from tournaments.matches.packing import PackedRecords
 from tournaments.submissions.models import Version
 
 SECRET = "<script>secret</script>"
@@ -59,7 +59,7 @@ def test_a_bots_words_stay_text(match, owner, client_of):
 
 
 def test_every_link_that_the_public_can_follow_leads_to_a_page_without_secrets(match, client):
-    Records.objects.create(match=match, gzipped=gzip.compress(b""))
+    Records.objects.create(match=match, packed=PackedRecords.of([]).encode())
     seen, waiting = set(), {"/", "/docs/", "/tools/"}
     while waiting:
         seen.add(address := waiting.pop())

@@ -1,0 +1,57 @@
+"""An arena with a long past, and the pages that must not slow down as it grows."""
+
+from random import Random
+
+from django.test import Client
+
+from tests.support.cast import GAME
+from tests.support.crowd import add_matches, crowded_ladder, rank_all
+from tests.tournaments.brackets.playing import by_luck, run
+from tournaments.brackets.setting_up import create_from_values
+from tournaments.brackets.starting import start
+from tournaments.players.models import Player
+from tournaments.submissions.models import Version
+
+
+def busy_site(bots, matches, entrants):
+    """By name, a function that gets each page."""
+    ladder = crowded_ladder(GAME, bots, Random(1))
+    rank_all(ladder)
+    greedy, veteran, ordinary, *others = Version.objects.select_related("bot__owner").order_by("pk")
+    add_matches(ladder, matches // 2, veteran)
+    staff = Player.objects.create_user("staff", is_staff=True)
+    cup = _played_cup([str(version.bot) for version in others[:entrants]], staff)
+    add_matches(ladder, matches // 2, greedy)
+
+    public, private = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost")
+    private.force_login(staff)
+    board = ladder.get_absolute_url()
+    pages = {
+        "home": _getter(public, "/"),
+        "leaderboard": _getter(public, board),
+        "leaderboard, last page": _getter(public, f"{board}?page=999"),
+        "leaderboard, search": _getter(public, f"{board}?q=bot"),
+        "match list": _getter(public, "/matches/"),
+        "match list, half way back": _getter(public, f"/matches/?before={matches // 2}"),
+        "bracket": _getter(public, cup.get_absolute_url()),
+    }
+    for kind, version in {"ordinary": ordinary, "busy": greedy, "once busy": veteran}.items():
+        address = version.bot.get_absolute_url()
+        pages[f"{kind} bot"] = _getter(public, address)
+        pages[f"{kind} bot, for staff"] = _getter(private, address)
+        pages[f"{kind} bot's matches"] = _getter(public, f"{address}matches/")
+    return pages
+
+
+def _played_cup(entrants, staff):
+    values = {"name": "Cup", "game": GAME, "deals": 1, "format": "double-elimination"}
+    start(cup := create_from_values(values, entrants, staff), staff)
+    assert run(cup, by_luck).status == "finished"
+    return cup
+
+
+def _getter(client, address):
+    def get():
+        assert client.get(address).status_code == 200, address
+
+    return get
