@@ -59,7 +59,7 @@ def troubles(fleet: Fleet) -> list[Trouble]:
         unmet = fleet.stranded(jobs.filter(status=JobStatus.WAITING))
         for job in jobs.filter(pk__in=sorted(unmet)[:MOST_LISTED]):
             needs = ", ".join(sorted(set(map(str, unmet[job.pk]))))
-            stranded.append(Trouble(job, "stranded", f"No one host has all it needs: {needs}."))
+            stranded.append(Trouble(job, "stranded", f"No host has all that it needs: {needs}."))
 
         silent = Q(status=JobStatus.RUNNING, due_at__lt=timezone.now())
         retrying = Q(status=JobStatus.WAITING) & ~Q(error="")
