@@ -1,5 +1,6 @@
 """`arena worker`, joining an arena whose own host lacks a language."""
 
+import re
 import signal
 
 from tests.support.arena import Arena, Worker
@@ -28,12 +29,13 @@ def test_a_worker_alone_gets_what_only_it_can_run_and_hands_it_back_when_stopped
     (tmp_path / "main.toy").write_bytes(toy().files["main.toy"])
 
     with server:
-        server.sql("UPDATE ladders_ladder SET status = 'paused' WHERE slug != 'cheeky-monkey'")
+        server.sql("UPDATE ladders_ladder SET status = 'paused'")
         with worker:
             reports = "SELECT name FROM jobs_host WHERE languages ? 'python'"
             eventually(lambda: len(server.sql(reports)) == 2)  # of one name
             token = server.create_player("author")
             assert server.submit(tmp_path / "main.toy", "toy", token)["status"] == "active"
+            server.sql("UPDATE ladders_ladder SET status = 'open' WHERE slug = 'cheeky-monkey'")
             eventually(lambda: server.sql(ITS_MATCHES.format(status="done", deals=1)))
 
             [(match,)] = eventually(lambda: _a_long_one(server))
@@ -44,7 +46,7 @@ def test_a_worker_alone_gets_what_only_it_can_run_and_hands_it_back_when_stopped
         row = f"SELECT status, attempts FROM matches_match WHERE id = {match}"
         assert server.sql(row) == [("waiting", 0)]
         assert len(server.sql(reports)) == 1
-        assert " returned " not in server.output
+        assert not re.search(r"match \d+ returned", server.output)  # it got none that it cannot run
         eventually(lambda: all(map(is_gone, processes)))
 
 
