@@ -1,11 +1,12 @@
 """The tables that one ladder would like to have played next."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
 from engine.rating.matchmaking import Candidate, choose_tables
+from tournaments.jobs.routing import Need
 from tournaments.ladders.models import Ladder
 from tournaments.players.names import HOUSE
 
@@ -42,6 +43,7 @@ def propose(
     bookings: Sequence[Booking],
     seconds: Mapping[int, float],
     rng: Random,
+    can_run: Callable[[Collection[Need]], bool] = lambda _: True,
 ) -> list[Table]:
     """Up to `count` tables, from the bookings of this ladder and the worker time of all."""
     if ladder.in_final:
@@ -52,9 +54,14 @@ def propose(
     rows = ladder.ratings.playing().values_list(
         *("original", "version", "version__bot__owner", "version__bot__owner__username"),
         *("elo", "error", "margin", "games", "vague", "owed", "pace"),
+        *("version__language", "version__source__libraries"),
     )
     candidates, contenders, untried = {}, {}, set()
-    for original, version, owner, name, elo, error, margin, games, vague, owed, pace in rows:
+    needs = {}
+    for original, version, owner, name, elo, error, margin, games, vague, owed, pace, *need in rows:
+        needs[original] = Need.of(*need)
+        if not can_run([needs[original]]):
+            continue
         house, booked = name == HOUSE, pending[original]
         candidates[original] = Candidate(
             original, None if house else owner, elo, error, margin, games, vague, booked, owed
@@ -78,6 +85,8 @@ def propose(
     )
     proposals = []
     for table in tables:
+        if not can_run([needs[original] for original in table]):
+            continue
         seats = [contenders[original] for original in table]
         proposals.append(Table(seats, debut=not untried.isdisjoint(table)))
         untried.difference_update(table)

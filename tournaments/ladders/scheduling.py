@@ -13,6 +13,7 @@ from django.db.models import F
 
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
+from tournaments.jobs.routing import Fleet
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.proposals import Booking, Contender, Table, expected, propose
 from tournaments.ladders.shares import recent_seconds
@@ -31,15 +32,17 @@ def top_up(rng: Random | None = None) -> None:
     awake = list(playing.exclude(idle_revision=F("revision")))
     if awake and cache.add(TURN, True, LONGEST_TURN):
         try:
-            if count := _shortfall():
-                _schedule(awake, count, rng or Random())
+            fleet = Fleet()
+            if count := _shortfall(fleet):
+                _schedule(awake, count, rng or Random(), fleet)
         finally:
             cache.delete(TURN)
 
 
-def _shortfall() -> int:
+def _shortfall(fleet: Fleet) -> int:
     """The queue grows with the workers that are busy, and is refilled when half is gone."""
     under_way = Match.objects.under_way().filter(queue=Queue.LADDERS)
+    under_way = under_way.exclude(pk__in=list(fleet.stranded(under_way)))
     kinds = Counter(
         "retrying" if status == JobStatus.WAITING and attempts else status
         for status, attempts in under_way.values_list("status", "attempts")
@@ -49,7 +52,7 @@ def _shortfall() -> int:
     return wanted - waiting if waiting <= wanted / 2 else 0
 
 
-def _schedule(ladders: list[Ladder], count: int, rng: Random) -> None:
+def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> None:
     seconds = defaultdict(float, recent_seconds())
     bookings = defaultdict(list)
     for booking in _bookings():
@@ -58,9 +61,10 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random) -> None:
 
     proposals = {}
     for ladder in ladders:
-        if tables := propose(ladder, count, bookings[ladder.pk], seconds, rng):
+        if tables := propose(ladder, count, bookings[ladder.pk], seconds, rng, fleet.can_run):
             proposals[ladder] = tables
-        elif not bookings[ladder.pk] and ladder.is_settled:
+        # One that only waits for a host with the right languages stays awake.
+        elif not bookings[ladder.pk] and ladder.is_settled and not propose(ladder, 1, [], {}, rng):
             ladder.row.update(idle_revision=ladder.revision)
 
     for _ in range(count):

@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from tests.support.cast import GAME, active_version
+from tests.support.cast import GAME, active_version, ladder_match
+from tests.support.hosts import a_host, rewritten
 from tests.support.threads import all_at_once
 from tests.tournaments.ladders.driving import play, seated, tend, work
 from tournaments.jobs.leases import claim
@@ -162,3 +163,23 @@ def test_a_tournaments_matches_do_not_fill_a_ladders_queue(long_ladder, entrants
         Match.objects.schedule(long_ladder, ids, queue="tournaments", ladder=long_ladder)
     tend(rng)
     assert waiting().filter(queue="ladders").count() == SPARE_MATCHES
+
+
+def test_a_bot_that_no_host_can_run_holds_up_nobody(ladder, entrants, rng):
+    rusty, first, second = entrants(3)
+    rewritten(rusty, "rust")
+    stranded = [ladder_match(ladder, rusty, first).pk for _ in range(SPARE_MATCHES)]
+    a_host(python=[])
+    tend(rng)
+    tables = [set(seated(match)) for match in waiting().exclude(pk__in=stranded)]
+    assert tables == [{first, second}] * SPARE_MATCHES
+
+
+def test_a_ladder_that_waits_for_a_host_resumes_when_it_joins(ladder, entrants, rng):
+    rewritten(entrants(2)[0], "rust")
+    a_host(python=[])
+    tend(rng)
+    assert not Match.objects.exists()
+    a_host(python=[], rust=[])
+    tend(rng)
+    assert Match.objects.exists()
