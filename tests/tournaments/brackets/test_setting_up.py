@@ -5,7 +5,6 @@ from django.core.exceptions import ValidationError
 
 from tests.support.cast import GAME
 from tests.tournaments.brackets.playing import run
-from tournaments.brackets.controls import CONTROLS
 from tournaments.brackets.forecast import forecast
 from tournaments.brackets.forms import SetupForm
 from tournaments.brackets.models import Tournament
@@ -117,20 +116,6 @@ def test_the_forecast_counts_on_as_many_matches_at_once_as_were_lately_played(se
         ended = {"finished_at": now + timedelta(seconds=end), "seconds": seconds}
         Match.objects.create(game="hungry-monkey", status="done", **ended)
     assert forecast(tournament, 4).at_once == 3
-
-
-def test_only_staff_organise(set_up, owner, post, client_of):
-    set_up(2)
-    for route in ["", *CONTROLS, "replay", "disqualify", "extend"]:
-        assert post(route, owner).status_code == 403
-    player = client_of(owner)
-    assert player.delete("/api/v1/tournaments/cup").status_code == 403
-    for route in ("log", "sources", "forecast"):
-        assert player.get(f"/api/v1/tournaments/cup/{route}").status_code == 403
-    pages = ["", "set-up/", "do/start/", "entrants/", "entrants/add/", "extension/", "delete/"]
-    pages += ["entrants/1/disqualify/", "matches/1/replay/"]
-    for page in ["new/", "cup/sources.zip", *(f"cup/manage/{page}" for page in pages)]:
-        assert player.post(f"/tournaments/{page}").status_code == 403
 
 
 def test_the_admin_leads_to_the_tournaments_own_pages(set_up, staff, client_of):

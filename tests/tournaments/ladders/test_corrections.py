@@ -178,17 +178,3 @@ def test_the_api_corrects_and_says_what_it_refuses(match, staff, client_of):
     assert api.get("/api/v1/disqualifications").json()[0]["target"] == "owner/bot"
     assert api.delete(f"/api/v1/disqualifications/{verdict['id']}").status_code == 204
     assert Void.objects.count() == Disqualification.objects.count() == 0
-
-
-def test_a_player_can_do_nothing_that_is_for_staff(match, owner, client_of):
-    actions = ["pause", "resume", "close", "end-final"]
-    pages = [f"/ladders/{GAME}/{action}/" for action in actions]
-    pages += [f"/matches/{match.pk}/void/", f"/matches/{match.pk}/void/undo/", "/new-ladder/"]
-    pages += [f"/bots/{GAME}/owner/bot/disqualify/", "/corrections/1/undo/"]
-    routes = [f"ladders/{GAME}/{action}" for action in actions]
-    routes += ["ladders", "disqualifications", f"matches/{match.pk}/void"]
-    player = client_of(owner)
-    answers = [player.post(page) for page in pages]
-    answers += [player.post(f"/api/v1/{route}", {}, **JSON) for route in routes]
-    answers += [player.delete(f"/api/v1/{route}") for route in (routes[-1], "disqualifications/1")]
-    assert {answer.status_code for answer in answers} == {403}

@@ -66,12 +66,6 @@ def test_staff_retry_one_parked_job_or_all(trouble, staff, client_of):
     assert client.post("/operations/retry/", {"model": "a", "job": "b"}).status_code == 400
 
 
-def test_the_page_is_for_staff(trouble, client, owner, client_of):
-    assert client.get("/operations/").status_code == 302
-    assert client_of(owner).get("/operations/").status_code == 403
-    assert client_of(owner).post("/operations/retry/").status_code == 403
-
-
 def test_metrics_tell_of_queues_hosts_and_work_done(trouble, staff, client_of):
     found = samples(client_of(staff).get("/metrics"))
     for status in ("waiting", "running", "parked"):

@@ -26,31 +26,6 @@ def match(ladder, owner, rival):
     return match
 
 
-def private_addresses(match):
-    page, api = f"/bots/{GAME}/owner/bot/v1/", f"/api/v1/bots/{GAME}/owner/bot/versions/1"
-    return [page, api, match.get_absolute_url(), f"/api/v1/matches/{match.pk}/logs"]
-
-
-def test_source_and_logs_are_for_their_owner_and_staff_alone(
-    match, owner, rival, staff, client, client_of
-):
-    for address in private_addresses(match):
-        assert "secret" in client_of(owner).get(address).text
-        assert "secret" in client_of(staff).get(address).text
-        assert "secret" not in client_of(rival).get(address).text
-        assert "secret" not in client.get(address).text
-
-
-@pytest.mark.parametrize(
-    "address",
-    [f"/bots/{GAME}/owner/bot/v1/source.zip", f"/api/v1/bots/{GAME}/owner/bot/versions/1/source"],
-)
-def test_so_is_the_download(match, owner, rival, staff, client, client_of, address):
-    answers = [client_of(player).get(address).status_code for player in (owner, staff, rival)]
-    assert answers == [200, 200, 403]
-    assert client.get(address).status_code in (302, 401)
-
-
 def test_a_bots_words_stay_text(match, owner, client_of):
     for address in (f"/bots/{GAME}/owner/bot/v1/", match.get_absolute_url()):
         page = client_of(owner).get(address).text

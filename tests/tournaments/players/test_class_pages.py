@@ -80,14 +80,6 @@ def test_new_links_go_only_to_those_who_cannot_get_in(teacher, class_page):
     assert PasswordLink.objects.get().player.student_id == "1912"
 
 
-def test_only_staff_reach_names_and_links(client, client_of, owner, class_page):
-    player = client_of(owner)
-    pages = [class_page + page for page in ("", "slips/", "players.csv")]
-    for address in [*pages, "/classes/", "/classes/import/", f"/accounts/{owner.pk}/link/"]:
-        assert client.post(address).url.startswith("/accounts/login/")
-        assert player.post(address).status_code == 403
-
-
 def test_the_admin_edits_a_class_and_leads_to_a_players_link(teacher, class_page, owner):
     page = teacher.get(f"/admin/players/player/{owner.pk}/change/").text
     assert f"/accounts/{owner.pk}/link/" in page

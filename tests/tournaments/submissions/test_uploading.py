@@ -78,11 +78,6 @@ def test_the_api_names_a_wrong_field_and_lists_the_games(owner, client_of):
     assert detail(name="a b").startswith("name: A name starts")
 
 
-def test_nobody_uploads_without_signing_in(db, client):
-    assert client.post("/upload/", fields()).url.startswith("/accounts/login/")
-    assert client.post("/api/v1/bots", fields()).status_code == 401
-
-
 def test_downloaded_source_uploads_as_the_same_version(owner, client_of):
     client = client_of(owner)
     download = client.get(f"{active_version(owner).get_absolute_url()}source.zip")

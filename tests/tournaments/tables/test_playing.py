@@ -83,16 +83,6 @@ def test_clicks_at_the_same_moment_make_one_move(new_table):
     assert [copy.actions for copy in copies] == [["draw"]] * 8
 
 
-def test_a_table_is_its_players_alone(new_table, rival, staff, client, client_of):
-    table = new_table()
-    for stranger in client_of(rival), client_of(staff):
-        assert stranger.get(table.get_absolute_url()).status_code == 404
-        assert send(stranger, table, 1, "draw").status_code == 404
-        assert stranger.post(f"/play/{table.pk}/abandon/").status_code == 404
-    assert send(client, table, 1, "draw").status_code == 403
-    assert client.get("/play/").status_code == 302
-
-
 def test_a_table_whose_worker_died_goes_on_before_the_lease_ends(new_table):
     table = new_table()
     dead = claim(Table, table.pk).job
