@@ -9,12 +9,14 @@ from importlib.util import find_spec
 
 import typer
 
+from tournaments.cli.compare import compare
 from tournaments.cli.leaderboard import leaderboard
 from tournaments.cli.login import login, logout
 from tournaments.cli.logs import logs
 from tournaments.cli.matches import matches, records
 from tournaments.cli.new import new
 from tournaments.cli.play import play
+from tournaments.cli.rerun import rerun
 from tournaments.cli.submit import submit
 from tournaments.cli.terminal import BAD_USAGE, refuse
 from tournaments.cli.verify import verify
@@ -51,7 +53,7 @@ def _without_server(context: typer.Context) -> None:
     )
 
 
-for on_this_machine in (new, play, view, verify):
+for on_this_machine in (new, play, compare, view, rerun, verify):
     app.command(rich_help_panel="Play on this machine")(on_this_machine)
 for as_client in (login, logout, submit, leaderboard, matches, logs, records):
     app.command(rich_help_panel="Take part in an arena")(as_client)

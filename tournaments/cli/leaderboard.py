@@ -37,8 +37,8 @@ def leaderboard(
         table.add_row(
             f"{entry['rank'] or entry['status']}{' ~' if entry['close_to_above'] else ''}",
             printable(entry["bot"]),
-            f"{entry['elo']:.0f}",
-            f"{entry['low']:.0f} to {entry['high']:.0f}",
+            f"{entry['elo']:.0f}" if entry["games"] else "",
+            f"{entry['low']:.0f} to {entry['high']:.0f}" if entry["games"] else "",
             "" if entry["trend"] is None else f"{entry['trend']:+z.0f}",
             str(entry["matches"]),
             f"{entry['fault_rate']:.1%}" if entry["fault_rate"] else "",
