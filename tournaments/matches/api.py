@@ -1,6 +1,7 @@
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
@@ -19,6 +20,7 @@ from tournaments.submissions.models import Bot, Version
 router = Router(tags=["matches"])
 
 ONE = "matches/{int:match_id}"
+MANY_SEATS = 5000
 
 
 class MatchFilter(Schema):
@@ -28,7 +30,7 @@ class MatchFilter(Schema):
     ladder: str = ""
     tournament: str = ""
     status: JobStatus = JobStatus.DONE
-    faults: bool = Field(False, description="Only those in which the chosen bots had a fault.")
+    faults: bool = Field(False, description="Only those in which `bot` or `owner` had a fault.")
 
 
 class SeatOut(Schema):
@@ -81,21 +83,37 @@ class FaultySeatOut(Schema):
 
 
 @router.get("matches", response=list[MatchOut], auth=ANYONE, summary="List matches")
-@paginate(ById)
-def matches(request: HttpRequest, wanted: Query[MatchFilter]) -> QuerySet[Match]:
+@paginate(ById, pass_parameter="page")
+def matches(
+    request: HttpRequest, wanted: Query[MatchFilter], **paging: ById.Input
+) -> QuerySet[Match]:
     """Newest first, and by default the finished ones."""
-    terms = {"game": wanted.game, "status": wanted.status}
-    terms |= {"ladder__slug": wanted.ladder, "tournament__slug": wanted.tournament}
+    terms = {"game": wanted.game, "ladder__slug": wanted.ladder}
+    terms |= {"tournament__slug": wanted.tournament}
     found = Match.objects.filter(**{key: value for key, value in terms.items() if value})
-    if wanted.bot or wanted.owner or wanted.faults:
-        found = found.filter(pk__in=_chosen_seats(wanted).values("match"))
+    if wanted.status == JobStatus.DONE:
+        # Asked for "done", SQLite takes the queue's index, and then sorts nearly every match.
+        found = found.exclude(status__in=[each for each in JobStatus if each != JobStatus.DONE])
+    else:
+        found = found.filter(status=wanted.status)
+    if wanted.bot or wanted.owner:
+        seats, before = _chosen_seats(wanted), paging["page"].before
+        found = _with_any_of(seats.filter(match__lt=before) if before else seats, found)
+    elif wanted.faults:
+        raise ValidationError("To list matches with faults, name a bot or an owner.")
     return found.for_listing()
+
+
+def _with_any_of(seats: QuerySet[Seat], matches: QuerySet[Match]) -> QuerySet[Match]:
+    """A few seats are quickest gathered. Of very many, a page is soon met among the matches."""
+    if not seats.order_by()[MANY_SEATS:].exists():
+        return matches.filter(pk__in=seats.values("match"))
+    last = seats.aggregate(last=Max("match"))["last"]
+    return matches.filter(Exists(seats.filter(match=OuterRef("pk"))), pk__lte=last)
 
 
 def _chosen_seats(wanted: MatchFilter) -> QuerySet[Seat]:
     seats = Seat.with_held.exclude(faults={}) if wanted.faults else Seat.with_held.all()
-    if not (wanted.bot or wanted.owner):
-        return seats
     bots = Bot.objects.filter(game=wanted.game) if wanted.game else Bot.objects.all()
     if wanted.owner:
         bots = bots.filter(owner__username__iexact=wanted.owner)

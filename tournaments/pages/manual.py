@@ -30,11 +30,11 @@ SECTIONS = {
         "uploading.md",
         "comparing.md",
     ],
-    "Compete": ["matches.md", "replays.md", "ladders.md", "ratings.md"],
+    "Compete": ["matches.md", "replays.md", "playing.md", "ladders.md", "ratings.md"],
     "Reference": ["command-line.md", "api.md", "records.md"],
-    "Organise": ["tournaments.md", "formats.md", "class-lists.md"],
-    "Operate": ["operating.md", "sandbox.md"],
-    "Develop": ["architecture.md", "rating-benchmarks.md"],
+    "Organise": ["tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
+    "Operate": ["operating.md", "deploying.md", "settings.md", "backups.md", "sandbox.md"],
+    "Develop": ["architecture.md", "rating-benchmarks.md", "fault-drill.md"],
 }
 UNPLACED = "More"
 
@@ -56,7 +56,7 @@ def contents() -> dict[str, dict[str, str]]:
     """The title of every page, by section and file name."""
     unplaced = sorted(_files().keys() - set(chain(*SECTIONS.values())))
     return {
-        section: {name: _title(_files()[name]) for name in names}
+        section: {name: _title(_files()[name]) for name in names if name in _files()}
         for section, names in {**SECTIONS, UNPLACED: unplaced}.items()
         if names
     }

@@ -32,7 +32,7 @@ class NewTokenOut(TokenOut):
     token: str = Field(description="Shown only now.")
 
 
-@router.get("me", response=PlayerOut, summary="Who am I")
+@router.get("me", response=PlayerOut, summary="Read your account")
 def me(request: HttpRequest) -> Player:
     return signed_in_player(request)
 

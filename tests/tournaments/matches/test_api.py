@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.cast import GAME, active_version, finish, ladder_match
+from tournaments.matches import api
 from tournaments.matches.models import Match, SeatLog
 from tournaments.players.accounts import house_player
 
@@ -23,15 +24,20 @@ def listed(client, query=""):
     return [match["id"] for match in client.get(f"/api/v1/matches?{query}").json()["items"]]
 
 
-def test_finished_matches_are_listed_newest_first_and_filtered(played, client):
+@pytest.mark.parametrize("many_seats", [0, api.MANY_SEATS])
+def test_finished_matches_are_listed_newest_first_and_filtered(
+    played, client, monkeypatch, many_seats
+):
+    monkeypatch.setattr(api, "MANY_SEATS", many_seats)
     first, second, third = played
     assert listed(client) == listed(client, f"ladder={GAME}") == [third, second, first]
     assert listed(client, "bot=Owner/bot") == listed(client, "owner=owner") == [second, first]
     assert listed(client, f"bot=house:greedy&game={GAME}") == [third, second]
-    assert listed(client, "faults=true") == listed(client, "owner=owner&faults=true") == [first]
+    assert listed(client, "owner=owner&faults=true") == [first]
     assert listed(client, "bot=rival/bot&faults=true") == []
     assert listed(client, "game=hungry-monkey") == listed(client, "tournament=cup") == []
     assert listed(client, "status=waiting") == [third + 1]
+    assert client.get("/api/v1/matches?faults=true").status_code == 422
     assert "no bot 'owner/typo'" in client.get("/api/v1/matches?bot=owner/typo").json()["detail"]
 
 
@@ -61,7 +67,7 @@ def test_faults_are_for_the_owner_and_outlive_their_log(played, owner, rival, cl
 def test_a_held_match_is_hidden_even_from_its_own_players(played, owner, staff, client_of):
     Match.objects.filter(pk=played[0]).update(held=True)
     own = client_of(owner)
-    for query in ("", "bot=owner/bot", "faults=true"):
+    for query in ("", "bot=owner/bot", "owner=owner&faults=true"):
         assert played[0] not in listed(own, query) + listed(client_of(staff), query)
     assert own.get(f"/api/v1/bots/{GAME}/owner/bot/faults").json()["items"] == []
     for route in ("", "/logs", "/records"):
