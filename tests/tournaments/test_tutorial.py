@@ -82,9 +82,7 @@ def test_the_tutorial_leads_from_nothing_to_a_ranked_bot(arena, laptop, tmp_path
             continue
         shown += laptop(block, typed=token)
         if "arena submit" in block:
-            arena.api("ladders/cheeky-monkey/resume", token, "POST")
-            eventually(lambda: arena.entries().get("reader/mybot", {}).get("rank"), seconds=600)
-            arena.api("ladders/cheeky-monkey/pause", token, "POST")
+            play_until_ranked(arena, token)
 
     assert "reader/mybot version 1 is active" in shown
     assert re.search(r"\n +\d( ~)? +reader/mybot +1\d\d\d ", shown)
@@ -93,6 +91,18 @@ def test_the_tutorial_leads_from_nothing_to_a_ranked_bot(arena, laptop, tmp_path
     assert "% risk" in (tmp_path / "latest.jsonl").read_text()
     assert arena.entries()["reader/mybot"]["fault_rate"] == 0
     check_the_installed_tools(laptop, tmp_path)
+
+
+def play_until_ranked(arena, token):
+    """Without the house's expert, which would use most of the time."""
+    eventually(lambda: not arena.sql("SELECT 1 FROM submissions_version WHERE status = 'checking'"))
+    expert = "SELECT id FROM submissions_bot WHERE name = 'expert'"
+    arena.sql(f"UPDATE submissions_version SET status = 'retired' WHERE bot_id IN ({expert})")
+    arena.api("ladders/cheeky-monkey/resume", token, "POST")
+    # Asking the API ten times a second would cost more than the matches do.
+    ranked = "SELECT 1 FROM ladders_rating WHERE version_id = ({}) AND NOT vague"
+    eventually(lambda: arena.sql(ranked.format("SELECT MAX(id) FROM submissions_version")), 600)
+    arena.api("ladders/cheeky-monkey/pause", token, "POST")
 
 
 def check_the_installed_tools(laptop, home):

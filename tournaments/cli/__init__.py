@@ -23,7 +23,7 @@ from tournaments.cli.verify import verify
 from tournaments.cli.view import view
 
 ANY_ARGUMENTS = {"allow_extra_args": True, "ignore_unknown_options": True}
-SERVER_COMMANDS = ["serve", "worker", "doctor", "manage"]
+SERVER_COMMANDS = ["serve", "worker", "doctor", "backup", "restore", "manage"]
 
 app = typer.Typer(
     help="Monkey Arena: tournaments and ratings for game bots.",
@@ -35,11 +35,12 @@ app = typer.Typer(
 
 
 def _add_server_commands() -> None:
+    from tournaments.cli.backup import backup, restore
     from tournaments.cli.doctor import doctor
     from tournaments.cli.server import manage, serve, worker
 
     panel = "Run an arena"
-    for command in (serve, worker, doctor):
+    for command in (serve, worker, doctor, backup, restore):
         app.command(rich_help_panel=panel)(command)
     app.command(rich_help_panel=panel, add_help_option=False, context_settings=ANY_ARGUMENTS)(
         manage

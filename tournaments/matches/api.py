@@ -9,7 +9,7 @@ from ninja.pagination import paginate
 from tournaments.api_docs import download
 from tournaments.api_paging import ById
 from tournaments.jobs.models import JobStatus
-from tournaments.matches.models import Match, Seat, SeatLog
+from tournaments.matches.models import Match, MatchQuerySet, Seat, SeatLog
 from tournaments.matches.reading import download_records, find_match, logs_open_to
 from tournaments.players.authentication import ANYONE
 from tournaments.players.names import HOUSE
@@ -104,7 +104,7 @@ def matches(
     return found.for_listing()
 
 
-def _with_any_of(seats: QuerySet[Seat], matches: QuerySet[Match]) -> QuerySet[Match]:
+def _with_any_of(seats: QuerySet[Seat], matches: MatchQuerySet) -> MatchQuerySet:
     """A few seats are quickest gathered. Of very many, a page is soon met among the matches."""
     if not seats.order_by()[MANY_SEATS:].exists():
         return matches.filter(pk__in=seats.values("match"))

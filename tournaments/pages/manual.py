@@ -56,7 +56,7 @@ def contents() -> dict[str, dict[str, str]]:
     """The title of every page, by section and file name."""
     unplaced = sorted(_files().keys() - set(chain(*SECTIONS.values())))
     return {
-        section: {name: _title(_files()[name]) for name in names if name in _files()}
+        section: {name: _title(_files()[name]) for name in names}
         for section, names in {**SECTIONS, UNPLACED: unplaced}.items()
         if names
     }
