@@ -6,7 +6,9 @@ import ninja
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
+from ninja.pagination import paginate
 
+from tournaments.api_paging import ById
 from tournaments.brackets import entries, exports, schemas, setting_up
 from tournaments.brackets.board import Board
 from tournaments.brackets.controls import CONTROLS, parked_jobs
@@ -23,13 +25,6 @@ ONE = "tournaments/{slug}"
 Json = dict[str, object]
 
 
-def _summary(tournament: Tournament) -> Json:
-    names = schemas.SummaryOut.model_fields
-    return {name: getattr(tournament, name) for name in names} | {
-        "status": tournament.public_status
-    }
-
-
 def _described(request: HttpRequest, tournament: Tournament, held: bool = False) -> Json:
     board = Board(tournament, request.user, held=held)
     terms = ["deals", "move_ms", "reserve_ms", "memory_mb", "rated", "deadline", "starts_at"]
@@ -38,8 +33,7 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
         problems = [f"{job} is parked: {job.error}" for job in parked_jobs(tournament)]
         problems += filter(None, [tournament.problem])
     return {
-        **_summary(tournament),
-        **{name: getattr(tournament, name) for name in terms},
+        **{name: getattr(tournament, name) for name in [*schemas.SummaryOut.model_fields, *terms]},
         "status": board.status,
         "holding": tournament.is_holding,
         "seed_hash": tournament.seed_hash,
@@ -62,9 +56,10 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
     }
 
 
-@router.get("tournaments", response=list[schemas.SummaryOut], auth=ANYONE)
-def tournaments(request: HttpRequest) -> list[Json]:
-    return [_summary(tournament) for tournament in Tournament.objects.order_by("-pk")]
+@router.get("tournaments", response=list[schemas.ListedOut], auth=ANYONE)
+@paginate(ById)
+def tournaments(request: HttpRequest) -> QuerySet[Tournament]:
+    return Tournament.objects.all()
 
 
 @router.post("tournaments", response={201: schemas.TournamentOut}, auth=STAFF)

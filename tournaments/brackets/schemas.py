@@ -86,6 +86,10 @@ class SummaryOut(Schema):
     status: Status
 
 
+class ListedOut(SummaryOut):
+    status: Status = Field(alias="public_status")
+
+
 class EntrantOut(Schema):
     seed: int | None
     bot: str

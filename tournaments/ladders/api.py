@@ -3,7 +3,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
+from ninja.pagination import paginate
 
+from tournaments.api_paging import ById
 from tournaments.ladders import comebacks, corrections, lifecycle, pauses, schemas
 from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Disqualification, Ladder, Void
@@ -84,8 +86,9 @@ def undo_void(request: HttpRequest, match_id: int) -> None:
 
 
 @router.get("disqualifications", response=list[schemas.DisqualificationOut], auth=ANYONE)
+@paginate(ById)
 def disqualifications(request: HttpRequest) -> QuerySet[Disqualification]:
-    return Disqualification.objects.select_related("bot__owner", "player").order_by("pk")
+    return Disqualification.objects.select_related("bot__owner", "player")
 
 
 @router.post("disqualifications", response={201: schemas.DisqualificationOut})

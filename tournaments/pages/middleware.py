@@ -21,7 +21,7 @@ def refuse_bad_requests(view: View) -> View:
             return _refuse(request, 400, "The address has a null character in it.")
         return view(request)
 
-    return api_errors.in_one_shape(middleware)
+    return middleware
 
 
 def _refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:

@@ -49,6 +49,7 @@ def require_hourly(events: QuerySet[Any], most: int, noun: str) -> None:
             f"{minutes} minute{pluralize(minutes)}. Until then, `arena play` tries a bot on your "
             "own machine.",
             code="rate",
+            params={"retry_after": minutes * 60},
         )
 
 

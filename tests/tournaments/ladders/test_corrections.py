@@ -175,6 +175,6 @@ def test_the_api_corrects_and_says_what_it_refuses(match, staff, client_of):
     assert "both game and bot" in disqualify(player="owner", bot="bot").text
     verdict = disqualify(player="owner", game=GAME, bot="bot").json()
     assert "already" in disqualify(player="owner", game=GAME, bot="bot").text
-    assert api.get("/api/v1/disqualifications").json()[0]["target"] == "owner/bot"
+    assert api.get("/api/v1/disqualifications").json()["items"][0]["target"] == "owner/bot"
     assert api.delete(f"/api/v1/disqualifications/{verdict['id']}").status_code == 204
     assert Void.objects.count() == Disqualification.objects.count() == 0
