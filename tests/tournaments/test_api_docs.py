@@ -1,13 +1,4 @@
-import pytest
 from playwright.sync_api import expect
-
-
-@pytest.fixture(scope="module", autouse=True)
-def queries_beside_playwright():
-    """Its event loop runs in this thread, which Django mistakes for asynchronous code."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield
 
 
 def test_the_document_tells_which_routes_need_a_token(db, client):

@@ -3,7 +3,6 @@ import os
 import sqlite3
 import stat
 import subprocess
-import sys
 import threading
 from contextlib import closing
 from zipfile import ZipFile
@@ -16,6 +15,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import JSONField, QuerySet, Value
 
+from tests.support.arena import ARENA
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.tournaments.brackets.playing import run
 from tournaments.backup import BackupError, archive, restore, save, saving
@@ -26,16 +26,6 @@ from tournaments.matches.models import Match, SeatLog
 from tournaments.players.models import ClassList, Player, Token
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-COMMANDS = """
-import typer
-from tournaments.cli.backup import backup, restore
-from tournaments.cli.server import manage
-app = typer.Typer()
-for command in backup, restore, manage:
-    app.command(context_settings={"allow_extra_args": True})(command)
-app()
-"""
 
 
 @pytest.fixture
@@ -49,7 +39,7 @@ def elsewhere(tmp_path):
 
     def command(*arguments, database_url=""):
         other = {"ARENA_DATA": str(tmp_path / "other"), "DATABASE_URL": database_url}
-        line = [sys.executable, "-c", COMMANDS, *map(str, arguments)]
+        line = [ARENA, *map(str, arguments)]
         return subprocess.run(line, env=os.environ | other, capture_output=True, text=True)
 
     return command

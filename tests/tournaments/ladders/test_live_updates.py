@@ -7,14 +7,6 @@ from tests.tournaments.ladders.driving import board
 pytestmark = pytest.mark.browser
 
 
-@pytest.fixture(scope="module", autouse=True)
-def queries_beside_playwright():
-    """Its event loop runs in this thread, which Django mistakes for asynchronous code."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield
-
-
 def test_the_leaderboard_updates_without_taking_the_focus(live_server, long_ladder, owner, page):
     def new_row(name):
         active_version(owner, name)

@@ -52,13 +52,6 @@ def test_only_its_owner_edits_a_version_and_only_one_of_one_file(owner, rival, c
         assert client_of(rival).get(f"{one.get_absolute_url()}{part}").status_code == 403
 
 
-@pytest.fixture(scope="module", autouse=True)
-def queries_beside_playwright():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield
-
-
 @pytest.fixture
 def code(live_server, page, owner, client_of):
     session = client_of(owner).cookies["sessionid"].value
