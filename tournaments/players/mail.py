@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 
 from allauth.core import ratelimit
@@ -79,9 +80,13 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
         who = form.cleaned_data["who"]
         reachable = Player.objects.filter(is_active=True).exclude(email="").order_by("pk")
         named = reachable.filter(Q(username__iexact=who) | Q(email__iexact=who))
-        players = list(named[:MOST_ACCOUNTS_IN_A_MAIL])
-        if players and ratelimit.consume(request, action="mail", key=players[0].email.lower()):
-            threading.Thread(target=_send_links, args=[players]).start()
+        # PostgreSQL takes some different letters for the same, such as i with and without its dot.
+        by_address = defaultdict(list)
+        for player in named[:MOST_ACCOUNTS_IN_A_MAIL]:
+            by_address[player.email].append(player)
+        for address, players in by_address.items():
+            if ratelimit.consume(request, action="mail", key=address.lower()):
+                threading.Thread(target=_send_links, args=[players]).start()
     return render(request, "players/forgotten.html", {"form": form, "asked": asked})
 
 

@@ -69,6 +69,16 @@ def test_a_mailed_link_sets_the_password_once_and_ignores_the_requests_host(auth
     assert "does not work" in Client().get(link_in(mail), follow=True).text
 
 
+def test_each_account_that_is_found_gets_its_link_at_its_own_address(inbox, db):
+    Player.objects.create_user("first", "SHARED@mail.test")
+    Player.objects.create_user("second", "shared@mail.test")
+    ask("shared@mail.test")
+    assert {mail["To"]: mail.get_content().count("/accounts/reset/") for mail in inbox} == {
+        "SHARED@mail.test": 1,
+        "shared@mail.test": 1,
+    }
+
+
 def test_the_answer_tells_nothing_and_an_inbox_is_not_flooded(author, inbox):
     answers = {ask(who) for who in ["nobody", *["author", author.email] * 3]}
     assert len(answers) == 1
