@@ -11,6 +11,7 @@ from tests.support.threads import all_at_once
 from tests.tournaments.matches.talker import TALKER
 from tournaments.jobs.leases import claim
 from tournaments.ladders.corrections import disqualify
+from tournaments.submissions.retiring import delete_sources, retire_bot
 from tournaments.tables import playing
 from tournaments.tables.models import Table
 from tournaments.tables.tasks import sit_at_table
@@ -92,6 +93,17 @@ def test_a_table_whose_worker_died_goes_on_before_the_lease_ends(new_table):
     assert table.moves > before
     dead.moves = table.moves
     assert not dead.advance(dead.state(), [], lease=dead.lease)
+
+
+def test_a_bot_whose_source_was_deleted_meanwhile_forfeits(new_table, rival):
+    table, bot = new_table(), rival.bots.get()
+    table.row.update(moved_at=Now() - timedelta(minutes=4))
+    retire_bot(bot, rival)
+    delete_sources(rival, bot.versions.all())
+    end_turn(table)
+    bots_reply(table)
+    assert (table.status, table.error) == ("done", "")
+    assert [fault.seat for fault in table.fault_marks()] == [1]
 
 
 def test_a_player_keeps_three_unfinished_games_at_most(new_table, owner, client_of):
