@@ -44,6 +44,11 @@ class Player(AbstractUser):
     student_id = models.CharField(
         max_length=LONGEST_STUDENT_ID, blank=True, help_text="Only staff see this."
     )
+    clearing_below = models.PositiveBigIntegerField(
+        null=True,
+        editable=False,
+        help_text="While a deleted account is cleared away: older matches still have its name.",
+    )
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 

@@ -12,10 +12,12 @@ from tournaments.brackets.starting import start
 from tournaments.jobs.leases import LeaseLostError, claim
 from tournaments.ladders.lifecycle import close_ladder
 from tournaments.matches.models import Match, Records, SeatLog
-from tournaments.pages.accounts import records
+from tournaments.pages.accounts import deletion, records
 from tournaments.pages.accounts.deletion import delete_account
+from tournaments.pages.tasks import finish_deletions
 from tournaments.players.models import ClassList, Player, Token
 from tournaments.submissions.models import Source
+from tournaments.submissions.retiring import delete_sources, retire_bot
 
 PASSWORD = "ripe bananas only"
 CODE = "print('a trade secret')"
@@ -76,6 +78,15 @@ def test_someone_who_uploaded_the_same_files_keeps_them(leaver, rival):
     assert Source.objects.get(pk=copy.source_id).unpacked().files == {"main.py": CODE.encode()}
 
 
+def test_the_files_go_if_that_other_player_has_deleted_theirs(leaver, rival):
+    active_version(leaver, code=CODE)
+    copy = active_version(rival, code=CODE)
+    retire_bot(copy.bot, rival)
+    delete_sources(rival, [copy])
+    delete_account(leaver)
+    assert not Source.objects.get(pk=copy.source_id).archive
+
+
 def test_a_match_being_played_stores_nothing_and_a_final_goes_on_without_them(
     leaver, rival, ladder
 ):
@@ -111,14 +122,26 @@ def test_a_tournament_that_has_not_started_starts_without_them(cup, leaver, staf
     assert tournament.entrants.count() == 3
 
 
-def test_older_records_outside_tournaments_go(cup, leaver, staff, monkeypatch):
+def test_a_chore_renames_the_records_that_there_was_no_time_for(cup, leaver, staff, monkeypatch):
     start(tournament := cup(), staff)
     run(tournament)
-    theirs = list(Match.objects.of_bot(leaver.bots.get()).order_by("pk"))
-    Match.objects.exclude(pk=theirs[0].pk).update(tournament=None)
-    monkeypatch.setattr(records, "MOST_LADDER_RECORDS_KEPT", 1)
+    Match.objects.update(tournament=None)
+    monkeypatch.setattr(records, "SECONDS_AT_ONCE", -1)
     delete_account(leaver)
-    assert list(Match.objects.filter(records=None)) == [theirs[1]]
+    assert "zebedee" in everything_stored()
+    for _ in range(3):
+        finish_deletions()
+    assert "zebedee" not in everything_stored()
+    assert Records.objects.count() == Match.objects.count() == 6
+    assert not Player.objects.exclude(clearing_below=None)
+
+
+def test_a_chore_finishes_a_deletion_that_was_cut_short(leaver, rival, ladder, monkeypatch):
+    match = ladder_match(ladder, active_version(leaver), active_version(rival))
+    monkeypatch.setattr(deletion, "clear_away", lambda player: None)
+    delete_account(leaver)
+    finish_deletions()
+    assert Match.objects.get(pk=match.pk).status == "cancelled"
 
 
 def test_staff_may_delete_any_account_but_the_last_of_staff(leaver, rival, staff, client):

@@ -22,8 +22,9 @@ from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.pages.accounts.records import rename_in_records
 from tournaments.players.models import Player
 from tournaments.players.names import DELETED
-from tournaments.submissions.models import Source, Submission, Version, VersionStatus
+from tournaments.submissions.models import Build, Source, Submission, Version, VersionStatus
 
+BEYOND_ALL_MATCHES = 2**63 - 1
 PART_OF_RESULTS = (Challenge, Disqualification)
 # Should anything still seat a deleted bot, it forfeits: the match does not fail and wait for staff.
 NO_SOURCE = "# The owner of version {} deleted their account, and this source with it.\n"
@@ -47,13 +48,24 @@ def delete_account(player: Player) -> None:
         _require_no_obstacle(player)
         _erase_person(player)
         _erase_sources(player)
-    Submission.objects.filter(version__bot__owner=player).cancel()
-    _leave_ladders(player)
+    player.refresh_from_db()
+    clear_away(player)
+
+
+def clear_away(player: Player) -> None:
+    """As much as a few seconds allow. A chore calls it until all is done, even after a crash."""
+    below = player.clearing_below
+    if below is None:
+        return
     seats = Seat.with_held.filter(version__bot__owner=player)
     matches = Match.with_held.filter(pk__in=seats.values("match"))
-    _call_off(matches)
-    SeatLog.objects.filter(seat__in=seats).delete()
-    rename_in_records(matches)
+    if below == BEYOND_ALL_MATCHES:
+        Submission.objects.filter(version__bot__owner=player).cancel()
+        _leave_ladders(player)
+        _call_off(matches)
+        SeatLog.objects.filter(seat__in=seats).delete()
+    reached = rename_in_records(matches.filter(pk__lt=below))
+    Player.objects.filter(pk=player.pk, clearing_below=below).update(clearing_below=reached)
 
 
 def _require_no_obstacle(player: Player) -> None:
@@ -88,7 +100,7 @@ def _erase_person(player: Player) -> None:
             field = relation.field
             if field.model not in PART_OF_RESULTS:
                 field.model._base_manager.filter(**{field.name: player}).delete()
-    blank = Player(pk=player.pk, username=new, is_active=False)
+    blank = Player(pk=player.pk, username=new, is_active=False, clearing_below=BEYOND_ALL_MATCHES)
     blank.set_unusable_password()
     blank.save()
 
@@ -119,6 +131,10 @@ def _erase_sources(player: Player) -> None:
             source=note.digest, language=note.language, reason="", log=""
         )
     Source.objects.filter(pk__in=sources, versions=None).only("pk").delete()
+    kept = Version.objects.filter(source__in=sources).exclude(status=VersionStatus.DELETED)
+    unwanted = Source.objects.filter(pk__in=sources).exclude(pk__in=kept.values("source"))
+    Build.objects.filter(source__in=unwanted).only("pk").delete()
+    unwanted.update(archive=b"", libraries=None)  # the others have deleted theirs already
     versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
     versions.filter(status=VersionStatus.CHECKING).update(status=VersionStatus.REJECTED)
 

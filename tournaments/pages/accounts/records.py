@@ -1,28 +1,34 @@
 """Stored game records name their bots, as they were called on the day."""
 
+import time
+
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from tournaments.matches.models import Match, Records, Seat
 
-MOST_LADDER_RECORDS_KEPT = 200
+SECONDS_AT_ONCE = 3.0  # repacking is slow, and a bot may have played many thousands of matches
 
 
-def rename_in_records(matches: QuerySet[Match]) -> None:
-    """Repacking is slow, so outside tournaments older records go, as retention would take them."""
+def rename_in_records(matches: QuerySet[Match]) -> int | None:
+    """Newest first. If time runs out, gives the id of the last match that it came to."""
+    deadline = time.monotonic() + SECONDS_AT_ONCE
     stored = Records.objects.filter(match__in=matches).order_by("-pk")
-    expendable = stored.filter(match__tournament=None)
-    for newest_lost in expendable.values_list("pk", flat=True)[MOST_LADDER_RECORDS_KEPT:][:1]:
-        expendable.filter(pk__lte=newest_lost).delete()
     for match_id in list(stored.values_list("pk", flat=True)):
-        if records := Records.objects.filter(pk=match_id).first():
-            _rename(records)
+        _rename(match_id)
+        if time.monotonic() > deadline:
+            return match_id
+    return None
 
 
-def _rename(records: Records) -> None:
-    seats = Seat.with_held.filter(match=records.match_id).select_related("version__bot__owner")
-    games = list(records.read())
-    first_leg = next(game.bots or [] for game in games if game.leg == 0)
-    names = {old: str(seat.version.bot) for old, seat in zip(first_leg, seats, strict=True)}
-    records.write([replace(game, bots=[names[old] for old in game.bots or []]) for game in games])
-    records.save()
+def _rename(match_id: int) -> None:
+    """Retention may delete the row meanwhile, or another player's deletion rewrite it."""
+    row = Records.objects.filter(pk=match_id)
+    while records := row.first():
+        before, games = records.packed, list(records.read())
+        seats = Seat.with_held.filter(match=match_id).select_related("version__bot__owner")
+        first_leg = next(game.bots or [] for game in games if game.leg == 0)
+        names = {old: str(seat.version.bot) for old, seat in zip(first_leg, seats, strict=True)}
+        records.write([replace(one, bots=[names[old] for old in one.bots or []]) for one in games])
+        if row.filter(packed=before).update(packed=records.packed):
+            return
