@@ -16,7 +16,12 @@ CHORE_SECONDS = {
     "tournaments.jobs.tasks.sweep": 5,
     "tournaments.brackets.tasks.start_tournaments": 2,
     "tournaments.ladders.tasks.tend_ladders": 2,
+    "tournaments.pages.tasks.finish_deletions": 10,
     "tournaments.operations.tasks.tidy": 300,
+}
+# Any host may do a chore, but only `arena serve` has a scheduler, and its settings must hold.
+CHORE_ARGUMENTS = {
+    "tournaments.operations.tasks.tidy": (settings.RETENTION_DAYS, settings.RETENTION_MB)
 }
 
 
@@ -58,7 +63,12 @@ app.conf.update(
     worker_hijack_root_logger=False,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
-        task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 2}}
+        task: {
+            "task": task,
+            "args": CHORE_ARGUMENTS.get(task, ()),
+            "schedule": seconds,
+            "options": {"expires": seconds * 2},
+        }
         for task, seconds in CHORE_SECONDS.items()
     },
 )

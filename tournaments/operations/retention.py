@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db.models import (
     BinaryField,
@@ -70,10 +69,10 @@ class Bulk:
 BULKS = [Bulk(Records, "match"), Bulk(SeatLog, "seat__match")]
 
 
-def prune() -> None:
+def prune(days: int, megabytes: int) -> None:
     deadline = time.monotonic() + LONGEST_SECONDS
-    long_ago = Now() - timedelta(days=settings.RETENTION_DAYS)
-    surplus = _newest_match_without_room()
+    long_ago = Now() - timedelta(days=days)
+    surplus = _newest_match_without_room(megabytes * 2**20)
     doomed = [
         bulk.expendable().filter(
             Q(**{f"{bulk.match}__lte": surplus}) | Q(**{f"{bulk.match}__finished_at__lt": long_ago})
@@ -87,8 +86,7 @@ def prune() -> None:
         doomed = [rows for rows in doomed if _delete_oldest(rows) == DELETED_AT_ONCE]
 
 
-def _newest_match_without_room() -> int:
-    room = settings.RETENTION_MB * 2**20
+def _newest_match_without_room(room: int) -> int:
     for match_id, size in heapq.merge(*(bulk.sizes() for bulk in BULKS), reverse=True):
         room -= size
         if room < 0:

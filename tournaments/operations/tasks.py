@@ -4,6 +4,6 @@ from tournaments.operations.retention import prune
 
 
 @app.task
-def tidy() -> None:
-    prune()
+def tidy(retention_days: int, retention_mb: int) -> None:
+    prune(retention_days, retention_mb)
     forget_silent_hosts()

@@ -6,12 +6,16 @@ from django.db.models.functions import Now
 
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tournaments.brackets.models import Tournament
+from tournaments.celery import app
 from tournaments.jobs.models import Host
 from tournaments.ladders.models import Rating, RatingChange
 from tournaments.matches.models import Match, Records, Seat, SeatLog
-from tournaments.operations import retention
-from tournaments.operations.tasks import tidy
+from tournaments.operations import retention, tasks
 from tournaments.tables.models import Table
+
+
+def tidy(megabytes=2000):
+    tasks.tidy(30, megabytes)
 
 
 def days_ago(days):
@@ -59,22 +63,27 @@ def test_old_records_and_logs_go_and_results_stay(played, client):
     assert client.get(f"/matches/{old[0]}/").status_code == 200
 
 
-def test_the_oldest_go_until_the_rest_fit(played, settings):
-    settings.RETENTION_MB = 1
+def test_the_schedulers_settings_hold_whatever_the_worker_has(played, settings):
+    settings.RETENTION_DAYS = settings.RETENTION_MB = 1
+    _, young = played(days=31), played(days=29, kilobytes=2000)
+    tasks.tidy(*app.conf.beat_schedule[tasks.tidy.name]["args"])
+    assert kept() == {young}
+
+
+def test_the_oldest_go_until_the_rest_fit(played):
     matches = [played(kilobytes=300) for _ in range(6)]
-    tidy()
+    tidy(megabytes=1)
     assert kept() == set(matches[-3:])
 
 
-def test_a_tournaments_matches_and_one_that_paused_a_bot_stay_and_take_no_room(played, settings):
-    settings.RETENTION_MB = 1
+def test_a_tournaments_matches_and_one_that_paused_a_bot_stay_and_take_no_room(played):
     cup = Tournament.objects.create(slug="cup", name="Cup", game=GAME)
     played(days=400)
     small = played()
     final, held = (played(400, 2000, tournament=cup, held=held) for held in (False, True))
     last_straw = played(400, 2000)
     Rating.objects.update(paused_by=last_straw)
-    tidy()
+    tidy(megabytes=1)
     assert kept() == {small, final, held, last_straw}
 
     Rating.objects.update(paused_by=None)
