@@ -29,7 +29,6 @@ def play(url, session):
     """The seconds until each own move was confirmed, and until each reply of the bot came."""
     own, replies, chance = [], [], random.Random(session)
     with httpx.Client(base_url=url, cookies={"sessionid": session}, trust_env=False) as client:
-        client.headers["Connection"] = "close"  # the server drops an idle one as a move is sent
         client.timeout = 60
         form = "/play/?game=hungry-monkey&bot=house:greedy"
         client.get(form)
