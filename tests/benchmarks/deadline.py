@@ -5,6 +5,7 @@ each viewer keeps a connection open and asks for a page as often as that page do
 """
 
 import asyncio
+import re
 import sys
 import time
 from collections import Counter
@@ -24,6 +25,7 @@ VIEWERS = 100
 UPLOADING_SECONDS = 55  # so that the last is also answered within the minute
 CALM_SECONDS = 10
 PATIENCE_SECONDS = 240  # for a verdict
+LOGGED_ERROR = r"(?m)(?<= ERROR ).*|^[\w.]+Error: .*"  # or the last line of a traceback
 POLL_SECONDS = {
     f"/ladders/{GAME}/": 3,
     f"/bots/{GAME}/house/greedy/": 3,
@@ -36,6 +38,8 @@ class Crowd:
     def __init__(self, url):
         self.url = url
         self.errors = Counter()
+        self.rush_began = None
+        self.calm_seconds = []
         self.page_seconds = []
         self.upload_seconds = []
         self.accepted_at = []
@@ -94,7 +98,7 @@ class Crowd:
         await asyncio.sleep(CALM_SECONDS)
         self.calm_seconds = self.page_seconds.copy()
         self.page_seconds.clear()
-        self.began = time.monotonic()
+        self.rush_began = time.monotonic()
         await asyncio.gather(*(self.upload(*player) for player in enumerate(tokens)))
         for viewer in viewers:
             viewer.cancel()
@@ -109,7 +113,7 @@ def main():
     with new_rig() as rig:
         crowd = Crowd(rig.url)
         asyncio.run(crowd.gather(rig.enrol(UPLOADS)))
-        crowd.errors.update(line for line in rig.output.splitlines() if " ERROR " in line)
+        crowd.errors.update(re.findall(LOGGED_ERROR, rig.output))
     for error, count in crowd.errors.most_common(10):
         print(f"{count} times: {error}")
     print(f"{'Seconds for':26}{'count':>7}{'median':>9}{'95%':>9}{'worst':>9}")
@@ -117,7 +121,7 @@ def main():
     describe("a page, during it", crowd.page_seconds)
     describe("an upload", crowd.upload_seconds)
     describe("its verdict", crowd.verdict_seconds)
-    in_time = sum(at <= crowd.began + 60 for at in crowd.accepted_at)
+    in_time = sum(at <= crowd.rush_began + 60 for at in crowd.accepted_at)
     met = [
         at_least("Share of uploads accepted within the minute", in_time / UPLOADS, 1),
         at_least("Share of uploads checked", len(crowd.verdict_seconds) / UPLOADS, 1),

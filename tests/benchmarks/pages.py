@@ -30,6 +30,10 @@ MATCHES = 1_000_000
 ENTRANTS = 32  # at both sizes, as a larger bracket is another page
 REQUESTS = 25
 TARGET = 1.5
+QUICK_FILLING = {  # checks no foreign key
+    "sqlite": ["PRAGMA foreign_keys = OFF", "PRAGMA cache_size = -500000"],
+    "postgresql": ["SET session_replication_role = replica"],
+}
 
 
 class Site:
@@ -42,9 +46,12 @@ class Site:
             address["NAME"] = settings.DATA_FOLDER.path / f"{divisor}.sqlite3"
         self._database = connections["default"] = connections.create_connection("default").copy()
         call_command("migrate", verbosity=0)
+        for statement in QUICK_FILLING[connection.vendor]:
+            connection.cursor().execute(statement)
         self.pages = busy_site(BOTS // divisor, MATCHES // divisor, ENTRANTS)
         if settings.ON_POSTGRESQL:  # as it would have done by itself while the arena grew
             connection.cursor().execute("VACUUM ANALYZE")
+        connection.close()  # the next one has the usual settings
 
     def seconds(self, page):
         connections["default"] = self._database
@@ -59,6 +66,8 @@ class Site:
 
 
 def compare(page, sites):
+    for site in sites:
+        site.seconds(page)  # connects, and loads the templates
     few, many = (site.queries(page) for site in sites)
     turns = [[site.seconds(page) for site in sites] for _ in range(REQUESTS)]
     small, large = map(median, zip(*turns, strict=True))

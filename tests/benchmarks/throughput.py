@@ -69,10 +69,7 @@ def ladder_speed(rig):
 
     def at_next_result():
         before = games()
-        while (now := games()) == before:
-            assert rig.process.poll() is None, rig.output
-            time.sleep(0.05)
-        return now, time.perf_counter()
+        return eventually(lambda: (now := games()) > before and now), time.perf_counter()
 
     with ladder_open(rig):
         at_next_result()

@@ -8,11 +8,10 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from engine.rating.scale import expected_score
-from tournaments.jobs.models import JobStatus
 from tournaments.ladders.leaderboard import TIE
 from tournaments.ladders.models import Pair, Rating
 from tournaments.matches.addresses import fault_address
-from tournaments.matches.models import Seat, SeatLog
+from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.submissions.models import Bot, Version, VersionStatus
 
 MATCHES_SEARCHED = 100  # for the faults of each version
@@ -105,7 +104,7 @@ def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:
 def recent_faults(versions: Iterable[Version]) -> list[VersionFaults]:
     """For those that have any, in two queries. It quotes the bot, so it is not for the public."""
     seats: dict[Version, list[Seat]] = {version: [] for version in versions}
-    ended = Seat.objects.filter(match__status=JobStatus.DONE).order_by("-pk")
+    ended = Match.objects.done().newest_seats()
     recent = Q(pk__in=[])
     for version in seats:
         recent |= Q(pk__in=ended.filter(version=version).values("pk")[:MATCHES_SEARCHED])

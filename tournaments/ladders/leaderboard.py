@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, overload
 
-from django.db.models import Q
+from django.db.models import Count, Min, Q
 from django.http import Http404
 
 from engine.rating.scale import Z_95
@@ -31,19 +31,22 @@ class Entry:
 
 
 class Leaderboard(Sequence[Entry]):
-    """Lazy, as a queryset is: a slice takes two queries, and loads only its own rows."""
+    """Lazy, as a queryset is: a slice takes three queries, and loads only its own rows."""
 
     def __init__(self, ladder: Ladder, search: str):
         self._ladder = ladder
-        self._ratings = ladder.ratings.active()
+        ratings = ladder.ratings.active()
         for word in re.findall(r"[^\s/:]+", search)[:MOST_SEARCH_WORDS]:
-            self._ratings = self._ratings.filter(
+            ratings = ratings.filter(
                 Q(version__bot__name__icontains=word)
                 | Q(version__bot__owner__username__icontains=word)
             )
+        self._ids = ratings.best_first().values_list("pk", flat=True)
+        self._is_search = bool(search)
 
     def __len__(self) -> int:
-        return self._ratings.count()
+        # A search reads every name, so its ids are fetched, and kept for the slice that follows.
+        return len(self._ids) if self._is_search else self._ids.count()
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self[:])
@@ -56,11 +59,11 @@ class Leaderboard(Sequence[Entry]):
         if not isinstance(index, slice):
             return self[index : index + 1][0]
         # Cut first, so that the database looks up no trend for the rows that it only sorts.
-        rows = Rating.objects.filter(pk__in=self._ratings.best_first().values("pk")[index])
+        rows = Rating.objects.filter(pk__in=self._ids[index])
         rows = rows.select_related("version__bot__owner").defer("version__log", "version__reason")
         ratings = list(rows.annotate(earlier=earlier_elo()).best_first())
         ranked = [rating.elo for rating in ratings if rating.ranked]
-        places = _places(self._ladder, down_to=ranked[-1]) if ranked else {}
+        places = _places(self._ladder, top=ranked[0], bottom=ranked[-1]) if ranked else {}
         entries = []
         for rating in ratings:
             rank, close = places.get(rating.original_id, (None, False))
@@ -89,21 +92,28 @@ class _Ranked(NamedTuple):
     gap_error: float
 
 
-def _places(ladder: Ladder, down_to: float) -> dict[int, tuple[int, bool]]:
+def _places(ladder: Ladder, top: float, bottom: float) -> dict[int, tuple[int, bool]]:
     """By original, its rank and whether it is close to the one above. Copies share one place."""
-    rows = ladder.ratings.ranked().filter(elo__gte=down_to - TIE).order_by("-elo", "pk")
+    ranked = ladder.ratings.ranked()
+    ahead = ranked.filter(elo__gt=top + TIE).aggregate(
+        count=Count("original", distinct=True), nearest=Min("elo", default=top + TIE)
+    )
+    # Of those ahead, only the nearest are read, as the first here may be close to them.
+    span = ranked.filter(elo__range=(bottom - TIE, ahead["nearest"])).order_by("-elo", "pk")
+    rows = list(map(_Ranked._make, span.values_list(*_Ranked._fields)))
+    unread = ahead["count"] - len({row.original for row in rows if row.elo > top + TIE})
     places: dict[int, tuple[int, bool]] = {}
     above = None
-    for own in map(_Ranked._make, rows.values_list(*_Ranked._fields)):
+    for own in rows:
         if own.original in places:
             continue
         if above is None:
-            places[own.original] = (1, False)
+            places[own.original] = (unread + 1, False)
         elif above.elo - own.elo <= TIE:
             places[own.original] = (places[above.original][0], True)
         else:
             close = above.elo - own.elo <= Z_95 * _gap_error(above, own)
-            places[own.original] = (len(places) + 1, close)
+            places[own.original] = (unread + len(places) + 1, close)
         above = own
     return places
 

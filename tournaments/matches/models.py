@@ -36,19 +36,21 @@ class MatchQuerySet(JobQuerySet["Match"]):
             announce(match)
         return match
 
-    def of_bot(self, bot: Bot) -> Self:
-        return self.filter(pk__in=Seat.with_held.filter(bot=bot).values("match"))
-
     def latest_results(self, count: int, bot: Bot | None = None, before: int | None = None) -> Self:
         """For a list. It reads only the end of an index, however many matches there are."""
         matches = self.done() if before is None else self.done().filter(pk__lt=before)
         if bot is None:
             return matches.for_listing()[:count]
-        seats = Seat.with_held.filter(Exists(matches.filter(pk=OuterRef("match"))), bot=bot)
+        seats = matches.newest_seats().filter(bot=bot)
         if before is not None:
             seats = seats.filter(match__id__lt=before)
-        newest = seats.order_by("-match_id").values("match").distinct()[:count]
-        return self.filter(pk__in=newest).for_listing()
+        return self.filter(pk__in=seats.values("match").distinct()[:count]).for_listing()
+
+    def newest_seats(self) -> models.QuerySet["Seat"]:
+        """To be narrowed to a bot or a version, and cut short."""
+        # Without the + 0, PostgreSQL walks back through all matches to reach a retired bot's last.
+        own_match = self.filter(pk=OuterRef("match") + 0)
+        return Seat.with_held.filter(Exists(own_match)).order_by("-match_id")
 
     def for_listing(self) -> Self:
         """Newest first, with all that a list shows."""
@@ -118,7 +120,7 @@ class Seat(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
-    version = models.ForeignKey(Version, models.PROTECT, related_name="seats")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="seats", db_index=False)
     # The version's own, repeated so that one index holds the matches of all its versions in order.
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="+", db_index=False)
     score = models.FloatField(null=True, blank=True, help_text="Mean share of rivals beaten.")
@@ -133,7 +135,10 @@ class Seat(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_per_seat")]
-        indexes = [models.Index(fields=["bot", "match"], name="matches_of_a_bot")]
+        indexes = [
+            models.Index(fields=["bot", "match"], name="matches_of_a_bot"),
+            models.Index(fields=["version", "match"], name="matches_of_a_version"),
+        ]
 
     def __str__(self) -> str:
         return f"Seat {self.number} of match {self.match_id}"

@@ -1,6 +1,8 @@
 """Finding the bot or version that an address names."""
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Value
+from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
 
 from tournaments.players.models import Visitor
@@ -8,8 +10,9 @@ from tournaments.submissions.models import Bot, Version
 
 
 def find_bot(game: str, owner: str, name: str) -> Bot:
-    bots = Bot.objects.select_related("owner")
-    return get_object_or_404(bots, game=game, owner__username__iexact=owner, name__iexact=name)
+    # Unlike `iexact`, this can use the index on players' names.
+    bots = Bot.objects.select_related("owner").alias(owner_name=Lower("owner__username"))
+    return get_object_or_404(bots, game=game, owner_name=Lower(Value(owner)), name__iexact=name)
 
 
 def find_version(game: str, owner: str, name: str, number: int) -> Version:

@@ -1,5 +1,6 @@
 import csv
 from datetime import timedelta
+from random import Random
 
 import pytest
 from django.db import connection
@@ -7,6 +8,7 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from tests.support.cast import GAME, active_version, finish, ladder_match
+from tests.support.crowd import crowded_ladder, rank_all
 from tests.tournaments.ladders.driving import board, play, words
 from tournaments.ladders.drawing import bar_scale
 from tournaments.ladders.leaderboard import leaderboard
@@ -48,6 +50,17 @@ def test_pages_and_searches_keep_the_ranks_of_the_whole(long_ladder, field, clie
         assert f"3 ≈ {field[2].bot}" in text
         assert str(field[0].bot) not in text
     assert "“&lt;i&gt;”" in client.get("/ladders/long/?q=<i>&page=x").text
+
+
+def test_ties_and_copies_keep_their_ranks_wherever_a_page_begins(db):
+    rank_all(ladder := crowded_ladder(GAME, 7, Random(1)))
+    ratings = list(ladder.ratings.order_by("pk"))
+    for rating, elo in zip(ratings, [1700, 1700, 1600, 1600, 1595, 1500, 1400], strict=True):
+        rating.with_copies.update(elo=elo)
+    ratings[1].with_copies.update(original=ratings[0].original)
+    whole = list(leaderboard(ladder))
+    assert [entry.rank for entry in whole] == [1, 1, 2, 2, 4, 5, 6]
+    assert [leaderboard(ladder)[index] for index in range(7)] == whole
 
 
 def test_a_version_with_no_games_comes_last_with_no_elo(long_ladder, owner, rival, greedy, client):

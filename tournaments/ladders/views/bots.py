@@ -34,7 +34,7 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
         "faulty_matches": pauses.FAULTY_MATCHES,
         "faulty_share": pauses.FAULTY_SHARE,
         "versions": paged(request, versions, VERSIONS, "versions"),
-        "matches": Match.objects.of_bot(bot).done().for_listing()[:RECENT_MATCHES],
+        "matches": Match.objects.latest_results(RECENT_MATCHES, bot),
         **(_details(request, shown) if shown else {}),
     }
     return render(request, "ladders/bot.html", context)

@@ -18,6 +18,20 @@ class Migration(migrations.Migration):
                 to="submissions.bot",
             ),
         ),
+        migrations.AlterField(
+            model_name="seat",
+            name="version",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="seats",
+                to="submissions.version",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(fields=["version", "match"], name="matches_of_a_version"),
+        ),
         migrations.AddIndex(
             model_name="match",
             index=models.Index(fields=["status", "id"], name="match_listing"),
