@@ -91,13 +91,12 @@ def _evident_entry(files: Mapping[str, bytes], choices: Iterable[Language]) -> t
         _refuse_other_languages(files)
         raise ProgramError(f"There is no source file to run, only {listed(files)}. {_choices()}")
     at_top = {path: language for path, language in sources.items() if "/" not in path}
-    candidates = usual or likely or at_top
+    candidates = usual or likely or at_top or sources
     if len(candidates) == 1:
         return candidates.popitem()
-    example = min(candidates or sources)
     raise ProgramError(
-        f"It is not clear which file to run: {listed(candidates or sources)}. Add a {MANIFEST} "
-        f'to the top folder, with a line such as entry = "{example}".'
+        f"It is not clear which file to run: {listed(candidates)}. Add a {MANIFEST} "
+        f'to the top folder, with a line such as entry = "{min(candidates)}".'
     )
 
 

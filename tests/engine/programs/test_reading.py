@@ -86,9 +86,11 @@ def test_links_inside_a_virtual_environment_do_not_matter():
         (["bot.py", "main.py"], b"", "main.py"),
         (["clever.py", "lib/main.py"], b"", "clever.py"),
         (["bot.py", "engine.py"], b"", "bot.py"),
+        (["README.md", "src/main.py", "src/odds.py"], b"", "src/main.py"),
+        (["README.md", "clever/main.py"], b"", "clever/main.py"),
     ],
 )
-def test_the_entry_is_the_manifests_or_main_or_the_only_one_on_top_or_bot(paths, manifest, entry):
+def test_the_entry_is_the_manifests_or_has_a_usual_name_or_has_no_rival(paths, manifest, entry):
     archive = zipped(dict.fromkeys(paths, SOURCE) | {"bot.toml": manifest})
     assert read_upload("bot.zip", archive).entry == entry
 

@@ -65,7 +65,7 @@ def test_a_file_that_is_not_source_code_is_refused(name, data, reason):
         (dict.fromkeys(["a.c", "b.c"], b"main()") | {"c.c": b"x"}, "run: 'a.c', 'b.c'. Add"),
         (MAIN | {"bot.toml": b"language = 'cobol'"}, "'cobol'. Choose from: python, c, cpp"),
         ({"a.py": SOURCE, "b.py": SOURCE}, "which file to run: 'a.py', 'b.py'"),
-        ({"README": b"", "src/main.py": SOURCE}, "which file to run: 'src/main.py'"),
+        ({"a/x.py": SOURCE, "b/x.py": SOURCE}, "which file to run: 'a/x.py', 'b/x.py'"),
         (MAIN | {"bot.toml": b"entry = main.py"}, "not valid TOML"),
         (MAIN | {"bot.toml": b"entry = 3"}, "path in quotes"),
         (MAIN | {"bot.toml": b"entyr = 'main.py'"}, "sets 'entyr'"),
