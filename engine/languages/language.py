@@ -58,6 +58,7 @@ class Hint(Table, frozen=True):
 class Mistakes(Table, frozen=True):
     flush: str = ""
     log: str = ""
+    early_exit: str = ""
     out_of_memory: str = ""
     missing_import: str = ""
     hints: list[Hint] = []

@@ -18,7 +18,7 @@ SMALL = replace(AMPLE, memory_mb=32)
         ("sys.exit('no weights')", "status 1", "no weights"),
         ("import no_such_module", "status 1", "ModuleNotFoundError"),
         ("sys.exit(137)", "status 137", ""),
-        ("sys.exit()", "Keep reading", ""),
+        ("sys.exit()", "many games. With the kit, end the file with run(choose).", ""),
         ("os.abort()", "signal 6", ""),
         ("log('MemoryError, handled'); 1 / 0", "status 1", "ZeroDivisionError"),
     ],
