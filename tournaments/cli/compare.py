@@ -132,7 +132,10 @@ def _report(test: SequentialTest, sides: list[Side], seconds: float, seed: str) 
         Verdict.GO_ON: f"Stopped with no verdict on {new} against {old}. So far:",
     }
     lines = [headlines[test.verdict], f"{_lead(test)}, from a score of {test.score:.1%}."]
-    if test.is_capped:
+    if test.is_capped and not test.difference.low <= 0 <= test.difference.high:
+        leader = new if test.difference.elo > 0 else old
+        lines.append(f"The cap ended the test with {leader} ahead. Raise --max-deals to be sure.")
+    elif test.is_capped:
         lines.append("The cap ended the test, so there may be one. Raise --max-deals to see.")
     elif test.verdict is Verdict.NO_DIFFERENCE:
         lines.append(f"Any lead is probably under {test.elo:g} Elo. Lower --elo to look closer.")

@@ -55,7 +55,8 @@ def test_the_cap_and_the_faults_are_told(tmp_path):
     assert re.search(
         r"\+1,200 Elo \(95%: \+\d+ to \+1,200\), from a score of 100.0%", result.stdout
     )
-    for words in ("--max-deals", "6 crash, 2 forfeited", "| oops", "4 deals, 8 games"):
+    assert "with house:greedy ahead. Raise --max-deals" in result.stdout
+    for words in ("6 crash, 2 forfeited", "| oops", "4 deals, 8 games"):
         assert words in result.stdout
 
 
