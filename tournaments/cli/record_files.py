@@ -1,6 +1,7 @@
 """Reading a file of game records, with the annotations that its lines may carry."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from engine.replay import Annotation
 from tournaments.cli.terminal import refuse
 
 MAX_LINE_LENGTH = 2_000_000
+TOURNAMENT_LINE = re.compile(r'\s*\{\s*"type"')  # a downloaded tournament has these between games
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class _Extras(msgspec.Struct):
 
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
-    """Those that are not blank, from 1."""
+    """Those that should each hold a game, from 1."""
     open_file = gzip.open if file.suffix.lower() == ".gz" else open
     try:
         with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
@@ -36,7 +38,7 @@ def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
                         f"Line {number} has over {MAX_LINE_LENGTH:,} characters, "
                         "too many for a record."
                     )
-                if line.strip():
+                if line.strip() and not TOURNAMENT_LINE.match(line):
                     yield number, line
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         refuse(f"{str(file)!r} is not a whole gzip file: {error}.")

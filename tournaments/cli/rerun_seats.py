@@ -1,6 +1,5 @@
 """Which games of a file `arena rerun` plays, and from which seats."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,17 +8,11 @@ from tournaments.cli.record_files import AnnotatedGame, game_on_line, numbered_l
 from tournaments.cli.rerun_report import Rerun
 from tournaments.cli.terminal import refuse
 
-TOURNAMENT_LINE = re.compile(r'\s*\{\s*"type"')  # a downloaded tournament has these between games
-
 
 def choose_seats(
     file: Path, bot: str, *, name: str | None, seat: int | None, deal: int | None, leg: int | None
 ) -> list[Rerun]:
-    games = {
-        number: game_on_line(file, number, line)
-        for number, line in numbered_lines(file)
-        if not TOURNAMENT_LINE.match(line)
-    }
+    games = {number: game_on_line(file, number, line) for number, line in numbered_lines(file)}
     if not games:
         refuse(f"{str(file)!r} holds no game records.")
     if name is not None or seat is None:

@@ -76,6 +76,11 @@ def test_gzip_a_byte_order_mark_and_crlf_make_no_difference(run, tmp_path):
     assert (tmp_path / "page.html").read_text().replace("games.GZ", "games.jsonl") == clean
 
 
+def test_a_downloaded_tournament_shows_its_games(run):
+    match = b'{"type":"match","id":1,"table":"a","scores":[1,0]}\n'
+    assert "Wrote 2 games" in run((match + LINE) * 2).stdout
+
+
 def test_with_no_output_the_page_opens_in_a_browser(run, tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
