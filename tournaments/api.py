@@ -11,6 +11,7 @@ from tournaments.pages.api import router as reports
 from tournaments.players.api import router as players
 from tournaments.players.authentication import SIGNED_IN
 from tournaments.submissions.api import router as submissions
+from tournaments.tables.api import router as tables
 
 api = DescribedAPI(
     title="Monkey Arena",
@@ -22,5 +23,5 @@ api = DescribedAPI(
     parser=api_errors.StorableText(),
 )
 api_errors.add_handlers(api)
-for router in (players, submissions, reports, matches, challenges, ladders, brackets):
+for router in (players, submissions, reports, matches, challenges, ladders, brackets, tables):
     api.add_router("", router)

@@ -67,7 +67,10 @@ def _body(address, fields):
     values = dict(parse_qsl(fields))
     if name := values.get("file"):
         return [values | {"file": SimpleUploadedFile(name, b"print()\n")}]
-    return [json.dumps(values), "application/json"] if address.startswith(API) else [values]
+    if not address.startswith(API):
+        return [values]
+    lists = {name[:-2]: [value] for name, value in values.items() if name.endswith("[]")}
+    return [json.dumps(values | lists), "application/json"]
 
 
 def _unpacked(content):

@@ -28,11 +28,7 @@ class ChallengeIn(Schema):
     ladder: Name | None = Field(None, description="The one whose clock and memory to play with.")
 
 
-class ChallengeOut(MatchOut):
-    page: str = Field(alias="get_absolute_url")
-
-
-@router.post("challenges", response={201: ChallengeOut})
+@router.post("challenges", response={201: MatchOut})
 def challenge(request: HttpRequest, asked: ChallengeIn) -> Status[Match]:
     """Start an unrated match between a bot of yours and any other. Follow it at `matches/ID`."""
     player = signed_in_player(request)

@@ -10,7 +10,7 @@ from tournaments.api_docs import download
 from tournaments.api_paging import ById
 from tournaments.jobs.toolchains import Offer, offers
 from tournaments.players.authentication import ANYONE, signed_in_player
-from tournaments.submissions import sources
+from tournaments.submissions import quotas, retiring, sources
 from tournaments.submissions.lookups import find_bot, find_version, require_open
 from tournaments.submissions.models import Bot, Version, VersionStatus
 from tournaments.submissions.uploads import read_uploaded_file, submit
@@ -78,6 +78,12 @@ class BotOut(Schema):
         return next(iter(vars(bot)["newest_versions"]), None)
 
 
+class LimitsOut(Schema):
+    uploads: quotas.Share = Field(description="In the last hour.")
+    bots: quotas.Share
+    storage: quotas.Share = Field(description="In bytes, as zipped.")
+
+
 def described_bots() -> QuerySet[Bot]:
     """With all that `BotOut` reads."""
     versions = Version.objects.defer("log", "reason").order_by("-number")
@@ -102,6 +108,16 @@ def languages(request: HttpRequest) -> list[Offer]:
 @paginate(ById)
 def own_bots(request: HttpRequest) -> QuerySet[Bot]:
     return described_bots().filter(owner=signed_in_player(request))
+
+
+@router.get("me/limits", response=LimitsOut, summary="See how much of each limit you use")
+def limits(request: HttpRequest) -> dict[str, quotas.Share]:
+    player = signed_in_player(request)
+    return {
+        "uploads": quotas.uploads(player),
+        "bots": quotas.bots(player),
+        "storage": quotas.storage(player),
+    }
 
 
 @router.get("bots", response=list[BotOut], auth=ANYONE, summary="List bots")
@@ -141,3 +157,19 @@ def version(request: HttpRequest, game: str, owner: str, name: str, number: int)
 def source(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     """The version's files as a zip. For its owner and staff."""
     return sources.download(version(request, game, owner, name, number))
+
+
+@router.delete(f"{VERSION}/source", response={204: None}, summary="Delete its source")
+def delete_source(
+    request: HttpRequest, game: str, owner: str, name: str, number: int
+) -> Status[None]:
+    """Frees storage. The version's results stay, and the same upload brings it back."""
+    retiring.delete_sources(signed_in_player(request), [find_version(game, owner, name, number)])
+    return Status(204, None)
+
+
+@router.post(f"{BOT}/retire", response={204: None}, summary="Retire a bot")
+def retire(request: HttpRequest, game: str, owner: str, name: str) -> Status[None]:
+    """It leaves the ladders, and your count of bots, until its next upload."""
+    retiring.retire_bot(find_bot(game, owner, name), signed_in_player(request))
+    return Status(204, None)

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 from engine.games import GAMES
 from engine.records import encode_records
 from tournaments.matches.watching import frames_response, json_response
+from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import PlayedTables, Table
@@ -29,7 +30,7 @@ class MoveForm(forms.Form):
 @login_required
 def play(request: HttpRequest) -> HttpResponse:
     """The choices so far are in the address, so the form needs no script and can be linked to."""
-    player = _player(request)
+    player = signed_in_player(request)
     game = slug if (slug := request.GET.get("game", "")) in GAMES else next(iter(GAMES))
     chosen, problem = [], ""
     try:
@@ -59,7 +60,9 @@ def play(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def table_list(request: HttpRequest) -> HttpResponse:
-    page = Paginator(_listed(_player(request)), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(_listed(signed_in_player(request)), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     return render(request, "tables/list.html", {"page": page})
 
 
@@ -117,7 +120,10 @@ def frames(request: HttpRequest, table_id: int) -> HttpResponse:
 
 @login_required
 def record(request: HttpRequest, table_id: int) -> HttpResponse:
-    table = _own(request, table_id, rank__isnull=False)
+    return download_record(_own(request, table_id, rank__isnull=False))
+
+
+def download_record(table: Table) -> HttpResponse:
     return HttpResponse(
         encode_records([table.record()]),
         content_type="application/jsonl",
@@ -125,13 +131,8 @@ def record(request: HttpRequest, table_id: int) -> HttpResponse:
     )
 
 
-def _player(request: HttpRequest) -> Player:
-    assert isinstance(request.user, Player)
-    return request.user
-
-
 def _own(request: HttpRequest, table_id: int, **conditions: object) -> Table:
-    return get_object_or_404(Table, pk=table_id, player=_player(request), **conditions)
+    return get_object_or_404(Table, pk=table_id, player=signed_in_player(request), **conditions)
 
 
 def _listed(player: Player) -> PlayedTables:
