@@ -31,7 +31,7 @@ def read_path(path: Path) -> Program:
     """Read a file, archive or folder under the same limits as an upload, and as Git would."""
     try:
         if path.is_dir():
-            return _uploadable(program_of_files(read_members(_list_folder(path))))
+            return _uploadable(program_of_files(read_members(list_folder(path))))
         with path.open("rb") as file:
             return read_upload(path.name, file.read(MAX_UPLOAD_BYTES + 1))
     except OSError as error:
@@ -39,7 +39,7 @@ def read_path(path: Path) -> Program:
         raise ProgramError(f"Cannot read {culprit!r}: {error.strerror}.") from error
 
 
-def _list_folder(root: Path) -> Iterator[Member]:
+def list_folder(root: Path) -> Iterator[Member]:
     folders: list[tuple[Path, Ignores]] = [(root, [])]
     while folders:
         folder, ignores = folders.pop()

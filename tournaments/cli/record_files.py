@@ -4,8 +4,10 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 import msgspec
 
@@ -29,17 +31,23 @@ class _Extras(msgspec.Struct):
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
     """Those that should each hold a game, from 1."""
+    with opened(file) as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
+            if len(line) > MAX_LINE_LENGTH:
+                refuse(
+                    f"Line {number} has over {MAX_LINE_LENGTH:,} characters, too many for a record."
+                )
+            if line.strip() and not TOURNAMENT_LINE.match(line):
+                yield number, line
+
+
+@contextmanager
+def opened(file: Path) -> Iterator[TextIO]:
+    """Plain or gzipped. A file that cannot be read to its end is refused."""
     open_file = gzip.open if file.suffix.lower() == ".gz" else open
     try:
         with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
-            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
-                if len(line) > MAX_LINE_LENGTH:
-                    refuse(
-                        f"Line {number} has over {MAX_LINE_LENGTH:,} characters, "
-                        "too many for a record."
-                    )
-                if line.strip() and not TOURNAMENT_LINE.match(line):
-                    yield number, line
+            yield text
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
     except OSError as error:

@@ -66,11 +66,11 @@ def _upload(path: Path) -> tuple[str, bytes]:
 
 def _zipped(folder: Path) -> bytes:
     from engine.programs.members import read_members
-    from engine.programs.reading import _list_folder
+    from engine.programs.reading import list_folder
 
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in read_members(_list_folder(folder)).items():
+        for name, data in read_members(list_folder(folder)).items():
             archive.writestr(name, data)
     return buffer.getvalue()
 

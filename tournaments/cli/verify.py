@@ -1,7 +1,5 @@
 """`arena verify`: replay game records, or a whole tournament, against the rules."""
 
-import gzip
-import zlib
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -30,15 +28,10 @@ def verify(
     import msgspec
 
     from engine.records import Verification
+    from tournaments.cli.record_files import opened
 
-    open_file = gzip.open if file.suffix.lower() == ".gz" else open
-    try:
-        with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as lines:
-            result = _check(iter(lines), noted_hash)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
-    except OSError as error:
-        refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
+    with opened(file) as lines:
+        result = _check(iter(lines), noted_hash)
     if isinstance(result, Verification) and not result.ok and not result.bad:
         refuse(f"{str(file)!r} holds no game records.")
 
