@@ -15,10 +15,10 @@ class Listed:
     needs_staff: bool
 
 
-def current(visitor: Visitor) -> list[Listed]:
+def current(visitor: Visitor, most: int | None = None) -> list[Listed]:
     return [
         Listed(one, visitor.is_staff and bool(one.problem or parked_jobs(one)))
-        for one in Tournament.objects.current()
+        for one in Tournament.objects.current()[:most]
     ]
 
 
@@ -30,4 +30,4 @@ def past(most: int | None = None) -> list[Listed]:
 
 def featured(visitor: Visitor) -> list[Listed]:
     """Those that are on or to come, or else the latest."""
-    return current(visitor)[:FEATURED] or past(1)
+    return current(visitor, FEATURED) or past(1)

@@ -33,7 +33,8 @@ LOG_LINES = 200
 @staff_required
 def new(request: HttpRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form, entrants = SetupForm(data), EntrantsForm(data, prefix="enter")
+    form = SetupForm(data)
+    entrants = EntrantsForm(data, prefix="enter", initial={"class_list": request.GET.get("class")})
     if form.is_valid() and entrants.is_valid():
         staff = signed_in_player(request)
         try:

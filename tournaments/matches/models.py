@@ -111,6 +111,12 @@ class Match(Job, Terms):
         return self.tournament or self.ladder
 
     @property
+    def has_rival_versions(self) -> bool:
+        """A bot meets another version of itself, so names alone do not tell the seats apart."""
+        seats = self.seats.all()
+        return len({seat.bot_id for seat in seats}) < len({seat.version_id for seat in seats})
+
+    @property
     def seats_by_score(self) -> list["Seat"]:
         return sorted(self.seats.all(), key=lambda seat: -(seat.score or 0))
 

@@ -1,4 +1,6 @@
+from django.conf import settings
 from django.urls import path
+from django.views.generic import RedirectView
 
 from tournaments.pages import guides, views, wheel
 
@@ -9,5 +11,7 @@ urlpatterns = [
     path("docs/<path:name>", guides.docs, name="docs"),
     path("tools/", guides.tools, name="tools"),
     path(f"tools/{wheel.FILENAME}", guides.tools_wheel, name="tools-wheel"),
+    # Browsers ask for this by themselves when they have no other icon.
+    path("favicon.ico", RedirectView.as_view(url=f"{settings.STATIC_URL}monkey.svg")),
     path("healthz", views.health, name="health"),
 ]

@@ -1,27 +1,24 @@
 from django.contrib.auth.decorators import login_required
-from django.db.models import Prefetch
+from django.db.models import Exists, OuterRef, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from engine.games import GAMES
 from tournaments.brackets.listing import featured
 from tournaments.jobs.models import Host
-from tournaments.ladders.leaderboard import leaderboard
-from tournaments.ladders.models import Ladder
+from tournaments.ladders.models import Rating
 from tournaments.matches.models import Match
+from tournaments.pages.showcases import showcases
 from tournaments.players.authentication import signed_in_player
 from tournaments.serving.health import database_problem, redis_problem
 from tournaments.submissions.models import Version
 
-LEADERS = 5
 RECENT_MATCHES = 8
 
 
 def home(request: HttpRequest) -> HttpResponse:
     context = {
-        "games": GAMES.values(),
-        "boards": [(ladder, leaderboard(ladder)[:LEADERS]) for ladder in Ladder.objects.all()],
+        "showcases": showcases(),
         "tournaments": featured(request.user),
         "matches": Match.objects.done().for_listing()[:RECENT_MATCHES],
         "hosts_without_sandbox": Host.objects.without_sandbox(),
@@ -32,7 +29,9 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     versions = Version.objects.defer("log", "reason").order_by("-number")
-    bots = signed_in_player(request).bots.order_by("game", "name")
+    paused = Rating.objects.active().filter(version__bot=OuterRef("pk")).exclude(paused_by=None)
+    bots = signed_in_player(request).bots.annotate(is_paused=Exists(paused))
+    bots = bots.order_by("game", "name")
     newest = Prefetch("versions", versions[:1], to_attr="newest")
     return render(request, "pages/account.html", {"bots": bots.prefetch_related(newest)})
 
