@@ -1,0 +1,50 @@
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect
+
+from tests.tournaments.pages.furnishing import furnish
+
+pytestmark = pytest.mark.sqlite_only
+
+PHONE = {"width": 390, "height": 800}
+FOR_VISITORS = ["/", "/accounts/login/", "/accounts/signup/", "/accounts/inactive/"]
+
+
+@pytest.fixture
+def sign_in(live_server, page, client_of):
+    def sign_in(player):
+        session = client_of(player).cookies[settings.SESSION_COOKIE_NAME]
+        cookie = {"name": session.key, "value": session.value, "url": live_server.url}
+        page.context.add_cookies([cookie])
+
+    return sign_in
+
+
+def test_every_kind_of_page_fits_a_phone_and_reports_no_error(
+    live_server, ladder, staff, page, sign_in
+):
+    def is_too_wide(address):
+        assert page.goto(live_server.url + address).status == 200, address
+        assert page.url == live_server.url + address
+        if page.locator("[data-frames], [data-moves]").count():
+            page.locator(".piece").first.wait_for()
+        return page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]
+
+    for_staff = furnish(staff)
+    page.set_viewport_size(PHONE)
+    assert list(filter(is_too_wide, FOR_VISITORS)) == []
+    sign_in(staff)
+    assert list(filter(is_too_wide, for_staff)) == []
+
+
+def test_a_menu_is_used_by_keyboard(live_server, owner, page, sign_in):
+    sign_in(owner)
+    page.goto(f"{live_server.url}/matches/")
+    opener = page.get_by_role("button", name="owner")
+    first = page.get_by_role("link", name="Your bots and account")
+    opener.press("Enter")
+    page.keyboard.press("Tab")
+    expect(first).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(first).to_be_hidden()
+    expect(opener).to_be_focused()
