@@ -18,7 +18,10 @@ def busy_site(bots, matches, entrants):
     ladder = crowded_ladder(GAME, bots, Random(1))
     rank_all(ladder)
     greedy, veteran, ordinary, *others = Version.objects.select_related("bot__owner").order_by("pk")
+    for first in (greedy, veteran, ordinary):
+        first.bot.versions.create(number=2, source=others[0].source, status="rejected")
     add_matches(ladder, matches // 2, veteran)
+    half_way = ladder.matches.latest("pk").pk
     staff = Player.objects.create_user("staff", is_staff=True)
     cup = _played_cup([str(version.bot) for version in others[:entrants]], staff)
     add_matches(ladder, matches // 2, greedy)
@@ -32,7 +35,7 @@ def busy_site(bots, matches, entrants):
         "leaderboard, last page": _getter(public, f"{board}?page=999"),
         "leaderboard, search": _getter(public, f"{board}?q=bot"),
         "match list": _getter(public, "/matches/"),
-        "match list, half way back": _getter(public, f"/matches/?before={matches // 2}"),
+        "match list, half way back": _getter(public, f"/matches/?before={half_way}"),
         "bracket": _getter(public, cup.get_absolute_url()),
     }
     for kind, version in {"ordinary": ordinary, "busy": greedy, "once busy": veteran}.items():

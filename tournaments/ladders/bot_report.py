@@ -101,15 +101,23 @@ def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:
     )
 
 
-def recent_faults(versions: Iterable[Version]) -> list[VersionFaults]:
-    """For those that have any, in two queries. It quotes the bot, so it is not for the public."""
-    seats: dict[Version, list[Seat]] = {version: [] for version in versions}
+def _recent_seats(version_ids: Sequence[int]) -> QuerySet[Seat]:
+    """Bounded on both sides, or PostgreSQL would read all the seats of a busy version."""
     ended = Match.objects.done().newest_seats()
+    own = ended.filter(version=OuterRef("pk")).values("match")
+    oldest = Subquery(own[MATCHES_SEARCHED - 1 : MATCHES_SEARCHED])
+    spans = Version.objects.filter(pk__in=version_ids).values_list("pk", oldest, Subquery(own[:1]))
     recent = Q(pk__in=[])
-    for version in seats:
-        recent |= Q(pk__in=ended.filter(version=version).values("pk")[:MATCHES_SEARCHED])
+    for version, first, last in spans:
+        recent |= Q(version=version, match__id__range=(first or 0, last or 0))
+    return ended.filter(recent)
+
+
+def recent_faults(versions: Iterable[Version]) -> list[VersionFaults]:
+    """For those that have any, in three queries. It quotes the bot, so it is not for the public."""
+    seats: dict[Version, list[Seat]] = {version: [] for version in versions}
     by_id = {version.pk: found for version, found in seats.items()}
-    for seat in Seat.with_held.filter(recent).order_by("-pk"):
+    for seat in _recent_seats(list(by_id)):
         by_id[seat.version_id].append(seat)
 
     counts = {

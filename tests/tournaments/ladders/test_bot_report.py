@@ -28,7 +28,7 @@ def test_the_owner_and_staff_see_each_fault_with_its_move(owner, rival, staff, l
     assert "&lt;crash&gt;" not in client_of(rival).get(address).text
 
 
-def test_faults_are_counted_by_version_in_recent_matches_with_two_queries(
+def test_faults_are_counted_by_version_in_recent_matches_with_three_queries(
     owner, ladder, monkeypatch, django_assert_num_queries
 ):
     monkeypatch.setattr(bot_report, "MATCHES_SEARCHED", 5)
@@ -40,7 +40,7 @@ def test_faults_are_counted_by_version_in_recent_matches_with_two_queries(
     played(ladder, new)
     latest = [played(ladder, new, "crash", "timeout", "timeout").pk for _ in range(4)]
 
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         of_new, of_old = bot_report.recent_faults([new, clean, old])
     assert (of_new.matches, of_new.faulty_matches) == (5, 4)
     assert [(kind.name, kind.times) for kind in of_new.kinds] == [("timeout", 8), ("crash", 4)]
