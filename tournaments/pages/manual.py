@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 from django.conf import settings
@@ -34,9 +34,8 @@ SECTIONS = {
     "Reference": ["command-line.md", "api.md", "records.md"],
     "Organise": ["tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
     "Operate": ["operating.md", "deploying.md", "settings.md", "backups.md", "sandbox.md"],
-    "Develop": ["architecture.md", "rating-benchmarks.md", "fault-drill.md"],
+    "Develop": ["architecture.md", "benchmarks.md", "rating-benchmarks.md", "fault-drill.md"],
 }
-UNPLACED = "More"
 
 # These pages are about the reader's arena, wherever it is. An operator's pages mean this address.
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
@@ -54,11 +53,9 @@ class Page:
 @cache
 def contents() -> dict[str, dict[str, str]]:
     """The title of every page, by section and file name."""
-    unplaced = sorted(_files().keys() - set(chain(*SECTIONS.values())))
     return {
         section: {name: _title(_files()[name]) for name in names}
-        for section, names in {**SECTIONS, UNPLACED: unplaced}.items()
-        if names
+        for section, names in SECTIONS.items()
     }
 
 

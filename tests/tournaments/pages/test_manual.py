@@ -10,7 +10,7 @@ def test_the_contents_link_to_every_page_with_the_tutorial_first(db, client):
     pages = {path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md")}
     for address in ("/docs/", "/docs/matches.md"):
         navigation = client.get(address).text.partition('aria-label="Manual"')[2]
-        links = re.findall(r'href="/docs/([^"]+)"', navigation)
+        links = re.findall(r'href="/docs/([^"]+)"', navigation.partition("</nav>")[0])
         assert sorted(links) == sorted(pages)
         assert links[0] == "tutorial.md"
 
