@@ -80,4 +80,4 @@ def test_a_spent_quota_says_when_to_try_again(upload_that_raises):
 
 
 def test_pages_keep_their_own_errors(db, client):
-    assert "There is nothing here" in client.get("/nope").text
+    assert "404.html" in [template.name for template in client.get("/nope").templates]
