@@ -2,7 +2,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
@@ -12,7 +11,7 @@ from tournaments.players.authentication import signed_in_player
 from tournaments.submissions.uploads import require_game
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import Table
-from tournaments.tables.views import download_record
+from tournaments.tables.views import download_record, own_table
 
 router = Router(tags=["tables"])
 
@@ -65,19 +64,19 @@ def start(request: HttpRequest, asked: TableIn) -> Status[dict[str, object]]:
 @router.get(ONE, response=PositionOut, summary="Read the position")
 def position(request: HttpRequest, table_id: int) -> dict[str, object]:
     """Ask again until `legal` has actions, or `table.rank` is set."""
-    return _position(_own(request, table_id))
+    return _position(own_table(request, table_id))
 
 
 @router.post(f"{ONE}/moves", response=PositionOut, summary="Make a move")
 def move(request: HttpRequest, table_id: int, chosen: MoveIn) -> dict[str, object]:
-    table = _own(request, table_id)
+    table = own_table(request, table_id)
     playing.act(table, chosen.at, chosen.action)
     return _position(table)
 
 
 @router.delete(ONE, response={204: None}, summary="Abandon an unfinished game")
 def abandon(request: HttpRequest, table_id: int) -> Status[None]:
-    playing.abandon(_own(request, table_id, rank__isnull=True))
+    playing.abandon(own_table(request, table_id, rank__isnull=True))
     return Status(204, None)
 
 
@@ -87,11 +86,7 @@ def abandon(request: HttpRequest, table_id: int) -> Status[None]:
     openapi_extra=download("application/jsonl"),
 )
 def record(request: HttpRequest, table_id: int) -> HttpResponse:
-    return download_record(_own(request, table_id, rank__isnull=False))
-
-
-def _own(request: HttpRequest, table_id: int, **conditions: object) -> Table:
-    return get_object_or_404(Table, pk=table_id, player=signed_in_player(request), **conditions)
+    return download_record(own_table(request, table_id, rank__isnull=False))
 
 
 def _position(table: Table) -> dict[str, object]:

@@ -69,7 +69,7 @@ def table_list(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
-    table = _own(request, table_id)
+    table = own_table(request, table_id)
     if table.is_over:
         return render(request, "tables/replay.html", {"table": table})
     names = table.names()
@@ -86,7 +86,7 @@ def moves(request: HttpRequest, table_id: int) -> HttpResponse:
     """Answers at once, with no frames if there is no news. The page asks again."""
     if not request.user.is_authenticated:
         return JsonResponse({"detail": "You are signed out. Reload to sign in."}, status=403)
-    table = _own(request, table_id)
+    table = own_table(request, table_id)
     form = MoveForm(request.POST if request.method == "POST" else request.GET)
     if not form.is_valid():
         raise BadRequest("A move has a number, `since`, and an `action`.")
@@ -101,7 +101,7 @@ def moves(request: HttpRequest, table_id: int) -> HttpResponse:
 
 @login_required
 def abandon(request: HttpRequest, table_id: int) -> HttpResponse:
-    table = _own(request, table_id)
+    table = own_table(request, table_id)
     if table.is_over:
         return redirect(table)
     if request.method != "POST":
@@ -114,13 +114,13 @@ def abandon(request: HttpRequest, table_id: int) -> HttpResponse:
 @gzip_page
 @login_required
 def frames(request: HttpRequest, table_id: int) -> HttpResponse:
-    table = _own(request, table_id, rank__isnull=False)
+    table = own_table(request, table_id, rank__isnull=False)
     return frames_response(request, table.record(), own=[table.seat])
 
 
 @login_required
 def record(request: HttpRequest, table_id: int) -> HttpResponse:
-    return download_record(_own(request, table_id, rank__isnull=False))
+    return download_record(own_table(request, table_id, rank__isnull=False))
 
 
 def download_record(table: Table) -> HttpResponse:
@@ -131,7 +131,7 @@ def download_record(table: Table) -> HttpResponse:
     )
 
 
-def _own(request: HttpRequest, table_id: int, **conditions: object) -> Table:
+def own_table(request: HttpRequest, table_id: int, **conditions: object) -> Table:
     return get_object_or_404(Table, pk=table_id, player=signed_in_player(request), **conditions)
 
 
