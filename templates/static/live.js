@@ -18,3 +18,13 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 document.addEventListener("htmx:beforeSwap", (event) => {
   if (event.target.matches("[data-live]") && inUse(event.target)) event.detail.shouldSwap = false;
 });
+
+// Polls share a page that was drawn for the public, so the reader's own bots are marked here.
+function markOwnBots() {
+  for (const row of document.querySelectorAll(`[data-owner="${document.body.dataset.player}"]`)) {
+    row.classList.add("mine");
+  }
+}
+
+markOwnBots();
+document.addEventListener("htmx:afterSwap", markOwnBots);

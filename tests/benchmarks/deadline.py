@@ -1,7 +1,8 @@
 """Deadline night: 200 players upload within a minute while 100 viewers poll, on loopback.
 
 The ladders play all the while. Each player waits for the verdict as `arena submit --wait` does, and
-each viewer keeps a connection open and asks for a page as often as that page does in a browser.
+each viewer is signed in and asks for a page as often as that page does in a browser. Those on a
+bot's page turn to their own bot once they have one, as no two can share that page.
 """
 
 import asyncio
@@ -26,9 +27,10 @@ UPLOADING_SECONDS = 55  # so that the last is also answered within the minute
 CALM_SECONDS = 10
 PATIENCE_SECONDS = 240  # for a verdict
 LOGGED_ERROR = r"(?m)(?<= ERROR ).*|^[\w.]+Error: .*"  # or the last line of a traceback
+BOT_PAGE = f"/bots/{GAME}/house/greedy/"
 POLL_SECONDS = {
     f"/ladders/{GAME}/": 3,
-    f"/bots/{GAME}/house/greedy/": 3,
+    BOT_PAGE: 3,
     "/tournaments/house-cup/": 2,
     "/": 5,
 }
@@ -42,7 +44,8 @@ class Crowd:
         self.calm_seconds = []
         self.page_seconds = []
         self.upload_seconds = []
-        self.accepted_at = []
+        self.passed_over = 0
+        self.accepted_at = {}
         self.verdict_seconds = []
 
     def client(self, **headers):
@@ -58,15 +61,20 @@ class Crowd:
         except httpx.HTTPError as error:
             self.errors[f"{type(error).__name__}: {error}".splitlines()[0]] += 1
             return None
-        seconds.append(time.monotonic() - began)
+        if response.status_code == httpx.codes.NO_CONTENT:
+            self.passed_over += 1
+        else:
+            seconds.append(time.monotonic() - began)
         return response
 
-    async def view(self, number, address):
+    async def view(self, number, session, address):
         await asyncio.sleep(POLL_SECONDS[address] * number / VIEWERS)
-        async with self.client(**{"HX-Request": "true"}) as client:
+        async with self.client(Cookie=f"sessionid={session}", **{"HX-Request": "true"}) as client:
             while True:
                 pause = asyncio.create_task(asyncio.sleep(POLL_SECONDS[address]))
-                await self.ask(client.get(address), self.page_seconds)
+                has_own = address == BOT_PAGE and number in self.accepted_at
+                page = f"/bots/{GAME}/player{number}/bot/" if has_own else address
+                await self.ask(client.get(page), self.page_seconds)
                 await pause
 
     async def upload(self, number, token):
@@ -76,7 +84,7 @@ class Crowd:
         async with self.client(Authorization=f"Bearer {token}") as client:
             sent = client.post("/api/v1/bots", data=form, files=files)
             if await self.ask(sent, self.upload_seconds):
-                self.accepted_at.append(time.monotonic())
+                self.accepted_at[number] = time.monotonic()
                 address = f"/api/v1/bots/{GAME}/player{number}/bot/versions/1"
                 await self.wait_for_verdict(client, address)
 
@@ -92,8 +100,8 @@ class Crowd:
                     self.errors[f"A sound bot was rejected: {version['reason']}"] += 1
                 return
 
-    async def gather(self, tokens):
-        watching = zip(range(VIEWERS), cycle(POLL_SECONDS))
+    async def gather(self, tokens, sessions):
+        watching = zip(range(VIEWERS), sessions, cycle(POLL_SECONDS))
         viewers = [asyncio.create_task(self.view(*viewer)) for viewer in watching]
         await asyncio.sleep(CALM_SECONDS)
         self.calm_seconds = self.page_seconds.copy()
@@ -112,7 +120,7 @@ def describe(label, seconds):
 def main():
     with new_rig() as rig:
         crowd = Crowd(rig.url)
-        asyncio.run(crowd.gather(rig.enrol(UPLOADS)))
+        asyncio.run(crowd.gather(rig.enrol(UPLOADS), rig.sign_in(VIEWERS)))
         crowd.errors.update(re.findall(LOGGED_ERROR, rig.output))
     for error, count in crowd.errors.most_common(10):
         print(f"{count} times: {error}")
@@ -121,7 +129,9 @@ def main():
     describe("a page, during it", crowd.page_seconds)
     describe("an upload", crowd.upload_seconds)
     describe("its verdict", crowd.verdict_seconds)
-    in_time = sum(at <= crowd.rush_began + 60 for at in crowd.accepted_at)
+    polls = len(crowd.calm_seconds) + len(crowd.page_seconds) + crowd.passed_over
+    print(f"Polls passed over: {crowd.passed_over:,} of {polls:,}")
+    in_time = sum(at <= crowd.rush_began + 60 for at in crowd.accepted_at.values())
     met = [
         at_least("Share of uploads accepted within the minute", in_time / UPLOADS, 1),
         at_least("Share of uploads checked", len(crowd.verdict_seconds) / UPLOADS, 1),

@@ -15,6 +15,13 @@ from tournaments.players.models import Player, Token
 for number in range({count}):
     print(Token.objects.issue(Player.objects.create_user(f"player{{number}}"), "benchmark"))
 """
+SIGN_IN = """
+from django.test import Client
+from tournaments.players.models import Player
+for number in range({count}):
+    (browser := Client()).force_login(Player.objects.get(username=f"player{{number}}"))
+    print(browser.session.session_key)
+"""
 
 
 class Rig(Arena):
@@ -31,7 +38,14 @@ class Rig(Arena):
 
     def enrol(self, count):
         """The API tokens of player0, player1 and so on."""
-        made = self.command("manage", "shell", "-c", ENROL.format(count=count))
+        return self._make(ENROL, count)
+
+    def sign_in(self, count):
+        """The keys of their sessions."""
+        return self._make(SIGN_IN, count)
+
+    def _make(self, script, count):
+        made = self.command("manage", "shell", "-c", script.format(count=count))
         assert made.returncode == 0, made.stderr
         return made.stdout.split()[-count:]
 

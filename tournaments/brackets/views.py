@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -17,12 +18,12 @@ from tournaments.brackets.corrections import withdraw as withdraw_bot
 from tournaments.brackets.cross_tables import cross_tables
 from tournaments.brackets.drawing import draw
 from tournaments.brackets.models import Tournament
+from tournaments.brackets.models.tournament import NOT_STARTED
 from tournaments.brackets.projector import screen_for
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
+from tournaments.polling import NOTHING_NEW, polled
 from tournaments.submissions.models import Submission
-
-NOTHING_NEW = 204  # htmx leaves the page as it is
 
 
 def find_tournament(slug: str) -> Tournament:
@@ -41,21 +42,34 @@ def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
         messages.error(request, " ".join(error.messages))
 
 
+@polled(shared=True)
 def tournaments(request: HttpRequest) -> HttpResponse:
     context = {"current": listing.current(request.user), "past": listing.past()}
     return render(request, "brackets/list.html", context)
 
 
 def tournament(request: HttpRequest, slug: str) -> HttpResponse:
-    board = board_for(request, slug)
-    if _is_unchanged(request, board):
+    if "Seen" in request.headers and _is_unchanged(request, board_for(request, slug)):
         return HttpResponse(status=NOTHING_NEW)
+    return _tournament_page(request, slug=slug)
+
+
+def _has_no_part(player: Player, slug: str) -> bool:
+    concerned = Q(status__in=NOT_STARTED) | Q(entrants__bot__owner=player)
+    return not Tournament.objects.filter(concerned, slug=slug).exists()
+
+
+@polled(shared=_has_no_part)
+def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
+    board = board_for(request, slug)
+    stamp = board.stamp  # before the rest, so that a result which comes in meanwhile moves it
     asked = request.GET.get("round")
     round = next((number for number in board.rounds if str(number) == asked), board.round)
     cross = cross_tables(board)
     context = {
         "board": board,
         "tournament": board.tournament,
+        "stamp": stamp,
         "bracket": draw(board),
         "groups": [(name, rows, cross.get(name)) for name, rows in board.groups.items()],
         "round": round,

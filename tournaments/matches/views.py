@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -13,13 +12,12 @@ from tournaments.matches import grid, reading
 from tournaments.matches.models import Match, Records
 from tournaments.matches.reading import NotKeptError, find_match
 from tournaments.matches.watching import frames_response
+from tournaments.polling import View, polled
 from tournaments.submissions.lookups import find_bot
 
 PAGE_SIZE = 50
 DEALS_A_PAGE = 100
 GAMES_LISTED = 5
-
-View = Callable[..., HttpResponse]
 
 
 def says_what_is_not_kept(view: View) -> View:
@@ -44,6 +42,7 @@ def match_list(request: HttpRequest, **bot_address: str) -> HttpResponse:
     return render(request, "matches/list.html", context)
 
 
+@polled(shared=False)
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = find_match(match_id, request.user)
     sides = grid.sides_of(match)

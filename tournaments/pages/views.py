@@ -10,12 +10,14 @@ from tournaments.ladders.models import Rating
 from tournaments.matches.models import Match
 from tournaments.pages.showcases import showcases
 from tournaments.players.authentication import signed_in_player
+from tournaments.polling import polled
 from tournaments.serving.health import database_problem, redis_problem
 from tournaments.submissions.models import Version
 
 RECENT_MATCHES = 8
 
 
+@polled(shared=True)
 def home(request: HttpRequest) -> HttpResponse:
     context = {
         "showcases": showcases(),

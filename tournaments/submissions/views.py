@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.toolchains import offers
 from tournaments.players.authentication import signed_in_player
+from tournaments.polling import polled
 from tournaments.submissions import sources
 from tournaments.submissions.checks import check_limits
 from tournaments.submissions.forms import UploadForm
@@ -37,6 +38,7 @@ def version(request: HttpRequest, game: str, owner: str, name: str, number: int)
 
 
 @login_required
+@polled(shared=False)
 def verdict(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     """The part of a page that is polled during a check."""
     version = find_version(game, owner, name, number)

@@ -6,11 +6,13 @@ from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.paging import paged
 from tournaments.ladders.schemas import EntryOut, entry_out
+from tournaments.polling import polled
 from tournaments.spreadsheets import csv_response
 
 PAGE_SIZE = 50
 
 
+@polled(shared=True)
 def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = find_ladder(slug)
     search = request.GET.get("q", "").strip()
@@ -30,7 +32,8 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
 
 def first_ladder(request: HttpRequest) -> HttpResponse:
     slugs = Ladder.objects.values_list("slug", flat=True)
-    return ladder(request, slugs.exclude(status=LadderStatus.CLOSED).first() or slugs.first() or "")
+    slug = slugs.exclude(status=LadderStatus.CLOSED).first() or slugs.first() or ""
+    return ladder(request, slug=slug)
 
 
 def spreadsheet(request: HttpRequest, slug: str) -> HttpResponse:

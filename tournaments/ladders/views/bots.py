@@ -9,6 +9,8 @@ from tournaments.ladders.models import Disqualification, Rating
 from tournaments.ladders.paging import paged
 from tournaments.ladders.views.refusals import telling_refusals
 from tournaments.matches.models import Match
+from tournaments.players.models import Player
+from tournaments.polling import polled
 from tournaments.submissions.lookups import find_bot, find_version
 
 RECENT_MATCHES = 8
@@ -16,6 +18,11 @@ RIVALS = 10
 VERSIONS = 10
 
 
+def _is_anothers(player: Player, owner: str, **_: str) -> bool:
+    return player.username.lower() != owner.lower()
+
+
+@polled(shared=_is_anothers)
 def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     bot = find_bot(game, owner, name)
     entered = bot_report.ratings_of_bot(bot)
