@@ -40,6 +40,8 @@ if PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 PROXIES = configured.proxies
+# Some paths are secrets. "no-referrer" would blank Origin too, and fail the CSRF check.
+SECURE_REFERRER_POLICY = "strict-origin"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = configured.https
 if configured.https:
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
@@ -208,7 +210,7 @@ LOGGING = {
     },
     "handlers": {
         "stderr": {
-            "class": "logging.StreamHandler",
+            "class": "tournaments.configuration.logs.DiscreetHandler",
             "formatter": configured.log_format,
             "level": configured.log_level,
         }
@@ -220,5 +222,6 @@ LOGGING = {
         "engine": {"level": configured.log_level},
         "django": {"level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"propagate": True},  # to name it here also takes its own handler away
     },
 }

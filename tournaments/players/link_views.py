@@ -23,8 +23,6 @@ def site_address(request: HttpRequest) -> str:
 def set_password(request: HttpRequest, code: str) -> HttpResponse:
     link = password_links.find_link(code)
     response = _ask_for_password(request, link) if link else _dead_link(request)
-    # Keeps the code out of Referer. "no-referrer" would blank Origin too, and fail the CSRF check.
-    response["Referrer-Policy"] = "strict-origin"
     response["X-Robots-Tag"] = "noindex"
     return response
 

@@ -1,0 +1,53 @@
+import json
+import logging
+import subprocess
+import sys
+
+import pytest
+from django.contrib.auth.views import redirect_to_login
+from django.urls import reverse
+
+from tests.support.arena import Arena
+from tournaments.configuration.logs import DiscreetHandler
+from tournaments.players.models import Invitation
+
+CODE = "k3y_-k3y"
+TO_TOURNAMENT = reverse("tournament-invitation", args=["cup", CODE])
+LOG_AS_GUNICORN = f"""
+from gunicorn.config import Config
+from gunicorn.glogging import Logger
+log = Logger(Config())
+import tournaments.wsgi
+log.error("Error handling request /join/{CODE}/")
+"""
+
+
+def line_for(message):
+    return DiscreetHandler().format(logging.makeLogRecord({"msg": message}))
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        reverse("set-password", args=[CODE]),
+        reverse("reset-password", args=["MQ", CODE]),
+        Invitation(code=CODE).get_absolute_url(),
+        TO_TOURNAMENT,
+        redirect_to_login(TO_TOURNAMENT).url,
+        reverse("account_signup", query={"next": TO_TOURNAMENT}),
+    ],
+)
+def test_a_secret_address_is_logged_without_its_secret(address):
+    assert line_for(f"Forbidden: {address}") == f"Forbidden: {address.replace(CODE, '...')}"
+
+
+def test_another_address_is_logged_whole():
+    assert line_for("/accounts/invitations/3/revoke/") == "/accounts/invitations/3/revoke/"
+
+
+def test_the_web_servers_own_lines_go_the_same_way(tmp_path):
+    environment = Arena(tmp_path, ARENA_LOG_FORMAT="json").environment
+    command = [sys.executable, "-c", LOG_AS_GUNICORN]
+    log = subprocess.run(command, env=environment, capture_output=True, text=True).stderr
+    assert json.loads(log.splitlines()[-1])["message"] == "Error handling request /join/.../"
+    assert CODE not in log

@@ -1,0 +1,15 @@
+"""Some addresses are keys to an account or a tournament, so a log must not hold them whole."""
+
+import logging
+import re
+
+# Also as they are quoted in the `next` of a sign-in page. deploy/nginx.conf has the same list.
+SECRET_IN_ADDRESS = re.compile(
+    r"((?:/join|/reset/[\w-]+|invitation)(?:[/=]|%2F))[\w-]+", re.IGNORECASE
+)
+
+
+class DiscreetHandler(logging.StreamHandler):  # type: ignore[type-arg]
+    def format(self, record: logging.LogRecord) -> str:
+        """The finished line, since a traceback or a field may have an address too."""
+        return SECRET_IN_ADDRESS.sub(r"\1...", super().format(record))
