@@ -1,10 +1,11 @@
 import hashlib
 import secrets
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
+from django.core.exceptions import PermissionDenied
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Lower, Now
 from django.urls import reverse
 from django.utils import timezone
@@ -59,6 +60,15 @@ class Player(AbstractUser):
             )
         ]
 
+    def save(self, **options: Any) -> None:
+        """However a password is set, whoever knew the last one loses the tokens made with it."""
+        # Django keeps a new password here until it is saved, but not one that it only rehashed.
+        is_new_password = self.pk and self._password is not None  # type: ignore[attr-defined]
+        with transaction.atomic():
+            super().save(**options)
+            if is_new_password:
+                self.tokens.all().delete()
+
     @property
     def is_house(self) -> bool:
         return self.username == HOUSE
@@ -98,8 +108,12 @@ def digest_of(secret: str) -> str:
 
 
 class TokenManager(models.Manager["Token"]):
+    @transaction.atomic
     def issue(self, player: Player, label: str) -> str:
         """Make a token and return its secret, which is not kept."""
+        # Or a request that was let in just before a reset would leave a token behind it.
+        if not Player.objects.select_for_update().filter(pk=player.pk, password=player.password):
+            raise PermissionDenied("The password has just changed. Sign in again.")
         secret = f"arena_{secrets.token_urlsafe(32)}"
         self.create(player=player, label=label, digest=digest_of(secret))
         return secret

@@ -46,8 +46,9 @@ def find_link(code: str) -> PasswordLink | None:
 def use_link(link: PasswordLink, password: str) -> bool:
     """False if another request used it first."""
     link.player.set_password(password)  # slow, so outside the transaction
+    link.player.email = ""  # it may be a thief's, who could then reset the password by mail
     with transaction.atomic():
         deleted, _ = PasswordLink.objects.filter(digest=link.digest).delete()
         if deleted:
-            link.player.save(update_fields=["password"])
+            link.player.save(update_fields=["password", "email"])
     return bool(deleted)

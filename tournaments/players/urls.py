@@ -9,7 +9,7 @@ urlpatterns = [
     path("accounts/login/", remembering_browser(allauth.login), name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
-    path("accounts/password/", allauth.password_change, name="account_change_password"),
+    path("accounts/password/", views.change_password, name="account_change_password"),
     path("accounts/mail/", mail.change_address, name="mail-address"),
     path("accounts/forgotten/", mail.forgotten_password, name="forgotten-password"),
     path(

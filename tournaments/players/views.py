@@ -1,3 +1,4 @@
+from allauth.account import views as allauth
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -14,6 +15,14 @@ class TokenForm(forms.ModelForm[Token]):
     class Meta:
         model = Token
         fields = ["label"]
+
+
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    if not signed_in_player(request).has_usable_password():  # staff can take one away
+        return render(request, "players/no_password.html")
+    response: HttpResponse = allauth.password_change(request)
+    return response
 
 
 @never_cache

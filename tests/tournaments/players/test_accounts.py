@@ -2,6 +2,8 @@ import re
 from io import StringIO
 
 import pytest
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import PermissionDenied
 from django.core.management import CommandError, call_command
 from django.test import Client
 
@@ -60,6 +62,45 @@ def test_only_its_player_revokes_a_token(owner, rival, client):
     client.force_login(owner)
     client.post(address)
     assert not is_accepted(secret)
+
+
+def test_changing_a_password_ends_its_players_tokens_but_not_this_session(rival, client):
+    player = Player.objects.create_user("player", password=PASSWORD)
+    own, rivals = Token.objects.issue(player, "laptop"), Token.objects.issue(rival, "laptop")
+    client.force_login(player)
+    assert "ends your API token" in client.get("/accounts/password/").text
+    new = {"password1": "green bananas too", "password2": "green bananas too"}
+    client.post("/accounts/password/", {"oldpassword": PASSWORD, **new})
+    assert (is_accepted(own), is_accepted(rivals)) == (False, True)
+    assert client.get("/account/").status_code == 200
+
+
+def test_a_password_that_staff_set_in_the_admin_ends_tokens(owner, staff, client_of):
+    secret = Token.objects.issue(owner, "laptop")
+    fields = {"password1": PASSWORD, "password2": PASSWORD, "usable_password": "true"}
+    client_of(staff).post(f"/admin/players/player/{owner.pk}/password/", fields)
+    assert not is_accepted(secret)
+
+
+def test_a_password_that_is_only_hashed_anew_keeps_its_tokens(owner):
+    secret = Token.objects.issue(owner, "laptop")
+    weak = make_password(PASSWORD, salt="short")
+    Player.objects.update(password=weak)
+    sign_in("owner", PASSWORD)
+    assert Player.objects.get().password != weak
+    assert is_accepted(secret)
+
+
+def test_a_request_that_began_before_a_reset_gets_no_token(owner):
+    meanwhile = Player.objects.get()
+    meanwhile.set_password(PASSWORD)
+    meanwhile.save()
+    with pytest.raises(PermissionDenied):
+        Token.objects.issue(owner, "too late")
+
+
+def test_a_player_with_no_password_to_change_is_told_how_to_get_one(owner, client_of):
+    assert "Ask the organiser for a link" in client_of(owner).get("/accounts/password/").text
 
 
 def test_the_tokens_of_a_closed_account_stop_working(owner):

@@ -69,6 +69,17 @@ def test_a_mailed_link_sets_the_password_once_and_ignores_the_requests_host(auth
     assert "does not work" in Client().get(link_in(mail), follow=True).text
 
 
+def test_a_reset_ends_other_sessions_and_tokens_and_says_so(author, inbox, client, client_of):
+    thief = client_of(author)
+    ask("author")
+    form = client.get(link_in(inbox[0])).url
+    assert "ends your API token" in client.get(form).text
+    assert thief.get("/api/v1/me").status_code == 200
+    client.post(form, {"new_password1": NEW, "new_password2": NEW})
+    assert thief.get("/api/v1/me").status_code == 401
+    assert thief.get("/account/").status_code == 302
+
+
 def test_each_account_that_is_found_gets_its_link_at_its_own_address(inbox, db):
     Player.objects.create_user("first", "SHARED@mail.test")
     Player.objects.create_user("second", "shared@mail.test")

@@ -72,5 +72,19 @@ def test_staff_give_a_new_link_whose_use_ends_the_old_sessions(address, client_o
     assert old_session.get("/account/").status_code == 302
 
 
+def test_using_a_link_leaves_a_thief_no_token_and_no_mail_address(client_of, owner, settings):
+    settings.SENDS_MAIL = True
+    thief = client_of(owner)
+    Player.objects.update(email="thief@mail.test")
+    password_links.issue_links([Player.objects.get()])
+    address = PasswordLink.objects.get().get_absolute_url()
+    page = Client().get(address).text
+    assert "ends your API token" in page
+    assert "removes your mail address" in page
+    choose(address)
+    assert thief.get("/api/v1/me").status_code == 401
+    assert Player.objects.get().email == ""
+
+
 def test_nobody_gets_a_link_to_the_house(client_of, staff):
     assert client_of(staff).post(f"/accounts/{house_player().pk}/link/").status_code == 404
