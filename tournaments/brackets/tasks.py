@@ -16,7 +16,7 @@ def advance_tournament(advance_id: int) -> None:
 
 @app.task(name=Queue.TOURNAMENTS.value)
 def play_tournament_match(match_id: int) -> None:
-    work_on(Match, match_id, _play)
+    work_on(Match, match_id, _play, Queue.TOURNAMENTS)
 
 
 def _play(lease: Lease[Match]) -> None:

@@ -7,4 +7,4 @@ from tournaments.matches.playing import play
 
 @app.task(name=Queue.CHALLENGES.value)
 def play_challenge(match_id: int) -> None:
-    work_on(Match, match_id, lambda lease: play(lease, count_result=lambda _: None))
+    work_on(Match, match_id, lambda lease: play(lease, lambda _: None), Queue.CHALLENGES)

@@ -5,6 +5,7 @@ because every step is an UPDATE conditional on the row's state, which only one c
 """
 
 import logging
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -99,8 +100,9 @@ class Lease(Generic[AnyJob]):
         self._held().update(
             status=JobStatus.WAITING, lease=None, error=error, due_at=Now() + OUTAGE_DELAY
         )
-        self._row().filter(status=JobStatus.PARKED).update(status=JobStatus.WAITING)
-        self._row().filter(status__in=UNDER_WAY).update(attempts=ONE_ATTEMPT_FEWER)
+        same_job = self._row().filter(created_at=self.job.created_at)  # a restore reuses ids
+        same_job.filter(status=JobStatus.PARKED).update(status=JobStatus.WAITING)
+        same_job.filter(status__in=UNDER_WAY).update(attempts=ONE_ATTEMPT_FEWER)
 
     def _row(self) -> QuerySet[AnyJob]:
         return type(self.job)._default_manager.filter(pk=self.job.pk)
@@ -120,21 +122,30 @@ class Lease(Generic[AnyJob]):
                 connection.close()  # this thread's own
 
 
-def claim(model: type[AnyJob], job_id: int) -> Lease[AnyJob] | None:
+def claim(model: type[AnyJob], job_id: int, queue: str | None = None) -> Lease[AnyJob] | None:
+    """A message may outlive a restore, after which its id can be that of another queue's job."""
     row = model._default_manager.filter(pk=job_id)
+    if queue:
+        row = row.filter(queue=queue)
     with transaction.atomic():
         won = row.filter(status=JobStatus.WAITING).update(
             status=JobStatus.RUNNING,
             lease=uuid4(),
+            host=socket.gethostname(),
             attempts=F("attempts") + 1,
             due_at=Now() + LEASE_TIME,
         )
         return Lease(row.get()) if won else None
 
 
-def work_on(model: type[AnyJob], job_id: int, work: Callable[[Lease[AnyJob]], None]) -> None:
+def work_on(
+    model: type[AnyJob],
+    job_id: int,
+    work: Callable[[Lease[AnyJob]], None],
+    queue: str | None = None,
+) -> None:
     """Do a job if it is still waiting. `work` stores its results inside `lease.finishing()`."""
-    lease = claim(model, job_id)
+    lease = claim(model, job_id, queue)
     if lease is None:
         return
     started = time.monotonic()

@@ -48,6 +48,9 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True, help_text="Why the last attempt failed.")
     lease = models.UUIDField(null=True, editable=False)
+    host = models.CharField(  # noqa: DJ001 (SQLite would copy every row to add one with no null)
+        max_length=255, null=True, editable=False, help_text="Where the last attempt was made."
+    )
     due_at = models.DateTimeField(
         db_default=Now(),
         help_text="When a running job's lease ends, or a waiting job's message is overdue.",

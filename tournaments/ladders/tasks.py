@@ -15,7 +15,7 @@ from tournaments.matches.playing import play
 
 @app.task(name=Queue.LADDERS.value)
 def play_ladder_match(match_id: int) -> None:
-    work_on(Match, match_id, lambda lease: play(lease, count_result))
+    work_on(Match, match_id, lambda lease: play(lease, count_result), Queue.LADDERS)
     top_up()
 
 
