@@ -4,7 +4,9 @@ Each command imports what it needs when it runs, so `--help` is instant and loca
 without the server's dependencies.
 """
 
+import io
 import os
+import sys
 from importlib.util import find_spec
 
 import typer
@@ -69,9 +71,16 @@ else:
 
 
 def main() -> None:
+    _allow_any_text()
     if os.environ.get("ARENA_LANGUAGES"):
         _check_languages()
     app(prog_name="arena")
+
+
+def _allow_any_text() -> None:
+    """Redirected output on Windows has a code page that lacks most characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _check_languages() -> None:

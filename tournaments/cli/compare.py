@@ -57,7 +57,6 @@ def compare(
     from engine.sandbox import HostError
     from engine.sprt import SequentialTest, Verdict
 
-    local.allow_any_text()
     rules = local.find_game(game)
     contenders = [local.read_bot(rules, name) for name in (new, old)]
     try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import io
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -34,12 +33,6 @@ MoveMs = Annotated[int, typer.Option(min=1, max=3_600_000, help="CPU time for ea
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run the bots with all your own rights.")
 ]
-
-
-def allow_any_text() -> None:
-    """Redirected output on Windows has a code page that lacks most characters."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def find_game(slug: str) -> Game:

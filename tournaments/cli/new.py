@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from tournaments.cli.local import allow_any_text, find_game
+from tournaments.cli.local import find_game
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 
@@ -25,7 +25,6 @@ def new(
     from engine.languages import find_language, languages
     from engine.programs import ProgramError, starter
 
-    allow_any_text()
     find_game(game)
     if not (language := find_language(lang)):
         refuse(f"There is no language {lang!r}. Choose from: {', '.join(languages())}.")

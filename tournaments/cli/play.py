@@ -47,7 +47,6 @@ def play(
     """Play one match between bots. Exits 0 if it was played, faults or not."""
     from engine.sandbox import HostError
 
-    local.allow_any_text()
     rules = local.find_game(game)
     if len(bots) not in (sizes := rules.table_sizes):
         refuse(

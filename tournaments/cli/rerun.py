@@ -45,7 +45,6 @@ def rerun(
     from tournaments.cli.rerun_report import report, summary
     from tournaments.cli.rerun_seats import choose_seats
 
-    local.allow_any_text()
     reruns = choose_seats(file, bot, name=name, seat=seat, deal=deal, leg=leg)
     if move and len(reruns) > 1:
         refuse(f"--move needs one game, not {len(reruns)}. Choose it with --deal and --leg.")

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from tournaments.cli.local import allow_any_text
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 MAX_GAMES = 300
@@ -34,7 +33,6 @@ def view(
     from tournaments.cli.record_files import game_on_line
     from tournaments.cli.view_page import page_of
 
-    allow_any_text()
     games = [game_on_line(file, *numbered) for numbered in _chosen_lines(file, _span(lines))]
     if not games:
         refuse(f"{str(file)!r} holds no game records{f' on lines {lines}' if lines else ''}.")

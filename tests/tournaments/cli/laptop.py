@@ -6,13 +6,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
-COMMANDS = """
-import importlib, typer
-app = typer.Typer(pretty_exceptions_enable=False)
-for name in "new", "play", "compare", "rerun", "verify", "view":
-    app.command()(getattr(importlib.import_module(f"tournaments.cli.{name}"), name))
-app()
-"""
+ARENA = "from tournaments.cli import main; main()"
 
 # As sitecustomize, so that it holds in each process that `compare` starts.
 WITHOUT_LINUX = """
@@ -45,7 +39,7 @@ def start(folder, *words, **environment):
     (folder / "tmp").mkdir(exist_ok=True)
     places = {"TMPDIR": folder / "tmp", "XDG_CACHE_HOME": folder, "PYTHONPATH": ROOT, **environment}
     return subprocess.Popen(
-        [sys.executable, "-c", COMMANDS, *map(str, words)],
+        [sys.executable, "-c", ARENA, *map(str, words)],
         cwd=folder,
         env={**os.environ, **{name: str(value) for name, value in places.items()}},
         stdout=subprocess.PIPE,
