@@ -23,8 +23,6 @@ AUDIENCES = {
     "staff": {"staff"},
     "nobody": set(),
 }
-# To follow a tournament's link is to accept it, and only who knows its code can make one.
-CHANGES_ON_GET = "/invitation/"
 PUBLISHES_THE_SEED = ("/reveal", "/reveal-all", "/cancel")
 
 
@@ -114,8 +112,7 @@ def test_reading_changes_nothing_and_nor_does_a_refused_request(answers):
         [
             (name, *row, answer.writes[0])
             for (row, name), answer in answers.items()
-            if answer.writes
-            and (answer.is_refusal or (row.method == "GET" and CHANGES_ON_GET not in row.address))
+            if answer.writes and (answer.is_refusal or row.method == "GET")
         ]
     )
 
@@ -139,7 +136,7 @@ def test_a_method_that_a_page_does_not_list_opens_nothing_and_changes_nothing(ro
     pages = {row.route: row for row in reversed(rows) if not row.address.startswith(API)}
     for route, row in pages.items():
         for method in ("GET", "POST"):
-            if (route, method) not in listed and CHANGES_ON_GET not in row.address:
+            if (route, method) not in listed:
                 for name in {"rival", max(AUDIENCES[row.audience], default="owner")}:
                     answer = visitors[name].ask(method, row.address)
                     assert not answer.writes, (name, method, row)

@@ -45,10 +45,20 @@ def find_bots(game: str, names: Sequence[str]) -> list[Bot]:
     return found
 
 
-def accept_invitation(tournament: Tournament, player: Player, code: str) -> None:
+def require_invitation(tournament: Tournament, code: str) -> None:
     if not constant_time_compare(code, tournament.invitation):
         raise PermissionDenied("This invitation is not valid. Ask the organiser for the link.")
+
+
+def accept_invitation(tournament: Tournament, player: Player, code: str) -> None:
+    require_invitation(tournament, code)
     tournament.admissions.get_or_create(player=player)
+
+
+def needs_invitation(tournament: Tournament, player: Player) -> bool:
+    if tournament.entry != Entry.INVITATION or player.is_staff:
+        return False
+    return not tournament.admissions.filter(player=player).exists()
 
 
 def deadline_of(tournament: Tournament, player: Player) -> datetime | None:
@@ -60,8 +70,7 @@ def why_closed_to(tournament: Tournament, player: Player) -> str | None:
     deadline = deadline_of(tournament, player)
     if not tournament.awaits_start or (deadline and deadline < timezone.now()):
         return "Entry has closed."
-    is_admitted = player.is_staff or tournament.admissions.filter(player=player).exists()
-    if tournament.entry == Entry.INVITATION and not is_admitted:
+    if needs_invitation(tournament, player):
         return "Entry is by invitation. Ask the organiser for the link."
     return None
 

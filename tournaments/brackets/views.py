@@ -129,8 +129,12 @@ def _is_unchanged(request: HttpRequest, board: Board) -> bool:
 
 @login_required
 def invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
-    tournament = find_tournament(slug)
-    entries.accept_invitation(tournament, signed_in_player(request), code)
+    tournament, player = find_tournament(slug), signed_in_player(request)
+    entries.require_invitation(tournament, code)
+    if request.method == "POST":
+        entries.accept_invitation(tournament, player, code)
+    elif tournament.awaits_start and entries.needs_invitation(tournament, player):
+        return render(request, "brackets/invitation.html", {"tournament": tournament})
     return redirect(tournament)
 
 

@@ -63,9 +63,11 @@ def test_the_invitation_link_lets_a_player_in_and_stays_with_staff(
     active_version(owner)
     player, link = client_of(owner), f"/tournaments/cup/invitation/{tournament.invitation}/"
     assert link in client_of(staff).get("/tournaments/cup/manage/").text
+    assert "Accept the invitation" in player.get(link).text
     assert "by invitation" in post("enter", owner, bot="owner/bot").json()["detail"]
     assert post("enter", owner, bot="owner/bot", invitation="guess").status_code == 403
-    page = player.get(link, follow=True).text
+    page = player.post(link, follow=True).text
+    assert player.get(link).url == "/tournaments/cup/"
     answer = post("enter", owner, bot="owner/bot")
     assert versions(shown) == {"owner/bot": 1}
     assert tournament.invitation not in page + answer.text + str(shown())
