@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tournaments.api import api
+
 
 def test_the_document_tells_which_routes_need_a_token(db, client):
     paths = client.get("/api/v1/openapi.json").json()["paths"]
@@ -7,6 +9,14 @@ def test_the_document_tells_which_routes_need_a_token(db, client):
     assert (listing["security"], upload["security"]) == ([{"token": []}, {}], [{"token": []}])
     assert "Error" in str(upload["responses"]["default"])
     assert paths["/api/v1/ladders"]["post"]["summary"].endswith("(staff)")
+
+
+def test_every_route_has_a_summary_of_its_own():
+    routers = [router for _, router in api._routers]
+    views = [view for router in routers for view in router.path_operations.values()]
+    routes = [operation for view in views for operation in view.operations]
+    assert len(routes) > 50
+    assert [each.path for each in routes if each.summary.istitle()] == []  # a function's name
 
 
 def test_a_route_can_be_tried_on_the_docs_page_with_nothing_from_elsewhere(live_server, page):

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 from ninja.pagination import paginate
 
+from tournaments import api_docs
 from tournaments.api_paging import ById
 from tournaments.brackets import entries, exports, schemas, setting_up
 from tournaments.brackets.board import Board
@@ -16,12 +17,24 @@ from tournaments.brackets.corrections import Correction, Departure, Replay, with
 from tournaments.brackets.entry_forms import ExtensionForm
 from tournaments.brackets.forecast import Forecast, forecast
 from tournaments.brackets.models import LogEntry, Tournament
+from tournaments.brackets.unused_options import unused_options
 from tournaments.brackets.views import find_tournament
 from tournaments.players.authentication import ANYONE, STAFF, signed_in_player
 
 router = ninja.Router(tags=["tournaments"])
 
 ONE = "tournaments/{slug}"
+CONTROL_SUMMARIES = {
+    "start": "Start it",
+    "start-without-waiting": "Start it without waiting for checks and extensions",
+    "pause": "Pause it",
+    "resume": "Resume it",
+    "cancel": "Cancel it for good",
+    "hold": "Hold its results back from the next round on",
+    "reveal": "Reveal its next round",
+    "reveal-all": "Reveal all its results",
+    "retry": "Try its parked jobs again",
+}
 Json = dict[str, object]
 
 
@@ -56,26 +69,34 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
     }
 
 
-@router.get("tournaments", response=list[schemas.ListedOut], auth=ANYONE)
+@router.get(
+    "tournaments", response=list[schemas.ListedOut], auth=ANYONE, summary="List the tournaments"
+)
 @paginate(ById)
 def tournaments(request: HttpRequest) -> QuerySet[Tournament]:
     return Tournament.objects.all()
 
 
-@router.post("tournaments", response={201: schemas.TournamentOut}, auth=STAFF)
+@router.post(
+    "tournaments", response={201: schemas.CreatedOut}, auth=STAFF, summary="Set up a tournament"
+)
 def create(request: HttpRequest, body: schemas.TournamentIn) -> ninja.Status[Json]:
+    """An option that the format lacks is refused, or if it is harmless, named in `ignored`."""
     values = body.model_dump(exclude_none=True, exclude={"entrants"}, mode="json")
     tournament = setting_up.create_from_values(values, body.entrants, signed_in_player(request))
-    return ninja.Status(201, _described(request, tournament))
+    ignored = list(unused_options(tournament.setup, values))
+    return ninja.Status(201, _described(request, tournament) | {"ignored": ignored})
 
 
-@router.get(ONE, response=schemas.TournamentOut, auth=ANYONE)
+@router.get(
+    ONE, response=schemas.TournamentOut, auth=ANYONE, summary="Read its standings and matches"
+)
 def tournament(request: HttpRequest, slug: str, held: bool = False) -> Json:
     """With `held`, staff also get the results that are held back."""
     return _described(request, find_tournament(slug), held)
 
 
-@router.delete(ONE, response={204: None}, auth=STAFF)
+@router.delete(ONE, response={204: None}, auth=STAFF, summary="Delete a tournament")
 def delete(request: HttpRequest, slug: str) -> ninja.Status[None]:
     """Only one that never started."""
     setting_up.delete(find_tournament(slug))
@@ -93,18 +114,26 @@ def _control_route(action: str) -> Callable[..., Json]:
 
 
 for action in CONTROLS:
-    router.post(f"{ONE}/{action}", response=schemas.TournamentOut, auth=STAFF)(
-        _control_route(action)
-    )
+    router.post(
+        f"{ONE}/{action}",
+        response=schemas.TournamentOut,
+        auth=STAFF,
+        summary=CONTROL_SUMMARIES[action],
+    )(_control_route(action))
 
 
-@router.get(f"{ONE}/forecast", response=schemas.ForecastOut, auth=STAFF)
+@router.get(
+    f"{ONE}/forecast",
+    response=schemas.ForecastOut,
+    auth=STAFF,
+    summary="Forecast its matches and duration",
+)
 def preview(request: HttpRequest, slug: str) -> Forecast:
     board = Board(find_tournament(slug), request.user)
     return forecast(board.tournament, len(board.entrants))
 
 
-@router.post(f"{ONE}/enter", response=schemas.TournamentOut)
+@router.post(f"{ONE}/enter", response=schemas.TournamentOut, summary="Enter a bot")
 def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
     """Enter a bot of your own. Staff can enter any."""
     tournament, player = find_tournament(slug), signed_in_player(request)
@@ -118,14 +147,16 @@ def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
     return _described(request, tournament)
 
 
-@router.post(f"{ONE}/withdraw", response=schemas.TournamentOut)
+@router.post(f"{ONE}/withdraw", response=schemas.TournamentOut, summary="Withdraw a bot")
 def withdraw_bot(request: HttpRequest, slug: str, body: schemas.WithdrawalIn) -> Json:
     tournament = find_tournament(slug)
     withdraw(tournament, signed_in_player(request), *entries.find_bots(tournament.game, [body.bot]))
     return _described(request, tournament)
 
 
-@router.post(f"{ONE}/extend", response=schemas.TournamentOut, auth=STAFF)
+@router.post(
+    f"{ONE}/extend", response=schemas.TournamentOut, auth=STAFF, summary="Give a player more time"
+)
 def extend(request: HttpRequest, slug: str, body: schemas.ExtensionIn) -> Json:
     tournament, form = find_tournament(slug), ExtensionForm(body.model_dump(mode="json"))
     with timezone.override(tournament.zone):
@@ -140,36 +171,48 @@ def _correct(request: HttpRequest, correction: Correction, body: schemas.Correct
     return {"effects": correction.apply(signed_in_player(request), body.reason)}
 
 
-@router.post(f"{ONE}/replay", response=schemas.EffectsOut, auth=STAFF)
+@router.post(f"{ONE}/replay", response=schemas.EffectsOut, auth=STAFF, summary="Replay a match")
 def replay(request: HttpRequest, slug: str, body: schemas.ReplayIn) -> Json:
     return _correct(request, Replay(find_tournament(slug), body.match), body)
 
 
-@router.post(f"{ONE}/disqualify", response=schemas.EffectsOut, auth=STAFF)
+@router.post(
+    f"{ONE}/disqualify", response=schemas.EffectsOut, auth=STAFF, summary="Disqualify an entrant"
+)
 def disqualify(request: HttpRequest, slug: str, body: schemas.DisqualificationIn) -> Json:
     tournament = find_tournament(slug)
     [bot] = entries.find_bots(tournament.game, [body.bot])
     return _correct(request, Departure(tournament, bot, disqualified=True), body)
 
 
-@router.get(f"{ONE}/log", response=list[schemas.LogEntryOut], auth=STAFF)
+@router.get(f"{ONE}/log", response=list[schemas.LogEntryOut], auth=STAFF, summary="Read its log")
 def log(request: HttpRequest, slug: str) -> QuerySet[LogEntry]:
     return find_tournament(slug).log.select_related("actor")
 
 
-@router.get(f"{ONE}/download", auth=ANYONE)
+@router.get(
+    f"{ONE}/download",
+    auth=ANYONE,
+    summary="Download it to verify",
+    openapi_extra=api_docs.download("application/gzip"),
+)
 def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The finished tournament with all its games, gzipped, for `arena verify`."""
     return exports.history(Board(find_tournament(slug), request.user))
 
 
-@router.get(f"{ONE}/sources", auth=STAFF)
+@router.get(
+    f"{ONE}/sources",
+    auth=STAFF,
+    summary="Download its sources",
+    openapi_extra=api_docs.download("application/zip"),
+)
 def sources(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The frozen versions, as one zip."""
     return exports.sources(Board(find_tournament(slug), request.user))
 
 
-@router.get(ONE + "/{name}.{extension}", auth=ANYONE)
+@router.get(ONE + "/{name}.{extension}", auth=ANYONE, summary="Export its standings or results")
 def sheet(
     request: HttpRequest,
     slug: str,

@@ -142,6 +142,10 @@ class TournamentOut(SummaryOut):
     problems: list[str] | None = Field(description="For staff: what keeps it from going on.")
 
 
+class CreatedOut(TournamentOut):
+    ignored: list[str] = Field(description="Options that were sent, and that the format lacks.")
+
+
 class ForecastOut(Schema):
     rounds: int = Field(alias="preview.most_rounds")
     least_matches: int = Field(alias="preview.least_matches")

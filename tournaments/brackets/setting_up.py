@@ -1,6 +1,6 @@
 """Creating, changing and deleting a tournament. Refusals are ValidationErrors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -11,16 +11,17 @@ from tournaments.brackets.entries import before_the_start, enter_bots, find_bots
 from tournaments.brackets.forecast import forecast
 from tournaments.brackets.forms import SETTINGS, SetupForm
 from tournaments.brackets.models import Entry, Seeding, Status, Tournament
+from tournaments.brackets.unused_options import pass_over
 from tournaments.players.models import Player
 
 
 @transaction.atomic
-def create(form: SetupForm, staff: Player) -> Tournament:
+def create(form: SetupForm, staff: Player, remarks: Sequence[str] = ()) -> Tournament:
     try:
         tournament = form.save()
     except IntegrityError:  # the form was sent twice at once
         raise ValidationError("A tournament with that address has just been created.") from None
-    tournament.log.create(actor=staff, text="Set the tournament up.")
+    tournament.log.create(actor=staff, text="Set the tournament up.", effects=list(remarks))
     return tournament
 
 
@@ -29,11 +30,12 @@ def create_from_values(values: Mapping[str, Any], entrants: list[str], staff: Pl
     implied = {"seeding": Seeding.HAND, "entry": Entry.INVITATION} if entrants else {}
     form = SetupForm({**implied, **values})
     require_valid(form)
+    remarks = pass_over(form.instance, values)
     bots = find_bots(form.instance.game, entrants)
     if bots and "entry" not in values:
         forecast(form.instance, len(bots))
     with transaction.atomic():
-        tournament = create(form, staff)
+        tournament = create(form, staff, remarks)
         if bots:
             enter_bots(tournament, staff, bots)
     return tournament

@@ -28,7 +28,7 @@ class ChallengeIn(Schema):
     ladder: Name | None = Field(None, description="The one whose clock and memory to play with.")
 
 
-@router.post("challenges", response={201: MatchOut})
+@router.post("challenges", response={201: MatchOut}, summary="Challenge a bot")
 def challenge(request: HttpRequest, asked: ChallengeIn) -> Status[Match]:
     """Start an unrated match between a bot of yours and any other. Follow it at `matches/ID`."""
     player = signed_in_player(request)

@@ -20,78 +20,102 @@ BOT = "bots/{game}/{owner}/{name}"
 DONE = {204: None}
 
 
-@router.get("ladders", response=list[schemas.LadderOut], auth=ANYONE)
+@router.get("ladders", response=list[schemas.LadderOut], auth=ANYONE, summary="List the ladders")
 def ladders(request: HttpRequest) -> QuerySet[Ladder]:
     return Ladder.objects.all()
 
 
-@router.get("ladders/{slug}", response=schemas.LeaderboardOut, auth=ANYONE, url_name="ladder")
+@router.get(
+    "ladders/{slug}",
+    response=schemas.LeaderboardOut,
+    auth=ANYONE,
+    url_name="ladder",
+    summary="Read a leaderboard",
+)
 def ladder(request: HttpRequest, slug: str, q: str = "") -> dict[str, object]:
     """The whole leaderboard, best first. A provisional or paused version has no rank."""
     ladder = find_ladder(slug)
     return {"ladder": ladder, "entries": list(map(schemas.entry_out, leaderboard(ladder, q)))}
 
 
-@router.post("ladders", response={201: schemas.LadderOut})
+@router.post("ladders", response={201: schemas.LadderOut}, summary="Open a ladder")
 def open_ladder(request: HttpRequest, terms: schemas.LadderIn) -> Status[Ladder]:
     ladder = Ladder(**terms.model_dump(exclude_none=True))
     lifecycle.open_ladder(ladder)
     return Status(201, ladder)
 
 
-@router.post("ladders/{slug}/pause", response=schemas.LadderOut)
+@router.post("ladders/{slug}/pause", response=schemas.LadderOut, summary="Pause a ladder")
 def pause_ladder(request: HttpRequest, slug: str) -> Ladder:
     lifecycle.pause_ladder(ladder := find_ladder(slug))
     return ladder
 
 
-@router.post("ladders/{slug}/resume", response=schemas.LadderOut)
+@router.post("ladders/{slug}/resume", response=schemas.LadderOut, summary="Resume a ladder")
 def resume_ladder(request: HttpRequest, slug: str) -> Ladder:
     lifecycle.resume_ladder(ladder := find_ladder(slug))
     return ladder
 
 
-@router.post("ladders/{slug}/close", response=schemas.LadderOut)
+@router.post(
+    "ladders/{slug}/close", response=schemas.LadderOut, summary="Close a ladder with a final"
+)
 def close_ladder(request: HttpRequest, slug: str, games: int = lifecycle.FINAL_GAMES) -> Ladder:
     """Starts its final, of about `games` games for each bot. This cannot be undone."""
     lifecycle.close_ladder(ladder := find_ladder(slug), games)
     return ladder
 
 
-@router.post("ladders/{slug}/end-final", response=schemas.LadderOut)
+@router.post("ladders/{slug}/end-final", response=schemas.LadderOut, summary="Cut its final short")
 def end_final(request: HttpRequest, slug: str) -> Ladder:
     lifecycle.end_final(ladder := find_ladder(slug))
     return ladder
 
 
-@router.post(BOT + "/resume", response=DONE, auth=SIGNED_IN)
+@router.post(BOT + "/resume", response=DONE, auth=SIGNED_IN, summary="Resume a paused bot")
 def resume_bot(request: HttpRequest, game: str, owner: str, name: str) -> None:
     pauses.resume_bot(find_bot(game, owner, name), request.user)
 
 
-@router.post(BOT + "/versions/{int:number}/go-back", response=DONE, auth=SIGNED_IN)
+@router.post(
+    BOT + "/versions/{int:number}/go-back",
+    response=DONE,
+    auth=SIGNED_IN,
+    summary="Go back to a version",
+)
 def go_back(request: HttpRequest, game: str, owner: str, name: str, number: int) -> None:
     comebacks.go_back(find_version(game, owner, name, number), request.user)
 
 
-@router.post("matches/{int:match_id}/void", response=DONE)
+@router.post(
+    "matches/{int:match_id}/void", response=DONE, summary="Take a match out of the ratings"
+)
 def void_match(request: HttpRequest, match_id: int, why: schemas.ReasonIn) -> None:
     match = get_object_or_404(Match.objects, pk=match_id)
     corrections.void_match(match, why.reason, signed_in_player(request))
 
 
-@router.delete("matches/{int:match_id}/void", response=DONE)
+@router.delete("matches/{int:match_id}/void", response=DONE, summary="Count a voided match again")
 def undo_void(request: HttpRequest, match_id: int) -> None:
     corrections.undo_void(get_object_or_404(Void, match=match_id))
 
 
-@router.get("disqualifications", response=list[schemas.DisqualificationOut], auth=ANYONE)
+@router.get(
+    "disqualifications",
+    response=list[schemas.DisqualificationOut],
+    auth=ANYONE,
+    summary="List the disqualifications",
+)
 @paginate(ById)
 def disqualifications(request: HttpRequest) -> QuerySet[Disqualification]:
     return Disqualification.objects.select_related("bot__owner", "player")
 
 
-@router.post("disqualifications", response={201: schemas.DisqualificationOut})
+@router.post(
+    "disqualifications",
+    response={201: schemas.DisqualificationOut},
+    summary="Disqualify a bot or a player",
+)
 def disqualify(request: HttpRequest, whom: schemas.DisqualificationIn) -> Status[Disqualification]:
     if (whom.game is None) != (whom.bot is None):
         raise ValidationError("Give both game and bot for one bot, or neither for the player.")
@@ -103,6 +127,6 @@ def disqualify(request: HttpRequest, whom: schemas.DisqualificationIn) -> Status
     return Status(201, corrections.disqualify(target, whom.reason, signed_in_player(request)))
 
 
-@router.delete("disqualifications/{int:pk}", response=DONE)
+@router.delete("disqualifications/{int:pk}", response=DONE, summary="Undo a disqualification")
 def undo_disqualification(request: HttpRequest, pk: int) -> None:
     corrections.undo_disqualification(get_object_or_404(Disqualification, pk=pk))

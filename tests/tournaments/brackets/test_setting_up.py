@@ -52,6 +52,14 @@ def test_the_api_takes_a_tournament_from_its_set_up_to_its_standings(bots, post,
         ({"deadline": "9999-12-31T23:59-12:00"}, "deadline: Give a year from 2000"),
         ({"name": "\ud800"}, "name: Input should be a valid string"),
         ({"seats": 4}, "seats: Extra inputs"),
+        ({"repeats": 2}, "repeats: It would have no effect. It is for a round robin or"),
+        ({"format": "double-elimination", "third_place": True}, "third_place: It would have no"),
+        ({"format": "swiss", "qualifiers": 2, "groups": 2}, "groups: It would have no"),
+        ({"format": "swiss", "knockout": "double-elimination"}, "knockout: It would have no"),
+        ({"format": "gauntlet", "qualifiers": 2}, "qualifiers: It would have no"),
+        ({"format": "round-robin", "house_bots": ["greedy"]}, "house_bots: It would have no"),
+        ({"format": "round-robin", "table_size": 4, "advance": 1}, "advance: It would have no"),
+        ({"ranking": "points"}, "ranking: It would have no"),
     ],
 )
 def test_an_impossible_set_up_is_refused_in_words(ladder, bots, post, values, words):
@@ -59,6 +67,25 @@ def test_an_impossible_set_up_is_refused_in_words(ladder, bots, post, values, wo
     assert answer.status_code == 422
     assert words in answer.json()["detail"]
     assert not Tournament.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("values", "ignored"),
+    [
+        ({"format": "round-robin", "rounds": 3, "repeats": 2}, ["rounds"]),
+        (
+            {"repeats": 1, "qualifiers": 0, "house_bots": []},
+            ["repeats", "house_bots", "qualifiers"],
+        ),
+        ({"format": "swiss", "ranking": "score"}, ["ranking"]),
+        ({"format": "swiss", "ranking": "points", "qualifiers": 4, "third_place": True}, []),
+    ],
+)
+def test_a_harmless_option_that_the_format_does_not_use_is_named(post, values, ignored):
+    assert post("", **CUP, **values).json()["ignored"] == ignored
+    tournament = Tournament.objects.get()
+    assert tournament.rounds is None
+    assert [effect.split()[0] for effect in tournament.log.get().effects] == ignored
 
 
 def test_the_form_needs_only_a_name_and_a_game_and_finds_a_free_address(staff, client_of):
