@@ -1,6 +1,6 @@
 """The jobs that are not done, of every kind. An index leads to them past any number that are."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -10,6 +10,7 @@ from django.utils import timezone
 from tournaments.jobs.models import UNDER_WAY, Job, JobQuerySet, JobStatus, job_models
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.routing import Fleet
+from tournaments.tables.models import Table
 
 MOST_LISTED = 50  # of each kind of job and trouble
 
@@ -38,7 +39,8 @@ def backlogs(fleet: Fleet) -> list[Backlog]:
     for model in job_models():
         jobs = model._default_manager.filter(queue__in=found)
         groups = jobs.filter(status__in=[*UNDER_WAY, JobStatus.PARKED]).order_by()
-        counts = groups.values_list("queue", "status").annotate(Count("pk"), Min("created_at"))
+        since = "moved_at" if model is Table else "created_at"  # a table waits anew at each move
+        counts = groups.values_list("queue", "status").annotate(Count("pk"), Min(since))
         for queue, status, count, oldest in counts:
             backlog = found[queue]
             backlog.jobs[status] = count
@@ -69,6 +71,15 @@ def troubles(fleet: Fleet) -> list[Trouble]:
             elif job.pk not in unmet:
                 others.append(Trouble(job, "retrying", job.error))
     return parked + stranded + others
+
+
+def running() -> dict[str | None, list[Job]]:
+    """By the name of their host. There are as many as there are busy workers."""
+    found = defaultdict(list)
+    for model in job_models():
+        for job in model._default_manager.filter(status=JobStatus.RUNNING).order_by("pk"):
+            found[job.host].append(job)
+    return dict(found)
 
 
 def retry_parked(model_label: str | None = None, job_id: int | None = None) -> int:

@@ -16,7 +16,7 @@ from redis import RedisError
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.outcomes import done_lately
 from tournaments.jobs.routing import Fleet
-from tournaments.operations.backlog import backlogs, retry_parked, troubles
+from tournaments.operations.backlog import backlogs, retry_parked, running, troubles
 from tournaments.operations.metrics import ArenaMetrics
 from tournaments.players.authentication import staff_required
 from tournaments.players.models import Token
@@ -46,6 +46,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "redis_is_down": not minutes,
         "queues": [(each, last_minute[each.queue], last_hour[each.queue]) for each in queues],
         "troubles": troubles(fleet),
+        "running": sorted(running().items(), key=lambda pair: pair[0] or ""),
         "parked": sum(each.jobs[JobStatus.PARKED] for each in queues),
         "free_bytes": free,
         "disk_is_low": free < LOW_DISK_BYTES,

@@ -1,3 +1,4 @@
+import socket
 from datetime import timedelta
 
 import pytest
@@ -8,13 +9,14 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.cast import GAME, active_version, ladder_match, program
 from tests.support.hosts import a_host, rewritten
-from tournaments.jobs.leases import work_on
+from tournaments.jobs.leases import claim, work_on
 from tournaments.jobs.models import Host
 from tournaments.jobs.redis_client import redis_client
 from tournaments.matches.models import Match
 from tournaments.players.models import Token
 from tournaments.submissions.models import Submission
 from tournaments.submissions.uploads import submit
+from tournaments.tables.models import Table
 
 SECRET = "sixteen-letters-or-more"
 
@@ -28,7 +30,9 @@ def trouble(ladder, owner, rival):
     ladder_match(ladder, own, rewritten(active_version(rival, "rusty"), "rust", ["rand"]))
     parked, stuck, done = (ladder_match(ladder, own, other).pk for _ in range(3))
     Match.objects.filter(pk=parked).update(status="parked", attempts=8, error="OSError: no luck")
-    Match.objects.filter(pk=stuck).update(status="running", due_at=Now() - timedelta(minutes=1))
+    Match.objects.filter(pk=stuck).update(
+        status="running", host="attic", due_at=Now() - timedelta(minutes=1)
+    )
     Match.objects.update(created_at=Now() - timedelta(minutes=5))
 
     def finish(lease):
@@ -54,6 +58,27 @@ def test_staff_see_what_is_wrong_and_why(trouble, staff, client_of):
     for words in ("OSError: no luck", "&lt;b&gt;no", "python, rust with rand", "stuck", "silent"):
         assert words in page
     assert "5 min" in page
+    assert "held by attic" in page
+
+
+def test_running_jobs_are_listed_by_host(ladder, owner, rival, staff, client_of):
+    match = ladder_match(ladder, active_version(owner), active_version(rival))
+    claim(Match, match.pk)
+    listed = client_of(staff).get("/operations/").text.partition("Running now")[2]
+    assert socket.gethostname() in listed
+    assert str(match) in listed
+
+
+def test_a_table_has_waited_since_its_last_move(owner, staff, client_of):
+    Table.objects.create(player=owner, game=GAME, players=2, seat=0, queue="tables")
+    Table.objects.update(
+        created_at=Now() - timedelta(days=1), moved_at=Now() - timedelta(minutes=1)
+    )
+    assert (
+        59
+        < samples(client_of(staff).get("/metrics"))["arena_longest_wait_seconds", "tables"]
+        < 3600
+    )
 
 
 def test_staff_retry_one_parked_job_or_all(trouble, staff, client_of):
