@@ -35,6 +35,13 @@ def known_migrations() -> Migrations:
     return set(MigrationLoader(None).disk_migrations)
 
 
+def table_names() -> list[str]:
+    """The arena's own. They are found by name, as they may be those of a newer release."""
+    apps = {app for app, _ in applied_migrations()}
+    prefixes = tuple(f"{app}_" for app in [*apps, "django"])
+    return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
+
+
 def require_not_newer() -> None:
     if applied_migrations() - known_migrations():
         raise SchemaError(
@@ -72,10 +79,17 @@ def alone() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_FOLDER.path / "migrate.lock", mode=0o600):
             yield
-        return
+    else:
+        with advisory_lock(ADVISORY_LOCK):
+            yield
+
+
+@contextmanager
+def advisory_lock(key: int) -> Iterator[None]:
+    """PostgreSQL frees it if this process dies."""
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        cursor.execute("SELECT pg_advisory_lock(%s)", [key])
         try:
             yield
         finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [key])

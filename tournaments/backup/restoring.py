@@ -1,35 +1,56 @@
 """Restoring a backup. It is one transaction, so a failure at any point changes nothing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import Timeout
+from django.db.models.functions import Now
+from django.utils import timezone
 
 from tournaments import migrating
 from tournaments.backup import archive
 from tournaments.backup.archive import BackupError, Manifest
+from tournaments.backup.pausing import sole_transaction
+from tournaments.backup.saving import save
 from tournaments.backup.tables import Table, tables_after
+from tournaments.jobs.leases import ONE_ATTEMPT_FEWER
+from tournaments.jobs.models import Host, JobStatus, job_models
 
 FILLED_BY_MIGRATING = {"django_migrations", "django_content_type", "auth_permission"}
 
 
-def restore(path: Path, *, replace: bool = False) -> Manifest:
-    with archive.open_verified(path) as (zipped, manifest), _unused(), migrating.alone():
+@dataclass(frozen=True)
+class Restored:
+    manifest: Manifest
+    replaced: Path | None  # the backup of what the database held before
+
+
+def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Restored:
+    """What can be refused is refused before a running arena is paused."""
+    with archive.open_verified(path) as (zipped, manifest):
         tables = _tables_of(manifest)
-        # SQLite changes tables inside a transaction only if its checks were off before it began.
-        with connection.constraint_checks_disabled(), transaction.atomic():
-            _drop_tables(replace)
-            _create_tables(set(manifest.migrations))
-            _load(zipped, tables)
-            migrating.migrate()
-        return manifest
+        if not replace:
+            _require_empty()
+        with sole_transaction():
+            if not replace:
+                _require_empty()  # still
+            replaced = _save_replaced() if save_first and _holds_an_arena() else None
+            try:
+                _drop_tables()
+                _create_tables(set(manifest.migrations))
+                _load(zipped, tables)
+                migrating.migrate()
+                _forget_workers()
+            except BaseException:
+                if replaced:
+                    replaced.unlink()
+                raise
+    return Restored(manifest, replaced)
 
 
 def _tables_of(manifest: Manifest) -> list[Table]:
@@ -45,48 +66,41 @@ def _tables_of(manifest: Manifest) -> list[Table]:
     )
 
 
-@contextmanager
-def _unused() -> Iterator[None]:
-    """A running arena would write what it remembers of the old data into the new."""
-    in_use = BackupError(
-        f"An arena is running on {migrating.database_name()}. Stop it and its workers, restore, "
-        "and start them again; or restore into another ARENA_DATA or DATABASE_URL."
-    )
-    if connection.vendor == "sqlite":
-        try:
-            held = settings.DATA_FOLDER.serving_lock().acquire()
-        except Timeout:
-            raise in_use from None
-        with held:
-            yield
-        return
+def _holds_an_arena() -> bool:
     with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
-            "AND application_name = current_setting('application_name') AND pid != pg_backend_pid()"
+        for name in set(migrating.table_names()) - FILLED_BY_MIGRATING:
+            cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(name)} LIMIT 1")
+            if cursor.fetchall():
+                return True
+    return False
+
+
+def _require_empty() -> None:
+    if _holds_an_arena():
+        raise BackupError(
+            f"There is an arena in {migrating.database_name()} already. To put the backup's in "
+            "its place, add --replace. What it holds now is then saved first, as another backup."
         )
-        if cursor.fetchone():
-            raise in_use
-    yield
 
 
-def _drop_tables(replace: bool) -> None:
-    """They are found by name, as they may be those of a newer release."""
-    apps = {app for app, _ in migrating.applied_migrations()}
-    prefixes = tuple(f"{app}_" for app in [*apps, "django"])
-    names = [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
+def _save_replaced() -> Path:
+    name = f"replaced-{timezone.now():%Y-%m-%d-%H%M%S-%f}.backup"
+    path: Path = settings.DATA_FOLDER.path / name
+    try:
+        save(path)
+    except (BackupError, migrating.SchemaError, DatabaseError) as error:
+        raise BackupError(
+            f"Nothing was changed, as the arena that is there now could not be saved. "
+            f"{str(error).rstrip('.')}. To erase it unsaved, add --no-save."
+        ) from None
+    return path
+
+
+def _drop_tables() -> None:
     cascade = "" if connection.vendor == "sqlite" else " CASCADE"
     with connection.cursor() as cursor:
-        for name in names:
-            table = connection.ops.quote_name(name)
-            if not replace and name not in FILLED_BY_MIGRATING:
-                cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
-                if cursor.fetchall():
-                    raise BackupError(
-                        f"There is an arena in {migrating.database_name()} already. To erase it "
-                        "for the backup's, add --replace; `arena backup` can save it first."
-                    )
-            cursor.execute(f"DROP TABLE {table}{cascade}")
+        for name in migrating.table_names():
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(name)}{cascade}")
 
 
 def _create_tables(migrations: migrating.Migrations) -> None:
@@ -116,3 +130,12 @@ def _load(zipped: ZipFile, tables: list[Table]) -> None:
     with connection.cursor() as cursor:
         for sql in connection.ops.sequence_reset_sql(no_style(), [each.model for each in tables]):
             cursor.execute(sql)
+
+
+def _forget_workers() -> None:
+    """A worker may still have a lease that the backup has too. Hosts that are up report again."""
+    Host.objects.all().delete()
+    for model in job_models():
+        model._default_manager.filter(status=JobStatus.RUNNING).update(
+            status=JobStatus.WAITING, lease=None, attempts=ONE_ATTEMPT_FEWER, due_at=Now()
+        )

@@ -62,6 +62,9 @@ def _write_table(zipped: ZipFile, table: Table) -> TableEntry:
 @contextmanager
 def _snapshot() -> Iterator[None]:
     """Every read inside sees the database as the first one did. Writers do not wait."""
+    if connection.in_atomic_block:  # a restore's, which has no writer beside it
+        yield
+        return
     with connection.cursor() as cursor:
         cursor.execute(BEGIN_SNAPSHOT[connection.vendor])
         try:

@@ -29,20 +29,26 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(help="A file that `arena backup` made.")],
     replace: Annotated[
-        bool, typer.Option("--replace", help="Erase the arena that the database holds now.")
+        bool, typer.Option("--replace", help="Replace the arena that the database holds now.")
     ] = False,
+    save_first: Annotated[
+        bool, typer.Option("--save/--no-save", help="First save it, in the data folder.")
+    ] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Load a backup into the database of ARENA_DATA or DATABASE_URL."""
+    """Load a backup into the database of ARENA_DATA or DATABASE_URL. The arena may be running."""
     with _database() as database:
         from tournaments.backup import restore as load
 
-        manifest = load(file, replace=replace)
+        restored = load(file, replace=replace, save_first=save_first)
+    manifest, replaced = restored.manifest, restored.replaced
     sentence = (
         f"Restored {manifest.rows:,} rows, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC, "
-        f"into {database}. Start `arena serve` on it."
+        f"into {database}. If the arena is running, it carries on by itself."
     )
-    _report(file, manifest, as_json, sentence)
+    if replaced:
+        sentence += f"\nWhat it held before is saved in {replaced}"
+    _report(file, manifest, as_json, sentence, replaced=replaced and str(replaced))
 
 
 @contextmanager
@@ -64,6 +70,6 @@ def _database() -> Iterator[str]:
         refuse(f"Nothing was changed, as {database_name()} gave an error: {words}")
 
 
-def _report(file: Path, manifest: "Manifest", as_json: bool, sentence: str) -> None:
+def _report(file: Path, manifest: "Manifest", as_json: bool, sentence: str, **more: object) -> None:
     facts = {"file": str(file), "made_at": manifest.made_at.isoformat(), "rows": manifest.rows}
-    typer.echo(json.dumps(facts) if as_json else printable(sentence))
+    typer.echo(json.dumps(facts | more) if as_json else printable(sentence))

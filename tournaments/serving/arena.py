@@ -1,21 +1,23 @@
 """`arena serve` and `arena worker`."""
 
 import logging
+import math
 import shutil
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import httpx
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from filelock import FileLock, Timeout
 
 from tournaments.migrating import SchemaError, require_up_to_date
-from tournaments.serving import services
+from tournaments.serving import restore_watch, services
 from tournaments.serving.first_start import prepare_database
 from tournaments.serving.health import database_problem, redis_problem
-from tournaments.serving.supervisor import Supervisor
+from tournaments.serving.supervisor import Service, Supervisor
 
 logger = logging.getLogger(__name__)
 
@@ -31,26 +33,52 @@ def serve(host: str, port: int, matches_at_once: int | None) -> None:
         if settings.PRIVATE_REDIS:
             _start_private_redis(supervisor)
         _require_redis()
-        _get_ready(prepare_database)
-        supervisor.start(
-            services.web(listener), services.scheduler(), *services.workers(matches_at_once)
-        )
-        local_url = _local_url(listener)
-        if not supervisor.run_until(lambda: _is_healthy(local_url), START_SECONDS):
-            raise CannotStartError("The web server did not start. Its own words are above.")
-        url = settings.PUBLIC_URL or local_url
-        print(f"Monkey Arena is running at {url}/ (Ctrl-C stops it)", flush=True)
-        supervisor.run()
+        members: list[Service] = [
+            services.web(listener),
+            services.scheduler(),
+            *services.workers(matches_at_once),
+        ]
+        _run(supervisor, prepare_database, members, partial(_announce, supervisor, listener))
     print("Monkey Arena has stopped.", file=sys.stderr)
 
 
 def work(matches_at_once: int | None) -> None:
-    _get_ready(require_up_to_date)
-    _require_redis()
+    def check() -> None:
+        require_up_to_date()
+        _require_redis()
+
+    announce = partial(print, "Workers are starting (Ctrl-C stops them)", flush=True)
     with Supervisor() as supervisor:
-        supervisor.start(*services.workers(matches_at_once))
-        print("Workers are starting (Ctrl-C stops them)", flush=True)
-        supervisor.run()
+        _run(supervisor, check, services.workers(matches_at_once), announce)
+
+
+def _run(
+    supervisor: Supervisor,
+    see_to_tables: Callable[[], None],
+    members: Sequence[Service],
+    announce: Callable[[], None],
+) -> None:
+    """No process outlives a restore, so none can remember anything of the data that it replaced."""
+    for name in settings.UNKNOWN_VARIABLES:
+        logger.warning("%s is no setting, and has no effect. docs/settings.md lists them.", name)
+    must_wait = restore_watch.is_under_way()
+    while True:
+        if must_wait:
+            logger.warning("This host is paused until `arena restore` has ended.")
+            supervisor.run_until(restore_watch.is_over, math.inf)
+        watch = _get_ready(see_to_tables)
+        with supervisor.until_paused(watch, *members):
+            announce()
+            supervisor.run()
+        must_wait = True
+
+
+def _announce(supervisor: Supervisor, listener: socket.socket) -> None:
+    local_url = _local_url(listener)
+    if not supervisor.run_until(lambda: _is_healthy(local_url), START_SECONDS):
+        raise CannotStartError("The web server did not start. Its own words are above.")
+    url = settings.PUBLIC_URL or local_url
+    print(f"Monkey Arena is running at {url}/ (Ctrl-C stops it)", flush=True)
 
 
 def _own_data_folder() -> FileLock:
@@ -93,13 +121,13 @@ def _start_private_redis(supervisor: Supervisor) -> None:
         raise CannotStartError(f"Redis did not start. See {settings.DATA_FOLDER.path}/redis.log.")
 
 
-def _get_ready(see_to_tables: Callable[[], None]) -> None:
-    for name in settings.UNKNOWN_VARIABLES:
-        logger.warning("%s is no setting, and has no effect. docs/settings.md lists them.", name)
+def _get_ready(see_to_tables: Callable[[], None]) -> Service:
+    """Gives the watch over the tables as they then are."""
     if problem := database_problem():
         raise CannotStartError(f"{_one_line(problem)}. Check DATABASE_URL.")
     try:
         see_to_tables()
+        return restore_watch.watch()
     except SchemaError as error:
         raise CannotStartError(error) from None
     except DatabaseError as error:
@@ -107,7 +135,6 @@ def _get_ready(see_to_tables: Callable[[], None]) -> None:
             f"The database cannot be set up: {_one_line(str(error))}. "
             "Check that the user of DATABASE_URL owns it, and that its disk has room."
         ) from None
-    connection.close()
 
 
 def _require_redis() -> None:

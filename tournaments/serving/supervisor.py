@@ -5,8 +5,8 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 0.1
 RESTART_SECONDS = 2  # between two starts of one service
 STOP_SECONDS = 10
+PAUSE_SIGNAL = signal.SIGUSR1
 # With this, the kernel stops a program should its parent be killed outright.
 TETHER = ["setpriv", "--pdeathsig", "TERM", "--"]
 
@@ -59,6 +60,10 @@ class StopRequestedError(Exception):
     """Ctrl-C, or a signal with the same meaning."""
 
 
+class PauseRequestedError(Exception):
+    """A service has sent PAUSE_SIGNAL."""
+
+
 class Child:
     def __init__(self, service: Service) -> None:
         self.service = service
@@ -81,23 +86,30 @@ class Supervisor:
     def __init__(self) -> None:
         self._stages: list[list[Child]] = []
         self._stop_requested = False
+        self._pause_requested = False
 
     def __enter__(self) -> Self:
         for stop_signal in STOP_SIGNALS:
             signal.signal(stop_signal, self._request_stop)
+        signal.signal(PAUSE_SIGNAL, self._request_pause)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
-        for stage in reversed(self._stages):
-            for child in stage:
-                child.process.terminate()
-            deadline = time.monotonic() + STOP_SECONDS
-            for child in stage:
-                child.reap(max(0, deadline - time.monotonic()))
+        while self._stages:
+            self._stop_last_stage()
         return kind is StopRequestedError
 
     def start(self, *services: Service) -> None:
         self._stages.append([Child(service) for service in services])
+
+    @contextmanager
+    def until_paused(self, *services: Service) -> Iterator[None]:
+        """A stage that a pause stops, which ends the block. The earlier stages go on."""
+        self.start(*services)
+        with suppress(PauseRequestedError):
+            yield
+        self._stop_last_stage()
+        self._pause_requested = False
 
     def run_until(self, is_ready: Callable[[], bool], seconds: float) -> bool:
         """Keep the services up until they are ready. False if the time runs out first."""
@@ -116,6 +128,8 @@ class Supervisor:
         time.sleep(TICK_SECONDS)
         if self._stop_requested:
             raise StopRequestedError
+        if self._pause_requested:
+            raise PauseRequestedError
         for stage in self._stages:
             for index, child in enumerate(stage):
                 code = child.process.poll()
@@ -124,5 +138,16 @@ class Supervisor:
                     child.reap(0)
                     stage[index] = Child(child.service)
 
+    def _stop_last_stage(self) -> None:
+        stage = self._stages.pop()
+        for child in stage:
+            child.process.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        for child in stage:
+            child.reap(max(0, deadline - time.monotonic()))
+
     def _request_stop(self, *_: object) -> None:
         self._stop_requested = True
+
+    def _request_pause(self, *_: object) -> None:
+        self._pause_requested = True

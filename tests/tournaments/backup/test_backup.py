@@ -7,12 +7,12 @@ import threading
 from contextlib import closing
 from zipfile import ZipFile
 
-import psycopg
 import pytest
 from django.apps import apps
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import JSONField, QuerySet, Value
 
 from tests.support.arena import ARENA
@@ -26,11 +26,6 @@ from tournaments.matches.models import Match, SeatLog
 from tournaments.players.models import ClassList, Player, Token
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture
-def file(tmp_path):
-    return tmp_path / "arena.backup"
 
 
 @pytest.fixture
@@ -98,8 +93,9 @@ def test_an_arena_moves_to_the_other_database_and_back_unchanged(
     with pytest.raises(BackupError, match="add --replace"):
         restore(file)
     assert Player.objects.filter(username="latecomer")
-    restore(file, replace=True)
+    replaced = restore(file, replace=True).replaced
     assert all_rows() == before
+    assert b"latecomer" in ZipFile(replaced).read(archive.member("players_player"))
     assert Player.objects.create_user("next").pk > max(
         row["id"] for row in before["players.Player"]
     )
@@ -141,6 +137,7 @@ def test_a_failed_backup_leaves_the_last_one_and_no_other_file_is_replaced(file,
 def test_a_damaged_or_newer_backup_changes_nothing(owner, file):
     save(file)
     good, before = file.read_bytes(), all_rows()
+    saved = set(settings.DATA_FOLDER.path.glob("*.backup"))
     players = archive.member("players_player")
     inside = good.index(players.encode()) + len(players) + 40
     for damaged in (good[:-100], good[:inside] + b"rot" + good[inside + 3 :], b"", b"a letter"):
@@ -157,6 +154,18 @@ def test_a_damaged_or_newer_backup_changes_nothing(owner, file):
         with pytest.raises(BackupError, match=words):
             restore(rewritten(file, change), replace=True)
     assert all_rows() == before
+    assert set(settings.DATA_FOLDER.path.glob("*.backup")) == saved
+
+
+def test_an_arena_that_cannot_be_saved_is_not_replaced(file):
+    save(file)
+    Player.objects.create_user("latecomer")
+    migrations = MigrationRecorder(connection)
+    migrations.record_applied("jobs", "9999_of_a_newer_release")
+    with pytest.raises(BackupError, match=r"could not be saved\. A newer release.*--no-save"):
+        restore(file, replace=True)
+    assert Player.objects.exists()
+    migrations.record_unapplied("jobs", "9999_of_a_newer_release")
 
 
 def test_a_backup_of_an_older_schema_comes_through_the_migrations(file, elsewhere, tmp_path):
@@ -164,17 +173,8 @@ def test_a_backup_of_an_older_schema_comes_through_the_migrations(file, elsewher
     with closing(sqlite3.connect(tmp_path / "other/arena.sqlite3")) as old, old:
         old.execute("INSERT INTO django_content_type VALUES (900, 'since dropped', 'old', 'row')")
     elsewhere("backup", file)
-    restore(file, replace=True)
+    Player.objects.create_user("unwanted")
+    assert restore(file, replace=True, save_first=False).replaced is None
     kept = {"id": 900, "app_label": "old", "model": "row"}
     assert kept in all_rows()["contenttypes.ContentType"]
     assert not Player.objects.exists()
-
-
-def test_a_running_arena_is_not_restored_over(file):
-    save(file)
-    if settings.ON_POSTGRESQL:
-        running = psycopg.connect(**connection.get_connection_params())
-    else:
-        running = settings.DATA_FOLDER.serving_lock()
-    with running, pytest.raises(BackupError, match="Stop it and its workers"):
-        restore(file, replace=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -96,3 +97,26 @@ def test_staff_set_up_a_double_elimination_and_watch_workers_finish_it(arena, pa
 def test_a_new_arena_plays_its_house_cup(arena):
     eventually(lambda: arena.api("tournaments/house-cup").json()["status"] == "finished")
     assert arena.api("tournaments/house-cup").json()["matches"]
+
+
+def test_a_running_arena_is_restored_and_carries_on(arena, tmp_path):
+    def played():
+        return arena.sql("SELECT count(*) FROM matches_match WHERE status = 'done'")
+
+    rename = "UPDATE brackets_tournament SET name = '{}' WHERE slug = 'house-cup'".format
+    arena.sql(rename("Before"))
+    arena.command("backup", file := tmp_path / "arena.backup")
+    arena.sql(rename("After"))
+    processes = [each for each in arena.processes() if each.name() == "arena-scheduler"]
+
+    result = arena.command("restore", file, "--replace", "--json")
+    assert result.returncode == 0, result.stderr
+    with ZipFile(json.loads(result.stdout)["replaced"]) as replaced:
+        assert b'"After"' in replaced.read("tables/brackets_tournament.jsonl")
+    assert [each.is_running() for each in processes] == [False]
+    restored = played()
+    assert arena.api("tournaments/house-cup").json()["name"] == "Before"
+    arena.sql("UPDATE ladders_rating SET owed = 5")  # in case the ladders have come to rest
+    arena.sql("UPDATE ladders_ladder SET revision = revision + 1")
+    eventually(lambda: played() > restored)
+    assert "Traceback" not in arena.output

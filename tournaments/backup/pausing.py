@@ -1,0 +1,128 @@
+"""How a restore gets the database to itself.
+
+It holds a lock that every host watches. A host that sees it stops its processes, and starts new
+ones when the lock is free. Nothing rests on their good will, though: work that has read the old
+data has a connection open, and no such connection is left when the tables are replaced.
+"""
+
+import fcntl
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from django.db import OperationalError, connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
+
+from tournaments import migrating
+from tournaments.backup.archive import BackupError
+
+ADVISORY_LOCK = int.from_bytes(b"restore")
+PATIENCE_SECONDS = 20  # a host's processes have 10 to stop in
+RETRY_SECONDS = 0.2
+# One that waits for its turn to migrate or restore has read nothing yet.
+OTHER_CONNECTIONS = """
+FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()
+AND application_name = current_setting('application_name')
+AND wait_event IS DISTINCT FROM 'advisory'
+"""
+
+
+def is_restoring() -> bool:
+    if connection.vendor == "postgresql":
+        return not _ask(f"SELECT pg_try_advisory_xact_lock_shared({ADVISORY_LOCK})")
+    try:
+        with _folder_locked(fcntl.LOCK_SH | fcntl.LOCK_NB):
+            return False
+    except BlockingIOError:
+        return True
+
+
+def tables_made_at() -> datetime:
+    """Every restore changes it, so it also tells a host that was cut off for the whole of one."""
+    first = MigrationRecorder(connection).migration_qs.earliest("pk")
+    return first.applied  # type: ignore[no-any-return]
+
+
+@contextmanager
+def sole_transaction() -> Iterator[None]:
+    """The arena is paused from before it begins until after it ends."""
+    # SQLite changes tables inside a transaction only if its checks were off before it began.
+    if connection.vendor == "sqlite":
+        with _sqlite_to_itself(), connection.constraint_checks_disabled(), transaction.atomic():
+            yield
+    else:
+        with _postgresql_to_itself():
+            yield
+
+
+@contextmanager
+def _sqlite_to_itself() -> Iterator[None]:
+    connection.close()  # or it would keep an earlier restore waiting
+    with _folder_locked(fcntl.LOCK_EX), migrating.alone():
+        if not _in_time(_shut_others_out):
+            raise BackupError(
+                f"Another program has {migrating.database_name()} open, so nothing was changed. "
+                "Let it finish or close it, and restore again."
+            )
+        try:
+            yield
+        finally:
+            connection.close()
+
+
+def _shut_others_out() -> bool:
+    """SQLite grants this only to its one connection, and opens no other until that is closed."""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA busy_timeout = 0")
+            cursor.execute("PRAGMA locking_mode = EXCLUSIVE")
+            cursor.execute("BEGIN EXCLUSIVE")
+            cursor.execute("COMMIT")
+    except OperationalError:
+        connection.close()
+        return False
+    return True
+
+
+@contextmanager
+def _folder_locked(how: int) -> Iterator[None]:
+    """Unlike a lock file, the folder has the right owner whoever restores."""
+    folder = os.open(Path(connection.settings_dict["NAME"]).parent, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, how)
+        yield
+    finally:
+        os.close(folder)
+
+
+@contextmanager
+def _postgresql_to_itself() -> Iterator[None]:
+    """A host that is frozen or gone is cut off, as its connections could stay open for hours."""
+    cut_off = f"SELECT count(pg_terminate_backend(pid)) {OTHER_CONNECTIONS}"
+    with migrating.advisory_lock(ADVISORY_LOCK), migrating.alone():
+        if not _in_time(lambda: not _ask(f"SELECT count(*) {OTHER_CONNECTIONS}")):
+            _ask(cut_off)
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(f"SET LOCAL lock_timeout = '{PATIENCE_SECONDS}s'")
+            for table in migrating.table_names():
+                cursor.execute(f"LOCK TABLE {connection.ops.quote_name(table)}")
+            _ask(cut_off)  # whoever connects from now on can read only what the restore leaves
+            yield
+
+
+def _in_time(succeeds: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not succeeds():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(RETRY_SECONDS)
+    return True
+
+
+def _ask(question: str) -> object:
+    with connection.cursor() as cursor:
+        cursor.execute(question)
+        return cursor.fetchone()[0]
