@@ -21,7 +21,7 @@ used_if = "marbles"
 [build]
 compiler = "cp"
 script = '''
-if grep broken "$ENTRY"; then exit 1; fi
+if grep -m1 {refuses} "$ENTRY"; then exit 1; fi
 grep dubious "$ENTRY" || true
 cp "$ENTRY" "$OUT/bot.py"
 '''
@@ -32,11 +32,13 @@ environment = {{ PYTHONPATH = "{{kit}}" }}
 """
 
 
-def define_toy(folder: Path, monkeypatch, *, version="echo 1.0", marbles="echo 2.0"):
+def define_toy(
+    folder: Path, monkeypatch, *, version="echo 1.0", marbles="echo 2.0", refuses="broken"
+):
     """Each call is as if on another machine. A probe of "false" finds nothing."""
     home = folder / f"languages-{len(list(folder.glob('languages-*')))}"
     (home / "toy").mkdir(parents=True)
-    (home / "toy.toml").write_text(TOY.format(version=version, marbles=marbles))
+    (home / "toy.toml").write_text(TOY.format(version=version, marbles=marbles, refuses=refuses))
     (home / "toy" / "main.toy").write_bytes(toy().files["main.toy"])
     monkeypatch.setenv("ARENA_LANGUAGES", str(home))
     return home

@@ -13,7 +13,7 @@ from engine.formats.setup import MAX_ENTRANTS
 from tournaments.brackets.field import deadline_with, gather
 from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
 from tournaments.players.models import Player
-from tournaments.players.names import HOUSE
+from tournaments.players.names import DELETED, HOUSE
 from tournaments.submissions.models import Bot
 
 
@@ -109,13 +109,15 @@ def enter_players(
         tournament.log.create(actor=staff, text=f"Entered {who}.")
 
 
-def take_out(tournament: Tournament, actor: Player, bot: Bot) -> None:
-    """No other bot of its owner's steps in by itself."""
+def take_out(
+    tournament: Tournament, actor: Player, bot: Bot, *, may_be_replaced: bool = False
+) -> None:
+    """Unless it `may_be_replaced`, no other bot of its owner's steps in by itself."""
     with before_the_start(tournament):
-        field = gather(tournament)
-        if bot not in (entrant.bot for entrant in field.entrants + field.unready):
+        if bot not in gather(tournament).bots:
             raise ValidationError(f"{bot} is not entered.")
-        tournament.admissions.filter(player=bot.owner_id).update(automatic=False)
+        if not may_be_replaced:
+            tournament.admissions.filter(player=bot.owner_id).update(automatic=False)
         tournament.entrants.filter(bot=bot).delete()
         tournament.log.create(actor=actor, text=f"Withdrew {bot}.")
 
@@ -154,6 +156,8 @@ def _add(tournament: Tournament, bots: Sequence[Bot]) -> None:
     for bot in bots:
         if bot.game != tournament.game:
             raise ValidationError(f"{bot} does not play {tournament.get_game_display()}.")
+        if bot.owner.username.startswith(DELETED):
+            raise ValidationError(f"{bot} belongs to a deleted account, so it cannot play.")
     new = [Entrant(tournament=tournament, bot=bot) for bot in bots]
     Entrant.objects.bulk_create(new, ignore_conflicts=True)
     if tournament.entrants.count() > MAX_ENTRANTS:

@@ -14,7 +14,7 @@ from tournaments.jobs.models import JobStatus
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
-from tournaments.submissions.models import Submission
+from tournaments.submissions.models import Bot, Submission
 
 
 @dataclass
@@ -26,9 +26,14 @@ class Field:
     checks: list[Submission]  # unfinished, and able to change the above
 
     @property
+    def bots(self) -> list[Bot]:
+        """All that are entered, with a working version or not."""
+        return [entrant.bot for entrant in self.entrants + self.unready]
+
+    @property
     def players(self) -> list[Player]:
         """All who are entered, with a working bot or not."""
-        owners = {entrant.bot.owner for entrant in self.entrants + self.unready}
+        owners = {bot.owner for bot in self.bots}
         return self.without_bot + [owner for owner in owners if not owner.is_house]
 
 
@@ -51,7 +56,8 @@ class _Uploads:
             ends = deadline_with(tournament, extensions.get(bot.owner_id))
             if ends is None or upload.created_at <= ends:
                 self.by_bot[bot.pk].append(upload)
-                self.by_owner[bot.owner_id].append(upload)
+                if not bot.retired:
+                    self.by_owner[bot.owner_id].append(upload)
 
     def counted(self, uploads: list[Submission]) -> Submission | None:
         """The latest that has passed. Later ones whose check is still to end are noted."""

@@ -7,6 +7,7 @@ free claims it. One that no host can run gets no message until one can.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from time import time
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -25,16 +26,24 @@ VERSIONS_OF = {
 class Need(NamedTuple):
     language: str
     libraries: frozenset[str] | None  # unknown until its check has passed
+    failed_on: frozenset[str]  # the keys of the hosts that have just failed to build it
 
     @classmethod
-    def of(cls, language: str, libraries: Iterable[str] | None) -> "Need":
-        return cls(language, None if libraries is None else frozenset(libraries))
+    def of(
+        cls, language: str, libraries: Iterable[str] | None, failures: dict[str, Any] | None
+    ) -> "Need":
+        failed_on = frozenset(key for key, one in (failures or {}).items() if one["until"] > time())
+        return cls(language, None if libraries is None else frozenset(libraries), failed_on)
 
     def __str__(self) -> str:
+        if self.failed_on:
+            return f"a {self.language} compiler that works (the hosts' logs say what failed)"
         extras = " and ".join(sorted(self.libraries or ()))
         return f"{self.language} with {extras}" if extras else self.language
 
     def is_met_by(self, host: Host) -> bool:
+        if host.key.hex in self.failed_on:
+            return False
         return host.has(self.language) and host.libraries(self.language) >= (
             self.libraries or frozenset()
         )
@@ -44,10 +53,11 @@ def needs_of(jobs: QuerySet[Any]) -> defaultdict[int, frozenset[Need]]:
     """By job."""
     needs = defaultdict[int, frozenset[Need]](frozenset)
     if path := VERSIONS_OF.get(jobs.model._meta.label):
-        rows = jobs.order_by().values_list("pk", f"{path}__language", f"{path}__source__libraries")
-        for job_id, language, libraries in rows:
+        facts = ["language", "source__libraries", "source__build_failures"]
+        rows = jobs.order_by().values_list("pk", *(f"{path}__{fact}" for fact in facts))
+        for job_id, language, libraries, failures in rows:
             if language:
-                needs[job_id] |= {Need.of(language, libraries)}
+                needs[job_id] |= {Need.of(language, libraries, failures)}
     return needs
 
 

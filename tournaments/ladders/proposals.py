@@ -54,7 +54,7 @@ def propose(
     rows = ladder.ratings.playing().values_list(
         *("original", "version", "version__bot__owner", "version__bot__owner__username"),
         *("elo", "error", "margin", "games", "vague", "owed", "pace"),
-        *("version__language", "version__source__libraries"),
+        *("version__language", "version__source__libraries", "version__source__build_failures"),
     )
     candidates, contenders, untried = {}, {}, set()
     needs = {}

@@ -1,11 +1,15 @@
 from collections.abc import Iterable
 
+from django.db import transaction
+
 from engine.referee import Limits
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.models import Ladder, LadderStatus, Rating
+from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
+from tournaments.submissions.models import Version
 from tournaments.submissions.venues import Venue
 
 
@@ -24,3 +28,16 @@ class Ladders(Venue):
             status__in=[*UNDER_WAY, JobStatus.PARKED],
             seats__version__bot__owner=owner,
         ).values_list("seats__version", flat=True)
+
+    def drop(self, version: Version) -> None:
+        """Its forfeits would say nothing of its strength, so none is played, even in a final."""
+        ladders = Ladder.objects.filter(game=version.bot.game).exclude(status=LadderStatus.CLOSED)
+        for ladder in ladders:
+            enter_new_versions(ladder)
+            with transaction.atomic():
+                ladder.lock()
+                finalist = ladder.ratings.filter(version=version, entered=True)
+                if ladder.status == LadderStatus.CLOSING and finalist.update(entered=False):
+                    ladder.revise()
+        own = Match.objects.under_way().filter(queue=Queue.LADDERS, seats__version=version)
+        Match.objects.filter(pk__in=list(own.values_list("pk", flat=True))).cancel()

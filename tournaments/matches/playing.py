@@ -18,6 +18,7 @@ from tournaments.celery import app
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match, Records, Seat, SeatLog
+from tournaments.submissions.building import playable
 
 Ranks = list[list[list[int]]]  # by deal, leg and contender
 
@@ -36,7 +37,7 @@ def play(
     play_deals = partial(
         play_match,
         GAMES[match.game],
-        [Contender(str(seat.version.bot), seat.version.source.program()) for seat in seats],
+        [Contender(str(seat.version.bot), playable(seat.version)) for seat in seats],
         seed=bytes.fromhex(match.seed),
         limits=match.limits,
         launcher=sandbox(),

@@ -1,7 +1,10 @@
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from tournaments.jobs.admin import JobAdmin
 from tournaments.read_only_admin import ReadOnly
+from tournaments.submissions import checks
 from tournaments.submissions.models import Bot, Submission, Version
 
 
@@ -18,7 +21,13 @@ class VersionAdmin(ReadOnly, admin.ModelAdmin[Version]):
     list_filter = ["status", "bot__game"]
     list_select_related = ["bot__owner"]
     readonly_fields = ["bot", "number", "source", "created_at"]
-    search_fields = ["bot__name", "bot__owner__username"]
+    search_fields = ["bot__name", "bot__owner__username", "reason"]
+    actions = ["check_again"]
+
+    @admin.action(description="Check the selected rejected versions again")
+    def check_again(self, request: HttpRequest, versions: QuerySet[Version]) -> None:
+        count = sum(map(checks.check_again, versions))
+        self.message_user(request, f"{count} rejected versions will be checked again.")
 
 
 @admin.register(Submission)

@@ -170,6 +170,6 @@ def delete_source(
 
 @router.post(f"{BOT}/retire", response={204: None}, summary="Retire a bot")
 def retire(request: HttpRequest, game: str, owner: str, name: str) -> Status[None]:
-    """It leaves the ladders, and your count of bots, until its next upload."""
+    """It leaves the ladders, your count of bots, and the tournaments that have not started."""
     retiring.retire_bot(find_bot(game, owner, name), signed_in_player(request))
     return Status(204, None)

@@ -15,6 +15,7 @@ from tournaments.jobs.leases import Lease
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.sandbox import sandbox
+from tournaments.submissions.building import built
 from tournaments.submissions.models import BUILD_FAILURE, Bot, Submission, Version, VersionStatus
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
 from tournaments.submissions.venues import open_limits
@@ -34,7 +35,7 @@ def check(lease: Lease[Submission]) -> None:
         return
     version = lease.job.version
     try:
-        program = version.source.program()
+        program = built(version)
     except BuildError as error:
         with lease.finishing():
             _conclude(version, reason=f"{BUILD_FAILURE}: {error}", log=error.words)
@@ -71,6 +72,21 @@ def record_verdict(version: Version, *, reason: str, log: str) -> None:
     )
     if not reason:
         activate_latest(version.bot)
+
+
+@transaction.atomic
+def check_again(version: Version) -> bool:
+    """For staff, if it was rejected. Its last upload keeps its time, and so its deadlines."""
+    lock_bots_of(version.bot.owner_id)
+    rejected = Version.objects.filter(pk=version.pk, status=VersionStatus.REJECTED)
+    if not rejected.update(status=VersionStatus.CHECKING, reason=""):
+        return False
+    last = version.submissions.latest("pk")
+    version.submissions.filter(pk=last.pk).update(
+        status=JobStatus.WAITING, lease=None, attempts=0, due_at=Now(), finished_at=None
+    )
+    announce(last)
+    return True
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from tournaments.players.authentication import signed_in_player
-from tournaments.submissions import quotas, retiring
+from tournaments.submissions import quotas, retiring, venues
 from tournaments.submissions.forms import DeletionForm
 from tournaments.submissions.lookups import find_bot
 
@@ -18,12 +18,13 @@ LARGEST_SHOWN = 50
 @login_required
 def limits(request: HttpRequest) -> HttpResponse:
     player = signed_in_player(request)
+    bots, entries = player.bots.filter(retired=False), venues.entries(player)
     context = {
         "upload_share": quotas.uploads(player),
         "bot_share": quotas.bots(player),
         "storage_share": quotas.storage(player),
         "storage_mb": settings.STORAGE_MB_PER_PLAYER,
-        "bots": player.bots.filter(retired=False).order_by("game", "name"),
+        "bots": [(bot, entries[bot]) for bot in bots.order_by("game", "name")],
         "deletable": retiring.deletable_versions(player)[:LARGEST_SHOWN],
     }
     return render(request, "submissions/limits.html", context)
@@ -32,9 +33,11 @@ def limits(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def retire(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
-    bot = find_bot(game, owner, name)
-    retiring.retire_bot(bot, signed_in_player(request))
-    messages.success(request, f"{bot} is retired. Its results stay, and an upload brings it back.")
+    bot, player = find_bot(game, owner, name), signed_in_player(request)
+    left = venues.entries(player)[bot]
+    retiring.retire_bot(bot, player)
+    done = f"retired, and withdrawn from {', '.join(left)}" if left else "retired"
+    messages.success(request, f"{bot} is {done}. Its results stay, and an upload brings it back.")
     return redirect("limits")
 
 

@@ -9,7 +9,7 @@ from engine.languages import languages
 from engine.programs import Program
 from engine.sandbox.script import Outcome
 from tournaments.jobs.models import Job, JobQuerySet
-from tournaments.jobs.toolchains import runnable
+from tournaments.jobs.toolchains import builder, runnable
 from tournaments.players.models import Player, Visitor
 from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
 
@@ -44,6 +44,19 @@ class Bot(models.Model):
         """Whether the visitor may read this bot's source, its logs and whatever quotes them."""
         return visitor.is_staff or visitor.pk == self.owner_id
 
+    def version_that_stopped_building(self) -> "Version | None":
+        """Until a newer one plays."""
+        stopped = Q(reason__startswith=STOPPED_BUILDING)
+        versions = self.versions.filter(stopped | Q(status=VersionStatus.ACTIVE)).defer("log")
+        newest = versions.order_by("number").last()
+        return newest if newest and newest.failed_to_build else None
+
+
+def forfeiting(why: str) -> Program:
+    """Takes the seat of a version that cannot play, so that the others can. `why` is its log."""
+    program = Program({"main.py": f"raise SystemExit({why!r})".encode()}, "main.py")
+    return builder().build(program)
+
 
 class Source(models.Model):
     """A bot's files. They live in the database so that workers need no shared disk."""
@@ -51,6 +64,7 @@ class Source(models.Model):
     digest = models.CharField(max_length=64, primary_key=True)
     archive = models.BinaryField()  # empty once every version with this content is deleted
     libraries = models.JSONField(null=True, help_text="Those that it passed its check with.")
+    build_failures = models.JSONField(null=True, help_text="By host, those of the last minutes.")
 
     def __str__(self) -> str:
         return self.digest
@@ -61,6 +75,8 @@ class Source(models.Model):
 
     def program(self) -> Program:
         """Ready to run on this worker, which may have to build it first. Never in a transaction."""
+        if not self.archive:
+            return forfeiting("This version's source was deleted, so it forfeits.")
         return runnable(self.unpacked(), self.libraries, BuildStore(self))
 
 
@@ -97,6 +113,7 @@ class VersionStatus(models.TextChoices):
 
 
 BUILD_FAILURE = "build"  # stands in a reason where the kind of a fault would
+STOPPED_BUILDING = f"{BUILD_FAILURE}: It passed its check, but no longer builds"
 PASSED = [VersionStatus.ACTIVE, VersionStatus.RETIRED]
 
 

@@ -10,18 +10,19 @@ from django.db.models.functions import Length
 from tournaments.players.models import Player
 from tournaments.submissions.models import Bot, Source, Version, VersionStatus
 from tournaments.submissions.uploads import lock_bots_of
-from tournaments.submissions.venues import needed_versions
+from tournaments.submissions.venues import needed_versions, withdraw_bot
 
 
-@transaction.atomic
 def retire_bot(bot: Bot, player: Player) -> None:
-    """It leaves the ladders until its next upload, or until its owner goes back to a version."""
+    """It leaves the ladders until its next upload, and the tournaments that have not started."""
     if player.pk != bot.owner_id:
         raise PermissionDenied("Only a bot's owner can retire it.")
-    lock_bots_of(bot.owner_id)
-    bot.retired = True
-    bot.save(update_fields=["retired"])
-    bot.versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
+    withdraw_bot(bot)
+    with transaction.atomic():
+        lock_bots_of(bot.owner_id)
+        bot.retired = True
+        bot.save(update_fields=["retired"])
+        bot.versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
 
 
 def deletable_versions(owner: Player) -> QuerySet[Version]:

@@ -3,15 +3,13 @@
 import time
 
 from engine.games import GAMES, State
-from engine.programs import Program
 from engine.referee import Limits, live
 from tournaments.jobs.leases import Lease, LeaseLostError
 from tournaments.jobs.messages import queue_length
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.sandbox import sandbox
-from tournaments.jobs.toolchains import builder
 from tournaments.ladders.models import Ladder
-from tournaments.submissions.models import Source
+from tournaments.submissions.building import playable
 from tournaments.tables.bell import Wait
 from tournaments.tables.models import Table
 
@@ -24,7 +22,7 @@ SHARE_SECONDS = 2.0  # after which bots that are still moving make way for anoth
 def sit(lease: Lease[Table], wait: Wait) -> None:
     table = lease.job
     opponents = table.opponents.select_related("version__source")
-    programs = {opponent.seat: _program(opponent.version.source) for opponent in opponents}
+    programs = {opponent.seat: playable(opponent.version) for opponent in opponents}
     with live.seated(
         GAMES[table.game],
         programs,
@@ -43,13 +41,6 @@ def sit(lease: Lease[Table], wait: Wait) -> None:
             table = later
     with lease.finishing():
         pass  # every move is stored already
-
-
-def _program(source: Source) -> Program:
-    """A source may be deleted while a table is idle. Its bot then forfeits, so the game can end."""
-    if source.archive:
-        return source.program()
-    return builder().build(Program({"main.py": b""}, "main.py"))
 
 
 def _limits(game: str) -> Limits:
