@@ -1,24 +1,28 @@
 """The one source of chance. docs/records.md specifies it, so that anyone can check a deal."""
 
-from collections.abc import Iterator
-from itertools import count
+from functools import cache
 
 
-def ordering(seed: bytes, label: str, size: int) -> Iterator[int]:
-    """Yield 0 to size − 1 (at most 256 numbers) in a uniformly random order, as far as is asked.
+def ordering(seed: bytes, label: str, size: int) -> list[int]:
+    """0 to size − 1 in a uniformly random order: that in which the blocks first name them."""
+    named: dict[int, None] = {}
+    block = 0
+    while len(named) < size:
+        named |= dict.fromkeys(block_of_numbers(seed, label, size, block))
+        block += 1
+    return list(named)
 
-    Numbers come in the order in which a stream of keyed hashes first names them.
-    """
+
+def block_of_numbers(seed: bytes, label: str, size: int, block: int) -> bytes:
+    """The numbers below `size` (at most 256) that one keyed hash names, with their repeats."""
     import hashlib  # slow to load, and most bots never need it
 
-    fair_bytes = 256 - 256 % size  # the bytes from here up would favour the low numbers
-    named = [False] * size
-    left = size
-    for block in count():
-        for byte in hashlib.blake2b(f"{label} {block}".encode(), key=seed).digest():
-            if byte < fair_bytes and not named[number := byte % size]:
-                named[number] = True
-                yield number
-                left -= 1
-                if not left:
-                    return
+    remainders, unfair = _byte_tables(size)
+    digest = hashlib.blake2b(f"{label} {block}".encode(), key=seed).digest()
+    return digest.translate(remainders, unfair)
+
+
+@cache
+def _byte_tables(size: int) -> tuple[bytes, bytes]:
+    """The number that each byte names, and the top bytes, which would favour the low numbers."""
+    return bytes(byte % size for byte in range(256)), bytes(range(256 - 256 % size, 256))

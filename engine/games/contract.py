@@ -41,6 +41,10 @@ class State(ABC):
     def view(self, seat: int) -> View:
         """The position as this seat knows it. Later moves do not change the view."""
 
+    def glance(self, seat: int) -> View:
+        """The view, to be read before the next move. A game may spare itself the copying."""
+        return self.view(seat)
+
     @abstractmethod
     def events(self, seat: int, since: int = 0) -> Sequence[Event]:
         """One event for each action from index `since` on, as this seat saw it."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import tee
 from typing import Protocol
 
-from ..chance import ordering
+from ..chance import block_of_numbers
 from ..contract import RulesError
 
 MONKEY = "monkey"
@@ -18,6 +18,7 @@ CHIP_COUNTS = {
     "dingo": 9,
     MONKEY: 10,
 }
+EMPTY_BAG = dict.fromkeys(CHIP_COUNTS, 0)
 CHIPS = [(animal, copy) for animal, total in CHIP_COUNTS.items() for copy in range(total)]
 
 
@@ -33,31 +34,44 @@ class SeededDraws:
     """Each turn has its own ordering of all the chips, and skips those that are not in the bag.
 
     So a turn is about as lucky in every leg of a deal, however differently the earlier turns went.
+    A turn needs only the start of its ordering, so that is worked out as far as it is drawn.
     """
 
     def __init__(self, seed: bytes) -> None:
         self._seed = seed
         self._turn: int | None = None
-        self._order: Iterator[int] = iter(())
         self._bag_at_start: Mapping[str, int] = {}
+        self._drawn: tuple[int, ...] = ()
+        self._blocks = 0
+        self._numbers: Iterator[int] = iter(())  # the rest of the latest block
 
     def next_chip(self, turn: int, bag: dict[str, int]) -> str:
         if turn != self._turn:
-            self._turn = turn
-            self._order = ordering(self._seed, f"cheeky-monkey turn {turn}", len(CHIPS))
-            self._bag_at_start = bag.copy()
-        for number in self._order:
-            animal, copy = CHIPS[number]
-            # A bag with n chips of an animal is taken to hold its first n copies.
-            if copy < self._bag_at_start[animal]:
-                return animal
-        raise RulesError("The bag is empty.")
+            self._turn, self._bag_at_start = turn, bag.copy()
+            self._drawn, self._blocks = (), 0
+            self._open_block()
+        while True:
+            for number in self._numbers:
+                animal, copy = CHIPS[number]
+                # A bag with n chips of an animal is taken to hold its first n copies.
+                if copy < self._bag_at_start[animal] and number not in self._drawn:
+                    self._drawn += (number,)
+                    return animal
+            if bag == EMPTY_BAG:
+                raise RulesError("The bag is empty.")
+            self._open_block()
 
     def copy(self) -> "SeededDraws":
         twin = SeededDraws(self._seed)
         twin._turn, twin._bag_at_start = self._turn, self._bag_at_start
-        self._order, twin._order = tee(self._order)
+        twin._drawn, twin._blocks = self._drawn, self._blocks
+        self._numbers, twin._numbers = tee(self._numbers)
         return twin
+
+    def _open_block(self) -> None:
+        label = f"cheeky-monkey turn {self._turn}"
+        self._numbers = iter(block_of_numbers(self._seed, label, len(CHIPS), self._blocks))
+        self._blocks += 1
 
 
 class RecordedDraws:

@@ -5,11 +5,12 @@ from typing import NotRequired, Self, TypedDict
 
 from ..contract import IllegalActionError, State
 from ..ranking import competition_ranks
-from .chips import CHIP_COUNTS, MONKEY, Draws
+from .chips import CHIP_COUNTS, EMPTY_BAG, MONKEY, Draws
 
 MAX_TURNS = 500  # seats that never stop would play for ever
 
 STACK_ACTIONS = {animal: f"stack {animal}" for animal in CHIP_COUNTS}
+STACKED_ANIMALS = {action: animal for animal, action in STACK_ACTIONS.items()}
 
 
 class CheekyMonkeyView(TypedDict):
@@ -60,16 +61,14 @@ class CheekyMonkeyState(State):
             self._draw(event)
         elif action == "stop":
             self.stopped = True
+        elif action in STACKED_ANIMALS:
+            self._stack(STACKED_ANIMALS[action])
         elif action == "tuck":
             self._tuck()
         else:
-            verb, _, target = action.partition(" ")
-            if verb == "stack":
-                self._stack(target)
-            elif verb == "steal":
-                event["chip"] = self._take_top_chip(int(target))
-            else:
-                event["chip"] = self._swap(int(target))
+            verb, _, rival = action.partition(" ")
+            take = self._take_top_chip if verb == "steal" else self._swap
+            event["chip"] = take(int(rival))
         self.actions.append(action)
         self._events.append(event)
         self._legal = None
@@ -98,15 +97,22 @@ class CheekyMonkeyState(State):
         self.actions = [event["action"] for event in events]
         self.chance = [event["chip"] for event in events if event["action"] == "draw"]
 
-    def view(self, seat: int) -> CheekyMonkeyView:
+    def glance(self, seat: int) -> CheekyMonkeyView:
         return {
             "seat": seat,
             "turns": self.turns,
-            "bag": self.bag.copy(),
-            "stacks": list(map(list.copy, self.stacks)),
-            "front": self.front.copy(),
+            "bag": self.bag,
+            "stacks": self.stacks,
+            "front": self.front,
             "stopped": self.stopped,
         }
+
+    def view(self, seat: int) -> CheekyMonkeyView:
+        view = self.glance(seat)
+        view["bag"] = self.bag.copy()
+        view["stacks"] = list(map(list.copy, self.stacks))
+        view["front"] = self.front.copy()
+        return view
 
     def events(self, seat: int, since: int = 0) -> list[CheekyMonkeyEvent]:
         return self._events[since:]
@@ -126,7 +132,7 @@ class CheekyMonkeyState(State):
     def _gathering_actions(self) -> tuple[str, ...]:
         if not self.front:
             return () if self.over else ("draw",)
-        legal: tuple[str, ...] = ("draw", "stop") if any(self.bag.values()) else ("stop",)
+        legal: tuple[str, ...] = ("stop",) if self.bag == EMPTY_BAG else ("draw", "stop")
         may_swap = self.stealable == MONKEY and self.actions[-1] == "draw"
         for rival, stack in enumerate(self.stacks):
             if stack and rival != self.seat:
@@ -186,4 +192,4 @@ class CheekyMonkeyState(State):
         self.stealable = None
         self.turns += 1
         self.seat = (self.seat + 1) % self.players
-        self.over = self.turns >= MAX_TURNS or not any(self.bag.values())
+        self.over = self.turns >= MAX_TURNS or self.bag == EMPTY_BAG

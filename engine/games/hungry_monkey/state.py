@@ -121,20 +121,27 @@ class HungryMonkeyState(State):
         public = list(map(as_seen_by_rivals, events))
         self._events = [list(events if other == seat else public) for other in range(self.players)]
 
-    def view(self, seat: int) -> HungryMonkeyView:
+    def glance(self, seat: int) -> HungryMonkeyView:
         return {
             "seat": seat,
             "turns": self.turns,
-            "hand": self.hands[seat].copy(),
-            "pile": self.pile.copy(),
+            "hand": self.hands[seat],
+            "pile": self.pile,
             "top": top_animal(self.pile),
-            "discards": self.discards.copy(),
+            "discards": self.discards,
             "draw_pile": len(self.draw_pile),
             "hand_sizes": list(map(len, self.hands)),
-            "rows": list(map(list.copy, self.known_rows[seat])),
-            "out": self.out.copy(),
+            "rows": self.known_rows[seat],
+            "out": self.out,
             "effect": self.effect,
         }
+
+    def view(self, seat: int) -> HungryMonkeyView:
+        view = self.glance(seat)
+        for key in ("hand", "pile", "discards", "out"):
+            view[key] = view[key].copy()
+        view["rows"] = list(map(list.copy, view["rows"]))
+        return view
 
     def events(self, seat: int, since: int = 0) -> list[HungryMonkeyEvent]:
         return self._events[seat][since:]

@@ -1,10 +1,11 @@
 from collections import Counter
 from hashlib import blake2b
-from itertools import islice
 
-from engine.games import GAMES
+import pytest
+
+from engine.games import GAMES, RulesError
 from engine.games.chance import ordering
-from engine.games.cheeky_monkey.chips import CHIP_COUNTS, SeededDraws
+from engine.games.cheeky_monkey.chips import CHIP_COUNTS, CHIPS, SeededDraws
 
 from .playing import play, seed
 
@@ -16,14 +17,24 @@ def chi_square(counts, expected):
 def test_an_ordering_is_derived_as_the_docs_say():
     stream = b"".join(blake2b(b"label %d" % block, key=seed(7)).digest() for block in range(50))
     first_namings = dict.fromkeys(byte % 52 for byte in stream if byte < 208)
-    assert list(ordering(seed(7), "label", 52)) == list(first_namings)
+    assert ordering(seed(7), "label", 52) == list(first_namings)
 
 
 def test_the_worked_example_in_the_docs_holds():
-    assert list(islice(ordering(seed(0), "cheeky-monkey turn 0", 52), 3)) == [0, 33, 38]
+    assert ordering(seed(0), "cheeky-monkey turn 0", 52)[:3] == [0, 33, 38]
     state = play(GAMES["cheeky-monkey"].deal(2, seed(0)), "draw", "draw", "draw")
     assert state.chance == ["elephant", "dingo", "dingo"]
     assert GAMES["hungry-monkey"].deal(2, seed(0)).chance[:7] == ["M", "2", "6", "5", "7", "9", "1"]
+
+
+def test_a_turn_draws_the_whole_bag_by_its_ordering_and_so_does_a_copy():
+    draws, bag = SeededDraws(seed(7)), CHIP_COUNTS.copy()
+    for number in ordering(seed(7), "cheeky-monkey turn 3", 52):
+        animal, _ = CHIPS[number]
+        assert draws.copy().next_chip(3, bag) == draws.next_chip(3, bag) == animal
+        bag[animal] -= 1
+    with pytest.raises(RulesError, match="The bag is empty"):
+        draws.next_chip(3, bag)
 
 
 def test_every_order_is_equally_likely():

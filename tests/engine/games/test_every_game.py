@@ -103,6 +103,12 @@ def test_later_moves_change_no_view_or_event_already_given(game, players):
 
 
 @every_table
+def test_a_glance_shows_what_a_view_does(game, players):
+    for state in random_steps(game.deal(players, seed(0)), 0):
+        assert json.dumps(state.glance(state.seat)) == json.dumps(state.view(state.seat))
+
+
+@every_table
 def test_every_seat_gets_one_event_for_each_action(game, players):
     state = random_game(game, players, 0)
     for seat in range(players):
