@@ -56,7 +56,7 @@ class Bot:
         seat, outbox = self._seat, self._outbox
         events = state.events(seat, self._events_told)
         self._events_told = at = len(state.actions)
-        outbox.append(protocol.Turn(state.view(seat), events, legal, connection.clock.time_ms))
+        outbox.append(protocol.Turn(state.glance(seat), events, legal, connection.clock.time_ms))
         messages = protocol.encode_lines(outbox)
         outbox.clear()
         self.decisions += 1
@@ -81,9 +81,9 @@ class Bot:
         self.faults.append(FaultReport(fault.kind, deal, leg, at, fault.explanation, log_end))
         self.kill()
 
-    def end_game(self, state: State, ranks: list[int]) -> None:
+    def end_game(self, state: State, ranks: list[int], scores: list[int] | None) -> None:
         events = state.events(self._seat, self._events_told)
-        self._outbox.append(protocol.End(events, ranks, state.scores()))
+        self._outbox.append(protocol.End(events, ranks, scores))
 
     def end_leg(self) -> None:
         """End the process, since it could remember the deals in the next leg."""

@@ -47,7 +47,7 @@ class Opponents:
     def end(self, state: State, faults: list[FaultMark]) -> None:
         ranks = rank_faults_last(state.ranks(), [fault.seat for fault in faults])
         for bot in self.bots.values():
-            bot.end_game(state, ranks)
+            bot.end_game(state, ranks, state.scores())
             bot.end_leg()
 
 

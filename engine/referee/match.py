@@ -16,7 +16,6 @@ from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
 from engine.referee.notes import MoveNote
 from engine.referee.scoring import final_ranks, game_scores
-from engine.referee.seeds import bot_seed
 from engine.referee.table import play_game
 from engine.sandbox import Launcher
 
@@ -82,22 +81,15 @@ def play_match(
         for bot in bots:
             cleanup.callback(bot.kill)
         for leg, deal in _schedule(bots, range(first_deal, first_deal + deals)):
-            seated = _rotate(bots, leg)
-            state, marks = play_game(game, seated, seed=seed, deal=deal, leg=leg, limits=limits)
-            record = GameRecord.of(
-                game,
-                state,
-                deal=deal,
-                leg=leg,
-                bots=_rotate(names, leg),
-                bot_seeds=[bot_seed(seed, deal, seat) for seat in range(len(bots))],
-                faults=marks,
+            seated, seat_names = _rotate(bots, leg), _rotate(names, leg)
+            record = play_game(
+                game, seated, seat_names, seed=seed, deal=deal, leg=leg, limits=limits
             )
             records.append(record)
             ranks.setdefault(deal, []).append(_rotate(final_ranks(record), -leg))
             if on_game:
                 on_game(record)
-            if marks and stop_at_first_fault:
+            if record.faults and stop_at_first_fault:
                 break
     seconds = time.perf_counter() - began
 

@@ -64,4 +64,4 @@ def _answers(bot: Bot, record: GameRecord, seat: int, limits: Limits) -> Iterato
                 return
         state.apply(recorded)
     bot.pause()
-    bot.end_game(state, final_ranks(record))
+    bot.end_game(state, final_ranks(record), state.scores())

@@ -3,20 +3,28 @@
 import random
 from collections.abc import Sequence
 
-from engine.games.contract import Game, State
-from engine.records import FaultMark
+from engine.games.contract import Game
+from engine.records import FaultMark, GameRecord
 from engine.referee import protocol, seeds
 from engine.referee.bot import Bot
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultError
-from engine.referee.scoring import rank_faults_last
+from engine.referee.scoring import final_ranks
 
 
 def play_game(
-    game: Game, bots: Sequence[Bot], *, seed: bytes, deal: int, leg: int, limits: Limits
-) -> tuple[State, list[FaultMark]]:
+    game: Game,
+    bots: Sequence[Bot],
+    names: list[str],
+    *,
+    seed: bytes,
+    deal: int,
+    leg: int,
+    limits: Limits,
+) -> GameRecord:
     """Play a deal with the bots in this seat order. They are all paused when it returns."""
     state = game.deal(len(bots), seeds.deal_seed(seed, deal))
+    bot_seeds = [seeds.bot_seed(seed, deal, seat) for seat in range(len(bots))]
     marks = []
     stand_ins: dict[int, random.Random] = {}  # for the seats whose bots have failed
 
@@ -26,8 +34,7 @@ def play_game(
             stand_ins[seat] = seeds.stand_in(seed, deal, seat)
         else:
             bot.notes.deal, bot.notes.leg = deal, leg
-            bot_seed = seeds.bot_seed(seed, deal, seat)
-            bot.start_game(protocol.start(game, len(bots), seat, bot_seed, limits))
+            bot.start_game(protocol.start(game, len(bots), seat, bot_seeds[seat], limits))
 
     running = bots[0]
     while not state.over:
@@ -50,8 +57,11 @@ def play_game(
                 stand_ins[seat] = seeds.stand_in(seed, deal, seat)
     running.pause()
 
-    ranks = rank_faults_last(state.ranks(), stand_ins)
+    record = GameRecord.of(
+        game, state, deal=deal, leg=leg, bots=names, bot_seeds=bot_seeds, faults=marks
+    )
+    ranks = final_ranks(record)
     for seat, bot in enumerate(bots):
         if seat not in stand_ins:
-            bot.end_game(state, ranks)
-    return state, marks
+            bot.end_game(state, ranks, record.scores)
+    return record
