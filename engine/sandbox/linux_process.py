@@ -12,16 +12,18 @@ from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
+from io import FileIO
 from pathlib import Path
 from subprocess import Popen
 
 from engine.sandbox.process import Activity
 
 PIPE_BYTES = 16 * resource.getpagesize()  # all that a pipe holds, so one read empties it
+SHORT_BYTES = 256  # enough for most replies, and much quicker to allocate than room for any
 # Where in the kernel a thread waits for a pipe, or for an event loop's next event.
 INPUT_WAITS = (b"pipe_read", b"ep_poll", b"epoll_wait")
 # The lines of /proc/PID/status that count memory which the kernel cannot simply drop.
-MEMORY_LINES = re.compile(rb"^(?:RssAnon|RssShmem|VmPTE|VmSwap):\s+(\d+) kB", re.MULTILINE)
+MEMORY_LINES = re.compile(rb"\n(?:RssAnon|RssShmem|VmPTE|VmSwap):\s+(\d+) kB")
 INODE_BYTES = 1024  # what an empty file costs the kernel
 
 
@@ -42,7 +44,10 @@ class LinuxProcess:
         self.exited = os.pidfd_open(pid)  # readable once the last thread has ended
         cleanup.callback(os.close, self.exited)
         self._tmp = tmp
-        self._unread = array("i", [0])
+        # The bot's end of its input is never read here: polling it is quicker than counting.
+        far_end = os.open(f"/proc/self/fd/{self.stdin}", os.O_RDONLY)
+        cleanup.callback(os.close, far_end)
+        self._input = _poller(far_end)
         self._anything = _poller(self.stdout, self.stderr, self.exited)
         self._output = _poller(self.stdout)
         self._only_output = [(self.stdout, select.POLLIN)]
@@ -55,18 +60,24 @@ class LinuxProcess:
     def send(self, data: bytes) -> bytes:
         try:
             return data[os.write(self.stdin, data) :]
-        except (BlockingIOError, BrokenPipeError):
+        except BlockingIOError:
             return data
 
     def unread(self) -> int:
-        fcntl.ioctl(self.stdin, termios.FIONREAD, self._unread)
-        return self._unread[0]
+        if not self._input.poll(0):
+            return 0
+        count = array("i", [0])
+        fcntl.ioctl(self.stdin, termios.FIONREAD, count)
+        return count[0]
 
     def prompt_output(self, ms: int, size: int) -> bytes | None:
         ready = self._anything.poll(ms)
-        if ready == self._only_output:
-            return os.read(self.stdout, size)
-        return b"" if ready else None
+        if ready != self._only_output:
+            return b"" if ready else None
+        output = os.read(self.stdout, SHORT_BYTES)
+        if len(output) == SHORT_BYTES:
+            output += self.read_output(size - SHORT_BYTES)
+        return output
 
     def wait(self, ms: int) -> bool:
         ready = dict(self._anything.poll(ms))
@@ -121,9 +132,13 @@ def folder_bytes(folder: int) -> int:
 
 
 def read_threads(pid: int, name: str) -> Iterator[bytes]:
-    for thread in Path(f"/proc/{pid}/task").iterdir():
-        with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
-            yield (thread / name).read_bytes()
+    """A file of each thread in /proc. It is read often, and pathlib would double the cost."""
+    for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
+        with (
+            suppress(FileNotFoundError, ProcessLookupError),  # it has just ended
+            FileIO(f"/proc/{pid}/task/{thread}/{name}") as file,
+        ):
+            yield file.readall()
 
 
 def stat_fields(stat: bytes) -> list[bytes]:

@@ -11,6 +11,7 @@ from engine.referee.faults import FaultError
 from engine.referee.log import HEAD_BYTES, TAIL_BYTES, Log
 from engine.referee.notes import Notebook
 from engine.sandbox import Sandbox
+from engine.sandbox.linux_process import SHORT_BYTES
 
 from .cast import AMPLE, SEED, bot, faults, first_fault, house, logged, play
 
@@ -91,6 +92,7 @@ def test_a_reply_may_be_written_in_many_ways(on_turn):
         r"""b'{"x": ' + b'[' * 15000 + b'\n'""",
         r"reply[:-1] + b' ' * 20000 + b'\n'",
         "reply * 2",
+        rf"reply[:-1].ljust({SHORT_BYTES - 1}) + b'\n' + reply",
         "reply + b'x'",
     ],
 )
