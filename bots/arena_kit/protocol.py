@@ -5,6 +5,7 @@ import os
 import random
 import stat
 import sys
+from functools import lru_cache
 from io import BufferedWriter
 
 from .turn import Chooser, Event, Turn
@@ -20,18 +21,15 @@ def run(choose: Chooser) -> None:
     events: list[Event] = []
     with _take_standard_output() as replies:
         for line in sys.stdin.buffer:
-            message = json.loads(line)
+            message = json.loads(line.decode())
             if message["type"] == "start":
                 game, events = message["game"], []
                 random.seed(message["bot_seed"])
             elif message["type"] == "turn":
                 events += message["events"]
                 turn = Turn(game, message["view"], message["legal"], events, message["time_ms"])
-                reply = {"action": turn.put_to(choose)}
-                if turn.note:
-                    reply["note"] = turn.note
-                replies.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
-                replies.write(b"\n")
+                action = turn.put_to(choose)
+                replies.write(_reply(action, turn.note))
                 replies.flush()
 
 
@@ -39,6 +37,12 @@ def divert_prints() -> None:
     """Under a referee, send `print` to the log. Scripts, tests and notebooks keep their output."""
     if sys.stdout and sys.stdout is sys.__stdout__ and _is_pipe(STDIN) and _is_pipe(STDOUT):
         sys.stdout = sys.stderr
+
+
+@lru_cache(256)  # most replies are repeats, and to encode one takes longer than a simple bot's move
+def _reply(action: str, note: str) -> bytes:
+    reply = {"action": action, "note": note} if note else {"action": action}
+    return json.dumps(reply, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
 def _is_pipe(descriptor: int) -> bool:
