@@ -1,6 +1,8 @@
+from base64 import b64decode
+
 import pytest
 
-from engine.records import FaultMark, replay
+from engine.records import FaultMark, GameRecord, replay
 from tests.engine.replay.games import CHEEKY, HUNGRY, record_of
 from tournaments.matches import packing
 from tournaments.matches.models import Records
@@ -30,6 +32,18 @@ def test_records_come_back_whole_and_in_order_and_one_by_one(game, monkeypatch):
     assert list(packed) == records
     assert [packed.game(record.deal, record.leg) for record in records] == records
     assert packed.game(3, 1) is None
+
+
+def test_records_stored_in_the_first_format_still_open():
+    first_format = b64decode(
+        "AZLEMkJaaDkxQVkmU1mqLIJxAAAGGgAABHgAAAogADEMANPSMg65YCDitb4u5IpwoSFUWQTikcSGQlpoOTFBWS"
+        "ZTWelirTcAAEDbgAAQEAZ4EAAKL+/cKiAAdRFP1RkbTU0ZAeoZqDRTaRhBmkaAyXtKtLWQyT6AkdzIKKKarNgo"
+        "koPMPPDDIgGAG4GNCmrVpbIt1vf5684JRLRcDJZE6RLjDD4MBNopdrwYjDPRjSi6aNS9fxdyRThQkOlirTc="
+    )
+    record = GameRecord(1, "cheeky-monkey", 2, ["seal"], ["stop"], [1, 2], [3, 0], deal=0, leg=0)
+    packed = Records(packed=first_format).read()
+    assert list(packed) == [packed.game(0, 0)] == [record]
+    assert packed.outcomes() == stored([record]).read().outcomes()
 
 
 def test_another_format_is_not_misread():
