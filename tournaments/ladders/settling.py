@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
-from importlib import import_module
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -31,7 +30,6 @@ def settle_if_due(ladder: Ladder) -> None:
     """One fit at a time, however many results are waiting for it."""
     due = ladder.row.filter(revision__gt=F("settled_revision"), settle_after__lte=Now())
     if due.update(settle_after=Now() + LONGEST_FIT):
-        import_module("engine.rating.fit")  # slow the first time, which earns no rest
         started = time.monotonic()
         fitted = settle(ladder)
         rest = timedelta(seconds=REST_PER_FIT * (time.monotonic() - started) if fitted else 0)
@@ -43,7 +41,7 @@ def settle(ladder: Ladder) -> bool:
 
     False means that a large correction is still being counted, and there was no fit.
     """
-    from engine.rating.fit import fit  # only the process that fits pays for loading scipy
+    from engine.rating.fit import fit  # only the worker that fits pays for loading scipy
 
     stale = ladder.rated.filter(stale=True)
     for _ in range(RECOUNTS_PER_SETTLE):

@@ -1,8 +1,13 @@
+import os
+from importlib import import_module
+from typing import Any
+
+from celery.signals import worker_init
 from django.db.models import F
 
 from tournaments.celery import app
 from tournaments.jobs.leases import work_on
-from tournaments.jobs.queues import Queue
+from tournaments.jobs.queues import CHORES, Queue
 from tournaments.ladders.lifecycle import close_finished_finals
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.results import count_result
@@ -26,3 +31,12 @@ def tend_ladders() -> None:
     close_finished_finals()
     for ladder in Ladder.objects.filter(revision__gt=F("settled_revision")):
         settle_if_due(ladder)
+
+
+@worker_init.connect
+def _load_the_fit(sender: Any, **_: object) -> None:
+    """Before the worker for chores forks its pool, or each process would load its own scipy."""
+    if CHORES in sender.app.amqp.queues.consume_from:
+        # By default its threads spin after each call, for longer than a small ladder's fit takes.
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+        import_module("engine.rating.fit")
