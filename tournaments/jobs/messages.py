@@ -13,8 +13,7 @@ from kombu.exceptions import OperationalError
 from tournaments.celery import app
 from tournaments.jobs.hosts import THIS_HOST
 from tournaments.jobs.leases import MOST_ATTEMPTS
-from tournaments.jobs.models import Job, JobStatus, job_models
-from tournaments.jobs.queues import Queue
+from tournaments.jobs.models import UNDER_WAY, Job, JobStatus, job_models
 from tournaments.jobs.routing import Fleet, needs_of, own_lane
 
 logger = logging.getLogger(__name__)
@@ -23,13 +22,15 @@ DELIVERY_TIME = timedelta(seconds=5)
 MOST_RESENT_AT_ONCE = 500
 
 
-def announce(job: Job) -> None:
-    """Send the job's message once its row is committed, and so visible to workers."""
+def announce(*jobs: Job) -> None:
+    """Send messages once these rows, all of one model, are committed and so visible to workers."""
 
     def send() -> None:
-        needs = needs_of(type(job)._default_manager.filter(pk=job.pk))[job.pk]
-        for lane in Fleet().lanes(job.queue, needs):
-            _send(job.queue, lane, [job.pk])
+        rows = type(jobs[0])._default_manager.filter(pk__in=[job.pk for job in jobs])
+        needs, fleet = needs_of(rows), Fleet()
+        for job in jobs:
+            for lane in fleet.lanes(job.queue, needs[job.pk]):
+                _send(job.queue, lane, [job.pk])
 
     transaction.on_commit(send, robust=True)
 
@@ -38,9 +39,11 @@ def sweep() -> None:
     """Take jobs back from workers that went silent, and replace the messages that Redis lost."""
     fleet = Fleet()
     for model in job_models():
-        _expire_leases(model)
-        for queue in Queue:
-            _resend(model, queue, fleet)
+        overdue = model._default_manager.filter(status__in=UNDER_WAY, due_at__lte=Now())
+        if queues := set(overdue.order_by().values_list("queue", flat=True).distinct()):
+            _expire_leases(model)
+            for queue in queues:
+                _resend(model, queue, fleet)
 
 
 def queue_length(queue: str) -> int:
@@ -61,7 +64,7 @@ def _expire_leases(model: type[Job]) -> None:
         expired.filter(attempts__lt=MOST_ATTEMPTS).update(status=JobStatus.WAITING, **release)
 
 
-def _resend(model: type[Job], queue: Queue, fleet: Fleet) -> None:
+def _resend(model: type[Job], queue: str, fleet: Fleet) -> None:
     waiting = model._default_manager.filter(status=JobStatus.WAITING, queue=queue)
     oldest_first = waiting.order_by("due_at", "pk").annotate(overdue=Q(due_at__lte=Now()))
     overdue = dict(oldest_first.values_list("pk", "overdue"))

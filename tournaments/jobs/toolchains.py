@@ -59,17 +59,21 @@ def runnable(program: Program, needs: Collection[str] | None, store: Store) -> P
     slug = program.language
     language = languages().get(slug)
     toolchain = language and builder().toolchain(language)
-    others = Host.objects.working().exclude(key=hosts.THIS_HOST)
-    elsewhere = (host.libraries(slug) for host in others if host.has(slug))
     if not language or not toolchain:
-        if any(libraries >= set(needs or ()) for libraries in elsewhere):
+        if any(libraries >= set(needs or ()) for libraries in _elsewhere(slug)):
             raise BetterElsewhereError
         raise NotInstalledError(f"No worker has {slug}. `arena doctor` says how to install it.")
 
     wanted = language.libraries_used(program.files) if needs is None else set(needs)
     if lacking := wanted - toolchain.libraries.keys():
-        if any(libraries & wanted > wanted - lacking for libraries in elsewhere):
+        if any(libraries & wanted > wanted - lacking for libraries in _elsewhere(slug)):
             raise BetterElsewhereError
         if needs is not None:
             raise NotInstalledError(f"No worker has {', '.join(sorted(lacking))} any more.")
     return builder().build(program, store)
+
+
+def _elsewhere(language: str) -> list[frozenset[str]]:
+    """The libraries of each other host that has the language."""
+    others = Host.objects.working().exclude(key=hosts.THIS_HOST)
+    return [host.libraries(language) for host in others if host.has(language)]

@@ -22,20 +22,29 @@ RECOUNTED_AT_ONCE = 100  # new results wait for no longer than these take
 @transaction.atomic
 def rate_match(match: Match) -> None:
     """Rate a finished match on its ladder, unless it has been."""
-    ladder = match.ladder
-    assert ladder is not None
-    ladder.lock()
-    seats = list(match.seats.select_related("version__bot__owner"))
+    if sums := take_result(match):
+        sums.save()
+
+
+def take_result(match: Match) -> "Sums | None":
+    """`rate_match` for a caller with more to add: it saves the sums, in the same transaction.
+
+    There are none unless the result counts.
+    """
+    assert match.ladder_id is not None
+    ladder = Ladder.objects.select_for_update(no_key=True).get(pk=match.ladder_id)
+    seats = match.owned_seats
     if not _is_for(ladder, match, seats) or RatedMatch.objects.filter(match=match).exists():
-        return
+        return None
     ratings = ratings_of(ladder, [seat.version_id for seat in seats])
     counted = _is_clean(seats, ratings) and not Void.objects.filter(match=match).exists()
     RatedMatch.objects.create(match=match, ladder=ladder, counted=counted)
-    if counted:
-        _step(ladder, match, [ratings[seat.version_id] for seat in seats])
-        sums = Sums(ladder, ratings)
-        sums.add(match, seats, sign=1)
-        sums.save()
+    if not counted:
+        return None
+    sums = Sums(ladder, ratings)
+    _step(match, sums)
+    sums.add(match, seats, sign=1)
+    return sums
 
 
 @transaction.atomic
@@ -84,14 +93,15 @@ class Sums:
     """What some matches add to a ladder's pair rows and counters, or take from them."""
 
     def __init__(self, ladder: Ladder, ratings: Mapping[int, Rating]):
-        self._ladder = ladder
-        self._ratings = ratings
+        self.ladder = ladder
+        self.ratings = ratings  # by version, as they were before
         self._pairs: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
         self._counters: dict[int, Counter[str]] = defaultdict(Counter)
+        self._standings: dict[int, dict[str, object]] = defaultdict(dict)
 
     def add(self, match: Match, seats: Sequence[Seat], sign: int) -> None:
         tally = match.read_tally()
-        originals = [self._ratings[seat.version_id].original_id for seat in seats]
+        originals = [self.ratings[seat.version_id].original_id for seat in seats]
         for pair in pair_tallies(tally, originals):
             amounts = pair._asdict()
             row = self._pairs[amounts.pop("first"), amounts.pop("second")]
@@ -102,8 +112,12 @@ class Sums:
                 matches=sign, games=sign * tally.games, faulted_games=sign * faulted_games(seat)
             )
 
+    def amend(self, original: int, **standing: object) -> None:
+        """New values for one that played, to be written along with its counters."""
+        self._standings[original] |= standing
+
     def save(self) -> None:
-        ladder = self._ladder
+        ladder = self.ladder
         for (first, second), amounts in self._pairs.items():
             row = ladder.pairs.filter(first=first, second=second)
             if not row.update(**_increments(amounts)):
@@ -111,7 +125,8 @@ class Sums:
             elif amounts["games"] < 0:
                 row.filter(games=0).delete()
         for original, amounts in self._counters.items():
-            ladder.ratings.filter(original=original).update(**_increments(amounts))
+            changes = _increments(amounts) | self._standings[original]
+            ladder.ratings.filter(original=original).update(**changes)
         ladder.revise()
 
 
@@ -132,12 +147,15 @@ def _is_clean(seats: Sequence[Seat], ratings: Mapping[int, Rating]) -> bool:
     return not any(ratings[seat.version_id].disqualified for seat in seats)
 
 
-def _step(ladder: Ladder, match: Match, seated: Sequence[Rating]) -> None:
+def _step(match: Match, sums: Sums) -> None:
+    seated = [sums.ratings[seat.version_id] for seat in match.owned_seats]
+    with_house = any(seat.version.bot.owner.is_house for seat in match.owned_seats)
+    anchor = sums.ladder.anchor_id() if with_house else None
     originals = [rating.original_id for rating in seated]
     before = {rating.original_id: Estimate(rating.elo, rating.error) for rating in seated}
-    steps = step(match.read_tally(), originals, before, ladder.anchor_id())
+    steps = step(match.read_tally(), originals, before, anchor)
     for original, after in steps.items():
-        ladder.ratings.filter(original=original).update(elo=after.elo, error=after.error)
+        sums.amend(original, elo=after.elo, error=after.error)
     RatingChange.objects.bulk_create(
         RatingChange(
             rating=rating, match=match, before=rating.elo, after=steps[rating.original_id].elo

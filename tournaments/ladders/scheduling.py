@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from statistics import fmean
 
-from django.core.cache import cache
 from django.db.models import F
 
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
+from tournaments.jobs.redis_client import redis_client
 from tournaments.jobs.routing import Fleet
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.proposals import Booking, Contender, Table, expected, propose
@@ -30,13 +30,13 @@ LONGEST_TURN = 5  # seconds. Two schedulers at once only make the queue a little
 def top_up(rng: Random | None = None) -> None:
     playing = Ladder.objects.filter(status__in=[LadderStatus.OPEN, LadderStatus.CLOSING])
     awake = list(playing.exclude(idle_revision=F("revision")))
-    if awake and cache.add(TURN, True, LONGEST_TURN):
+    if awake and redis_client().set(TURN, "taken", nx=True, ex=LONGEST_TURN):
         try:
             fleet = Fleet()
             if count := _shortfall(fleet):
                 _schedule(awake, count, rng or Random(), fleet)
         finally:
-            cache.delete(TURN)
+            redis_client().delete(TURN)
 
 
 def _shortfall(fleet: Fleet) -> int:
@@ -67,13 +67,16 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> N
         elif not bookings[ladder.pk] and ladder.is_settled and not propose(ladder, 1, [], {}, rng):
             ladder.row.update(idle_revision=ladder.revision)
 
+    chosen = []
     for _ in range(count):
         if not (next_up := {ladder: tables[0] for ladder, tables in proposals.items() if tables}):
             break
         ladder = _draw(next_up, seconds, rng)
         table = proposals[ladder].pop(0)
-        versions = [contender.version for contender in table.seats]
-        Match.objects.schedule(ladder, versions, queue=Queue.LADDERS, ladder=ladder)
+        match = Match(**ladder.terms(), queue=Queue.LADDERS, ladder=ladder)
+        chosen.append((match, [contender.version for contender in table.seats]))
+    if chosen:
+        Match.objects.schedule_all(chosen)
 
 
 def _bookings() -> Iterator[Booking]:

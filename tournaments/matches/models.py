@@ -1,6 +1,7 @@
 import secrets
 import zlib
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import msgspec
@@ -26,15 +27,23 @@ def new_seed() -> str:
 class MatchQuerySet(JobQuerySet["Match"]):
     def schedule(self, terms: Terms, version_ids: Sequence[int], **fields: Any) -> "Match":
         """Create a match and tell the workers. `fields` has its queue, and what it is part of."""
-        bots = dict(Version.objects.filter(pk__in=version_ids).values_list("pk", "bot"))
+        match = Match(**terms.terms(), **fields)
+        self.schedule_all([(match, version_ids)])
+        return match
+
+    def schedule_all(self, tables: Sequence[tuple["Match", Sequence[int]]]) -> None:
+        """Each is an unsaved match and its versions. Together they cost little more than one."""
+        seated = {version_id for _, version_ids in tables for version_id in version_ids}
+        bots = dict(Version.objects.filter(pk__in=seated).values_list("pk", "bot"))
         with transaction.atomic():
-            match = self.create(**terms.terms(), **fields)
+            for match, _ in tables:
+                match.save(force_insert=True)
             Seat.objects.bulk_create(
                 Seat(match=match, number=number, version_id=version_id, bot_id=bots[version_id])
+                for match, version_ids in tables
                 for number, version_id in enumerate(version_ids)
             )
-            announce(match)
-        return match
+            announce(*(match for match, _ in tables))
 
     def latest_results(self, count: int, bot: Bot | None = None, before: int | None = None) -> Self:
         """For a list. It reads only the end of an index, however many matches there are."""
@@ -105,6 +114,11 @@ class Match(Job, Terms):
 
     def read_tally(self) -> MatchTally:
         return msgspec.convert(self.tally, MatchTally)
+
+    @cached_property
+    def owned_seats(self) -> list["Seat"]:
+        """With their owners, and read once for all that follows from the result."""
+        return list(self.seats.select_related("version__bot__owner"))
 
     @property
     def played_in(self) -> models.Model | None:
@@ -193,7 +207,7 @@ class Records(models.Model):
         return f"Records of match {self.match_id}"
 
     def write(self, records: Sequence[GameRecord]) -> None:
-        """Slow enough to belong outside a transaction. It does not save."""
+        """It can be slow, so it belongs outside a transaction. It does not save."""
         self.packed = PackedRecords.of(records).encode()
 
     def read(self) -> PackedRecords:

@@ -34,6 +34,7 @@ def play(
     """
     match = lease.job
     seats = list(match.seats.select_related("version__bot__owner", "version__source"))
+    match.owned_seats = seats  # so that the transaction need not read them again
     play_deals = partial(
         play_match,
         GAMES[match.game],
@@ -80,6 +81,7 @@ def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
     match.deals, match.decisions = len(result.ranks), result.decisions
     match.seconds = result.seconds
     match.save(update_fields=["tally", "deals", "decisions", "seconds"])
+    logs = []
     for seat, bot in zip(seats, result.bots, strict=True):
         seat.score, seat.forfeits, seat.seconds = bot.score, bot.forfeits, bot.seconds
         seat.faults = dict(Counter(fault.kind.value for fault in bot.faults))
@@ -88,7 +90,8 @@ def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
         if seat.logged:
             log = SeatLog(seat=seat, text=bot.log, faults=msgspec.to_builtins(bot.faults))
             log.write_moves(bot.moves)
-            log.save(force_insert=True)
+            logs.append(log)
+    SeatLog.objects.bulk_create(logs)
 
 
 @worker_init.connect
