@@ -55,6 +55,17 @@ def test_a_match_goes_only_to_the_hosts_that_can_run_it(schedule, messages, need
     assert messages(*fleet) == [0, 0, 1, 1]
 
 
+def test_matches_scheduled_together_each_go_their_own_way(ladder, owner, rival, messages):
+    fleet = a_host(python=[]), a_host(python=[], rust=[])
+    plain, other = active_version(owner).pk, active_version(rival).pk
+    rusty = rewritten(active_version(owner, "rusty"), "rust").pk
+    tables = [[plain, other], [other, rusty], [other, plain]]
+    matches = [Match(**ladder.terms(), queue="ladders", ladder=ladder) for _ in tables]
+    Match.objects.schedule_all(list(zip(matches, tables, strict=True)))
+    assert [[seat.version_id for seat in match.seats.all()] for match in matches] == tables
+    assert messages(*fleet) == [2, 0, 1]
+
+
 def test_a_check_goes_where_the_most_libraries_are(owner, messages):
     fleet = a_host(python=[]), a_host(python=["numpy"])
     submit(owner, GAME, "bot", program())

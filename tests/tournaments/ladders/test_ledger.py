@@ -8,6 +8,7 @@ from tests.tournaments.ladders.driving import board, play
 from tournaments.ladders.ledger import rate_match, unrate_match
 from tournaments.ladders.lifecycle import close_ladder
 from tournaments.ladders.models import Ladder, RatedMatch, RatingChange, WorkerTime
+from tournaments.ladders.results import count_result
 from tournaments.matches.models import Match
 
 
@@ -27,6 +28,16 @@ def test_a_match_moves_elo_at_once_and_leaves_a_ledger_row(ladder, owner, greedy
     assert change.before == 1500 < change.after == rating.elo
     assert (rating.matches, rating.games) == (1, 50)
     assert greedy.ratings.get().elo == 1500
+
+
+def test_counting_a_result_takes_few_queries(ladder, entrants, django_assert_max_num_queries):
+    def count(match):
+        with django_assert_max_num_queries(15):
+            count_result(match)
+
+    versions = entrants(2)
+    finish(ladder_match(ladder, *versions), 30)
+    finish(ladder_match(ladder, *versions), 30, count=count)
 
 
 def test_fifty_results_at_once_equal_a_recomputation(transactional_db, ladder, owner, greedy):
