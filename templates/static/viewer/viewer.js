@@ -2,8 +2,8 @@
 
 import { createControls, handleKey } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { fit, toggleFullScreen } from "./fitting.js";
 import { readNumber, writeNumbers } from "./fragment.js";
-import { fitScreen, toggleFullScreen } from "./full-screen.js";
 import { createMoves } from "./moves.js";
 import { createTable } from "./table.js";
 
@@ -72,7 +72,7 @@ export function createViewer(element) {
       message.hidden = true;
       layout.hidden = false;
       show(index ?? state.index);
-      fitScreen(root, main);
+      fit(root, main, stage);
     } catch (error) {
       if (turn !== loads) return;
       state.playing = false;
@@ -125,8 +125,8 @@ export function createViewer(element) {
   }
 
   addEventListener("hashchange", () => source && followAddress());
-  addEventListener("resize", () => fitScreen(root, main));
-  root.addEventListener("fullscreenchange", () => fitScreen(root, main));
+  addEventListener("resize", () => fit(root, main, stage));
+  root.addEventListener("fullscreenchange", () => fit(root, main, stage));
   document.addEventListener("keydown", (event) => {
     const mine = root.contains(event.target) || (event.target === document.body && inSight(root));
     if (mine && !layout.hidden) handleKey(event, player, state.speed);

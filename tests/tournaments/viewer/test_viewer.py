@@ -131,3 +131,15 @@ def test_full_screen_enlarges_the_table_to_fit(host):
     host.locator('.replay:fullscreen[style*="font-size"]').wait_for()
     assert host.locator(".felt").bounding_box()["height"] > 1.3 * before["height"]
     assert host.locator(".replay").evaluate("root => root.scrollHeight <= root.clientHeight")
+
+
+def test_in_a_short_window_the_whole_table_shows_above_its_controls(host):
+    watch(host, record_of(HUNGRY, 5))
+    for width in (360, 600, 1280):
+        host.set_viewport_size({"width": width, "height": 640})
+        host.evaluate("dispatchEvent(new Event('resize'))")
+        table, controls = (
+            host.locator(part).bounding_box() for part in (".game-table", ".replay-controls")
+        )
+        assert table["y"] + table["height"] <= controls["y"] + 1
+        assert table["height"] + controls["height"] <= 641
