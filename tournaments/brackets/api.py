@@ -12,7 +12,7 @@ from tournaments import api_docs
 from tournaments.api_paging import ById
 from tournaments.brackets import entries, exports, schemas, setting_up
 from tournaments.brackets.board import Board
-from tournaments.brackets.controls import CONTROLS, parked_jobs
+from tournaments.brackets.controls import CONTROLS, hold_ups
 from tournaments.brackets.corrections import Correction, Departure, Replay, withdraw
 from tournaments.brackets.entry_forms import ExtensionForm
 from tournaments.brackets.forecast import Forecast, forecast
@@ -43,7 +43,7 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
     terms = ["deals", "move_ms", "reserve_ms", "memory_mb", "rated", "deadline", "starts_at"]
     problems = None
     if board.is_for_staff:
-        problems = [f"{job} is parked: {job.error}" for job in parked_jobs(tournament)]
+        problems = hold_ups(tournament)
         problems += filter(None, [tournament.problem])
     return {
         **{name: getattr(tournament, name) for name in [*schemas.SummaryOut.model_fields, *terms]},

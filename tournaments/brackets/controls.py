@@ -8,7 +8,8 @@ from django.db.models import Max
 from tournaments.brackets.field import gather
 from tournaments.brackets.models import Advance, Status, Tournament
 from tournaments.brackets.starting import start
-from tournaments.jobs.models import Job, JobQuerySet, JobStatus
+from tournaments.jobs.models import JobQuerySet, JobStatus
+from tournaments.jobs.routing import Fleet
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
 from tournaments.submissions.models import Submission
@@ -85,9 +86,16 @@ def retry(tournament: Tournament, staff: Player) -> None:
         tournament.log.create(actor=staff, text=f"Tried parked jobs again: {count}.")
 
 
-def parked_jobs(tournament: Tournament) -> list[Job]:
-    """Those that have failed so often that they, and so the tournament, wait for staff."""
-    return [job for jobs in _awaited(tournament) for job in jobs.filter(status=JobStatus.PARKED)]
+def hold_ups(tournament: Tournament) -> list[str]:
+    """A sentence on each job that waits for staff, and the tournament with it."""
+    fleet, found = Fleet(), []
+    for jobs in _awaited(tournament):
+        found += [f"{job} is parked: {job.error}" for job in jobs.filter(status=JobStatus.PARKED)]
+        unmet = fleet.stranded(jobs.filter(status=JobStatus.WAITING))
+        for job in jobs.filter(pk__in=unmet):
+            needs = ", ".join(sorted(set(map(str, unmet[job.pk]))))
+            found.append(f"{job} is stranded. No host has all that it needs: {needs}.")
+    return found
 
 
 CONTROLS = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tournaments.brackets.controls import parked_jobs
+from tournaments.brackets.controls import hold_ups
 from tournaments.brackets.models import Tournament
 from tournaments.players.models import Visitor
 
@@ -17,7 +17,7 @@ class Listed:
 
 def current(visitor: Visitor, most: int | None = None) -> list[Listed]:
     return [
-        Listed(one, visitor.is_staff and bool(one.problem or parked_jobs(one)))
+        Listed(one, visitor.is_staff and bool(one.problem or hold_ups(one)))
         for one in Tournament.objects.current()[:most]
     ]
 

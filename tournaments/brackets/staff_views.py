@@ -15,7 +15,7 @@ from engine.games import GAMES
 from engine.programs import house_bots
 from tournaments.brackets import entries, setting_up
 from tournaments.brackets.board import Board
-from tournaments.brackets.controls import CONTROLS, parked_jobs
+from tournaments.brackets.controls import CONTROLS, hold_ups
 from tournaments.brackets.corrections import LONGEST_REASON, Correction, Departure, Replay
 from tournaments.brackets.drawing import draw
 from tournaments.brackets.entry_forms import EntrantsForm, ExtensionForm
@@ -77,7 +77,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "tournament": tournament,
         "board": board,
         "entry_link": request.build_absolute_uri(settings.PUBLIC_URL + link),
-        "parked": parked_jobs(tournament),
+        "hold_ups": hold_ups(tournament),
         "hosts_without_sandbox": Host.objects.without_sandbox(),
         "log": tournament.log.select_related("actor")[:LOG_LINES],
     }

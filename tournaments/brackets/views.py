@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from tournaments.brackets import entries, exports, listing
 from tournaments.brackets.board import Board
-from tournaments.brackets.controls import parked_jobs
+from tournaments.brackets.controls import hold_ups
 from tournaments.brackets.corrections import withdraw as withdraw_bot
 from tournaments.brackets.cross_tables import cross_tables
 from tournaments.brackets.drawing import draw
@@ -76,7 +76,7 @@ def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
         "round_name": board.round_name(round),
         "fixtures": board.rounds.get(round),
         "poll_seconds": _poll_seconds(board),
-        "is_stuck": request.user.is_staff and parked_jobs(board.tournament),
+        "is_stuck": request.user.is_staff and hold_ups(board.tournament),
     }
     if isinstance(request.user, Player):
         context |= _own_part(board, request.user)

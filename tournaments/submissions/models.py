@@ -151,6 +151,9 @@ class Version(models.Model):
     def has_passed(self) -> bool:
         return self.status in PASSED
 
+    def met_a_broken_compiler(self) -> bool:
+        return Source.objects.filter(pk=self.source_id, build_failures__isnull=False).exists()
+
     @property
     def failed_to_build(self) -> bool:
         return self.reason.startswith(f"{BUILD_FAILURE}: ")

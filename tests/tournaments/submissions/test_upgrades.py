@@ -64,6 +64,14 @@ def ladder(db):
     return Ladder.objects.create(slug=GAME, game=GAME, deals=1)
 
 
+@pytest.fixture
+def cup(archaic, rival, staff):
+    names = [str(archaic.bot), str(active_version(rival).bot)]
+    start(cup := create_from_values({"name": "Cup", "game": GAME, "deals": 1}, names, staff), staff)
+    advance_all()
+    return cup
+
+
 def played(match):
     play_ladder_match(match.pk)
     match.refresh_from_db()
@@ -107,10 +115,7 @@ def test_a_ladders_final_goes_on_without_it(archaic, rival, ladder, host):
     assert [rating.version for rating in ladder.ratings.active()] == [rivals]
 
 
-def test_it_forfeits_in_a_tournament_which_says_so_and_ends(archaic, rival, staff, host, client):
-    names = [str(archaic.bot), str(active_version(rival).bot)]
-    start(cup := create_from_values({"name": "Cup", "game": GAME, "deals": 1}, names, staff), staff)
-    advance_all()
+def test_it_forfeits_in_a_tournament_which_says_so_and_ends(archaic, cup, host, client):
     host(STRICTER)()
     [match] = waiting(cup)
     play_tournament_match(match.pk)
@@ -120,6 +125,16 @@ def test_it_forfeits_in_a_tournament_which_says_so_and_ends(archaic, rival, staf
     assert "owner/bot v1 no longer builds" in client.get(cup.get_absolute_url()).text
     assert "no longer builds" in match.seats.get(version=archaic).log.text
     assert verify_tournament(download(client, cup)).bad == []
+
+
+def test_a_tournament_that_waits_for_a_working_compiler_calls_for_staff(
+    cup, staff, host, client_of
+):
+    host(BROKEN)()
+    play_tournament_match(waiting(cup)[0].pk)
+    organiser = client_of(staff)
+    assert "Needs you" in organiser.get("/tournaments/").text
+    assert "a toy compiler that works" in organiser.get("/tournaments/cup/manage/").text
 
 
 def test_it_forfeits_a_challenge(archaic, owner, rival, ladder, host):
@@ -173,11 +188,12 @@ def test_while_the_only_host_is_broken_the_ladder_plays_the_rest_and_staff_are_s
     assert Source.objects.get(pk=archaic.source_id).build_failures is None
 
 
-def test_a_broken_host_rejects_no_upload(owner, host):
+def test_a_broken_host_rejects_no_upload(owner, host, client_of):
     broken, sound = host(BROKEN), host(OLD)
     broken()
     version = checked(submit(owner, GAME, "bot", toy()))
     assert version.submissions.values_list("status", "attempts").get() == ("waiting", 0)
+    assert "out of order" in client_of(owner).get(version.get_absolute_url()).text
     sound()
     assert checked(version).status == "active"
 
