@@ -164,6 +164,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True  # computers are shared; the sign-in form can say otherwise
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "account"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]

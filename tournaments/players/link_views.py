@@ -3,7 +3,6 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.forms import SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -11,6 +10,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.players import password_links
 from tournaments.players.authentication import staff_required
+from tournaments.players.forms import NewPasswordForm
 from tournaments.players.models import PasswordLink, Player
 
 
@@ -28,9 +28,10 @@ def set_password(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _ask_for_password(request: HttpRequest, link: PasswordLink) -> HttpResponse:
-    form = SetPasswordForm(link.player, request.POST or None)
+    form = NewPasswordForm(link.player, request.POST or None)
     if not form.is_valid():
-        return render(request, "players/set_password.html", {"form": form, "player": link.player})
+        context = {"form": form, "removes_address": settings.SENDS_MAIL and link.player.email}
+        return render(request, "players/set_password.html", context)
     if not password_links.use_link(link, form.cleaned_data["new_password1"]):
         return _dead_link(request)
     login(request, link.player)

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from allauth.core import ratelimit
 from allauth.decorators import rate_limit
@@ -23,7 +24,7 @@ from django.utils.http import urlsafe_base64_encode
 from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.players.authentication import signed_in_player
-from tournaments.players.forms import ConfirmedForm
+from tournaments.players.forms import ConfirmedForm, NewPasswordForm
 from tournaments.players.models import Player
 
 logger = logging.getLogger(__name__)
@@ -51,9 +52,16 @@ class ForgottenForm(forms.Form):
 
 
 class ResetPassword(PasswordResetConfirmView):
-    template_name = "players/reset_password.html"
+    form_class = NewPasswordForm
     post_reset_login = True
     success_url = reverse_lazy("account")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, "Your password is set.")
+        return super().form_valid(form)
+
+    def get_template_names(self) -> list[str]:
+        return ["players/set_password.html" if self.validlink else "players/dead_mailed_link.html"]
 
 
 @login_required

@@ -24,6 +24,11 @@ TOO_MANY = "Too many tries. Wait a few minutes, or use a browser that you have s
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": "The username or the password is wrong.",
+        "enter_current_password": "That is not your password.",
+    }
+
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
         """A refused try counts as no failure, or one address could use up a name's allowance."""
         name = credentials["username"].lower()

@@ -17,12 +17,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tournaments.players.authentication import staff_required
+from tournaments.players.forms import RULES, Reworded
 from tournaments.players.link_views import site_address
 from tournaments.players.mail import address_field
 from tournaments.players.models import Invitation, InvitationQuerySet, Player
 
 
-class SignUpForm(allauth_forms.SignupForm):  # type: ignore[misc]
+class SignUpForm(Reworded, allauth_forms.SignupForm):  # type: ignore[misc]
+    wording = {"password1": ("Password", RULES), "password2": ("Password again", "")}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if settings.SENDS_MAIL:

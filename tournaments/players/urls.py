@@ -2,11 +2,14 @@ from allauth.account import views as allauth
 from django.urls import path
 
 from tournaments.players import class_views, link_views, mail, sign_up, views
+from tournaments.players.forms import SignInForm
 from tournaments.players.sign_in import remembering_browser
+
+sign_in = allauth.LoginView.as_view(form_class=SignInForm)
 
 urlpatterns = [
     path("accounts/signup/", remembering_browser(sign_up.SignUp.as_view()), name="account_signup"),
-    path("accounts/login/", remembering_browser(allauth.login), name="account_login"),
+    path("accounts/login/", remembering_browser(sign_in), name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/", views.change_password, name="account_change_password"),

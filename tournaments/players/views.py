@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tournaments.players.authentication import signed_in_player
+from tournaments.players.forms import ChangePasswordForm
 from tournaments.players.models import Token
 
 
@@ -21,7 +22,8 @@ class TokenForm(forms.ModelForm[Token]):
 def change_password(request: HttpRequest) -> HttpResponse:
     if not signed_in_player(request).has_usable_password():  # staff can take one away
         return render(request, "players/no_password.html")
-    response: HttpResponse = allauth.password_change(request)
+    view = allauth.PasswordChangeView.as_view(form_class=ChangePasswordForm)
+    response: HttpResponse = view(request)
     return response
 
 

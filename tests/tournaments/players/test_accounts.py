@@ -40,6 +40,12 @@ def test_a_name_that_is_taken_or_could_mislead_is_refused(owner, name):
     assert sign_up(name).context["form"].errors.keys() == {"username"}
 
 
+def test_a_player_may_ask_to_stay_signed_in(db, client):
+    assert not sign_up("player").cookies["sessionid"]["max-age"]
+    fields = {"login": "player", "password": PASSWORD, "remember": "on"}
+    assert client.post("/accounts/login/", fields).cookies["sessionid"]["max-age"]
+
+
 def test_the_admin_has_no_sign_in_of_its_own(db, client):
     assert client.get("/admin/login/").url.startswith("/accounts/login/")
 

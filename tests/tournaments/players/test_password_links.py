@@ -28,6 +28,10 @@ def test_a_link_survives_being_opened_and_dies_on_use(address, owner):
     assert Player.objects.get().check_password(PASSWORD)
 
 
+def test_a_pupil_is_not_left_signed_in_once_the_browser_closes(address):
+    assert not choose(address).cookies["sessionid"]["max-age"]
+
+
 def test_of_two_requests_with_one_link_only_the_first_sets_a_password(address):
     first, second = PasswordLink.objects.get(), PasswordLink.objects.get()
     assert password_links.use_link(first, PASSWORD)
