@@ -58,7 +58,9 @@ def test_a_tournaments_invitation_gets_a_newcomer_in_until_entry_ends(link, clie
     sign_in_page = client.get(f"/tournaments/cup/invitation/{cup.invitation}/", follow=True)
     address = sign_in_page.context["signup_url"]
     assert sign_up("guesser", address.replace(cup.invitation, "guess")).status_code == 403
-    sign_up("newcomer", address)
+    assert "Sign up first" in sign_in_page.text
+    invitation = sign_up("newcomer", address)
+    invitation.client.post(invitation.request["PATH_INFO"])
     assert cup.admissions.get().player.username == "newcomer"
     Tournament.objects.update(deadline=timezone.now())
     assert sign_up("late", address).status_code == 403
