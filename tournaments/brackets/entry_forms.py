@@ -40,8 +40,8 @@ class EntrantsForm(forms.Form):
         if class_list := chosen["class_list"]:
             enter_players(tournament, staff, class_list.players.all(), f"the class {class_list}")
         if chosen["everyone"]:
-            owners = of_game.filter(versions__status__in=PASSED).values("owner")
-            players = Player.objects.filter(pk__in=owners).exclude(username=HOUSE)
+            owners = of_game.filter(retired=False, versions__status__in=PASSED).values("owner")
+            players = Player.objects.people().filter(pk__in=owners)
             enter_players(tournament, staff, players, "every player with a bot")
 
 

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -177,9 +177,7 @@ def replay(request: HttpRequest, slug: str, match_id: int) -> HttpResponse:
 @staff_required
 def remove(request: HttpRequest, slug: str, bot_id: int, disqualified: bool) -> HttpResponse:
     tournament = find_tournament(slug)
-    entrant = tournament.entrants.filter(bot=bot_id).first()
-    if entrant is None:
-        raise Http404
+    entrant = get_object_or_404(tournament.entrants, bot=bot_id)
     return _correct(request, Departure(tournament, entrant.bot, disqualified=disqualified))
 
 

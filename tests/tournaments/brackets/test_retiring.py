@@ -61,11 +61,15 @@ def test_a_waiting_challenge_outlives_a_retirement_but_not_an_account(owner, riv
     assert [Match.objects.get(pk=one.pk).status for one in (first, second)] == ["done", "cancelled"]
 
 
-def test_a_deleted_accounts_bot_cannot_be_entered(set_up, owner, post):
-    set_up()
+def test_those_who_have_left_are_not_entered(set_up, owner, rival, staff, post, client_of):
+    tournament = set_up()
+    retire_bot(active_version(rival).bot, rival)
     active_version(owner)
     delete_account(owner)
-    assert "deleted account" in post("enter", bot=str(Bot.objects.get())).json()["detail"]
+    assert "deleted account" in post("enter", bot=str(owner.bots.get())).json()["detail"]
+    client_of(staff).post("/tournaments/cup/manage/entrants/add/", {"enter-everyone": "on"})
+    assert tournament.log.first().text == "Entered every player with a bot."
+    assert not tournament.admissions.exists()
 
 
 def test_a_deleted_source_gives_a_program_that_says_so(owner):

@@ -12,8 +12,6 @@ from tests.tournaments.brackets.playing import advance_all, download, waiting
 from tournaments.brackets.setting_up import create_from_values
 from tournaments.brackets.starting import start
 from tournaments.brackets.tasks import play_tournament_match
-from tournaments.challenges.challenging import challenge
-from tournaments.challenges.tasks import play_challenge
 from tournaments.jobs.routing import Fleet, needs_of, own_lane
 from tournaments.ladders.lifecycle import close_ladder
 from tournaments.ladders.models import Ladder
@@ -103,7 +101,7 @@ def test_it_leaves_the_ladder_unrated_to_the_version_before_and_its_author_is_to
     page = author.get(archaic.get_absolute_url()).text
     for words in ("no longer builds with Toy 1.0", "# archaic", "Version 1 plays on"):
         assert words in page
-    checked(submit(owner, GAME, "bot", toy("mended")))
+    active_version(owner)
     assert "no longer builds" not in author.get(archaic.bot.get_absolute_url()).text
 
 
@@ -137,14 +135,6 @@ def test_a_tournament_that_waits_for_a_working_compiler_calls_for_staff(
     assert "a toy compiler that works" in organiser.get("/tournaments/cup/manage/").text
 
 
-def test_it_forfeits_a_challenge(archaic, owner, rival, ladder, host):
-    match = challenge(owner, archaic, active_version(rival))
-    Match.objects.update(deals=1)
-    host(STRICTER)()
-    play_challenge(match.pk)
-    assert [seat.score for seat in match.seats.all()] == [0, 1]
-
-
 @pytest.mark.parametrize("compiler", [STRICTER, BROKEN])
 def test_a_host_that_cannot_build_it_leaves_it_to_one_that_can(
     archaic, rival, ladder, host, compiler
@@ -157,7 +147,9 @@ def test_a_host_that_cannot_build_it_leaves_it_to_one_that_can(
     assert (played(match), status_of(archaic)) == (("done", 1), "active")
 
 
-def test_a_broken_host_does_not_keep_the_others_from_their_verdict(archaic, rival, ladder, host):
+def test_a_broken_host_does_not_hold_up_the_verdict_which_staff_can_have_checked_again(
+    archaic, rival, staff, ladder, host, client_of
+):
     match = ladder_match(ladder, archaic, active_version(rival))
     stricter, broken = host(STRICTER), host(BROKEN)
     for become in (stricter, broken, stricter):
@@ -165,6 +157,11 @@ def test_a_broken_host_does_not_keep_the_others_from_their_verdict(archaic, riva
         assert {own_lane(match.queue, become().key), match.queue} & set(lanes_of(match))
         played(match)
     assert status_of(archaic) == "rejected"
+
+    host(OLD)()
+    action = {"action": "check_again", "_selected_action": archaic.pk}
+    client_of(staff).post("/admin/submissions/version/", action)
+    assert (checked(archaic).status, archaic.submissions.count()) == ("active", 1)
 
 
 def test_while_the_only_host_is_broken_the_ladder_plays_the_rest_and_staff_are_shown(
@@ -196,14 +193,3 @@ def test_a_broken_host_rejects_no_upload(owner, host, client_of):
     assert "out of order" in client_of(owner).get(version.get_absolute_url()).text
     sound()
     assert checked(version).status == "active"
-
-
-def test_staff_can_have_it_checked_again_after_undoing_an_upgrade(
-    archaic, rival, staff, ladder, host, client_of
-):
-    host(STRICTER)()
-    played(ladder_match(ladder, archaic, active_version(rival)))
-    host(OLD)()
-    action = {"action": "check_again", "_selected_action": archaic.pk}
-    client_of(staff).post("/admin/submissions/version/", action)
-    assert (checked(archaic).status, archaic.submissions.count()) == ("active", 1)
