@@ -23,9 +23,10 @@ from tournaments.brackets.field import extensions_running
 from tournaments.brackets.forms import SetupForm
 from tournaments.brackets.models import Entry
 from tournaments.brackets.starting import check_field
-from tournaments.brackets.views import find_tournament, refusals_as_messages
+from tournaments.brackets.views import find_tournament
 from tournaments.jobs.models import Host
 from tournaments.players.authentication import signed_in_player, staff_required
+from tournaments.refusals import telling_refusals
 
 LOG_LINES = 200
 
@@ -53,7 +54,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = SetupForm(data, instance=find_tournament(slug))
     if form.is_valid():
-        with refusals_as_messages(request):
+        with telling_refusals(request):
             setting_up.change(tournament, form, signed_in_player(request))
         return redirect("manage-tournament", slug)
     with timezone.override(tournament.zone):
@@ -105,7 +106,7 @@ def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
     if action not in CONTROLS:
         raise Http404
     tournament = find_tournament(slug)
-    with refusals_as_messages(request):
+    with telling_refusals(request):
         CONTROLS[action](tournament, signed_in_player(request))
     if request.POST.get("from") == "projector":
         return redirect("tournament-projector", slug)
@@ -124,7 +125,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = find_tournament(slug)
     if request.method != "POST":
         return render(request, "brackets/delete.html", {"tournament": tournament})
-    with refusals_as_messages(request):
+    with telling_refusals(request):
         setting_up.delete(tournament)
         messages.success(request, f"{tournament} is deleted.")
     return redirect("tournaments")
@@ -134,7 +135,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     form = EntrantsForm(request.POST, prefix="enter")
-    with refusals_as_messages(request):
+    with telling_refusals(request):
         _require_valid(form)
         form.enter(find_tournament(slug), signed_in_player(request))
     return redirect("manage-tournament", slug)
@@ -145,7 +146,7 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
 def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     """The table of entrants is one form, with a button to take each one out."""
     tournament, staff = find_tournament(slug), signed_in_player(request)
-    with refusals_as_messages(request):
+    with telling_refusals(request):
         if name := request.POST.get("remove"):
             entries.take_out(tournament, staff, *entries.find_bots(tournament.game, [name]))
         else:
@@ -162,7 +163,7 @@ def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def extend(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, form = find_tournament(slug), ExtensionForm(request.POST)
-    with refusals_as_messages(request), timezone.override(tournament.zone):
+    with telling_refusals(request), timezone.override(tournament.zone):
         _require_valid(form)
         entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
         messages.success(request, f"{form.cleaned_data['player']} has more time.")
@@ -187,7 +188,7 @@ def _require_valid(form: BaseForm) -> None:
 
 
 def _correct(request: HttpRequest, correction: Correction) -> HttpResponse:
-    with refusals_as_messages(request):
+    with telling_refusals(request):
         if request.method != "POST":
             context = {"correction": correction, "effects": correction.effects()}
             context |= {"tournament": correction.tournament, "longest_reason": LONGEST_REASON}

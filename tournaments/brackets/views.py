@@ -1,11 +1,8 @@
 """The pages that everyone can see, and what a player can do on them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -23,6 +20,7 @@ from tournaments.brackets.projector import screen_for
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
 from tournaments.polling import NOTHING_NEW, polled
+from tournaments.refusals import telling_refusals
 from tournaments.submissions.models import Submission
 
 
@@ -32,14 +30,6 @@ def find_tournament(slug: str) -> Tournament:
 
 def board_for(request: HttpRequest, slug: str) -> Board:
     return Board(find_tournament(slug), request.user, held=request.GET.get("held") == "true")
-
-
-@contextmanager
-def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
 
 
 @polled(shared=True)
@@ -142,7 +132,7 @@ def invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
 @require_POST
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = find_tournament(slug)
-    with refusals_as_messages(request):
+    with telling_refusals(request):
         [bot] = entries.find_bots(tournament.game, [request.POST.get("bot", "")])
         entries.enter_own(tournament, signed_in_player(request), bot)
         messages.success(request, f"{bot} is entered.")
@@ -153,7 +143,7 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     """Once entry has closed there is no way back, so the page for that asks first."""
     tournament = find_tournament(slug)
-    with refusals_as_messages(request):
+    with telling_refusals(request):
         name = request.POST.get("bot") or request.GET.get("bot", "")
         [bot] = entries.find_bots(tournament.game, [name])
         if request.method != "POST":

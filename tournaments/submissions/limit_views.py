@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from tournaments.players.authentication import signed_in_player
+from tournaments.refusals import telling_refusals
 from tournaments.submissions import quotas, retiring, venues
 from tournaments.submissions.forms import DeletionForm
 from tournaments.submissions.lookups import find_bot
@@ -45,14 +46,11 @@ def retire(request: HttpRequest, game: str, owner: str, name: str) -> HttpRespon
 @require_POST
 def delete_sources(request: HttpRequest) -> HttpResponse:
     form = DeletionForm(request.POST)
-    try:
+    with telling_refusals(request):
         if not form.is_valid():
             raise ValidationError("Choose the versions whose source is to be deleted.")
         versions = form.cleaned_data["versions"]
         retiring.delete_sources(signed_in_player(request), versions)
-    except ValidationError as refusal:
-        messages.error(request, " ".join(refusal.messages))
-    else:
         count = len(versions)
         messages.success(request, f"The source of {count} version{pluralize(count)} is deleted.")
     return redirect("limits")

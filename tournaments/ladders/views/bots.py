@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST
 from tournaments.ladders import bot_report, comebacks, drawing, history, pauses
 from tournaments.ladders.models import Disqualification, Rating
 from tournaments.ladders.paging import paged
-from tournaments.ladders.views.refusals import telling_refusals
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
 from tournaments.polling import polled
+from tournaments.refusals import telling_refusals
 from tournaments.submissions.lookups import find_bot, find_version
 
 RECENT_MATCHES = 8

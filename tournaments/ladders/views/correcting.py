@@ -7,9 +7,9 @@ from tournaments.ladders import corrections
 from tournaments.ladders.forms import DisqualifyForm, ReasonForm
 from tournaments.ladders.models import Disqualification, Void
 from tournaments.ladders.paging import paged
-from tournaments.ladders.views.refusals import telling_refusals
 from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player, staff_required
+from tournaments.refusals import telling_refusals
 from tournaments.submissions.lookups import find_bot
 
 PAGE_SIZE = 50

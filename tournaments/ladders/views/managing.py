@@ -5,8 +5,8 @@ from django.views.decorators.http import require_POST
 from tournaments.ladders import lifecycle
 from tournaments.ladders.forms import CloseForm, LadderForm
 from tournaments.ladders.leaderboard import find_ladder
-from tournaments.ladders.views.refusals import telling_refusals
 from tournaments.players.authentication import staff_required
+from tournaments.refusals import telling_refusals
 
 BUTTONS = {
     "pause": lifecycle.pause_ladder,
