@@ -17,7 +17,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.sandbox import host
 from engine.sandbox.errors import HostError, SandboxError
@@ -82,7 +82,7 @@ def _spawn(cell: Cell) -> Popen[bytes]:
         command += ["--remount-ro", "/", "--chdir", BOT_FOLDER, "--seccomp", str(rules), "--"]
         command += [prlimit, *_resource_limits(cell), sh, "-c", GATE, "gate", *cell.command]
         return Popen(
-            command,
+            [*_unprivileged(), *command],
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,
@@ -91,13 +91,18 @@ def _spawn(cell: Cell) -> Popen[bytes]:
             env={},
             cwd="/",
             start_new_session=True,  # a Ctrl-C is for the referee to act on
-            **_unprivileged(),
         )
 
 
-def _unprivileged() -> dict[str, Any]:
-    """Started by root, a sandbox would be exempt from the limit on threads."""
-    return {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
+def _unprivileged() -> list[str]:
+    """Started by root, a sandbox would be exempt from the limit on threads.
+
+    To change the user itself, Popen would fork this whole process, which is slow for a large one.
+    """
+    if os.geteuid() != 0:
+        return []
+    setpriv = str(host.find_tool("setpriv"))
+    return [setpriv, f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--"]
 
 
 def _memory_file(data: bytes, stack: ExitStack) -> int:

@@ -13,6 +13,7 @@ PACKAGES = {
     "bwrap": "bubblewrap",
     "prlimit": "util-linux",
     "python3": "python3",
+    "setpriv": "util-linux",
     "sh": "dash",
 }
 # Each setting, the value at which it forbids user namespaces, and a value that allows them.
