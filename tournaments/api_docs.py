@@ -39,7 +39,6 @@ class _Document(OpenAPISchema):
     def operation_details(self, operation: Operation) -> dict[str, Any]:
         details = super().operation_details(operation)
         details["responses"]["default"] = ERROR_RESPONSE
-        details["summary"] = details["summary"].capitalize()
         if STAFF in operation.auth_callbacks:
             details["summary"] += " (staff)"
         return details
