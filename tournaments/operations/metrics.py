@@ -48,7 +48,7 @@ def _backlogs(fleet: Fleet) -> list[Metric]:
         "arena_jobs_stranded", "Waiting jobs that no host can run.", labels=["queue"]
     )
     wait = GaugeMetricFamily(
-        "arena_longest_wait_seconds", "The age of the oldest waiting job.", labels=["queue"]
+        "arena_longest_wait_seconds", "The longest that a job has been waiting.", labels=["queue"]
     )
     for backlog in backlogs(fleet):
         for status in STATUSES:
