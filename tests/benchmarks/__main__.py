@@ -8,7 +8,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 WHOLE_ARENA = ["throughput", "kaggle", "pages", "deadline"]
-ON_A_DATABASE = ["throughput", "pages", "deadline", "ladders"]
+ON_A_DATABASE = ["throughput", "pages", "deadline", "ladders", "backup"]
 DATABASES = ["sqlite", "postgresql"]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
@@ -41,7 +41,7 @@ class Table:
         """Through the drivers' own bulk paths, which take one row at a time."""
         quote = connection.ops.quote_name
         into = f"{quote(self.name)} ({', '.join(map(quote, self.columns))})"
-        rows = map(self._stored, lines)
+        rows = self._stored(lines)
         with connection.wrap_database_errors, connection.cursor() as cursor:
             if connection.vendor == "sqlite":
                 marks = ", ".join("?" * len(self.columns))
@@ -51,11 +51,17 @@ class Table:
                     for row in rows:
                         copy.write_row(row)
 
-    def _stored(self, line: bytes) -> list[object]:
-        return [
-            value if _is_json(field) else field.get_db_prep_save(field.to_python(value), connection)
-            for field, value in zip(self._fields, msgspec.json.decode(line), strict=True)
-        ]
+    def _stored(self, lines: Iterable[bytes]) -> Iterator[list[object]]:
+        """The arena is paused meanwhile, so values that need no converting get none."""
+        database = connections[DEFAULT_DB_ALIAS]  # `connection` looks it up at every use
+        converted = [(at, field) for at, field in enumerate(self._fields) if not _is_plain(field)]
+        for line in lines:
+            row = msgspec.json.decode(line, type=list)
+            if len(row) != len(self.columns):
+                raise ValueError(f"it has {len(row)} values for {len(self.columns)} columns")
+            for at, field in converted:
+                row[at] = field.get_db_prep_save(field.to_python(row[at]), database)
+            yield row
 
     def _rows_at_once(self) -> int:
         kinds = {field.get_internal_type() for field in self._fields}
@@ -75,6 +81,14 @@ def tables_after(migrations: Migrations) -> list[Table]:
 
 def _is_json(field: "models.Field[Any, Any]") -> bool:
     return isinstance(field, models.JSONField)
+
+
+def _is_plain(field: "models.Field[Any, Any]") -> bool:
+    """Whether the drivers take its values as the file has them."""
+    if isinstance(field, models.ForeignKey):
+        return _is_plain(field.target_field)
+    plain = models.IntegerField | models.BooleanField | models.CharField | models.TextField
+    return _is_json(field) or isinstance(field, plain)
 
 
 def _spelt_out(value: object) -> object:

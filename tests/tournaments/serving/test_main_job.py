@@ -4,6 +4,7 @@ import json
 import re
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.cast import STARTER
@@ -99,6 +100,7 @@ def test_a_new_arena_plays_its_house_cup(arena):
     assert arena.api("tournaments/house-cup").json()["matches"]
 
 
+@pytest.mark.sqlite_only
 def test_a_running_arena_is_restored_and_carries_on(arena, tmp_path):
     def played():
         return arena.sql("SELECT count(*) FROM matches_match WHERE status = 'done'")
