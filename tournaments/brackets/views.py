@@ -1,6 +1,5 @@
 """The pages that everyone can see, and what a player can do on them."""
 
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q
