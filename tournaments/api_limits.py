@@ -1,16 +1,16 @@
 """How many requests the API answers in each minute of the clock."""
 
-from functools import cache
 from time import time
 
 from django.conf import settings
 from django.http import HttpRequest
 from ninja.throttling import BaseThrottle
-from redis import Redis, RedisError
+from redis import RedisError
+
+from tournaments.hasty_redis import hasty_redis
 
 MINUTE = 60
 SHARES_OF_AN_ADDRESS = 5  # a whole class may read from one, without tokens
-PATIENCE_SECONDS = 0.25
 
 
 class RequestsPerMinute(BaseThrottle):
@@ -29,7 +29,7 @@ class RequestsPerMinute(BaseThrottle):
 def _count(sender: str) -> int:
     """While Redis is down nobody is counted, and so everybody is served."""
     key = f"api-requests:{time() // MINUTE:.0f}:{sender}"
-    commands = _redis(settings.REDIS_URL).pipeline()
+    commands = hasty_redis().pipeline()
     commands.incr(key)
     commands.expire(key, MINUTE)
     try:
@@ -37,10 +37,3 @@ def _count(sender: str) -> int:
     except RedisError:
         return 0
     return int(count)
-
-
-@cache
-def _redis(url: str) -> Redis:
-    return Redis.from_url(
-        url, socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS, retry=None
-    )

@@ -1,21 +1,23 @@
 """Pages that a crowd keeps asking for, served so that the crowd never holds up an upload."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
-from hashlib import sha256
 from threading import BoundedSemaphore
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
+from redis import RedisError
+
+from tournaments.hasty_redis import hasty_redis
 
 View = Callable[..., HttpResponse]
 
 NOTHING_NEW = 204  # htmx leaves the page as it is, and asks again at its next turn
 SHARED_SECONDS = 2  # no shared page polls sooner, so none goes back to before it was loaded
-DRAWN_AT_ONCE = 3  # in each web process, whose other threads stay free
+DRAWN_AT_ONCE = 2  # in each web process, whose other threads stay free
 
 _drawing = BoundedSemaphore(DRAWN_AT_ONCE)
 
@@ -56,12 +58,14 @@ def _draw(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResp
 
 
 def _share(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
-    key = sha256(request.get_full_path().encode()).hexdigest()
-    if content := caches["polls"].get(key):
-        return HttpResponse(content)
+    key = f"polled:{request.get_full_path()}"
+    with suppress(RedisError):
+        if content := hasty_redis().get(key):
+            return HttpResponse(content)
     response = _draw(view, _from_the_public(request), address)
     if response.status_code == 200:
-        caches["polls"].set(key, response.content, SHARED_SECONDS)
+        with suppress(RedisError):
+            hasty_redis().set(key, response.content, ex=SHARED_SECONDS)
     return response
 
 

@@ -3,7 +3,6 @@ import subprocess
 
 import pytest
 from django.conf import settings
-from django.core.cache import caches
 from django.test import Client
 from playwright.sync_api import sync_playwright
 from redis import Redis
@@ -49,11 +48,6 @@ def redis(redis_server):
     with Redis.from_url(settings.REDIS_URL) as client:
         client.flushall()
         yield client
-
-
-@pytest.fixture(autouse=True)
-def no_shared_polls():
-    caches["polls"].clear()
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,6 @@ from threading import Barrier
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
-from django.core.cache import caches
 from django.http import HttpResponse
 
 from tests.support.cast import GAME, active_version
@@ -40,14 +39,16 @@ def test_polls_share_a_page_with_nothing_of_its_first_asker(cup, staff, rival, c
         assert "no-store" in second["Cache-Control"]
 
 
-def test_a_shared_page_keeps_its_search_and_lasts_only_a_moment(cup, client, monkeypatch):
+def test_a_shared_page_keeps_its_search_and_lasts_only_a_moment(cup, client, redis):
     address = f"/ladders/{GAME}/"
     assert "“nobody”" in client.get(f"{address}?q=nobody", headers=POLL).text
     assert "nobody" not in client.get(address, headers=POLL).text
-    caches["polls"].clear()
-    monkeypatch.setattr(polling, "SHARED_SECONDS", 0)
-    client.get(address, headers=POLL)
-    assert client.get(address, headers=POLL).templates
+    assert 0 < redis.ttl(f"polled:{address}") <= polling.SHARED_SECONDS
+
+
+def test_polls_are_answered_while_redis_is_gone(cup, client, settings, tmp_path):
+    settings.REDIS_URL = f"unix://{tmp_path}/gone.sock"
+    assert "owner/bot" in client.get(BOT, headers=POLL).text
 
 
 def test_those_with_more_to_see_get_their_own_page(cup, owner, rival, staff, client, client_of):

@@ -39,9 +39,13 @@ class Fork:
         self._process.join()
 
 
+def end_with_parent(by: signal.Signals) -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, by)
+
+
 def _become(title: str, run: Callable[[], None], parent: int) -> None:
     os.setsid()
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+    end_with_parent(signal.SIGTERM)
     Path("/proc/self/comm").write_text(title)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # only banners
     for stop_signal in STOP_SIGNALS:

@@ -25,12 +25,8 @@ def private_redis(data: DataFolder) -> Program:
 
 
 def web(listener: socket.socket) -> Program:
-    options = ["--bind", f"fd://{listener.fileno()}", "--workers", "2", "--threads", "8"]
-    options += ["--preload", "--graceful-timeout", "3", "--no-control-socket"]
-    # Longer than any page or proxy waits, or a request could meet a connection as it closes.
-    options += ["--keep-alive", "75"]
-    options += ["--worker-connections", "800"]  # each is an open file, of usually 1,024 allowed
-    options += ["--config", "python:tournaments.serving", "--log-level", "warning"]
+    options = ["--bind", f"fd://{listener.fileno()}"]
+    options += ["--config", "python:tournaments.serving.gunicorn_settings"]
     command = [*PYTHON, "gunicorn", *options, "tournaments.wsgi"]
     return Program("The web server", command, descriptors=(listener.fileno(),))
 
