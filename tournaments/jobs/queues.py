@@ -15,6 +15,6 @@ class Queue(TextChoices):
     TABLES = "tables"
 
 
-# In order of priority. Checks and people's tables have their own workers, and wait for no match.
+# In order of priority. Checks also have workers of their own, so these only help in a rush.
 # The worker that ends a round also pairs the next, or it would take a ladder match in between.
-MATCH_QUEUES = [Queue.ROUNDS, Queue.TOURNAMENTS, Queue.CHALLENGES, Queue.LADDERS]
+MATCH_QUEUES = [Queue.ROUNDS, Queue.TOURNAMENTS, Queue.CHECKS, Queue.CHALLENGES, Queue.LADDERS]
