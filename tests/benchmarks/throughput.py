@@ -73,7 +73,7 @@ def ladder_speed(rig):
 
     with ladder_open(rig):
         at_next_result()
-        time.sleep(4)  # for the first fit, which loads SciPy
+        time.sleep(4)  # for every process to have started
         first, began = at_next_result()
         time.sleep(SECONDS)
         last, ended = at_next_result()
@@ -96,11 +96,11 @@ def play_speeds(bot, cores):
 
 
 def measure(rig, bot, workers, cores):
-    rig.stop()
     confine(cores)
-    rig.start("--matches", str(workers))
     before = play_speeds(bot, cores[:workers])
+    rig.start("--matches", str(workers))
     ladder = ladder_speed(rig)
+    rig.stop()  # even an idle arena would slow `arena play` down
     play, command = map(fmean, zip(before, play_speeds(bot, cores[:workers]), strict=True))
     print(f"{workers:7}{len(cores):7}{ladder:8.0f}{play:12.0f}{command:15.0f}", flush=True)
     return ladder, play
@@ -112,6 +112,7 @@ def main():
         return "This benchmark needs two cores."
     with new_rig() as rig:
         open_field(rig)
+        rig.stop()
         bot = rig.data.parent / "main.py"
         bot.write_text(BOT)
         print(f"Games a second, in matches of {DEALS} deals")
