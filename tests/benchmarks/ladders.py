@@ -21,20 +21,19 @@ django.setup()
 from django.conf import settings  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.db import connection  # noqa: E402
-from django.test import Client, override_settings  # noqa: E402
+from django.test import Client  # noqa: E402
 
 from engine.rating.fit import fit  # noqa: E402
 from engine.rating.tally import PairTally  # noqa: E402
 from tests.support.cast import finish  # noqa: E402
 from tests.support.crowd import add_matches, crowded_ladder  # noqa: E402
 from tests.support.postgresql import ROLE, PostgreSQL  # noqa: E402
+from tests.support.redis_server import running_redis  # noqa: E402
 from tournaments.ladders.models import Ladder  # noqa: E402
 from tournaments.ladders.scheduling import top_up  # noqa: E402
 from tournaments.ladders.settling import settle  # noqa: E402
 from tournaments.ladders.tasks import tend_ladders  # noqa: E402
 from tournaments.matches.models import Match  # noqa: E402
-
-NO_REDIS = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 
 
 def timed(work, clock=time.process_time):
@@ -112,9 +111,8 @@ def main():
 
 if __name__ == "__main__":
     with ExitStack() as stack:
-        stack.enter_context(override_settings(CACHES=NO_REDIS))
+        stack.enter_context(running_redis())
         if settings.ON_POSTGRESQL:
             server = stack.enter_context(PostgreSQL())
             connection.settings_dict.update(HOST=str(server.folder), USER=ROLE, NAME="postgres")
-        os.environ["CELERY_BROKER_URL"] = "memory://localhost"
         main()

@@ -1,5 +1,4 @@
 import shutil
-import subprocess
 
 import pytest
 from django.conf import settings
@@ -10,13 +9,10 @@ from redis import Redis
 from tests.support.arena import Arena
 from tests.support.cast import GAME
 from tests.support.postgresql import ROLE, PostgreSQL
-from tests.support.waiting import eventually
+from tests.support.redis_server import running_redis
 from tournaments.ladders.lifecycle import open_first_ladders
 from tournaments.ladders.models import Ladder
 from tournaments.players.models import Player, Token
-from tournaments.serving.health import redis_problem
-from tournaments.serving.services import private_redis
-from tournaments.serving.supervisor import TETHER
 
 # Servers
 
@@ -36,11 +32,8 @@ def django_db_modify_db_settings(request):
 
 @pytest.fixture(scope="session")
 def redis_server():
-    service = private_redis(settings.DATA_FOLDER)
-    with subprocess.Popen(TETHER + service.command, cwd=service.folder) as server:
-        eventually(lambda: not redis_problem())
+    with running_redis():
         yield
-        server.terminate()
 
 
 @pytest.fixture(autouse=True)

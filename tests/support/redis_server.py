@@ -1,0 +1,22 @@
+"""The private Redis of the settings under test."""
+
+import subprocess
+from contextlib import contextmanager
+
+from django.conf import settings
+
+from tests.support.waiting import eventually
+from tournaments.serving.health import redis_problem
+from tournaments.serving.services import private_redis
+from tournaments.serving.supervisor import TETHER
+
+
+@contextmanager
+def running_redis():
+    service = private_redis(settings.DATA_FOLDER)
+    with subprocess.Popen(TETHER + service.command, cwd=service.folder) as server:
+        try:
+            eventually(lambda: not redis_problem())
+            yield
+        finally:
+            server.terminate()
