@@ -34,7 +34,13 @@ SECTIONS = {
     "Reference": ["command-line.md", "api.md", "records.md"],
     "Organise": ["tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
     "Operate": ["operating.md", "deploying.md", "settings.md", "backups.md", "sandbox.md"],
-    "Develop": ["architecture.md", "benchmarks.md", "rating-benchmarks.md", "fault-drill.md"],
+    "Develop": [
+        "architecture.md",
+        "viewer.md",
+        "benchmarks.md",
+        "rating-benchmarks.md",
+        "fault-drill.md",
+    ],
 }
 
 # These pages are about the reader's arena, wherever it is. An operator's pages mean this address.

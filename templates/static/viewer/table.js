@@ -11,7 +11,7 @@ const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
 const BEAT_MS = 380;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Fills `element` with a table. docs/replays.md describes the options and the methods. */
+/** Fills `element` with a table. docs/viewer.md describes the options and the methods. */
 export function createTable(element, { game, players, bots = null, seat = null, live = false }) {
   const drawing = DRAWINGS[game];
   const panels = range(players).map((number) =>

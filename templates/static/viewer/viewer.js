@@ -11,7 +11,7 @@ const MOVE_MS = 1100;
 const REST_MS = 250; // after an animation that outlasts a move's time
 const ADDRESS_DELAY_MS = 300; // browsers limit how often a page may change its address
 
-/** Fills `element` with a viewer. docs/replays.md describes `open`. */
+/** Fills `element` with a viewer. docs/viewer.md describes `open`. */
 export function createViewer(element) {
   const state = { index: 0, speed: 1, playing: false };
   let source, replay, table, addressTimer;

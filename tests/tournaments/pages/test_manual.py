@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from urllib.parse import urljoin
 
 from tournaments.pages import manual
 
@@ -13,6 +14,15 @@ def test_the_contents_link_to_every_page_with_the_tutorial_first(db, client):
         links = re.findall(r'href="/docs/([^"]+)"', navigation.partition("</nav>")[0])
         assert sorted(links) == sorted(pages)
         assert links[0] == "tutorial.md"
+
+
+def test_every_link_within_the_manual_finds_its_page_and_heading():
+    pages = {name: manual.page(name).html for names in manual.SECTIONS.values() for name in names}
+    for name, html in pages.items():
+        for link in re.findall(r'href="(?!\w+:|/)([^"]+)"', html):
+            target, _, heading = urljoin(name, link).partition("#")
+            assert target in pages, (name, link)
+            assert not heading or f'id="{heading}"' in pages[target], (name, link)
 
 
 def test_an_authors_page_shows_this_arenas_address(db, client, settings):
