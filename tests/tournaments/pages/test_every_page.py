@@ -21,11 +21,14 @@ def sign_in(live_server, page, client_of):
 
 
 def test_every_kind_of_page_fits_a_phone_and_reports_no_error(
-    live_server, ladder, staff, page, sign_in
+    live_server, ladder, staff, page, sign_in, monkeypatch, tmp_path
 ):
+    monkeypatch.chdir(tmp_path)  # or the test server answers /docs/ with the checkout's raw files
+
     def is_too_wide(address):
         assert page.goto(live_server.url + address).status == 200, address
         assert page.url == live_server.url + address
+        assert page.title(), address
         if page.locator("[data-frames], [data-moves]").count():
             page.locator(".piece").first.wait_for()
         return page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]
