@@ -1,4 +1,4 @@
-"""Turns games into frames for the replay viewer. docs/replays.md describes them."""
+"""Turns games into frames for the replay viewer. docs/viewer.md describes them."""
 
 from engine.replay.camera import Camera, replay_of
 from engine.replay.frames import Annotation, Choice, Frame, Replay, Result
