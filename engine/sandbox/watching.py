@@ -1,6 +1,7 @@
 """Holds a script and all the processes that it starts to their limits."""
 
 import os
+import re
 import signal
 import stat
 import time
@@ -23,6 +24,7 @@ MOST_PRODUCTS = 100
 # A script that is ready to run, but takes this many times its CPU time, is on too busy a host.
 STARVED_PER_SECOND_ALLOWED = 20
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+KERNEL_COUNTERS = Path("/proc/vmstat")
 
 
 def watch(process: LinuxProcess, root: int, folders: Sequence[int], limits: ScriptLimits) -> str:
@@ -31,6 +33,7 @@ def watch(process: LinuxProcess, root: int, folders: Sequence[int], limits: Scri
     starved_at = time.monotonic() + STARVED_PER_SECOND_ALLOWED * max(limits.cpu_seconds, 30)
     idle_seconds = 0.0
     last_ticks = 0
+    kills_before = _kills_for_memory()
     while True:
         ended = process.wait_for_exit(SLICE_MS)
         words.add(process.read_output(1 << 20))
@@ -54,9 +57,19 @@ def watch(process: LinuxProcess, root: int, folders: Sequence[int], limits: Scri
     code = process.exit_code()
     if code in (-signal.SIGKILL, 128 + signal.SIGKILL):  # which the sandbox lets no script send
         raise HostError("A build was killed from outside, perhaps as the host ran out of memory.")
+    # The kernel kills the largest process, and a compiler reports a child's death as any failure.
+    if code and _kills_for_memory() != kills_before:
+        raise HostError("A build failed while the host was out of memory.")
     if code:
         raise ScriptError("failed", words.text())
     return words.text()
+
+
+def _kills_for_memory() -> list[str]:
+    """The kernel's count of them, in containers too, if it shows one."""
+    with suppress(OSError):
+        return re.findall(r"^oom_kill (\d+)", KERNEL_COUNTERS.read_text(), re.MULTILINE)
+    return []
 
 
 def _measure(root: int) -> tuple[int, int, bool]:

@@ -2,13 +2,15 @@
 
 import select
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import psutil
 import pytest
 
-from engine.sandbox import Sandbox
+from engine.sandbox import HostError, Sandbox, watching
 from engine.sandbox.script import Script, ScriptError, ScriptLimits
+from tests.support.waiting import eventually
 
 SMALL = ScriptLimits(memory_mb=64, processes=12, tmp_mb=2, product_mb=1, output_kb=64)
 
@@ -40,6 +42,30 @@ def test_a_script_that_sleeps_is_ended():
 def test_memory_counts_for_all_processes_together_orphans_included():
     hold = "python3 -S -c 'import time; held = b\"x\" * (25 << 20); time.sleep(30)'"
     assert "64 MB of memory" in failure(f"({hold} &); ({hold} &); {hold}").problem
+
+
+@pytest.mark.parametrize(("kills", "blamed"), [(0, ScriptError), (1, HostError)])
+def test_a_child_that_the_kernel_kills_for_memory_is_the_hosts_failure(
+    kills, blamed, tmp_path, monkeypatch
+):
+    """To run the host out of memory would harm it, so this test plays the kernel's part."""
+    counters = tmp_path / "vmstat"
+    counters.write_text(watching.KERNEL_COUNTERS.read_text())
+    monkeypatch.setattr(watching, "KERNEL_COUNTERS", counters)
+    measured, measure = [], watching._measure
+    monkeypatch.setattr(watching, "_measure", lambda root: measured.append(root) or measure(root))
+
+    def sleepers():
+        family = psutil.Process(measured[0]).children(recursive=True) if measured else []
+        return [each for each in family if each.name() == "sleep"]
+
+    with ThreadPoolExecutor(1) as pool:
+        build = pool.submit(run, "sleep 60 || exit 1", idle_seconds=60)
+        [child] = eventually(sleepers)
+        counters.write_text(counters.read_text().replace("oom_kill ", "oom_kill " + "1" * kills))
+        child.kill()
+        with pytest.raises(blamed):
+            build.result()
 
 
 def test_only_so_many_processes_start():
