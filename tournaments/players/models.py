@@ -63,11 +63,16 @@ class Player(AbstractUser):
     def save(self, **options: Any) -> None:
         """However a password is set, whoever knew the last one loses the tokens made with it."""
         # Django keeps a new password here until it is saved, but not one that it only rehashed.
-        is_new_password = self.pk and self._password is not None  # type: ignore[attr-defined]
+        is_new_password = self.pk and self._password is not None
         with transaction.atomic():
             super().save(**options)
             if is_new_password:
                 self.tokens.all().delete()
+
+    def set_unusable_password(self) -> None:
+        """Staff who take a password away mean to shut someone out, so it counts as a new one."""
+        super().set_unusable_password()
+        self._password = ""
 
     @property
     def is_house(self) -> bool:

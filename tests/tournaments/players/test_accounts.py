@@ -88,6 +88,15 @@ def test_a_password_that_staff_set_in_the_admin_ends_tokens(owner, staff, client
     assert not is_accepted(secret)
 
 
+def test_a_password_that_staff_take_away_ends_tokens(staff, client_of):
+    player = Player.objects.create_user("player", password=PASSWORD)
+    secret = Token.objects.issue(player, "laptop")
+    fields = {"usable_password": "false", "unset-password": "1"}
+    client_of(staff).post(f"/admin/players/player/{player.pk}/password/", fields)
+    assert not Player.objects.get(pk=player.pk).has_usable_password()
+    assert not is_accepted(secret)
+
+
 def test_a_password_that_is_only_hashed_anew_keeps_its_tokens(owner):
     secret = Token.objects.issue(owner, "laptop")
     weak = make_password(PASSWORD, salt="short")
