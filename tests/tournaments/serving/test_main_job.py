@@ -115,9 +115,9 @@ def test_a_running_arena_is_restored_and_carries_on(arena, tmp_path):
     assert result.returncode == 0, result.stderr
     with ZipFile(json.loads(result.stdout)["replaced"]) as replaced:
         assert b'"After"' in replaced.read("tables/brackets_tournament.jsonl")
-    assert [each.is_running() for each in processes] == [False]
     restored = played()
     assert arena.api("tournaments/house-cup").json()["name"] == "Before"
+    assert [each.is_running() for each in processes] == [False]
     arena.sql("UPDATE ladders_rating SET owed = 5")  # in case the ladders have come to rest
     arena.sql("UPDATE ladders_ladder SET revision = revision + 1")
     eventually(lambda: played() > restored)
