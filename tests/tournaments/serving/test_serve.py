@@ -71,11 +71,12 @@ def test_ctrl_c_stops_everything_and_a_second_start_keeps_the_data(tmp_path):
 def test_services_that_die_are_restarted_and_none_outlives_the_arena(tmp_path):
     with Arena(tmp_path) as arena:
         token = arena.create_player("author")
+        processes = arena.processes()
         for service in psutil.Process(arena.process.pid).children():
             service.kill()
         assert arena.submit(STARTER, "survivor", token)["status"] == "active"
 
-        processes = arena.processes()
+        processes += arena.processes()
         arena.process.kill()
         eventually(lambda: all(map(is_gone, processes)))
 
@@ -90,6 +91,18 @@ def test_a_check_does_not_wait_behind_a_long_match(tmp_path):
         [(match,)] = eventually(lambda: arena.sql(RUNNING_SLOW_MATCH))
         assert arena.submit(STARTER, "quick", token)["status"] == "active"
         assert arena.api(f"matches/{match}").json()["status"] == "running"
+
+
+def test_match_workers_take_the_checks_that_their_own_workers_cannot(tmp_path):
+    with Arena(tmp_path) as arena:
+        token = arena.create_player("author")
+        services = psutil.Process(arena.process.pid).children()
+        [keeper] = [each for each in services if each.name() == "arena-checks"]
+        keeper.suspend()  # it hands its pool their jobs
+        try:
+            assert arena.submit(STARTER, "helped", token)["status"] == "active"
+        finally:
+            keeper.resume()
 
 
 def test_with_no_sandbox_workers_run_nothing_and_say_why(tmp_path):
