@@ -1,12 +1,12 @@
 """Forwarded headers count only from the operator's own proxies: anyone else can forge them."""
 
-from collections.abc import Callable
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 
-View = Callable[[HttpRequest], HttpResponse]
+from tournaments.api_errors import View
+
 Address = IPv4Address | IPv6Address
 
 

@@ -16,7 +16,7 @@ from statistics import median, quantiles
 import httpx
 
 from tests.benchmarks.decisions import BOT
-from tests.benchmarks.rig import new_rig
+from tests.benchmarks.rig import new_rig, sign_in
 from tests.benchmarks.targets import at_least, at_most
 from tournaments.cli.submit import FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS
 
@@ -120,7 +120,9 @@ def describe(label, seconds):
 def main():
     with new_rig() as rig:
         crowd = Crowd(rig.url)
-        asyncio.run(crowd.gather(rig.enrol(UPLOADS), rig.sign_in(VIEWERS)))
+        tokens = rig.enrol(UPLOADS)
+        sessions = sign_in(rig, [f"player{number}" for number in range(VIEWERS)])
+        asyncio.run(crowd.gather(tokens, sessions))
         crowd.errors.update(re.findall(LOGGED_ERROR, rig.output))
     for error, count in crowd.errors.most_common(10):
         print(f"{count} times: {error}")

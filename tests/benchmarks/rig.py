@@ -18,8 +18,8 @@ for number in range({count}):
 SIGN_IN = """
 from django.test import Client
 from tournaments.players.models import Player
-for number in range({count}):
-    (browser := Client()).force_login(Player.objects.get(username=f"player{{number}}"))
+for name in {names!r}:
+    (browser := Client()).force_login(Player.objects.get_or_create(username=name)[0])
     print(browser.session.session_key)
 """
 
@@ -38,19 +38,21 @@ class Rig(Arena):
 
     def enrol(self, count):
         """The API tokens of player0, player1 and so on."""
-        return self._make(ENROL, count)
-
-    def sign_in(self, count):
-        """The keys of their sessions."""
-        return self._make(SIGN_IN, count)
-
-    def _make(self, script, count):
-        made = self.command("manage", "shell", "-c", script.format(count=count))
-        assert made.returncode == 0, made.stderr
-        return made.stdout.split()[-count:]
+        return _last_words(self, ENROL.format(count=count), count)
 
     def wait_for_house_cup(self):
         eventually(lambda: self.sql("SELECT 1 FROM brackets_tournament WHERE status = 'finished'"))
+
+
+def sign_in(arena, names):
+    """The key of a session for each of these players, who need not exist yet."""
+    return _last_words(arena, SIGN_IN.format(names=names), len(names))
+
+
+def _last_words(arena, script, count):
+    made = arena.command("manage", "shell", "-c", script)
+    assert made.returncode == 0, made.stderr
+    return made.stdout.split()[-count:]
 
 
 @contextmanager

@@ -9,20 +9,13 @@ from pathlib import Path
 
 import httpx
 
+from tests.benchmarks.rig import sign_in
 from tests.support.arena import Arena
 from tests.support.waiting import eventually
 
 SECONDS = 20
 CROWDS = [1, 16]
 THINKING_SECONDS = 2
-SIGN_IN = """
-from django.test import Client
-from tournaments.players.models import Player
-for number in range({people}):
-    client = Client()
-    client.force_login(Player.objects.create_user(f"person-{people}-{{number}}"))
-    print(client.cookies["sessionid"].value)
-"""
 
 
 def play(url, session):
@@ -55,8 +48,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, Arena(Path(folder), ladder_deals=25) as arena:
         eventually(lambda: "house:greedy" in arena.entries("hungry-monkey"))
         for people in CROWDS:
-            signed_in = arena.command("manage", "shell", "-c", SIGN_IN.format(people=people))
-            sessions = signed_in.stdout.split()[-people:]
+            sessions = sign_in(arena, [f"person-{people}-{number}" for number in range(people)])
             with ThreadPoolExecutor(people) as pool:
                 games = list(pool.map(play, [arena.url] * people, sessions))
             for name, waits in zip(["own move", "reply"], zip(*games, strict=True), strict=True):

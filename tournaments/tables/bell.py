@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 
-from django.conf import settings
-from redis import Redis, RedisError
+from redis import RedisError
+
+from tournaments.jobs.redis_client import redis_client
 
 Wait = Callable[[float], bool]  # waits up to so many seconds, and tells whether the bell rang
 
@@ -13,14 +13,14 @@ Wait = Callable[[float], bool]  # waits up to so many seconds, and tells whether
 def ring(table_id: int) -> bool:
     """Whether a worker heard it."""
     try:
-        return bool(_redis().publish(_channel(table_id), b""))
+        return bool(redis_client().publish(_channel(table_id), b""))
     except RedisError:
         return False
 
 
 @contextmanager
 def listening(table_id: int) -> Iterator[Wait]:
-    with _redis().pubsub() as subscription:
+    with redis_client().pubsub() as subscription:
         subscription.subscribe(_channel(table_id))
         subscription.get_message(timeout=2)  # the confirmation: from now on a ring is heard
         yield lambda seconds: subscription.get_message(timeout=seconds) is not None
@@ -28,8 +28,3 @@ def listening(table_id: int) -> Iterator[Wait]:
 
 def _channel(table_id: int) -> str:
     return f"table:{table_id}"
-
-
-@cache
-def _redis() -> Redis:
-    return Redis.from_url(settings.REDIS_URL, socket_timeout=2, retry=None)
