@@ -48,6 +48,18 @@ def polled(*, shared: bool | Callable[..., bool]) -> Callable[[View], View]:
     return decorate
 
 
+def name_the_reader(view: View) -> View:
+    """Middleware that tells a live page who is signed in now, so it can say when that changes."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = view(request)
+        if "HX-Request" in request.headers:
+            response["Arena-Player"] = request.user.pk or "nobody"
+        return response
+
+    return middleware
+
+
 def _draw(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
     if not _drawing.acquire(blocking=False):
         return HttpResponse(status=NOTHING_NEW)

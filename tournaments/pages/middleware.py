@@ -12,9 +12,7 @@ FORM_OVERHEAD_BYTES = 64 * 1024
 
 def refuse_bad_requests(view: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        length = request.headers.get("Content-Length", "")
-        # Django would first write a body of any size to disk.
-        if length.isdecimal() and int(length) > MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES:
+        if is_too_big(request):  # Django would first write a body of any size to disk
             return _refuse(request, 413, f"An upload may be {MAX_UPLOAD_BYTES >> 20} MB at most.")
         # PostgreSQL raises an error when asked about text with this character.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
@@ -22,6 +20,11 @@ def refuse_bad_requests(view: View) -> View:
         return view(request)
 
     return middleware
+
+
+def is_too_big(request: HttpRequest) -> bool:
+    length = request.headers.get("Content-Length", "")
+    return length.isdecimal() and int(length) > MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES
 
 
 def _refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
