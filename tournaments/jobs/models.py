@@ -51,6 +51,12 @@ class Job(models.Model):
     host = models.CharField(  # noqa: DJ001 (SQLite would copy every row to add one with no null)
         max_length=255, null=True, editable=False, help_text="Where the last attempt was made."
     )
+    memory_needed_mb = models.PositiveIntegerField(
+        null=True, editable=False, help_text="What its bots had reached when memory last ran short."
+    )
+    waits_for_memory = models.BooleanField(
+        null=True, editable=False, help_text="Whether its worker is waiting for memory to be free."
+    )
     due_at = models.DateTimeField(
         db_default=Now(),
         help_text="When a running job's lease ends, or a waiting job's message is overdue.",
@@ -65,6 +71,10 @@ class Job(models.Model):
     @property
     def is_under_way(self) -> bool:
         return self.status in UNDER_WAY
+
+    @property
+    def is_waiting_for_memory(self) -> bool:
+        return self.status == JobStatus.RUNNING and bool(self.waits_for_memory)
 
     @property
     def is_done(self) -> bool:
@@ -93,6 +103,9 @@ class Host(models.Model):
     key = models.UUIDField(unique=True, default=uuid4, editable=False)
     name = models.CharField(max_length=255)
     matches_at_once = models.PositiveIntegerField(default=1)
+    bot_memory_mb = models.PositiveIntegerField(
+        default=0, help_text="What its bots and builds may use together."
+    )
     problem = models.TextField(blank=True)
     cure = models.TextField(blank=True)
     languages = models.JSONField(default=dict, help_text="The version and libraries of each.")

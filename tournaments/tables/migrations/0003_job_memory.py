@@ -1,0 +1,28 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("tables", "0002_job_host"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="table",
+            name="memory_needed_mb",
+            field=models.PositiveIntegerField(
+                editable=False,
+                help_text="What its bots had reached when memory last ran short.",
+                null=True,
+            ),
+        ),
+        migrations.AddField(
+            model_name="table",
+            name="waits_for_memory",
+            field=models.BooleanField(
+                editable=False,
+                help_text="Whether its worker is waiting for memory to be free.",
+                null=True,
+            ),
+        ),
+    ]
