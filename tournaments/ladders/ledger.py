@@ -76,9 +76,10 @@ def recount_some(ladder: Ladder) -> bool:
     sums, turned = Sums(ladder, ratings), []
     for rated in batch:
         counts = rated.pk not in voided and _is_clean(seats[rated.pk], ratings)
-        if counts != rated.counted and rated.pk >= ladder.final_from:
-            sums.add(rated.match, seats[rated.pk], sign=1 if counts else -1)
+        if counts != rated.counted:
             turned.append(rated.pk)
+            if rated.pk >= ladder.final_from:  # the final took the earlier ones out of the tallies
+                sums.add(rated.match, seats[rated.pk], sign=1 if counts else -1)
     sums.save()
     RatedMatch.objects.filter(pk__in=turned).update(counted=~F("counted"))
     RatedMatch.objects.filter(pk__in=ids).update(stale=False)

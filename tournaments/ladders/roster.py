@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Count, Exists, Max, OuterRef, Q, Subquery, Sum
+from django.db.models import Count, Exists, Max, OuterRef, Subquery, Sum
 
 from engine.rating.scale import confirming_matches
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
-from tournaments.ladders.models import Disqualification, Ladder, Rating
+from tournaments.ladders.disqualified import is_disqualified
+from tournaments.ladders.models import Ladder, Rating
 from tournaments.ladders.models.ladder import ANCHOR_NAME
 from tournaments.matches.models import Match, Seat
 from tournaments.players.names import HOUSE
@@ -65,10 +66,7 @@ def ratings_of(ladder: Ladder, version_ids: Collection[int]) -> dict[int, Rating
 
 def apply_disqualifications(ladder: Ladder) -> None:
     """A copy under another name shares the fate of its content, whichever came first."""
-    barred = Disqualification.objects
-    versions = Version.objects.filter(bot__game=ladder.game).filter(
-        Q(bot__in=barred.values("bot")) | Q(bot__owner__in=barred.values("player"))
-    )
+    versions = Version.objects.filter(is_disqualified(), bot__game=ladder.game)
     should_be = set(versions.values_list(_original(), flat=True))
     are = set(ladder.ratings.filter(disqualified=True).values_list("original", flat=True))
     for originals, disqualified in [(should_be - are, True), (are - should_be, False)]:

@@ -23,6 +23,11 @@ class RatedMatch(models.Model):
     def __str__(self) -> str:
         return f"Result of match {self.match_id}"
 
+    @property
+    def taken_out(self) -> bool:
+        """A void or a disqualification keeps it out of the ratings, and no recount is due."""
+        return not (self.counted or self.stale)
+
 
 class RatingChange(models.Model):
     """What one match did to one rating, at the time."""

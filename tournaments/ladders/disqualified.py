@@ -1,0 +1,22 @@
+"""Which versions a disqualification bars, on the ladders and everywhere else."""
+
+from django.db.models import Exists, OuterRef, Q
+
+from tournaments.ladders.models import Disqualification
+from tournaments.submissions.models import Version
+
+
+def is_disqualified() -> Q:
+    """A condition on a Version: its owner or bot is disqualified, or it copies such a bot.
+
+    A copy is the same owner's upload of the same content. Another player's is not, as two may well
+    upload the same starter.
+    """
+    same_content = Version.objects.filter(
+        source=OuterRef("source"),
+        bot__owner=OuterRef("bot__owner"),
+        bot__game=OuterRef("bot__game"),
+        bot__disqualification__isnull=False,
+    )
+    of_owner = Disqualification.objects.filter(player=OuterRef("bot__owner"))
+    return Q(Exists(same_content)) | Q(Exists(of_owner))
