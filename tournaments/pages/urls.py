@@ -3,6 +3,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from tournaments.pages import guides, views, wheel
+from tournaments.serving.health import health
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -13,5 +14,5 @@ urlpatterns = [
     path(f"tools/{wheel.FILENAME}", guides.tools_wheel, name="tools-wheel"),
     # Browsers ask for this by themselves when they have no other icon.
     path("favicon.ico", RedirectView.as_view(url=f"{settings.STATIC_URL}monkey.svg")),
-    path("healthz", views.health, name="health"),
+    path("healthz", health, name="health"),
 ]

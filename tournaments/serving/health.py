@@ -1,7 +1,9 @@
-"""Whether the database and Redis answer."""
+"""Whether the database and Redis answer, and `/healthz`, which tells monitors."""
 
 from django.conf import settings
 from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
 from redis import Redis, RedisError
 
 
@@ -21,3 +23,11 @@ def redis_problem() -> str | None:
     except RedisError as error:
         return f"Redis does not answer: {error}"
     return None
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    """Names the services that are down. Their addresses and errors are for the log alone."""
+    problems = {"database": database_problem(), "redis": redis_problem()}
+    down = [f"{name} down" for name, problem in problems.items() if problem]
+    return HttpResponse(", ".join(down) or "ok", "text/plain", status=503 if down else 200)
