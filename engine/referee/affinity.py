@@ -1,18 +1,47 @@
-"""Keeps a match on one core."""
+"""How many matches a host plays at once, and on which CPU each is kept."""
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, zip_longest
 from pathlib import Path
 
+import psutil
+
+from engine.referee.cgroups import cpu_quota
 from engine.sandbox import HostError
 
+CPUS = Path("/sys/devices/system/cpu")
 
-def usable_cores() -> list[int]:
-    if sys.platform == "linux" and hasattr(os, "sched_getaffinity"):
-        return sorted(os.sched_getaffinity(0))
-    return list(range(os.cpu_count() or 1))
+
+def physical_cores() -> list[list[int]]:
+    """For each physical core that this process may use, the logical CPUs that it may use there."""
+    if sys.platform != "linux" or not hasattr(os, "sched_getaffinity"):
+        return [[core] for core in range(psutil.cpu_count(logical=False) or os.cpu_count() or 1)]
+    cores = defaultdict(list)
+    for cpu in sorted(os.sched_getaffinity(0)):
+        try:
+            siblings = (CPUS / f"cpu{cpu}/topology/thread_siblings_list").read_text()
+        except OSError:  # some containers hide the topology
+            siblings = str(cpu)
+        cores[siblings].append(cpu)
+    return list(cores.values())
+
+
+def default_matches_at_once() -> int:
+    """One for each physical core, within any CPU quota.
+
+    Two matches on the threads of one core slow each other, so the same work costs more CPU time.
+    """
+    cores, quota = len(physical_cores()), cpu_quota()
+    return cores if quota is None else max(1, min(cores, int(quota)))
+
+
+def cpus_for_matches() -> list[int]:
+    """Every usable logical CPU, in the order to fill them: each core's first before any second."""
+    return [cpu for cpu in chain(*zip_longest(*physical_cores())) if cpu is not None]
 
 
 @contextmanager

@@ -44,7 +44,8 @@ def compare(
     ] = 5_000,
     seed: local.Seed = None,
     cores: Annotated[
-        int | None, typer.Option(min=1, help="Use at most this many.", show_default="all")
+        int | None,
+        typer.Option(min=1, help="Use at most this many.", show_default="all physical cores"),
     ] = None,
     move_ms: local.MoveMs = 20,
     no_sandbox: local.NoSandbox = False,
@@ -52,7 +53,7 @@ def compare(
 ) -> None:
     """Find out whether a change made a bot stronger. It plays until luck cannot be the cause."""
     from engine.referee import Limits
-    from engine.referee.affinity import usable_cores
+    from engine.referee.affinity import cpus_for_matches, default_matches_at_once
     from engine.referee.parallel import Plan
     from engine.sandbox import HostError
     from engine.sprt import SequentialTest, Verdict
@@ -70,7 +71,7 @@ def compare(
         contenders, launcher = local.prepare(contenders, no_sandbox)
         limits = Limits(move_ms=move_ms, notes_length=0)
         plan = Plan(game, contenders, max_deals, local.match_seed(seed), limits, launcher)
-        _play(plan, usable_cores()[:cores], test, sides)
+        _play(plan, cpus_for_matches()[: cores or default_matches_at_once()], test, sides)
     except HostError as error:
         refuse(f"The deals could not be played. {error}", local.HOST_FAILED)
     except KeyboardInterrupt:

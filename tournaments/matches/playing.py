@@ -1,6 +1,5 @@
 """Playing a stored match on a worker."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,6 +13,7 @@ from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 from engine.games import GAMES
 from engine.rating.tally import tally_match
 from engine.referee import Contender, MatchResult, play_match
+from engine.referee.affinity import cpus_for_matches, physical_cores
 from tournaments.celery import app
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
@@ -101,13 +101,13 @@ def _note_pool_size(sender: Any, **_: object) -> None:
 
 
 def _own_core() -> int | None:
-    """A core for each process of the worker's pool, so that two matches do not share one.
+    """A physical core for each process of the worker's pool, so that two matches do not share one.
 
     A pool with fewer processes than cores may be one of several on its host, whose indexes all
     start at 0. There the kernel chooses.
     """
     index: int | None = current_process_index(base=0)
-    cores = sorted(os.sched_getaffinity(0))
-    if index is None or (app.conf.worker_concurrency or 0) < len(cores):
+    if index is None or (app.conf.worker_concurrency or 0) < len(physical_cores()):
         return None
-    return cores[index % len(cores)]
+    cpus = cpus_for_matches()
+    return cpus[index % len(cpus)]

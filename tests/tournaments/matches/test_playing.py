@@ -1,10 +1,10 @@
-import os
 from types import SimpleNamespace
 
 import pytest
 from celery.signals import worker_init
 
 from engine.records import verify_lines
+from tests.engine.referee.cpus import pretend_host
 from tests.support.cast import active_version, ladder_match
 from tests.tournaments.matches.talker import TALKER
 from tournaments.celery import app
@@ -54,11 +54,16 @@ def test_extra_deals_keep_their_notes_too(ladder, owner, rival):
     assert {(deal, leg) for deal, leg, _ in annotations} == {(0, 0), (0, 1), (1, 0), (1, 1)}
 
 
-@pytest.mark.parametrize(("processes", "core"), [(1, None), (3, None), (4, 5), (8, 5)])
-def test_only_a_pool_that_covers_every_core_pins_by_index(monkeypatch, processes, core):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {4, 5, 6, 7})
-    monkeypatch.setattr(playing, "current_process_index", lambda base: 1)
+@pytest.mark.parametrize(
+    ("processes", "cpus"), [(1, [None]), (2, [4, 6]), (5, [4, 6, 5, 7, 4])], ids=str
+)
+def test_a_pool_that_covers_every_core_gives_each_match_its_own(
+    monkeypatch, tmp_path, processes, cpus
+):
+    pretend_host(monkeypatch, tmp_path, cores=[[4, 5], [6, 7]])
     monkeypatch.setitem(app.conf, "worker_concurrency", None)
     assert playing._note_pool_size in [receiver() for _, receiver in worker_init.receivers]
     playing._note_pool_size(SimpleNamespace(concurrency=processes))
-    assert playing._own_core() == core
+    indexes = iter(range(processes))
+    monkeypatch.setattr(playing, "current_process_index", lambda base: next(indexes))
+    assert [playing._own_core() for _ in range(processes)] == cpus
