@@ -3,7 +3,7 @@
 docs/records.md describes the format.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Annotated, Self, TypedDict, Unpack
 
@@ -12,6 +12,7 @@ import msgspec
 from engine.games import GAMES, Game, RulesError, State
 
 FORMAT = 1
+CHUNK_BYTES = 256 * 1024
 
 Index = Annotated[int, msgspec.Meta(ge=0)]
 
@@ -28,10 +29,24 @@ class FaultKind(StrEnum):
     MEMORY = "memory"
 
 
-class FaultMark(msgspec.Struct, frozen=True):
+class FaultMark(msgspec.Struct, frozen=True, omit_defaults=True):
     seat: int
     kind: str
     at: int  # the index of the first action that the referee made for the seat
+    forfeit: bool | None = None  # stated only where `at` is 0, and not in older records
+
+    @classmethod
+    def of_fault(cls, seat: int, kind: FaultKind, at: int) -> Self:
+        return cls(seat, kind.value, at, forfeit=None if at else False)
+
+    @classmethod
+    def of_forfeit(cls, seat: int, kind: FaultKind) -> Self:
+        return cls(seat, kind.value, 0, forfeit=True)
+
+    @property
+    def is_forfeit(self) -> bool:
+        """Only seat 0 has a turn at action 0, so any other seat's mark there is a forfeit."""
+        return self.at == 0 and (bool(self.forfeit) or self.seat != 0)
 
 
 class MatchFields(TypedDict, total=False):
@@ -40,6 +55,7 @@ class MatchFields(TypedDict, total=False):
     bots: list[str]
     bot_seeds: list[int]
     faults: list[FaultMark]
+    contenders: list[int] | None
 
 
 class GameRecord(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -57,6 +73,7 @@ class GameRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     bots: list[str] | None = None
     faults: list[FaultMark] | None = None
     bot_seeds: list[int] | None = None  # as each seat was sent it, so that a game can be rerun
+    contenders: list[int] | None = None  # by seat; read it through engine.referee.seating
 
     @classmethod
     def of(cls, game: Game, state: State, **match_fields: Unpack[MatchFields]) -> Self:
@@ -89,6 +106,18 @@ class _Header(msgspec.Struct):
 
 def encode_records(records: Iterable[GameRecord]) -> bytes:
     return msgspec.json.Encoder().encode_lines(records)
+
+
+def encode_in_chunks(records: Iterable[object]) -> Iterator[bytes]:
+    """Whole lines, a few at a time, so that a long match is never all in memory."""
+    chunk = bytearray()
+    for record in records:
+        chunk += msgspec.json.encode(record) + b"\n"
+        if len(chunk) >= CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    if chunk:
+        yield bytes(chunk)
 
 
 def decode_record(line: str | bytes) -> GameRecord:
@@ -164,6 +193,8 @@ def _check_match_fields(record: GameRecord) -> None:
         raise RecordError(
             f"The record does not have a bot seed for each of {record.players} seats."
         )
+    if record.contenders is not None and sorted(record.contenders) != list(range(record.players)):
+        raise RecordError(f"The record does not seat each of {record.players} contenders once.")
     faulted = set()
     for fault in record.faults or ():
         if fault.seat not in range(record.players):
@@ -174,4 +205,6 @@ def _check_match_fields(record: GameRecord) -> None:
             raise RecordError(f"{fault.kind!r:.40} is not a kind of fault.")
         if not 0 <= fault.at <= len(record.actions):
             raise RecordError(f"A fault is marked at action {fault.at}, outside the game.")
+        if fault.forfeit and fault.at:
+            raise RecordError(f"A forfeit is marked at action {fault.at}, and not at 0.")
         faulted.add(fault.seat)

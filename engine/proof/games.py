@@ -1,19 +1,18 @@
 """Checking that the games of a match are all there, and are the ones that its seed deals."""
 
-from collections.abc import Sequence
-
 from engine.formats import Result, Table, extra_deals
 from engine.games import GAMES, RulesError
 from engine.records import GameRecord, RecordError
 from engine.referee import seeds as match_seeds
+from engine.referee.seating import contenders_for, seated
 
 from .history import Opening
-from .scoring import result_of, seated
+from .scoring import ranks_in_table_order
 from .seeds import match_seed, seating
 
 
 class MatchCheck:
-    """Takes a match's records one at a time. Its methods raise RulesError."""
+    """Takes a match's records one at a time, and keeps their ranks. Its methods raise RulesError."""
 
     def __init__(self, opening: Opening, table: Table) -> None:
         self._opening = opening
@@ -22,7 +21,8 @@ class MatchCheck:
         self._seating = seating(opening.seed, table)
         self._names = [opening.entrants[seed - 1].name for seed in table.entrants]
         self._names += [opening.house[index].name for index in table.house]
-        self._records: dict[tuple[int, int], GameRecord] = {}
+        self._ranks: dict[tuple[int, int], list[int]] = {}  # by deal and leg
+        self._varies_order: bool | None = None  # as the first record has it
 
     def add(self, record: GameRecord) -> None:
         """The record must be true to the rules already."""
@@ -31,32 +31,39 @@ class MatchCheck:
             raise RecordError(f"This table plays {self._opening.game} at {seats} seats.")
         if record.deal is None or record.leg is None or record.leg >= seats:
             raise RecordError("The game has no deal and leg of this match.")
-        if (record.deal, record.leg) in self._records:
+        if (record.deal, record.leg) in self._ranks:
             raise RecordError(f"The match has deal {record.deal}, leg {record.leg} twice.")
+        self._check_contenders(record.contenders, contenders_for(seats, record.deal, record.leg))
         due = [self._names[contender] for contender in seated(self._seating, record)]
         if record.bots != due:
             raise RecordError(f"The seats of this leg belong to {due!r:.300}.")
         _check_chance(record, self._seed, record.deal)
-        self._records[record.deal, record.leg] = record
+        self._ranks[record.deal, record.leg] = ranks_in_table_order(record, self._seating)
 
     def result(self) -> Result:
         """Extra deals must be there exactly as far as a tie called for them."""
         regular = deals = self._opening.deals
         while True:
-            records = self._first_deals(deals)
-            result = result_of(records, self._seating)
+            result = Result.from_ranks(self._first_deals(deals))
             more = extra_deals(result, advance=self._table.advance, regular_deals=regular)
             if not more:
                 break
             deals += more
-        if len(records) < len(self._records):
+        if deals * len(self._seating) < len(self._ranks):
             raise RecordError(f"The match was over after {deals} deals, but has further games.")
         return result
 
-    def _first_deals(self, deals: int) -> Sequence[GameRecord]:
+    def _check_contenders(self, stated: list[int] | None, due: list[int]) -> None:
+        """A match of an older release states none, as it kept one order in all its deals."""
+        if self._varies_order is None:
+            self._varies_order = stated is not None
+        if stated != (due if self._varies_order else None):
+            raise RecordError("The contenders are not in the order that is due in this game.")
+
+    def _first_deals(self, deals: int) -> list[list[list[int]]]:
         legs = range(len(self._seating))
         try:
-            return [self._records[deal, leg] for deal in range(deals) for leg in legs]
+            return [[self._ranks[deal, leg] for leg in legs] for deal in range(deals)]
         except KeyError as error:
             deal, leg = error.args[0]
             raise RecordError(f"The match lacks a right game for deal {deal}, leg {leg}.") from None

@@ -2,25 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 from engine.formats import Result
 from engine.records import GameRecord
 from engine.referee import final_ranks
+from engine.referee.seating import seated
 
-Contender = TypeVar("Contender")
+__all__ = ["ranks_in_table_order", "result_of", "seated"]
 
 
 def result_of(records: Iterable[GameRecord], seating: Sequence[int]) -> Result:
-    """`records` are every leg of some deals. `seating` is that of the first leg."""
+    """`records` are every leg of some deals. `seating` is that of the first game."""
     ranks: defaultdict[int | None, list[list[int]]] = defaultdict(list)
     for record in records:
-        by_contender = sorted(zip(seated(seating, record), final_ranks(record), strict=True))
-        ranks[record.deal].append([rank for _, rank in by_contender])
+        ranks[record.deal].append(ranks_in_table_order(record, seating))
     return Result.from_ranks(list(ranks.values()))
 
 
-def seated(seating: Sequence[Contender], record: GameRecord) -> list[Contender]:
-    """The contender in each seat of this game."""
-    leg = record.leg or 0
-    return [*seating[leg:], *seating[:leg]]
+def ranks_in_table_order(record: GameRecord, seating: Sequence[int]) -> list[int]:
+    """A game's final ranks, for the table's entrants and then its house bots."""
+    by_seat = zip(seated(seating, record), final_ranks(record), strict=True)
+    return [rank for _, rank in sorted(by_seat)]

@@ -23,7 +23,7 @@ def match_seed(seed: str, table: Table) -> bytes:
 
 
 def seating(seed: str, table: Table) -> list[int]:
-    """For each seat of the first leg, an index into the table's entrants and then house bots."""
+    """For each seat of the first game, an index into the table's entrants and then house bots."""
     contenders = len(table.entrants) + len(table.house)
     return list(ordering(_derive(seed, f"seating {table.deal_key}"), "seats", contenders))
 

@@ -1,6 +1,6 @@
 """A contender through a whole match: its processes one after another, its log and its faults."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
 from engine.games.contract import State
@@ -17,10 +17,20 @@ from engine.sandbox import HostError, Launcher
 FAULTS_PER_LEG = 3
 
 
+def never_stop() -> None:
+    """The `check` of a game that nothing calls off."""
+
+
 class Bot:
     """Speaks the protocol for a program. A process is started only when there is a turn for it."""
 
-    def __init__(self, program: Program, limits: Limits, launcher: Launcher) -> None:
+    def __init__(
+        self,
+        program: Program,
+        limits: Limits,
+        launcher: Launcher,
+        check: Callable[[], None] = never_stop,
+    ) -> None:
         self.log = Log()
         self.notes = Notebook(self.log, limits.notes_length)
         self.faults: list[FaultReport] = []
@@ -30,6 +40,7 @@ class Bot:
         self._program = program
         self._limits = limits
         self._launcher = launcher
+        self._check = check
         self._running = ExitStack()
         self._connection: Connection | None = None
         self._outbox: list[protocol.Message] = []  # held back, to go with the next turn
@@ -104,7 +115,7 @@ class Bot:
     def _connect(self) -> Connection:
         launch = self._launcher.launch(self._program, self._limits.memory_mb)
         process = self._running.enter_context(launch)
-        self._connection = Connection(process, self._program, self._limits, self.notes)
+        self._connection = Connection(process, self._program, self._limits, self.notes, self._check)
         return self._connection
 
 

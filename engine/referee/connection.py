@@ -1,7 +1,7 @@
 """One conversation with one process: send a turn, and wait for the reply within the limits."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from engine.programs import Program
 from engine.referee import faults, protocol
@@ -26,7 +26,14 @@ STARVED_PER_MS_ALLOWED = 50
 
 
 class Connection:
-    def __init__(self, process: Process, program: Program, limits: Limits, notes: Notebook) -> None:
+    def __init__(
+        self,
+        process: Process,
+        program: Program,
+        limits: Limits,
+        notes: Notebook,
+        check: Callable[[], None],
+    ) -> None:
         self.clock = Clock(limits)
         self._process = process
         self._program = program
@@ -35,6 +42,7 @@ class Connection:
         self._log = notes.log
         self._log_start = notes.log.written
         self._notes = notes
+        self._check = check
         notes.start_process()
         self._paused = False
         self._measure_at_ns = 0
@@ -45,6 +53,7 @@ class Connection:
 
         Raises FaultError if the bot fails. The bot is left running, in case it moves again.
         """
+        self._check()
         process = self._process
         unsent = process.send(messages)
         if self._paused:
@@ -129,6 +138,7 @@ class Connection:
         slice_ends = time.perf_counter() + (0 if has_waited else SLICE_MS / 1000)
         asleep_with, looked_at = None, 0.0
         while starved_ms > 0:
+            self._check()
             # A bot that has just written to its log is runnable, so let it settle before judging.
             activity = None
             while activity is None:

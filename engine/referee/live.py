@@ -1,6 +1,6 @@
 """The bots of a game in which a person has a seat. They can take it up at any move."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
@@ -9,7 +9,7 @@ from engine.programs import Program
 from engine.records import FaultMark
 from engine.referee import protocol, seeds
 from engine.referee.affinity import pinned
-from engine.referee.bot import Bot
+from engine.referee.bot import Bot, never_stop
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultError
 from engine.referee.scoring import rank_faults_last
@@ -41,7 +41,7 @@ class Opponents:
                 bot.pause()
             except FaultError as fault:
                 bot.kill()
-                faults.append(FaultMark(seat, fault.kind.value, at))
+                faults.append(FaultMark.of_fault(seat, fault.kind, at))
                 self.move(state, faults)
 
     def end(self, state: State, faults: list[FaultMark]) -> None:
@@ -53,16 +53,22 @@ class Opponents:
 
 @contextmanager
 def seated(
-    game: Game, programs: Mapping[int, Program], *, seed: bytes, limits: Limits, launcher: Launcher
+    game: Game,
+    programs: Mapping[int, Program],
+    *,
+    seed: bytes,
+    limits: Limits,
+    launcher: Launcher,
+    check: Callable[[], None] = never_stop,
 ) -> Iterator[Opponents]:
     """`programs` is by seat, for all but the person's. No process outlives the block.
 
-    A bot's first turn tells it every event so far.
+    A bot's first turn tells it every event so far. `check` is as for `play_match`.
     """
     opponents, players = Opponents(seed), len(programs) + 1
     with pinned(None), ExitStack() as cleanup:
         for seat, program in programs.items():
-            bot = opponents.bots[seat] = Bot(program, limits, launcher)
+            bot = opponents.bots[seat] = Bot(program, limits, launcher, check)
             cleanup.callback(bot.kill)
             bot_seed = seeds.bot_seed(seed, DEAL, seat)
             bot.start_game(protocol.start(game, players, seat, bot_seed, limits))

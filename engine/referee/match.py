@@ -1,25 +1,23 @@
-"""A match: the same deals played once in each leg, with the seats rotated between legs."""
+"""A match: the same deals played once in each leg, with the bots in other seats."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TypeVar
 
 from engine.games.contract import Game
 from engine.programs import Program
 from engine.records import GameRecord
 from engine.referee.affinity import pinned
-from engine.referee.bot import Bot
+from engine.referee.bot import Bot, never_stop
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
 from engine.referee.notes import MoveNote
 from engine.referee.scoring import final_ranks, game_scores
+from engine.referee.seating import by_contender
 from engine.referee.table import play_game
 from engine.sandbox import Launcher
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +39,7 @@ class BotResult:
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
-    records: list[GameRecord]  # as played: leg by leg
+    records: list[GameRecord]  # as played: leg by leg; none unless they were to be kept
     decisions: int
     seconds: float
     ranks: list[list[list[int]]]  # final, by deal, leg and contender
@@ -57,15 +55,18 @@ def play_match(
     limits: Limits,
     launcher: Launcher,
     on_game: Callable[[GameRecord], None] | None = None,
+    keep_records: bool = True,
+    check: Callable[[], None] = never_stop,
     stop_at_first_fault: bool = False,
     core: int | None = None,
     first_deal: int = 0,
 ) -> MatchResult:
     """Play a match, or raise HostError. No process outlives the call, however it ends.
 
-    In leg L, seat S holds contender (S + L) modulo their number. With `stop_at_first_fault`, the
-    result covers the games up to and including the first that has a fault. With `first_deal`, it
-    goes on from the deals that an earlier call played.
+    `check` is called at each move and every few milliseconds of a long one, and may raise to end
+    the match. Without `keep_records`, only `on_game` sees them, and a long match needs little
+    memory. With `stop_at_first_fault`, the result covers the games up to and including the first
+    that has a fault. With `first_deal`, it goes on from the deals that an earlier call played.
     """
     if len(contenders) not in game.table_sizes:
         raise ValueError(f"{game.title} is not for {len(contenders)} seats.")
@@ -73,7 +74,7 @@ def play_match(
         raise ValueError("A match needs at least one deal.")
 
     began = time.perf_counter()
-    bots = [Bot(contender.program, limits, launcher) for contender in contenders]
+    bots = [Bot(contender.program, limits, launcher, check) for contender in contenders]
     names = [contender.name for contender in contenders]
     records = []
     ranks: dict[int, list[list[int]]] = {}
@@ -81,12 +82,10 @@ def play_match(
         for bot in bots:
             cleanup.callback(bot.kill)
         for leg, deal in _schedule(bots, range(first_deal, first_deal + deals)):
-            seated, seat_names = _rotate(bots, leg), _rotate(names, leg)
-            record = play_game(
-                game, seated, seat_names, seed=seed, deal=deal, leg=leg, limits=limits
-            )
-            records.append(record)
-            ranks.setdefault(deal, []).append(_rotate(final_ranks(record), -leg))
+            record = play_game(game, bots, names, seed=seed, deal=deal, leg=leg, limits=limits)
+            ranks.setdefault(deal, []).append(by_contender(final_ranks(record), record))
+            if keep_records:
+                records.append(record)
             if on_game:
                 on_game(record)
             if record.faults and stop_at_first_fault:
@@ -117,7 +116,3 @@ def _schedule(bots: Sequence[Bot], deals: range) -> Iterator[tuple[int, int]]:
             yield leg, deal
         for bot in bots:
             bot.end_leg()
-
-
-def _rotate(items: list[T], by: int) -> list[T]:
-    return items[by:] + items[:by]

@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from multiprocessing.connection import wait
 from queue import SimpleQueue
 from typing import Any
@@ -141,9 +141,10 @@ def _work(pipe: Pipe, core: int, folder: str) -> None:
                 limits=plan.limits,
                 launcher=plan.launcher,
                 core=core,
+                keep_records=False,
                 on_game=lambda _: _send(pipe, None),
             )
         except HostError as error:
             _send(pipe, error)
         else:
-            _send(pipe, (first, replace(match, records=[])))
+            _send(pipe, (first, match))

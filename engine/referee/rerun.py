@@ -29,16 +29,16 @@ class Answer:
 
 
 def rerun_leg(
-    records: Sequence[GameRecord], seat: int, program: Program, limits: Limits, launcher: Launcher
+    games: Sequence[tuple[GameRecord, int]], program: Program, limits: Limits, launcher: Launcher
 ) -> Generator[list[Answer] | None, None, None]:
-    """The answers in each game, from one process as in a match. None for a forfeited game.
+    """The answers in each record and seat, from one process as in a match. None for a forfeit.
 
     Whatever the bot answers, a game goes on as recorded. A fault ends its answers in that game.
     """
     bot = Bot(program, limits, launcher)
     with pinned(None), ExitStack() as cleanup:
         cleanup.callback(bot.kill)
-        for record in records:
+        for record, seat in games:
             yield None if bot.forfeit(0) else list(_answers(bot, record, seat, limits))
 
 

@@ -10,19 +10,22 @@ from engine.referee.bot import Bot
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultError
 from engine.referee.scoring import final_ranks
+from engine.referee.seating import contenders_for
 
 
 def play_game(
     game: Game,
     bots: Sequence[Bot],
-    names: list[str],
+    names: Sequence[str],
     *,
     seed: bytes,
     deal: int,
     leg: int,
     limits: Limits,
 ) -> GameRecord:
-    """Play a deal with the bots in this seat order. They are all paused when it returns."""
+    """Play a deal with the bots, which are given by contender. All are paused when it returns."""
+    contenders = contenders_for(len(bots), deal, leg)
+    bots = [bots[contender] for contender in contenders]
     state = game.deal(len(bots), seeds.deal_seed(seed, deal))
     bot_seeds = [seeds.bot_seed(seed, deal, seat) for seat in range(len(bots))]
     marks = []
@@ -30,7 +33,7 @@ def play_game(
 
     for seat, bot in enumerate(bots):
         if kind := bot.forfeit(leg):
-            marks.append(FaultMark(seat, kind.value, 0))
+            marks.append(FaultMark.of_forfeit(seat, kind))
             stand_ins[seat] = seeds.stand_in(seed, deal, seat)
         else:
             bot.notes.deal, bot.notes.leg = deal, leg
@@ -53,12 +56,19 @@ def play_game(
                 state.apply(running.choose(state, legal))
             except FaultError as fault:
                 running.fail(fault, deal=deal, leg=leg, at=len(state.actions))
-                marks.append(FaultMark(seat, fault.kind.value, len(state.actions)))
+                marks.append(FaultMark.of_fault(seat, fault.kind, len(state.actions)))
                 stand_ins[seat] = seeds.stand_in(seed, deal, seat)
     running.pause()
 
     record = GameRecord.of(
-        game, state, deal=deal, leg=leg, bots=names, bot_seeds=bot_seeds, faults=marks
+        game,
+        state,
+        deal=deal,
+        leg=leg,
+        bots=[names[contender] for contender in contenders],
+        bot_seeds=bot_seeds,
+        faults=marks,
+        contenders=contenders if len(bots) > 2 else None,  # two can sit in only one order
     )
     ranks = final_ranks(record)
     for seat, bot in enumerate(bots):

@@ -52,8 +52,7 @@ class Camera:
 
         notice = ""
         if faults:
-            # A fault shows with the referee's first action, and a forfeit from the start.
-            faults = [fault for fault in faults if fault.at < max(index, 1) or state.over]
+            faults = [fault for fault in faults if state.over or _shows_from(fault) <= index]
             told = last.faults if last else ()
             notice = " ".join(tell_fault(fault) for fault in faults if fault not in told)
 
@@ -73,6 +72,11 @@ class Camera:
             result=result_of(state.ranks(), state.scores(), faults) if state.over else None,
         )
         return self._last
+
+
+def _shows_from(fault: FaultMark) -> int:
+    """A fault shows with the referee's first action, and what may be a forfeit from the start."""
+    return 0 if fault.at == 0 and fault.forfeit is not False else fault.at + 1
 
 
 def replay_of(record: GameRecord, seat: int | None = None) -> Replay:

@@ -17,8 +17,10 @@ FAULTS = {
 
 
 def tell_fault(fault: FaultMark) -> str:
-    if fault.at == 0:
+    if fault.is_forfeit:
         return f"Seat {fault.seat} forfeits ({fault.kind}), so the referee moves for it."
+    if fault.at == 0 and fault.forfeit is None:  # an older record does not say which it was
+        return f"After a fault ({fault.kind}), the referee makes all moves for seat {fault.seat}."
     return f"Seat {fault.seat} {FAULTS[fault.kind]}, so the referee moves for it."
 
 

@@ -94,7 +94,7 @@ def _play(
 
     match_seed = local.match_seed(seed)
     order = list(range(len(contenders)))
-    if len(order) > 2:  # legs only rotate the table, so they never change who sits next to whom
+    if len(order) > 2:  # a match may end before each bot has followed each other one equally often
         random.Random(match_seed).shuffle(order)
 
     with local.progress_bar() as bar:

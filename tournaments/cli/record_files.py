@@ -31,14 +31,20 @@ class _Extras(msgspec.Struct):
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
     """Those that should each hold a game, from 1."""
+    for number, line in enumerate(lines_of(file), 1):
+        if line.strip() and not TOURNAMENT_LINE.match(line):
+            yield number, line
+
+
+def lines_of(file: Path) -> Iterator[str]:
+    """Every line of a plain or gzipped file, one at a time. An overlong one is refused."""
     with opened(file) as text:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
             if len(line) > MAX_LINE_LENGTH:
                 refuse(
                     f"Line {number} has over {MAX_LINE_LENGTH:,} characters, too many for a record."
                 )
-            if line.strip() and not TOURNAMENT_LINE.match(line):
-                yield number, line
+            yield line
 
 
 @contextmanager

@@ -66,18 +66,22 @@ def _play(
 ) -> None:
     from engine.referee import Limits
     from engine.referee.rerun import rerun_leg
+    from engine.referee.seating import contenders_in
+
+    def contender_of(each: Rerun) -> int:
+        return contenders_in(each.game.record)[each.seat]
 
     def process_of(each: Rerun) -> object:
         record = each.game.record
-        return each.seat, record.game, record.leg, record.bots
+        return contender_of(each), record.game, record.leg, sorted(record.bots or ())
 
     limits = Limits(move_ms=move_ms, notes_length=NOTES_LENGTH)
     with local.progress_bar() as bar:
         games = bar.add_task("Rerunning", total=len(reruns))
-        for _, group in groupby(sorted(reruns, key=lambda each: each.seat), process_of):
+        for _, group in groupby(sorted(reruns, key=contender_of), process_of):
             leg = list(group)
-            records = [each.game.record for each in leg]
-            with closing(rerun_leg(records, leg[0].seat, program, limits, launcher)) as answers:
+            seats = [(each.game.record, each.seat) for each in leg]
+            with closing(rerun_leg(seats, program, limits, launcher)) as answers:
                 for each, given in zip(leg, answers, strict=True):
                     each.judge(given, move)
                     bar.advance(games)

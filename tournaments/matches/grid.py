@@ -8,6 +8,7 @@ from string import ascii_uppercase
 
 from engine.records import FaultMark
 from engine.referee.scoring import game_scores, rank_faults_last
+from engine.referee.seating import contenders_in
 from tournaments.matches.models import Match, Seat
 from tournaments.matches.packing import Outcome
 
@@ -41,7 +42,7 @@ class Cell:
         return rank_faults_last(self.outcome.ranks, [fault.seat for fault in self.outcome.faults])
 
     def seat_of(self, side: Side) -> int:
-        return (side.seat.number - self.outcome.leg) % len(self.sides)
+        return contenders_in(self.outcome).index(side.seat.number)
 
     @property
     def seated(self) -> list[Side]:

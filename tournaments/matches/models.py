@@ -1,6 +1,6 @@
 import secrets
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -136,7 +136,7 @@ class Match(Job, Terms):
 
 
 class Seat(models.Model):
-    """A version's place in a match. `number` is its seat in the first leg; then seats rotate."""
+    """A version's place in a match. `number` is its seat in the first game."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
@@ -206,10 +206,10 @@ class Records(models.Model):
     def __str__(self) -> str:
         return f"Records of match {self.match_id}"
 
-    def write(self, records: Sequence[GameRecord]) -> None:
+    def write(self, records: Iterable[GameRecord]) -> None:
         """It can be slow, so it belongs outside a transaction. It does not save."""
         self.packed = PackedRecords.of(records).encode()
 
     def read(self) -> PackedRecords:
-        """Iterate over it for the records, in the order in which they were written."""
+        """Iterate over it for the records, one at a time and in the order of writing."""
         return PackedRecords.decode(bytes(self.packed))

@@ -3,7 +3,7 @@
 import bz2
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import ClassVar, Self
 
@@ -15,8 +15,10 @@ from engine.replay.camera import SCENES
 
 GAMES_PER_BLOCK = 150  # so that a replay of a long match unpacks little
 
+NumberedGame = tuple[GameRecord, list[int], list[int]]  # with its chance and actions apart
 
-class Outcome(msgspec.Struct, frozen=True, array_like=True):
+
+class Outcome(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     """What a match's page needs of one game. Ranks are by seat and by the rules alone."""
 
     deal: int
@@ -24,40 +26,66 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True):
     ranks: list[int]
     margin: int
     faults: list[FaultMark]
+    contenders: list[int] | None = None
 
     @classmethod
     def of(cls, record: GameRecord) -> Self:
         assert record.deal is not None
         assert record.leg is not None
         margin = SCENES[record.game].margin(record)
-        return cls(record.deal, record.leg, record.ranks, margin, record.faults or [])
+        return cls(
+            record.deal, record.leg, record.ranks, margin, record.faults or [], record.contenders
+        )
 
 
 class Block(msgspec.Struct, frozen=True, array_like=True):
     """Games are a few words in ever new orders. As numbers they pack tightly, and very quickly."""
 
     words: list[str]
-    games: list[tuple[GameRecord, list[int], list[int]]]  # with its chance and actions apart
+    games: list[msgspec.Raw]  # each a NumberedGame, left packed until it is wanted
 
-    @classmethod
-    def of(cls, records: Sequence[GameRecord]) -> Self:
-        numbers = defaultdict[str, int](count().__next__)
-        games = [
-            (
-                replace(record, chance=[], actions=[]),
-                [numbers[word] for word in record.chance],
-                [numbers[word] for word in record.actions],
-            )
-            for record in records
-        ]
-        return cls(list(numbers), games)
-
-    def records(self) -> list[GameRecord]:
+    def records(self, start: int) -> Iterator[GameRecord]:
         words = self.words
-        return [
-            replace(rest, chance=[words[n] for n in chance], actions=[words[n] for n in actions])
-            for rest, chance, actions in self.games
-        ]
+        for game in self.games[start:]:
+            rest, chance, actions = msgspec.msgpack.decode(game, type=NumberedGame)
+            yield replace(
+                rest, chance=[words[n] for n in chance], actions=[words[n] for n in actions]
+            )
+
+
+class Packer:
+    """Packs a match's records as they come, so that none need be kept."""
+
+    def __init__(self) -> None:
+        self._outcomes: list[Outcome] = []
+        self._blocks: list[bytes] = []
+        self._start_block()
+
+    def add(self, record: GameRecord) -> None:
+        numbers = self._numbers
+        game: NumberedGame = (
+            replace(record, chance=[], actions=[]),
+            [numbers[word] for word in record.chance],
+            [numbers[word] for word in record.actions],
+        )
+        self._games.append(msgspec.Raw(msgspec.msgpack.encode(game)))
+        self._outcomes.append(Outcome.of(record))
+        if len(self._games) == GAMES_PER_BLOCK:
+            self._end_block()
+
+    def finish(self) -> "PackedRecords":
+        if self._games:
+            self._end_block()
+        return PackedRecords(bz2.compress(msgspec.json.encode(self._outcomes)), self._blocks)
+
+    def _start_block(self) -> None:
+        self._numbers = defaultdict[str, int](count().__next__)
+        self._games: list[msgspec.Raw] = []
+
+    def _end_block(self) -> None:
+        block = Block(list(self._numbers), self._games)
+        self._blocks.append(zlib.compress(msgspec.msgpack.encode(block)))
+        self._start_block()
 
 
 class PackedRecords(msgspec.Struct, frozen=True, array_like=True):
@@ -67,12 +95,11 @@ class PackedRecords(msgspec.Struct, frozen=True, array_like=True):
     blocks: list[bytes]
 
     @staticmethod
-    def of(records: Sequence[GameRecord]) -> "PackedRecords":
-        summary = msgspec.json.encode([Outcome.of(record) for record in records])
-        starts = range(0, len(records), GAMES_PER_BLOCK)
-        blocks = (Block.of(records[start : start + GAMES_PER_BLOCK]) for start in starts)
-        packed = [zlib.compress(msgspec.msgpack.encode(block)) for block in blocks]
-        return PackedRecords(bz2.compress(summary), packed)
+    def of(records: Iterable[GameRecord]) -> "PackedRecords":
+        packer = Packer()
+        for record in records:
+            packer.add(record)
+        return packer.finish()
 
     @staticmethod
     def decode(data: bytes) -> "PackedRecords":
@@ -95,11 +122,11 @@ class PackedRecords(msgspec.Struct, frozen=True, array_like=True):
         for position, outcome in enumerate(self.outcomes()):
             if (outcome.deal, outcome.leg) == (deal, leg):
                 block, place = divmod(position, GAMES_PER_BLOCK)
-                return self._unpack(self.blocks[block])[place]
+                return next(self._unpack(self.blocks[block], place))
         return None
 
-    def _unpack(self, block: bytes) -> list[GameRecord]:
-        return msgspec.msgpack.decode(zlib.decompress(block), type=Block).records()
+    def _unpack(self, block: bytes, start: int = 0) -> Iterator[GameRecord]:
+        return msgspec.msgpack.decode(zlib.decompress(block), type=Block).records(start)
 
 
 class PackedLines(PackedRecords, frozen=True):
@@ -107,5 +134,5 @@ class PackedLines(PackedRecords, frozen=True):
 
     FORMAT: ClassVar[int] = 1
 
-    def _unpack(self, block: bytes) -> list[GameRecord]:
-        return [decode_record(line) for line in bz2.decompress(block).splitlines()]
+    def _unpack(self, block: bytes, start: int = 0) -> Iterator[GameRecord]:
+        return map(decode_record, bz2.decompress(block).splitlines()[start:])

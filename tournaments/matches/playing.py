@@ -18,6 +18,7 @@ from tournaments.celery import app
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match, Records, Seat, SeatLog
+from tournaments.matches.packing import Packer
 from tournaments.submissions.building import playable
 
 Ranks = list[list[list[int]]]  # by deal, leg and contender
@@ -35,6 +36,7 @@ def play(
     match = lease.job
     seats = list(match.seats.select_related("version__bot__owner", "version__source"))
     match.owned_seats = seats  # so that the transaction need not read them again
+    packer = Packer()
     play_deals = partial(
         play_match,
         GAMES[match.game],
@@ -42,14 +44,15 @@ def play(
         seed=bytes.fromhex(match.seed),
         limits=match.limits,
         launcher=sandbox(),
-        on_game=lambda _: lease.check(),
+        on_game=packer.add,
+        keep_records=False,
+        check=lease.check,
         core=_own_core(),
     )
     result = play_deals(deals=match.deals)
     while deals := more_deals(result.ranks):
         result = _joined(result, play_deals(deals=deals, first_deal=len(result.ranks)))
-    records = Records(match=match)
-    records.write(result.records)
+    records = Records(match=match, packed=packer.finish().encode())
     with lease.finishing():
         records.save(force_insert=True)
         _store(match, seats, result)
@@ -73,7 +76,7 @@ def _joined(first: MatchResult, second: MatchResult) -> MatchResult:
         )
     ]
     decisions, seconds = first.decisions + second.decisions, first.seconds + second.seconds
-    return MatchResult(first.records + second.records, decisions, seconds, ranks, bots)
+    return MatchResult([], decisions, seconds, ranks, bots)
 
 
 def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:

@@ -1,14 +1,21 @@
-"""The terms that a ladder sets, and each of its matches keeps a copy of."""
+"""The terms that a ladder or a tournament sets, and how long they let one match take."""
 
+import math
+import random
+from functools import cache
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from engine.games import GAMES
 from engine.referee import Limits
 from tournaments.submissions.models import game_choices
 
 DEFAULT_LIMITS = Limits()
+LONGEST_MATCH_HOURS = 24
+SAMPLE_GAMES = 8
 
 
 def _number(name: str, default: int, least: int, most: int, help_text: str) -> Any:
@@ -38,3 +45,71 @@ class Terms(models.Model):
 
     def terms(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in Terms._meta.fields}
+
+    def worst_seconds(self, seats: int, deals: int) -> float:
+        """How long a match takes if its games are of usual length and bots use all their time."""
+        game_ms = _usual_moves(self.game, seats) * self.move_ms + seats * self.reserve_ms
+        return seats * (deals * game_ms + seats * self.limits.startup_ms) / 1000
+
+    def deals_within(self, seconds: float, seats: int) -> int:
+        """The most deals whose `worst_seconds` fit in that time, but at least one."""
+        start_up = self.worst_seconds(seats, 0)
+        return max(1, int((seconds - start_up) / (self.worst_seconds(seats, 1) - start_up)))
+
+
+class ChosenTerms(Terms):
+    """Terms as staff choose them, for tables of one size."""
+
+    table_size: Any  # a field of each subclass
+
+    class Meta:
+        abstract = True
+
+    @property
+    def extra_deals(self) -> int:
+        """The most that a match may add to its deals, to break a tie."""
+        return 0
+
+    def clean(self) -> None:
+        """Refuse terms under which one match could hold a worker for too long.
+
+        Stored terms stay valid, unless a change makes their matches longer still.
+        """
+        super().clean()
+        hours = self._worst_hours()
+        if hours <= LONGEST_MATCH_HOURS:
+            return
+        stored = type(self)._base_manager.filter(pk=self.pk).first()
+        if stored and hours <= stored._worst_hours():
+            return
+        deals = self.deals_within(LONGEST_MATCH_HOURS * 3600, self.table_size) - self.extra_deals
+        fewer = f", or lower the deals to {deals:,}" if deals >= 1 else ""
+        raise ValidationError(
+            f"If the bots use all their time, one match takes {math.ceil(hours):,} hours, and the "
+            f"limit is {LONGEST_MATCH_HOURS}. Give less time a move or less reserve{fewer}."
+        )
+
+    def _worst_hours(self) -> float:
+        """0 if a field that it needs is wrong, as that field has an error of its own."""
+        needed = {field.name for field in Terms._meta.fields} | {"table_size"}
+        try:
+            self.clean_fields(exclude={field.name for field in self._meta.fields} - needed)
+        except ValidationError:
+            return 0
+        if self.table_size not in GAMES[self.game].table_sizes:
+            return 0
+        return self.worst_seconds(self.table_size, self.deals + self.extra_deals) / 3600
+
+
+@cache
+def _usual_moves(game: str, seats: int) -> float:
+    """The decisions in a game, by all its seats, when they play at random."""
+    chance = random.Random(0)
+    decisions = 0
+    for _ in range(SAMPLE_GAMES):
+        state = GAMES[game].deal(seats, chance.randbytes(32))
+        while not state.over:
+            legal = state.legal_actions()
+            decisions += len(legal) > 1
+            state.apply(chance.choice(legal))
+    return decisions / SAMPLE_GAMES

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
+from engine.referee.seating import contenders_in
 from engine.replay.camera import SCENES
 from tournaments.matches import grid, reading
 from tournaments.matches.models import Match, Records
@@ -104,7 +105,7 @@ def frames(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResp
     match = find_match(match_id, request.user)
     record = reading.find_game(match, deal, leg)
     seats = reading.seats_open_to(request.user, match)
-    own = {(seat.number - leg) % record.players for seat in seats}
+    own = {contenders_in(record).index(seat.number) for seat in seats}
     return frames_response(request, record, own)
 
 

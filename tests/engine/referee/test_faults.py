@@ -50,7 +50,7 @@ def test_three_faults_forfeit_the_rest_of_the_leg():
         (leg, deal) for leg in (0, 1) for deal in (0, 1, 2)
     ]
     assert (tested.forfeits, tested.score, rival.score) == (4, 0, 1)
-    assert match.records[4].faults == [FaultMark(0, "crash", 0)]
+    assert match.records[4].faults == [FaultMark(0, "crash", 0, forfeit=True)]
 
 
 def test_there_is_a_result_even_if_all_bots_crash():

@@ -27,7 +27,9 @@ def test_every_bot_plays_every_deal_from_every_seat(game):
 
     assert seen == match.records
     assert [(record.leg, record.deal, "".join(record.bots)) for record in seen] == [
-        (leg, deal, order) for leg, order in enumerate(["abc", "bca", "cab"]) for deal in (0, 1)
+        (leg, deal, order)
+        for leg, orders in enumerate([("abc", "acb"), ("bca", "cba"), ("cab", "bac")])
+        for deal, order in enumerate(orders)
     ]
     assert verify_lines(encode_records(seen).splitlines()).ok == 6
     # Three copies of one bot play a deal the same way in every leg, so luck cancels exactly.

@@ -91,7 +91,7 @@ def test_a_fault_is_told_once_and_decides_the_result():
 
 
 def test_forfeits_are_told_from_the_start():
-    faults = [FaultMark(0, "crash", 0), FaultMark(1, "memory", 0)]
+    faults = [FaultMark(0, "crash", 0, forfeit=True), FaultMark(1, "memory", 0)]
     frames = replay_of(record_of(HUNGRY, 2, faults=faults), 1).frames
     assert frames[0].notice.startswith(
         "Seat 0 forfeits (crash), so the referee moves for it. Seat 1"
