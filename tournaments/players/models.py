@@ -31,6 +31,17 @@ class PlayerManager(UserManager["Player"]):
         """Not the house, nor the rows that keep deleted accounts' results."""
         return self.exclude(username=HOUSE).exclude(username__startswith=DELETED)
 
+    def lock_account(self, player_id: int) -> "Player":
+        """Lock a player's row until the transaction ends. Refuses an account that is deleted.
+
+        Call it before storing anything for a player. A deletion takes the same lock, so a request
+        that began before one either is refused here, or stores first and is erased with the rest.
+        """
+        player = self.select_for_update(no_key=True).get(pk=player_id)
+        if player.is_deleted:
+            raise PermissionDenied("This account has been deleted.")
+        return player
+
 
 class Player(AbstractUser):
     username = models.CharField(
@@ -77,6 +88,15 @@ class Player(AbstractUser):
     @property
     def is_house(self) -> bool:
         return self.username == HOUSE
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.username.startswith(DELETED)
+
+    @property
+    def name_for_staff(self) -> str:
+        """The real name and the username. Never for a page that others see."""
+        return f"{self.real_name} ({self.username})" if self.real_name else self.username
 
     # There is one kind of staff, who may do everything.
     def has_perm(self, perm: str, obj: object = None) -> bool:
