@@ -12,7 +12,7 @@ from .seeds import match_seed, seating
 
 
 class MatchCheck:
-    """Takes a match's records one at a time, and keeps their ranks. Its methods raise RulesError."""
+    """Takes a match's records one at a time, and keeps their ranks. It raises RulesError."""
 
     def __init__(self, opening: Opening, table: Table) -> None:
         self._opening = opening
