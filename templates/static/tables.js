@@ -38,8 +38,8 @@ async function exchange(action) {
   let request = [`${address}?${fields}`];
   if (action) {
     fields.set("action", action);
-    fields.set("csrfmiddlewaretoken", document.querySelector("[name=csrfmiddlewaretoken]").value);
-    request = [address, { method: "POST", body: fields }];
+    const headers = { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value };
+    request = [address, { method: "POST", headers, body: fields }];
   }
   const response = await fetch(...request);
   if (response.status >= 500) throw new Error(response.statusText);
@@ -108,6 +108,12 @@ async function show(frame) {
   await Promise.all([drawn, sleep(quick ? QUICK_BOT_MOVE_MS : BOT_MOVE_MS / (own ? 2 : 1))]);
 }
 
+/** The person's pieces and buttons are at the foot of the table, which may not fit the window. */
+function bringOwnSideIntoSight() {
+  if (byId("table").getBoundingClientRect().bottom > innerHeight)
+    byId("table").scrollIntoView({ block: "end" });
+}
+
 async function play() {
   let frame;
   while (!frame?.result) {
@@ -115,7 +121,9 @@ async function play() {
       await show((frame = waiting.shift()));
     } else if (frame?.choices.length) {
       say(byId("status"), "Your move");
-      await persist(await awaitChoice(frame));
+      const choice = awaitChoice(frame);
+      bringOwnSideIntoSight();
+      await persist(await choice);
     } else if (!(await awaitFrames())) {
       return;
     }

@@ -82,6 +82,16 @@ def page(browser):
     assert errors == []
 
 
+@pytest.fixture
+def sign_in(live_server, page, client_of):
+    def sign_in(player):
+        session = client_of(player).cookies[settings.SESSION_COOKIE_NAME]
+        cookie = {"name": session.key, "value": session.value, "url": live_server.url}
+        page.context.add_cookies([cookie])
+
+    return sign_in
+
+
 # The cast
 
 

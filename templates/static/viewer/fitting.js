@@ -2,6 +2,7 @@
 
 const WIDTH_EM = 62;
 const BASE_PX = 16;
+const MARGIN_PX = 4;
 const TABLE_SCALES = [1, 0.95, 0.9, 0.85, 0.8, 0.75]; // any smaller, and cards are hard to read
 
 export function toggleFullScreen(root) {
@@ -18,10 +19,14 @@ export function fit(root, content, stage) {
 
 function shrinkToWindow(content, stage) {
   // Unlike innerHeight, this stays the same when a phone's address bar slides away.
-  const room = document.documentElement.clientHeight;
-  for (const scale of TABLE_SCALES) {
-    stage.style.fontSize = `${scale}em`;
-    if (content.offsetHeight <= room) return;
+  const height = document.documentElement.clientHeight;
+  const above = content.getBoundingClientRect().top + scrollY;
+  // If possible the controls are in sight as the page opens; if not, once it is scrolled.
+  for (const room of [height - above - MARGIN_PX, height]) {
+    for (const scale of TABLE_SCALES) {
+      stage.style.fontSize = `${scale}em`;
+      if (content.offsetHeight <= room) return;
+    }
   }
 }
 

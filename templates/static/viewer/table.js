@@ -22,7 +22,7 @@ export function createTable(element, { game, players, bots = null, seat = null, 
   const felt = h(
     "div.felt",
     {},
-    h("div.felt-side", { "data-seats": far.length }, far),
+    h("div.felt-side", { "data-seats": far.length, "data-crowded": live && far.length > 3 }, far),
     centre,
     h("div.felt-side", { "data-seats": near.length, "data-own": seat !== null }, near),
   );

@@ -1,5 +1,4 @@
 import pytest
-from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.tournaments.pages.furnishing import furnish
@@ -8,16 +7,6 @@ pytestmark = pytest.mark.sqlite_only
 
 PHONE = {"width": 390, "height": 800}
 FOR_VISITORS = ["/", "/accounts/login/", "/accounts/signup/", "/accounts/inactive/"]
-
-
-@pytest.fixture
-def sign_in(live_server, page, client_of):
-    def sign_in(player):
-        session = client_of(player).cookies[settings.SESSION_COOKIE_NAME]
-        cookie = {"name": session.key, "value": session.value, "url": live_server.url}
-        page.context.add_cookies([cookie])
-
-    return sign_in
 
 
 def test_every_kind_of_page_fits_a_phone_and_reports_no_error(
