@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from tournaments.challenges.models import Challenge
 from tournaments.jobs.queues import Queue
+from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match
 from tournaments.matches.terms import DEFAULT_LIMITS
@@ -56,6 +57,8 @@ def _require_playable(version: Version, player: Player) -> None:
     version.refresh_from_db(fields=["status"])
     if not version.has_passed:
         raise ValidationError(f"{version} is {version.status}, so it cannot play.")
+    if Version.objects.filter(is_disqualified(), pk=version.pk).exists():
+        raise ValidationError(f"{version} is disqualified, so it cannot play.")
     if version.bot.owner_id != player.pk and version.status != VersionStatus.ACTIVE:
         raise ValidationError(
             f"{version} is retired. Of another player's bot, you can challenge the active version."

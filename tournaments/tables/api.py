@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -36,6 +37,7 @@ class TableOut(Schema):
     names: list[str] = Field(description="By seat.")
     moves: int = Field(description="How many actions have been made.")
     rank: int | None = Field(description="Yours, once the game is over.")
+    kept_until: datetime = Field(description="When it is deleted, unless a move is made first.")
     page: str = Field(alias="get_absolute_url")
 
 

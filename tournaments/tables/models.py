@@ -1,10 +1,12 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 import msgspec
+from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 from django.urls import reverse
+from django.utils import timezone
 
 from engine.games import GAMES, State
 from engine.records import FaultMark, GameRecord
@@ -66,6 +68,10 @@ class Table(Job):
     def is_over(self) -> bool:
         return self.rank is not None
 
+    @property
+    def kept_until(self) -> datetime:
+        return self.moved_at + timedelta(days=settings.RETENTION_DAYS)
+
     def names(self) -> list[str]:
         """By seat."""
         names = [str(opponent) for opponent in self.opponents.all()]
@@ -104,6 +110,7 @@ class Table(Job):
             return False
         for name, value in fields.items():
             setattr(self, name, value)
+        self.moved_at = timezone.now()
         return True
 
 

@@ -8,7 +8,8 @@ from django.db.models.functions import Concat
 from django.db.models.lookups import Exact, IContains, IExact
 
 from engine.games import GAMES
-from tournaments.ladders.models import Rating
+from tournaments.ladders.disqualified import is_disqualified
+from tournaments.ladders.models import Ladder, Rating
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Version, VersionStatus
 
@@ -17,6 +18,12 @@ ADDRESS = Concat("bot__owner__username", Value("/"), "bot__name")
 
 def most_opponents(game: str) -> int:
     return GAMES[game].table_sizes[-1] - 1
+
+
+def main_ladder(game: str) -> Ladder | None:
+    """The one named as the game or, once that has closed, the open one with the fewest seats."""
+    ladders = Ladder.objects.before_final().filter(game=game)
+    return ladders.order_by(Exact(F("slug"), game).desc(), "table_size", "pk").first()
 
 
 def find_opponents(game: str, names: Sequence[str]) -> list[Version]:
@@ -33,7 +40,7 @@ def find_opponents(game: str, names: Sequence[str]) -> list[Version]:
 
 def search(game: str, words: str) -> QuerySet[Version]:
     """The house's bots, then the others from the strongest down. Each has its `elo`, if ranked."""
-    rating = Rating.objects.ranked().filter(version=OuterRef("pk"), ladder__slug=game)
+    rating = Rating.objects.ranked().filter(version=OuterRef("pk"), ladder=main_ladder(game))
     found = _available(game).annotate(elo=Subquery(rating.values("elo")))
     for word in words[:100].split():
         found = found.filter(IContains(ADDRESS, _address(word)))
@@ -42,13 +49,8 @@ def search(game: str, words: str) -> QuerySet[Version]:
 
 
 def _available(game: str) -> QuerySet[Version]:
-    versions = Version.objects.filter(
-        status=VersionStatus.ACTIVE,
-        bot__game=game,
-        bot__disqualification=None,
-        bot__owner__disqualification=None,
-    )
-    return versions.select_related("bot__owner").defer("log", "reason")
+    versions = Version.objects.filter(status=VersionStatus.ACTIVE, bot__game=game)
+    return versions.exclude(is_disqualified()).select_related("bot__owner").defer("log", "reason")
 
 
 def _address(name: str) -> str:

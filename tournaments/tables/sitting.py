@@ -8,10 +8,10 @@ from tournaments.jobs.leases import Lease, LeaseLostError
 from tournaments.jobs.messages import queue_length
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.sandbox import sandbox
-from tournaments.ladders.models import Ladder
 from tournaments.submissions.building import playable
 from tournaments.tables.bell import Wait
 from tournaments.tables.models import Table
+from tournaments.tables.opponents import main_ladder
 
 IDLE_SECONDS = 60.0
 LISTEN_SECONDS = 0.1  # between looks at whether another table needs this process
@@ -45,7 +45,7 @@ def sit(lease: Lease[Table], wait: Wait) -> None:
 
 def _limits(game: str) -> Limits:
     """Those that the bots were written for."""
-    ladder = Ladder.objects.filter(slug=game).first()
+    ladder = main_ladder(game)
     return ladder.limits if ladder else Limits()
 
 

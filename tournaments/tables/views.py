@@ -1,4 +1,5 @@
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest, ValidationError
@@ -75,7 +76,11 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
     names = table.names()
     names[table.seat] = "You"
     options = {"game": table.game, "players": table.players, "bots": names, "seat": table.seat}
-    context = {"table": table, "options": options | {"since": playing.resume_at(table)}}
+    context = {
+        "table": table,
+        "options": options | {"since": playing.resume_at(table)},
+        "retention_days": settings.RETENTION_DAYS,
+    }
     return render(request, "tables/table.html", context)
 
 
