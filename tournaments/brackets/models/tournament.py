@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from engine import formats, proof
 from engine.formats import Format, Ranking
-from tournaments.matches.terms import Terms
+from tournaments.matches.terms import ChosenTerms
 
 FORMATS = {
     Format.SINGLE_ELIMINATION.value: "Single elimination",
@@ -64,7 +64,7 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         return self.exclude(pk__in=self.seen_to_be_over().values("pk")).order_by("-pk")
 
 
-class Tournament(Terms):
+class Tournament(ChosenTerms):
     slug = models.SlugField(
         "address",
         unique=True,
@@ -103,6 +103,11 @@ class Tournament(Terms):
     started_at = models.DateTimeField(null=True)
     seed = models.CharField(max_length=64, blank=True, editable=False)
     house_versions = models.JSONField(default=list, editable=False)  # the rivals, as frozen
+    rules = models.PositiveSmallIntegerField(
+        default=2,
+        editable=False,
+        help_text="The edition of the ranking rules: an engine.formats.Rules.",
+    )
     round = models.PositiveSmallIntegerField(default=1, help_text="The round in progress.")
     shown_round = models.PositiveSmallIntegerField(null=True, help_text="Later ones are held back.")
     needs_plan = models.BooleanField(default=False, editable=False)
@@ -146,6 +151,10 @@ class Tournament(Terms):
             advance=self.advance,
             third_place=self.third_place,
         )
+
+    @property
+    def extra_deals(self) -> int:
+        return formats.MAX_EXTRA_DEALS if self.setup.knockout_format else 0
 
     @property
     def shape(self) -> str:
