@@ -179,7 +179,7 @@ def replay(request: HttpRequest, slug: str, body: schemas.ReplayIn) -> Json:
 @router.post(
     f"{ONE}/disqualify", response=schemas.EffectsOut, auth=STAFF, summary="Disqualify an entrant"
 )
-def disqualify(request: HttpRequest, slug: str, body: schemas.DisqualificationIn) -> Json:
+def disqualify(request: HttpRequest, slug: str, body: schemas.EntrantDisqualificationIn) -> Json:
     tournament = find_tournament(slug)
     [bot] = entries.find_bots(tournament.game, [body.bot])
     return _correct(request, Departure(tournament, bot, disqualified=True), body)

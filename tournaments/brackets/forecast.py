@@ -1,15 +1,12 @@
 """How much play a tournament means, and how long that may take."""
 
 import math
-import random
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cache
 
 from django.core.exceptions import ValidationError
 
 from engine import formats
-from engine.games import GAMES
 from tournaments.brackets.models import Tournament
 from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Match
@@ -19,7 +16,6 @@ MOST_DAYS = 90  # of one worker's time, at the worst
 RECENT_MATCHES = 100
 SECONDS_A_GAME = 0.02  # assumed until a match has been played
 SECONDS_A_MATCH = 0.5  # for starting the bots and storing the result
-SAMPLE_GAMES = 8
 
 
 @dataclass(frozen=True)
@@ -77,11 +73,8 @@ def _worst(tournament: Tournament, preview: formats.Preview, at_once: int) -> fl
     seconds = 0.0
     for round in preview.rounds:
         if seats := max(round.matches, default=0):
-            game_ms = _moves(tournament.game, seats) * tournament.move_ms
-            game_ms += seats * tournament.reserve_ms
             deals = tournament.deals + formats.MAX_EXTRA_DEALS * round.knockout
-            match_ms = seats * (deals * game_ms + seats * tournament.limits.startup_ms)
-            seconds += _waves(round, at_once) * match_ms / 1000
+            seconds += _waves(round, at_once) * tournament.worst_seconds(seats, deals)
     return seconds
 
 
@@ -92,17 +85,3 @@ def _recent_seconds_a_game(tournament: Tournament) -> float:
     alike = [match for match in recent if match.move_ms == tournament.move_ms] or recent
     games = sum(match.read_tally().games for match in alike)
     return sum(match.seconds for match in alike) / games if games else SECONDS_A_GAME
-
-
-@cache
-def _moves(game: str, seats: int) -> float:
-    """The decisions in a game, by all its seats, when they play at random."""
-    chance = random.Random(0)
-    decisions = 0
-    for _ in range(SAMPLE_GAMES):
-        state = GAMES[game].deal(seats, chance.randbytes(32))
-        while not state.over:
-            legal = state.legal_actions()
-            decisions += len(legal) > 1
-            state.apply(chance.choice(legal))
-    return decisions / SAMPLE_GAMES

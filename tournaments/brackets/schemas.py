@@ -69,7 +69,7 @@ class ReplayIn(CorrectionIn):
     match: int = Field(ge=0, lt=2**63)
 
 
-class DisqualificationIn(CorrectionIn):
+class EntrantDisqualificationIn(CorrectionIn):
     bot: str
 
 
