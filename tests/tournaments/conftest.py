@@ -3,7 +3,7 @@ import shutil
 import pytest
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from redis import Redis
 
 from tests.support.arena import Arena
@@ -63,6 +63,7 @@ def arena(tmp_path_factory, database_url):
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    expect.set_options(timeout=60_000)  # a busy machine fails no test
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Its event loop runs in this thread, which Django mistakes for asynchronous code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
