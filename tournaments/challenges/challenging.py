@@ -12,9 +12,9 @@ from tournaments.matches.terms import DEFAULT_LIMITS
 from tournaments.players.models import Player
 from tournaments.submissions.models import PASSED, Bot, Version, VersionStatus
 from tournaments.submissions.quotas import require_hourly
-from tournaments.submissions.uploads import lock_bots_of
 
 MOST_DEALS = 25  # at the default clock; a slower one has fewer
+MOST_SECONDS = 3600  # if both bots use all their time
 
 
 def ladders_of(game: str) -> QuerySet[Ladder]:
@@ -43,7 +43,7 @@ def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | Non
     game = own.bot.game
     if rival.bot.game != game:
         raise ValidationError(f"{rival.bot} does not play {own.bot.get_game_display()}.")
-    lock_bots_of(player.pk)
+    Player.objects.lock_account(player.pk)
     for version in (own, rival):
         _require_playable(version, player)
     if not player.is_house:
@@ -71,5 +71,6 @@ def _terms(game: str, ladder: Ladder | None) -> Match:
     ladder = ladder or ladders_of(game).first()
     terms = Match(**ladder.terms()) if ladder else Match(game=game)
     # Challenges go before ladder matches, so a slow one must not keep a worker for hours.
-    terms.deals = max(1, min(MOST_DEALS, MOST_DEALS * DEFAULT_LIMITS.move_ms // terms.move_ms))
+    by_move_time = MOST_DEALS * DEFAULT_LIMITS.move_ms // terms.move_ms
+    terms.deals = max(1, min(MOST_DEALS, by_move_time, terms.deals_within(MOST_SECONDS, seats=2)))
     return terms

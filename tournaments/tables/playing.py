@@ -43,6 +43,7 @@ def open_table(player: Player, game: str, versions: Sequence[Version], first: bo
     players = len(versions) + 1
     seat = 0 if first else secrets.randbelow(players)
     with transaction.atomic():
+        Player.objects.lock_account(player.pk)
         _claim_room()
         if player.tables.unfinished().count() >= MOST_UNFINISHED:
             raise ValidationError(
@@ -105,6 +106,8 @@ def follow(table: Table, since: int) -> Update:
                 "The arena could not run the bots, through no fault of yours or theirs. "
                 "The game is kept, and goes on when the staff have it tried again."
             )
+        elif table.is_waiting_for_memory:
+            update.problem = "The arena is short of memory. The bots move as soon as some is free."
     return update
 
 

@@ -29,6 +29,7 @@ def sit(lease: Lease[Table], wait: Wait) -> None:
         seed=bytes.fromhex(table.seed),
         limits=_limits(table.game),
         launcher=sandbox(),
+        check=lease.check,
     ) as bots:
         while True:
             state = table.state()
