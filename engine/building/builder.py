@@ -80,11 +80,11 @@ class Builder:
             key = f"{toolchain.fingerprint}-libraries"
             prepared = _once(self._cache, key, lambda: self._prepare(language, toolchain)).products
         others = sorted(set(filter(language.is_source, program.files)) - {program.entry})
+        environment = {"ENTRY": f"./{program.entry}", "LIBRARIES": " ".join(sorted(used))}
         script = replace(
-            script_in(language, language.build.script),
+            script_in(language, language.build.script, **environment),
             # With the dot, no file's name can pass for an option.
             arguments=[f"./{path}" for path in others],
-            environment={"ENTRY": f"./{program.entry}", "LIBRARIES": " ".join(sorted(used))},
             files=program.files,
             prepared=prepared,
         )
@@ -98,8 +98,7 @@ class Builder:
     def _prepare(self, language: Language, toolchain: Toolchain) -> Outcome:
         assert language.build
         script = replace(
-            script_in(language, language.build.prepare),
-            environment={"LIBRARIES": " ".join(toolchain.libraries)},
+            script_in(language, language.build.prepare, LIBRARIES=" ".join(toolchain.libraries)),
             limits=PREPARE_LIMITS,
         )
         self._announce(f"Compiling the libraries for {language.title}, this once")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import msgspec
 
 from engine.languages import Language
+from engine.languages.language import ONE_THREAD
 from engine.sandbox import HostError
 from engine.sandbox.filesystem import matching
 from engine.sandbox.script import Script, ScriptError, ScriptRunner
@@ -32,12 +33,15 @@ def install_line(packages: Iterable[str]) -> str:
     return f"sudo apt-get install --no-install-recommends {' '.join(dict.fromkeys(packages))}"
 
 
-def script_in(language: Language, text: str) -> Script:
+def script_in(language: Language, text: str, **environment: str) -> Script:
     """A script that sees the language's tools."""
-    if not language.build:
-        return Script(text, binds=language.run.binds)
-    binds = [*language.run.binds, *language.build.binds]
-    return Script(text, compiler=language.build.compiler, binds=binds)
+    build = language.build
+    return Script(
+        text,
+        environment=ONE_THREAD | environment,
+        compiler=build.compiler if build else "",
+        binds=[*language.run.binds, *(build.binds if build else ())],
+    )
 
 
 def last_change(language: Language) -> int:

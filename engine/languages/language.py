@@ -10,6 +10,9 @@ from msgspec import Meta, Struct
 Words = Annotated[list[str], Meta(min_length=1)]
 Paths = list[Annotated[str, Meta(pattern="^/.")]]
 PLACEHOLDER = re.compile(r"\{(entry|build|kit|heap_mb)\}")
+# A bot or a build has one core. Left alone, numerical libraries start a thread for each of the
+# host's, and OpenBLAS never stops asking for the memory that the sandbox then refuses it.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 class Table(Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,17 +40,21 @@ class Recipe(Table, frozen=True):
 
 class Run(Table, frozen=True):
     command: Words
+    project_command: list[str] = []
     environment: dict[str, str] = {}
     binds: Paths = []
 
-    def filled(self, places: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
+    def filled(
+        self, places: Mapping[str, str], *, is_project: bool = False
+    ) -> tuple[list[str], dict[str, str]]:
         """The command and its environment, with the placeholders filled in."""
 
         def fill(text: str) -> str:
             return PLACEHOLDER.sub(lambda match: places[match[1]], text)
 
         environment = {name: fill(value) for name, value in self.environment.items()}
-        return list(map(fill, self.command)), environment
+        command = (is_project and self.project_command) or self.command
+        return list(map(fill, command)), ONE_THREAD | environment
 
 
 class Hint(Table, frozen=True):

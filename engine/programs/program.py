@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from engine.languages import Language, languages
+from engine.languages.advice import advise
 
 UNIX = 3  # the zip format's number for the system that made a member
 
@@ -53,6 +54,21 @@ class Program:
         return self.build.products if self.build else {}
 
     @property
+    def has_several_sources(self) -> bool:
+        """Whether its author may wonder which file is run."""
+        return sum(map(self.definition.is_source, self.files)) > 1
+
+    def command(self, places: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
+        """The command and environment that start it, given the value of each placeholder."""
+        language = self.definition
+        is_project = any("/" in path and language.is_source(path) for path in self.files)
+        return language.run.filled(places, is_project=is_project)
+
+    def advice(self, words: str) -> str:
+        """A sentence on the mistake that the end of its log shows, or nothing."""
+        return advise(self.definition, words, self.build.libraries if self.build else None)
+
+    @property
     def digest(self) -> str:
         """SHA-256, in hex, of the language, entry, paths and contents, however they were packed."""
         parts = [self.language.encode(), self.entry.encode()]
@@ -81,5 +97,15 @@ class Program:
         """Read what `pack` wrote. It checks nothing, so it is not for uploads."""
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             files = {path: archive.read(path) for path in archive.namelist()}
-            language, _, entry = archive.comment.decode().partition(" ")
-            return cls(files, entry, language)
+            return cls(files, *_entry_and_language(archive))
+
+    @staticmethod
+    def entry_of(packed: bytes) -> str:
+        """The entry of what `pack` wrote, without unpacking any file."""
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            return _entry_and_language(archive)[0]
+
+
+def _entry_and_language(archive: zipfile.ZipFile) -> tuple[str, str]:
+    language, _, entry = archive.comment.decode().partition(" ")
+    return entry, language
