@@ -125,7 +125,8 @@ def _reject(version: Version, error: BuildError) -> None:
     language = languages()[version.language]
     toolchain = f"{language.title} {builder().require(language).version}"
     with transaction.atomic():
-        lock_bots_of(version.bot.owner_id)
+        if lock_bots_of(version.bot.owner_id).is_deleted:
+            return
         _forget_failures(version.source)  # any host can play its forfeits
         is_news = Version.objects.filter(pk=version.pk, status__in=PASSED).update(
             status=VersionStatus.REJECTED,

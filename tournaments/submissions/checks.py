@@ -16,7 +16,14 @@ from tournaments.jobs.messages import announce
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.sandbox import sandbox
 from tournaments.submissions.building import built
-from tournaments.submissions.models import BUILD_FAILURE, Bot, Submission, Version, VersionStatus
+from tournaments.submissions.models import (
+    BUILD_FAILURE,
+    Bot,
+    Source,
+    Submission,
+    Version,
+    VersionStatus,
+)
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
 from tournaments.submissions.venues import open_limits
 
@@ -46,8 +53,8 @@ def check(lease: Lease[Submission]) -> None:
         _conclude(version, reason=reason, log=program.build.words + log)
         if not reason and version.source.libraries is None:
             used = program.definition.libraries_used(program.files)
-            version.source.libraries = sorted(used.intersection(program.build.libraries))
-            version.source.save(update_fields=["libraries"])
+            libraries = sorted(used.intersection(program.build.libraries))
+            Source.objects.filter(pk=version.source_id).update(libraries=libraries)
 
 
 def check_limits(bot: Bot) -> Limits:
@@ -65,7 +72,8 @@ def check_limits(bot: Bot) -> Limits:
 @transaction.atomic
 def record_verdict(version: Version, *, reason: str, log: str) -> None:
     """With no reason, the version has passed. It never loses a pass that it already has."""
-    lock_bots_of(version.bot.owner_id)
+    if lock_bots_of(version.bot.owner_id).is_deleted:
+        return
     undecided = [VersionStatus.CHECKING, VersionStatus.REJECTED]
     Version.objects.filter(pk=version.pk, status__in=undecided).update(
         status=VersionStatus.REJECTED if reason else VersionStatus.RETIRED, reason=reason, log=log
@@ -77,7 +85,8 @@ def record_verdict(version: Version, *, reason: str, log: str) -> None:
 @transaction.atomic
 def check_again(version: Version) -> bool:
     """For staff, if it was rejected. Its last upload keeps its time, and so its deadlines."""
-    lock_bots_of(version.bot.owner_id)
+    if lock_bots_of(version.bot.owner_id).is_deleted:
+        return False
     rejected = Version.objects.filter(pk=version.pk, status=VersionStatus.REJECTED)
     if not rejected.update(status=VersionStatus.CHECKING, reason=""):
         return False

@@ -1,5 +1,7 @@
+from typing import Self
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
@@ -22,12 +24,23 @@ def language_choices() -> dict[str, str]:
     return {slug: language.title for slug, language in languages().items()}
 
 
+class BotQuerySet(models.QuerySet["Bot"]):
+    def in_use(self) -> Self:
+        """Those that are not retired, or that come back if a check under way passes."""
+        returning = Version.objects.filter(
+            bot=OuterRef("pk"), status=VersionStatus.CHECKING, unretires=True
+        )
+        return self.filter(Q(retired=False) | Exists(returning))
+
+
 class Bot(models.Model):
     owner = models.ForeignKey(Player, models.PROTECT, related_name="bots")
     game = models.CharField(max_length=40, choices=game_choices)
     name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
     retired = models.BooleanField(default=False, help_text="Its owner took it off the ladders.")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = BotQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -130,6 +143,9 @@ class Version(models.Model):
     log = models.TextField(blank=True, help_text="The compiler's words, and its own in the check.")
     created_at = models.DateTimeField(auto_now_add=True)
     activated_at = models.DateTimeField(null=True, blank=True)
+    unretires = models.BooleanField(
+        default=False, help_text="Its bot is retired, and comes back if this version passes."
+    )
 
     class Meta:
         constraints = [
@@ -150,6 +166,13 @@ class Version(models.Model):
     @property
     def has_passed(self) -> bool:
         return self.status in PASSED
+
+    @property
+    def entry(self) -> str:
+        """The path of the file that is run. It is empty during the check, and with no source."""
+        if self.status in (VersionStatus.CHECKING, VersionStatus.DELETED):
+            return ""
+        return Program.entry_of(bytes(self.source.archive))
 
     def met_a_broken_compiler(self) -> bool:
         return Source.objects.filter(pk=self.source_id, build_failures__isnull=False).exists()

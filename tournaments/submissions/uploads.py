@@ -35,7 +35,7 @@ def submit(owner: Player, game: str, name: str, program: Program) -> Version:
     quotas.require_upload(owner)  # spares the packing; it is enforced again under the lock
     archive = program.pack()  # slow for a large bot, so before any lock is held
     with transaction.atomic():
-        lock_bots_of(owner.pk)
+        Player.objects.lock_account(owner.pk)
         bot = owner.bots.filter(game=game, name__iexact=name).first() or named
         if bot is named:
             quotas.require_room_for_bot(owner)
@@ -83,7 +83,7 @@ def _require_language(program: Program) -> None:
 @transaction.atomic
 def submit_version(version: Version) -> Version:
     """Make a version the one that plays: at once if it has passed a check, else after one."""
-    lock_bots_of(version.bot.owner_id)
+    Player.objects.lock_account(version.bot.owner_id)
     version.refresh_from_db(fields=["status"])
     if version.status == VersionStatus.DELETED:
         raise ValidationError(f"The source of {version} was deleted. Upload it again.")
@@ -93,10 +93,10 @@ def submit_version(version: Version) -> Version:
 def _enter(version: Version) -> Version:
     bot = version.bot
     quotas.require_upload(bot.owner)
-    if Bot.objects.filter(pk=bot.pk, retired=True).exists():
+    bot.refresh_from_db(fields=["retired"])
+    if not Bot.objects.in_use().filter(pk=bot.pk).exists():
         quotas.require_room_for_bot(bot.owner)
-        bot.retired = False
-        bot.save(update_fields=["retired"])
+    Version.objects.filter(pk=version.pk).update(unretires=bot.retired)
     if version.has_passed:
         version.submissions.create(
             queue=Queue.CHECKS, status=JobStatus.DONE, finished_at=timezone.now()
@@ -113,9 +113,17 @@ def _enter(version: Version) -> Version:
 
 
 def activate_latest(bot: Bot) -> None:
-    """The order of upload decides which version plays, not the order in which checks end."""
-    if Bot.objects.filter(pk=bot.pk, retired=True).exists():
-        return
+    """The order of upload decides which version plays, not the order in which checks end.
+
+    A retired bot comes back only with a version that was sent after it was retired.
+    """
+    bot.refresh_from_db(fields=["retired"])
+    if bot.retired:
+        if not bot.versions.filter(status__in=PASSED, unretires=True).exists():
+            return
+        bot.retired = False
+        bot.save(update_fields=["retired"])
+        bot.versions.filter(unretires=True).update(unretires=False)
     passed = Submission.objects.filter(version__bot=bot, version__status__in=PASSED)
     latest = passed.latest("pk").version_id
     bot.versions.filter(status=VersionStatus.ACTIVE).exclude(pk=latest).update(
@@ -126,6 +134,6 @@ def activate_latest(bot: Bot) -> None:
     )
 
 
-def lock_bots_of(owner_id: int) -> None:
+def lock_bots_of(owner_id: int) -> Player:
     """One change at a time to a player's bots. The lock is the player's, as a bot may be new."""
-    Player.objects.select_for_update(no_key=True).get(pk=owner_id)
+    return Player.objects.select_for_update(no_key=True).get(pk=owner_id)
