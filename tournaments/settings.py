@@ -29,6 +29,7 @@ STORAGE_MB_PER_PLAYER: int = configured.storage_mb_per_player
 CHALLENGES_PER_HOUR: int = configured.challenges_per_hour
 API_REQUESTS_PER_MINUTE: int = configured.api_requests_per_minute
 TABLES_AT_ONCE: int = configured.tables_at_once
+BOT_MEMORY_MB: int | None = configured.bot_memory_mb
 RETENTION_DAYS: int = configured.retention_days
 RETENTION_MB: int = configured.retention_mb
 
@@ -104,6 +105,7 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "tournaments.serving.compression.compress",
     "tournaments.api_errors.in_one_shape",
     "tournaments.proxies.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
@@ -136,6 +138,7 @@ TEMPLATES = [
         },
     }
 ]
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2500  # a class has up to 2,000 players, with a field for each
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [TEMPLATES_FOLDER / "static"]
@@ -164,6 +167,7 @@ AUTH_PASSWORD_VALIDATORS = [
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True  # computers are shared; the sign-in form can say otherwise
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "account"
+LOGOUT_REDIRECT_URL = "home"  # also from the admin, whose pages would leave the editor's drafts
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_USERNAME_VALIDATORS = "tournaments.players.names.USERNAME_VALIDATORS"

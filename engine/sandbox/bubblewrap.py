@@ -24,6 +24,7 @@ from engine.sandbox.filesystem import (
 from engine.sandbox.gate import Cell
 from engine.sandbox.kit_archive import kit_archive
 from engine.sandbox.linux_process import LinuxProcess
+from engine.sandbox.meter import Meter, unmetered
 from engine.sandbox.process import run_command
 from engine.sandbox.script import Outcome, Script
 from engine.sandbox.seccomp import compile_filter
@@ -37,8 +38,9 @@ SCRIPT_OPEN_FILES = 512
 class Sandbox:
     """Runs bots and builds in isolation. `hidden` folders stay unseen even in a system folder."""
 
-    def __init__(self, hidden: Sequence[Path] = ()) -> None:
+    def __init__(self, hidden: Sequence[Path] = (), meter: Meter = unmetered) -> None:
         self._hidden = tuple(hidden)
+        self._meter = meter
 
     def check(self) -> None:
         """Run Python in the sandbox, or raise a SandboxError that names the cure."""
@@ -78,8 +80,8 @@ class Sandbox:
             threads=THREADS,
             open_files=OPEN_FILES,
         )
-        with ExitStack() as cleanup:
-            yield gate.start(cell, cleanup).process
+        with self._meter(is_bot=True) as report, ExitStack() as cleanup:
+            yield gate.start(cell, cleanup, report).process
 
     def run(self, script: Script) -> Outcome:
         host.require_linux()
@@ -106,9 +108,9 @@ class Sandbox:
             open_files=SCRIPT_OPEN_FILES,
             scratch=["/tmp", OUT_FOLDER],
         )
-        with ExitStack() as kept:
+        with self._meter(is_bot=False) as report, ExitStack() as kept:
             with ExitStack() as cleanup:
-                process, init_pid, folders = gate.start(cell, cleanup)
+                process, init_pid, folders = gate.start(cell, cleanup, report)
                 out = os.dup(folders[-1])  # it keeps the folder once all that could change it ends
                 kept.callback(os.close, out)
                 words = watch(process, init_pid, folders, limits)

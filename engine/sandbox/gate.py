@@ -19,10 +19,11 @@ from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
 from typing import NamedTuple
 
-from engine.sandbox import host
+from engine.sandbox import host, syscalls
 from engine.sandbox.errors import HostError, SandboxError
 from engine.sandbox.filesystem import BOT_FOLDER
 from engine.sandbox.linux_process import LinuxProcess, stat_fields
+from engine.sandbox.meter import Report
 
 NOBODY = 65534
 STACK_MB = 8
@@ -56,12 +57,19 @@ class Started(NamedTuple):
     scratch: list[int]  # those folders, open
 
 
-def start(cell: Cell, cleanup: ExitStack) -> Started:
+def start(cell: Cell, cleanup: ExitStack, report: Report) -> Started:
     """Start the command, or raise HostError. `cleanup` ends it and all that it made."""
+    files_bytes = sum(map(len, cell.files.values()))  # they are in memory too
+
+    def note_memory(used: int) -> None:
+        if used <= cell.memory_mb << 20:  # more is the program's own fault, and ends it
+            report(files_bytes + used)
+
+    note_memory(0)
     try:
         bwrap = _spawn(cell)
         cleanup.callback(_reap, bwrap)
-        return _pass_gate(bwrap, cell, cleanup)
+        return _pass_gate(bwrap, cell, cleanup, note_memory)
     except OSError as error:
         raise host.diagnose(str(error)) from error
 
@@ -106,7 +114,7 @@ def _unprivileged() -> list[str]:
 
 
 def _memory_file(data: bytes, stack: ExitStack) -> int:
-    file = stack.enter_context(os.fdopen(os.memfd_create("arena"), "w+b"))
+    file = stack.enter_context(os.fdopen(syscalls.memfd_create("arena"), "w+b"))
     file.write(data)
     file.seek(0)
     return file.fileno()
@@ -130,14 +138,14 @@ def _limit(name: str, limit: int) -> str:
     return f"--{name}={limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)}"
 
 
-def _pass_gate(bwrap: Popen[bytes], cell: Cell, cleanup: ExitStack) -> Started:
+def _pass_gate(bwrap: Popen[bytes], cell: Cell, cleanup: ExitStack, note_memory: Report) -> Started:
     """Take hold of the sandbox while it waits at the gate, then let the bot start."""
     assert bwrap.stdout
     assert bwrap.stderr
     if not readable(bwrap.stdout.fileno()) or bwrap.stdout.read(len(READY)) != READY:
         raise host.diagnose(complaint(bwrap.stderr.fileno()))
     init_pid = _only_child(bwrap.pid)
-    init = os.pidfd_open(init_pid)
+    init = syscalls.pidfd_open(init_pid)
     cleanup.callback(_kill, init)
     _freeze(init_pid, init)
 
@@ -153,7 +161,7 @@ def _pass_gate(bwrap: Popen[bytes], cell: Cell, cleanup: ExitStack) -> Started:
             "Run it as an ordinary user, or give its container --cap-add SYS_PTRACE.",
         ) from error
     Path(f"/proc/{pid}/oom_score_adj").write_text("1000")  # short of memory, the host kills bots
-    process = LinuxProcess(pid, bwrap, cleanup, scratch[0])
+    process = LinuxProcess(pid, bwrap, cleanup, scratch[0], note_memory)
     os.write(process.stdin, b"\n")
     return Started(process, init_pid, scratch)
 
@@ -161,7 +169,7 @@ def _pass_gate(bwrap: Popen[bytes], cell: Cell, cleanup: ExitStack) -> Started:
 def _freeze(init_pid: int, init: int) -> None:
     """Stop pid 1, so that it leaves a dead bot to be examined and is not woken by each pause."""
     _await_state(init_pid, b"S")  # only once it sleeps has it arranged to die with its parent
-    signal.pidfd_send_signal(init, signal.SIGSTOP)
+    syscalls.pidfd_send_signal(init, signal.SIGSTOP)
     _await_state(init_pid, b"T")  # on its way there, it would still reap a program that ends
 
 
@@ -196,7 +204,7 @@ def complaint(stderr: int) -> str:
 
 def _kill(init: int) -> None:
     with suppress(ProcessLookupError):
-        signal.pidfd_send_signal(init, signal.SIGKILL)
+        syscalls.pidfd_send_signal(init, signal.SIGKILL)
     os.close(init)
 
 

@@ -16,6 +16,8 @@ from io import FileIO
 from pathlib import Path
 from subprocess import Popen
 
+from engine.sandbox import syscalls
+from engine.sandbox.meter import Report
 from engine.sandbox.process import Activity
 
 PIPE_BYTES = 16 * resource.getpagesize()  # all that a pipe holds, so one read empties it
@@ -30,18 +32,21 @@ INODE_BYTES = 1024  # what an empty file costs the kernel
 class LinuxProcess:
     """Its parent must leave it unreaped for as long as this is in use."""
 
-    def __init__(self, pid: int, pipes: Popen[bytes], cleanup: ExitStack, tmp: int) -> None:
+    def __init__(
+        self, pid: int, pipes: Popen[bytes], cleanup: ExitStack, tmp: int, note_memory: Report
+    ) -> None:
         assert pipes.stdin
         assert pipes.stdout
         assert pipes.stderr
         self.pid = pid
+        self.note_memory = note_memory
         self.stdin = pipes.stdin.fileno()
         self.stdout = pipes.stdout.fileno()
         self.stderr = pipes.stderr.fileno()
         for pipe in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(pipe, False)
         self.close_input = pipes.stdin.close
-        self.exited = os.pidfd_open(pid)  # readable once the last thread has ended
+        self.exited = syscalls.pidfd_open(pid)  # readable once the last thread has ended
         cleanup.callback(os.close, self.exited)
         self._tmp = tmp
         # The bot's end of its input is never read here: polling it is quicker than counting.
@@ -52,8 +57,8 @@ class LinuxProcess:
         self._output = _poller(self.stdout)
         self._only_output = [(self.stdout, select.POLLIN)]
         # These three are called on every move, so they go straight to the system.
-        self.pause = partial(signal.pidfd_send_signal, self.exited, signal.SIGSTOP.value)
-        self.resume = partial(signal.pidfd_send_signal, self.exited, signal.SIGCONT.value)
+        self.pause = partial(syscalls.pidfd_send_signal, self.exited, signal.SIGSTOP.value)
+        self.resume = partial(syscalls.pidfd_send_signal, self.exited, signal.SIGCONT.value)
         all_threads_clock = (~pid << 3) | 2  # as clock_getcpuclockid(3) makes it
         self.cpu_ns = partial(time.clock_gettime_ns, all_threads_clock)
 
@@ -102,7 +107,9 @@ class LinuxProcess:
 
     def memory_bytes(self) -> int:
         """The memory really in use, with the files in its /tmp."""
-        return memory_bytes(self.pid) + folder_bytes(self._tmp)
+        used = memory_bytes(self.pid) + folder_bytes(self._tmp)
+        self.note_memory(used)
+        return used
 
     def activity(self) -> Activity:
         if any(stat_fields(stat)[0] in b"RD" for stat in read_threads(self.pid, "stat")):

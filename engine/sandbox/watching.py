@@ -49,7 +49,9 @@ def watch(process: LinuxProcess, root: int, folders: Sequence[int], limits: Scri
             raise ScriptError(f"took more than {limits.cpu_seconds} s of CPU time", words.text())
         if idle_seconds > limits.idle_seconds:
             raise ScriptError(f"stood still for {limits.idle_seconds} s", words.text())
-        if memory + sum(map(folder_bytes, folders)) > limits.memory_mb << 20:
+        memory += sum(map(folder_bytes, folders))
+        process.note_memory(memory)
+        if memory > limits.memory_mb << 20:
             raise ScriptError(f"used more than {limits.memory_mb:,} MB of memory", words.text())
         if time.monotonic() > starved_at:
             raise HostError("The host is too busy to give a build its CPU time.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
 from tournaments.configuration import values
@@ -47,6 +47,7 @@ class Configuration:
         self.challenges_per_hour = read("ARENA_CHALLENGES_PER_HOUR", number(1), "30")
         self.api_requests_per_minute = read("ARENA_API_REQUESTS_PER_MINUTE", number(1), "600")
         self.tables_at_once = read("ARENA_TABLES", number(1, 1000), "4")
+        self.bot_memory_mb = optional("ARENA_BOT_MEMORY_MB", number(128, 100_000_000)) or None
         self.retention_days = read("ARENA_RETENTION_DAYS", number(1, 36500), "30")
         self.retention_mb = read("ARENA_RETENTION_MB", number(1), "2000")
 
@@ -71,8 +72,11 @@ class Configuration:
         except ValueError as error:
             raise SettingError(f"{name} {error}.") from None
 
-    def _read_if_set(self, name: str, reader: Callable[[str], str]) -> str:
-        return self._read(name, lambda text: text and reader(text), "")
+    def _read_if_set(self, name: str, reader: Callable[[str], Value]) -> Value | Literal[""]:
+        def read(text: str) -> Value | Literal[""]:
+            return reader(text) if text else ""
+
+        return self._read(name, read, "")
 
     def _refuse_misspellings(self) -> None:
         """Only near misses: a name far from all of ours may be another program's."""

@@ -7,6 +7,7 @@ from uuid import uuid4
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from tournaments.jobs import memory
 from tournaments.jobs.models import Host
 from tournaments.jobs.redis_client import redis_client
 
@@ -17,7 +18,11 @@ FORGOTTEN_AFTER = timedelta(hours=1)
 
 
 def report(**facts: object) -> None:
-    facts |= {"name": socket.gethostname(), "reported_at": Now()}
+    facts |= {
+        "name": socket.gethostname(),
+        "bot_memory_mb": memory.budget_mb(),
+        "reported_at": Now(),
+    }
     Host.objects.update_or_create(key=THIS_HOST, defaults=facts)
 
 

@@ -21,10 +21,12 @@ from django.db.models.functions import Greatest, Now
 
 from engine.building import NotInstalledError
 from engine.sandbox import SandboxError
-from tournaments.jobs import sandbox
-from tournaments.jobs.models import UNDER_WAY, AnyJob, JobStatus
+from tournaments.jobs import memory, sandbox
+from tournaments.jobs.memory import OutOfRoomError
+from tournaments.jobs.models import UNDER_WAY, AnyJob, Host, JobStatus
 from tournaments.jobs.outages import is_outage
 from tournaments.jobs.outcomes import Outcome, describe, note
+from tournaments.jobs.routing import runs_bots
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +83,16 @@ class Lease(Generic[AnyJob]):
             finished.set()
             renewer.join()
 
+    @contextmanager
+    def with_memory(self) -> Iterator[None]:
+        """Wait until this host has memory for the job's bots, if it runs any."""
+        if not runs_bots(type(self.job)):
+            yield
+            return
+        with memory.share(self.job.memory_needed_mb, self._wait_for_memory):
+            self._say_if_waiting(False)
+            yield
+
     def fail(self, error: str) -> None:
         self._held().update(
             status=JobStatus.PARKED if self.is_last_attempt else JobStatus.WAITING,
@@ -95,6 +107,20 @@ class Lease(Generic[AnyJob]):
         )
 
     @transaction.atomic
+    def ask_for_memory(self, needed_mb: int) -> None:
+        self._held().update(memory_needed_mb=needed_mb)
+        self.hand_back()
+
+    def park_as_too_large(self, error: OutOfRoomError) -> None:
+        reason = (
+            f"{error} No host of this arena has more than {_largest_budget_mb():,} MB for bots. "
+            "Staff can add memory, or set a lower memory limit, and try again."
+        )
+        self._held().update(
+            status=JobStatus.PARKED, lease=None, error=reason, memory_needed_mb=error.needed_mb
+        )
+
+    @transaction.atomic
     def postpone(self, error: str) -> None:
         """An outage costs the job no attempt, even if it has outlasted the lease."""
         self._held().update(
@@ -103,6 +129,15 @@ class Lease(Generic[AnyJob]):
         same_job = self._row().filter(created_at=self.job.created_at)  # a restore reuses ids
         same_job.filter(status=JobStatus.PARKED).update(status=JobStatus.WAITING)
         same_job.filter(status__in=UNDER_WAY).update(attempts=ONE_ATTEMPT_FEWER)
+
+    def _wait_for_memory(self) -> None:
+        self.check()
+        self._say_if_waiting(True)
+
+    def _say_if_waiting(self, waits: bool) -> None:
+        if bool(self.job.waits_for_memory) != waits:
+            self.job.waits_for_memory = waits
+            self._held().update(waits_for_memory=waits)
 
     def _row(self) -> QuerySet[AnyJob]:
         return type(self.job)._default_manager.filter(pk=self.job.pk)
@@ -132,6 +167,7 @@ def claim(model: type[AnyJob], job_id: int, queue: str | None = None) -> Lease[A
             status=JobStatus.RUNNING,
             lease=uuid4(),
             host=socket.gethostname(),
+            waits_for_memory=None,
             attempts=F("attempts") + 1,
             due_at=Now() + LEASE_TIME,
         )
@@ -150,7 +186,7 @@ def work_on(
         return
     started = time.monotonic()
     try:
-        with lease.renewed():
+        with lease.renewed(), lease.with_memory():
             work(lease)
     except Exception as error:
         outcome = _outcome_of(error, lease)
@@ -175,6 +211,8 @@ def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> Outcome:
         return Outcome.POSTPONED if lease.met_outage else Outcome.LOST
     if isinstance(error, BetterElsewhereError | NotInstalledError):
         return Outcome.RETURNED
+    if isinstance(error, OutOfRoomError):
+        return Outcome.RETURNED if error.needed_mb <= _largest_budget_mb() else Outcome.PARKED
     if is_outage(error):
         return Outcome.POSTPONED
     return Outcome.PARKED if lease.is_last_attempt else Outcome.FAILED
@@ -183,12 +221,21 @@ def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> Outcome:
 def _release(lease: Lease[AnyJob], outcome: Outcome, error: Exception) -> None:
     if isinstance(error, SandboxError):
         sandbox.in_doubt.set()
-    if outcome == Outcome.RETURNED:
+    if isinstance(error, OutOfRoomError):
+        if outcome == Outcome.PARKED:
+            lease.park_as_too_large(error)
+        else:
+            lease.ask_for_memory(error.needed_mb)
+    elif outcome == Outcome.RETURNED:
         lease.hand_back()
     elif outcome == Outcome.POSTPONED:
         lease.postpone(describe(error))
     elif outcome != Outcome.LOST:
         lease.fail(describe(error))
+
+
+def _largest_budget_mb() -> int:
+    return max([memory.budget_mb(), *(host.bot_memory_mb for host in Host.objects.working())])
 
 
 def _once_the_database_answers(write: Callable[[], None]) -> None:

@@ -30,6 +30,10 @@ class JobQuerySet(models.QuerySet[AnyJob]):
     def done(self) -> Self:
         return self.filter(status=JobStatus.DONE)
 
+    def too_large(self) -> Self:
+        """Parked after their bots needed more memory than was to be had."""
+        return self.filter(status=JobStatus.PARKED, memory_needed_mb__isnull=False)
+
     def cancel(self) -> int:
         """A worker that is running one of these jobs loses its lease, and can store nothing."""
         unfinished = self.filter(status__in=[*UNDER_WAY, JobStatus.PARKED])
@@ -37,7 +41,9 @@ class JobQuerySet(models.QuerySet[AnyJob]):
 
     def retry(self) -> int:
         parked = self.filter(status=JobStatus.PARKED)
-        return parked.update(status=JobStatus.WAITING, attempts=0, due_at=Now())
+        return parked.update(
+            status=JobStatus.WAITING, attempts=0, due_at=Now(), memory_needed_mb=None
+        )
 
 
 class Job(models.Model):

@@ -28,7 +28,7 @@ class Outcome(StrEnum):
     FAILED = "failed"  # it will be tried again
     PARKED = "parked"
     POSTPONED = "postponed"  # by an outage
-    RETURNED = "returned"  # its worker is stopping or lacks a language, or it is not its turn
+    RETURNED = "returned"  # its worker stops or lacks a language or memory, or it is not its turn
     LOST = "lost"  # it was cancelled, or its lease ran out
 
 

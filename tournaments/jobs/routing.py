@@ -13,7 +13,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from tournaments.jobs.models import Host
+from tournaments.jobs.models import Host, Job
 
 # The way from a job to the versions that it runs. Any host can do a job that is not named here.
 VERSIONS_OF = {
@@ -27,6 +27,7 @@ class Need(NamedTuple):
     language: str
     libraries: frozenset[str] | None  # unknown until its check has passed
     failed_on: frozenset[str]  # the keys of the hosts that have just failed to build it
+    memory_mb: int = 0  # that the whole job is known to need
 
     @classmethod
     def of(
@@ -38,15 +39,20 @@ class Need(NamedTuple):
     def __str__(self) -> str:
         if self.failed_on:
             return f"a {self.language} compiler that works (the hosts' logs say what failed)"
-        extras = " and ".join(sorted(self.libraries or ()))
+        memory = [f"{self.memory_mb:,} MB of memory"] if self.memory_mb else []
+        extras = " and ".join([*sorted(self.libraries or ()), *memory])
         return f"{self.language} with {extras}" if extras else self.language
 
     def is_met_by(self, host: Host) -> bool:
-        if host.key.hex in self.failed_on:
+        if host.key.hex in self.failed_on or host.bot_memory_mb < self.memory_mb:
             return False
         return host.has(self.language) and host.libraries(self.language) >= (
             self.libraries or frozenset()
         )
+
+
+def runs_bots(model: type[Job]) -> bool:
+    return model._meta.label in VERSIONS_OF
 
 
 def needs_of(jobs: QuerySet[Any]) -> defaultdict[int, frozenset[Need]]:
@@ -54,10 +60,10 @@ def needs_of(jobs: QuerySet[Any]) -> defaultdict[int, frozenset[Need]]:
     needs = defaultdict[int, frozenset[Need]](frozenset)
     if path := VERSIONS_OF.get(jobs.model._meta.label):
         facts = ["language", "source__libraries", "source__build_failures"]
-        rows = jobs.order_by().values_list("pk", *(f"{path}__{fact}" for fact in facts))
-        for job_id, language, libraries, failures in rows:
+        columns = ["pk", "memory_needed_mb", *(f"{path}__{fact}" for fact in facts)]
+        for job_id, memory_mb, language, *source in jobs.order_by().values_list(*columns):
             if language:
-                needs[job_id] |= {Need.of(language, libraries, failures)}
+                needs[job_id] |= {Need.of(language, *source)._replace(memory_mb=memory_mb or 0)}
     return needs
 
 

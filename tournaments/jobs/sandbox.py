@@ -7,6 +7,7 @@ from functools import cache
 from django.conf import settings
 
 from engine.sandbox import Sandbox, SandboxError
+from tournaments.jobs import memory
 
 RECHECK_SECONDS = 30
 
@@ -17,7 +18,7 @@ in_doubt.set()
 
 @cache
 def sandbox() -> Sandbox:
-    return Sandbox(hidden=[settings.DATA_FOLDER.path])
+    return Sandbox(hidden=[settings.DATA_FOLDER.path], meter=memory.meter)
 
 
 def wait_for_sandbox() -> None:

@@ -1,6 +1,5 @@
 """What `arena doctor` looks at."""
 
-import os
 import platform
 import shutil
 from dataclasses import dataclass
@@ -10,7 +9,10 @@ from django.db import connection
 
 from engine.building import install_line
 from engine.languages import Language, languages
+from engine.referee import Limits
+from engine.referee.affinity import default_matches_at_once
 from engine.sandbox import SandboxError
+from tournaments.jobs import memory
 from tournaments.jobs.sandbox import sandbox
 from tournaments.jobs.toolchains import builder
 from tournaments.serving.health import database_problem, redis_problem
@@ -28,14 +30,29 @@ class Finding:
 
 
 def diagnose() -> list[Finding]:
-    return [_host(), *_sandbox(), _data_folder(), _database(), _redis()]
+    return [_host(), _memory(), *_sandbox(), _data_folder(), _database(), _redis()]
 
 
 def _host() -> Finding:
     system = f"{platform.system()} {platform.release()} on {platform.machine()}"
     if not shutil.which("setpriv"):
         return Finding("host", False, f"{system} has no setpriv.", "Use Linux, with util-linux.")
-    return Finding("host", True, f"{system}, {os.cpu_count()} cores")
+    return Finding("host", True, f"{system}, {default_matches_at_once()} cores for matches")
+
+
+def _memory() -> Finding:
+    host_mb, arena_mb, budget_mb = memory.host_mb(), memory.arena_mb(), memory.budget_mb()
+    detail = f"{host_mb:,} MB, of which the arena needs {arena_mb:,} and bots get {budget_mb:,}."
+    if arena_mb + budget_mb > host_mb:
+        cure = f"Give this host {arena_mb + budget_mb:,} MB or more"
+        cure += ", or lower ARENA_BOT_MEMORY_MB." if settings.BOT_MEMORY_MB else "."
+        return Finding("memory", False, detail, cure)
+    if budget_mb < 2 * Limits().memory_mb + memory.MARGIN_MB:
+        detail += (
+            " That is enough for small bots, but not for two that use all of the usual limit of "
+            f"{Limits().memory_mb} MB."
+        )
+    return Finding("memory", True, detail)
 
 
 def _sandbox() -> list[Finding]:
