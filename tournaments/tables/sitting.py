@@ -4,6 +4,7 @@ import time
 
 from engine.games import GAMES, State
 from engine.referee import Limits, live
+from tournaments.jobs import memory
 from tournaments.jobs.leases import Lease, LeaseLostError
 from tournaments.jobs.messages import queue_length
 from tournaments.jobs.queues import Queue
@@ -80,5 +81,6 @@ def _await_person(table: Table, wait: Wait) -> Table | None:
 
 
 def _in_demand() -> bool:
-    """A message stays in the queue only while no process is free to take it."""
-    return queue_length(Queue.TABLES.value) > 0
+    """Whether another table waits for this process, or any job for the memory of its bots."""
+    # A message stays in the queue only while no process is free to take it.
+    return queue_length(Queue.TABLES.value) > 0 or memory.is_wanted()
