@@ -35,7 +35,8 @@ def default_matches_at_once() -> int:
 
     Two matches on the threads of one core slow each other, so the same work costs more CPU time.
     """
-    cores, quota = len(physical_cores()), cpu_quota()
+    cores = len(physical_cores())
+    quota = cpu_quota() if hasattr(os, "sched_getaffinity") else None  # only Linux has either
     return cores if quota is None else max(1, min(cores, int(quota)))
 
 

@@ -1,21 +1,36 @@
-"""A bot's notes and faults, arranged as the replay viewer takes them."""
+"""Bots' notes and faults, arranged as the replay viewer takes them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+import msgspec
 from msgspec.structs import replace
 
-from engine.referee.match import BotResult
+from engine.records import GameRecord, encode_in_chunks
+from engine.referee.faults import FaultReport
+from engine.referee.notes import MoveNote
 from engine.replay import Annotation
 
+# By deal and leg, and then by the index of the action.
+Annotations = dict[tuple[int | None, int | None], dict[int, Annotation]]
 
-def annotations_by_game(bots: Iterable[BotResult]) -> dict[tuple[int, int], dict[int, Annotation]]:
-    """By deal and leg, and then by the index of the action."""
-    games: dict[tuple[int, int], dict[int, Annotation]] = defaultdict(dict)
-    for bot in bots:
-        for move in bot.moves:
-            games[move.deal, move.leg][move.at] = Annotation(move.note, move.ms, move.log)
-        for fault in bot.faults:
-            game = games[fault.deal, fault.leg]
-            game[fault.at] = replace(game.get(fault.at, Annotation()), fault=fault.explanation)
+
+def annotations_by_game(moves: Iterable[MoveNote], faults: Iterable[FaultReport]) -> Annotations:
+    games: Annotations = defaultdict(dict)
+    for move in moves:
+        games[move.deal, move.leg][move.at] = Annotation(move.note, move.ms, move.log, cut=move.cut)
+    for fault in faults:
+        game = games[fault.deal, fault.leg]
+        said = game.get(fault.at, Annotation())
+        game[fault.at] = replace(said, log=said.log or fault.log_end, fault=fault.explanation)
     return dict(games)
+
+
+def annotated_lines(records: Iterable[GameRecord], annotations: Annotations) -> Iterator[bytes]:
+    """A file of records with their `annotations`, a few lines at a time."""
+
+    def annotated(record: GameRecord) -> object:
+        own = annotations.get((record.deal, record.leg))
+        return msgspec.to_builtins(record) | {"annotations": own} if own else record
+
+    return encode_in_chunks(map(annotated, records))

@@ -32,7 +32,7 @@ class Bot:
         check: Callable[[], None] = never_stop,
     ) -> None:
         self.log = Log()
-        self.notes = Notebook(self.log, limits.notes_length)
+        self.notes = Notebook(self.log, limits)
         self.faults: list[FaultReport] = []
         self.forfeits = 0
         self.decisions = 0

@@ -12,7 +12,8 @@ class Limits:
     memory_mb: int = 512
     startup_ms: int = 10_000  # more time for the first reply of a process
     idle_ms: int = 2_000  # time asleep, on top of what `Clock.idle` allows
-    notes_length: int = 500_000  # characters of notes and logs kept with a bot's moves in a match
+    notes_length: int = 500_000  # characters of notes kept with a bot's moves in a match
+    logs_length: int = 2_000_000  # and of log text: enough to print every view of 25 deals
 
 
 class Clock:

@@ -29,7 +29,7 @@ class FaultReport:
     leg: int
     at: int  # the index of the first action that the referee made for the bot
     explanation: str
-    log_end: str  # the last that the faulty process wrote to its log
+    log_end: str = ""  # the last that the faulty process wrote to its log
 
 
 class FaultError(Exception):

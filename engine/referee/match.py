@@ -45,6 +45,10 @@ class MatchResult:
     ranks: list[list[list[int]]]  # final, by deal, leg and contender
     bots: list[BotResult]  # by contender
 
+    @property
+    def games(self) -> int:
+        return sum(map(len, self.ranks))
+
 
 def play_match(
     game: Game,

@@ -70,3 +70,4 @@ class Annotation(msgspec.Struct, frozen=True, omit_defaults=True):
     ms: float | None = None  # the time that it used
     log: str = ""
     fault: str = ""  # the explanation of a fault at this action
+    cut: tuple[str, ...] = ()  # what was not kept, here or from here on, and why

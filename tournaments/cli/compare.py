@@ -69,7 +69,7 @@ def compare(
     began = time.perf_counter()
     try:
         contenders, launcher = local.prepare(contenders, no_sandbox)
-        limits = Limits(move_ms=move_ms, notes_length=0)
+        limits = Limits(move_ms=move_ms, notes_length=0, logs_length=0)
         plan = Plan(game, contenders, max_deals, local.match_seed(seed), limits, launcher)
         _play(plan, cpus_for_matches()[: cores or default_matches_at_once()], test, sides)
     except HostError as error:

@@ -31,7 +31,7 @@ GameSlug = Annotated[str, typer.Argument(help="The game, such as cheeky-monkey."
 Seed = Annotated[str | None, typer.Option(help="Any text. The same seed gives the same deals.")]
 MoveMs = Annotated[int, typer.Option(min=1, max=3_600_000, help="CPU time for each move, in ms.")]
 NoSandbox = Annotated[
-    bool, typer.Option("--no-sandbox", help="Run the bots with all your own rights.")
+    bool, typer.Option("--no-sandbox", help="Agree to run the bots with all your own rights.")
 ]
 
 
@@ -60,11 +60,14 @@ def match_seed(seed: str) -> bytes:
 
 
 def prepare(contenders: Sequence[Contender], no_sandbox: bool) -> tuple[list[Contender], Launcher]:
-    """The bots, built, and what will run them. Raises HostError."""
+    """The bots, built, and what will run them. Raises HostError.
+
+    Every command that runs or builds a bot comes through here, so that none does it unasked.
+    """
     from engine.sandbox.unsandboxed import Unsandboxed
     from tournaments.cli.building import built, local_builder
 
-    launcher = _launcher(no_sandbox)
+    launcher = _launcher(contenders, no_sandbox)
     builder = local_builder(launcher)
     # Finding out what a language has takes a shell, which an author's machine may lack.
     is_probed = not isinstance(launcher, Unsandboxed)
@@ -76,10 +79,23 @@ def prepare(contenders: Sequence[Contender], no_sandbox: bool) -> tuple[list[Con
     ], launcher
 
 
-def _launcher(no_sandbox: bool) -> Sandbox | Unsandboxed:
+def _launcher(contenders: Sequence[Contender], no_sandbox: bool) -> Sandbox | Unsandboxed:
     from engine.sandbox.unsandboxed import Unsandboxed
 
-    if not no_sandbox and sys.platform == "linux":
+    if no_sandbox:
+        typer.echo("Warning: there is no sandbox, so these bots can do all that you can.", err=True)
+    elif sandbox := _working_sandbox():
+        return sandbox
+    elif others := [each.name for each in contenders if not each.name.startswith(HOUSE_PREFIX)]:
+        _require_agreement(others)
+    else:
+        typer.echo("There is no sandbox, but house bots need none.", err=True)
+    return Unsandboxed()
+
+
+def _working_sandbox() -> Sandbox | None:
+    """On Linux, a sandbox that does not work is explained on standard error."""
+    if sys.platform == "linux":
         from engine.sandbox import Sandbox, SandboxError
 
         try:
@@ -88,8 +104,19 @@ def _launcher(no_sandbox: bool) -> Sandbox | Unsandboxed:
             typer.echo(error, err=True)
         else:
             return Sandbox()
-    typer.echo("Warning: there is no sandbox, so these bots can do all that you can.", err=True)
-    return Unsandboxed()
+    return None
+
+
+def _require_agreement(names: Sequence[str]) -> None:
+    """Exit unless a person at the terminal agrees to run these bots with no sandbox."""
+    typer.echo(
+        f"There is no sandbox here, so {', '.join(dict.fromkeys(names))} could do all that you "
+        "can, such as read, change or delete your files.",
+        err=True,
+    )
+    is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    if not (is_terminal and typer.confirm("Do you trust this code, and want to run it?", err=True)):
+        refuse("Nothing was built or run. If you trust the code, add --no-sandbox.", HOST_FAILED)
 
 
 def progress_bar(*columns: str | ProgressColumn) -> Progress:

@@ -23,7 +23,10 @@ def logs(
         typer.echo(json.dumps({"match": found["id"], "logs": own_logs}))
         return
     bots = ", ".join(f"{seat['bot']} v{seat['version']}" for seat in found["seats"])
-    lines = [f"Match {found['id']}: {bots}", client.url + found["page"]]
+    lines = [
+        f"Match {found['id']}{' (void)' * found.get('void', False)}: {bots}",
+        client.url + found["page"],
+    ]
     for log in own_logs:
         lines += _in_words(log)
     if not own_logs:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import json
 from datetime import datetime
 from pathlib import Path
@@ -74,10 +73,11 @@ def _show(matches: list[dict[str, Any]]) -> None:
     for match in matches:
         seats = sorted(match["seats"], key=lambda seat: -seat["score"])
         when = datetime.fromisoformat(match["finished_at"]).astimezone()
+        name = [str(match["id"]), "void" if match.get("void") else ""]  # an older arena omits it
         about = [f"{when:%d %b %H:%M}", match["tournament"] or match["ladder"] or "unrated"]
         for index, seat in enumerate(seats):
             cells = [
-                "" if index else str(match["id"]),
+                name[index] if index < len(name) else "",
                 about[index] if index < len(about) else "",
                 f"{seat['bot']} v{seat['version']}",
                 f"{seat['score']:.1%}",
@@ -99,15 +99,13 @@ def records(
 ) -> None:
     """Download a match's games, to view, verify or rerun. Your own bot's notes come with them."""
     from tournaments.cli.client import Client
+    from tournaments.cli.record_files import write_chunks
 
     client = Client.configured()
     number = int(find_match(client, match, game, faults)["id"])
-    lines = client.fetch(f"matches/{number}/records").content
     path = output or Path(f"match-{number}.jsonl")
-    try:
-        path.write_bytes(gzip.compress(lines) if path.suffix.lower() == ".gz" else lines)
-    except OSError as error:
-        refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
+    lines = client.fetch(f"matches/{number}/records").content
+    write_chunks(path, [lines])
     games = lines.count(b"\n")
     if as_json:
         typer.echo(json.dumps({"match": number, "path": str(path), "games": games}))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import gzip
 import json
 import random
 import secrets
 from collections import Counter
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,6 +18,7 @@ from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
     from engine.games import Game
+    from engine.records import GameRecord
     from engine.referee import BotResult, Contender, MatchResult
     from engine.sandbox import Launcher
 
@@ -46,6 +47,7 @@ def play(
 ) -> None:
     """Play one match between bots. Exits 0 if it was played, faults or not."""
     from engine.sandbox import HostError
+    from tournaments.cli.recording import Recording
 
     rules = local.find_game(game)
     if len(bots) not in (sizes := rules.table_sizes):
@@ -54,18 +56,15 @@ def play(
             "Try with house:greedy."
         )
     contenders = [local.read_bot(rules, name) for name in bots]
-    if record:
-        _write(record, b"", "ab")  # find out now, and keep what it holds until there is a result
     seed = secrets.token_hex(8) if seed is None else seed
-    try:
-        contenders, launcher = local.prepare(contenders, no_sandbox)
-        match, results = _play(rules, contenders, deals, seed, move_ms, launcher)
-    except HostError as error:
-        refuse(f"The match could not be played. {error}", local.HOST_FAILED)
+    with Recording(record) as recording:
+        try:
+            contenders, launcher = local.prepare(contenders, no_sandbox)
+            match, results = _play(rules, contenders, deals, seed, move_ms, launcher, recording.add)
+        except HostError as error:
+            refuse(f"The match could not be played. {error}", local.HOST_FAILED)
+        recording.save(results)
 
-    if record:
-        lines = _annotated_records(match)
-        _write(record, gzip.compress(lines) if record.suffix.lower() == ".gz" else lines, "wb")
     if as_json:
         typer.echo(json.dumps(_summary(match, results, seed)))
     else:
@@ -78,16 +77,14 @@ def play(
             typer.echo(printable(line), err=as_json)
 
 
-def _write(path: Path, data: bytes, mode: str) -> None:
-    try:
-        with path.open(mode) as file:
-            file.write(data)
-    except OSError as error:
-        refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
-
-
 def _play(
-    game: Game, contenders: list[Contender], deals: int, seed: str, move_ms: int, launcher: Launcher
+    game: Game,
+    contenders: list[Contender],
+    deals: int,
+    seed: str,
+    move_ms: int,
+    launcher: Launcher,
+    keep: Callable[[GameRecord], None],
 ) -> tuple[MatchResult, list[BotResult]]:
     """The match, and the bots' results in the order in which they were typed."""
     from engine.referee import Limits, play_match
@@ -99,34 +96,27 @@ def _play(
 
     with local.progress_bar() as bar:
         games = bar.add_task("Playing", total=deals * len(order))
+
+        def on_game(record: GameRecord) -> None:
+            keep(record)
+            bar.advance(games)
+
         match = play_match(
             game,
             [contenders[index] for index in order],
             deals=deals,
             seed=match_seed,
-            limits=Limits(move_ms=move_ms, notes_length=NOTES_LENGTH),
+            limits=Limits(move_ms=move_ms, notes_length=NOTES_LENGTH, logs_length=NOTES_LENGTH),
             launcher=launcher,
-            on_game=lambda _: bar.advance(games),
+            on_game=on_game,
+            keep_records=False,
         )
     return match, [match.bots[order.index(index)] for index in range(len(order))]
 
 
-def _annotated_records(match: MatchResult) -> bytes:
-    import msgspec
-
-    from engine.referee.annotations import annotations_by_game
-
-    annotations = annotations_by_game(match.bots)
-    lines = msgspec.to_builtins(match.records)
-    for line in lines:
-        if found := annotations.get((line["deal"], line["leg"])):
-            line["annotations"] = found
-    return msgspec.json.Encoder().encode_lines(lines)
-
-
 def _summary(match: MatchResult, results: list[BotResult], seed: str) -> dict[str, object]:
     return {
-        "games": len(match.records),
+        "games": match.games,
         "decisions": match.decisions,
         "seconds": match.seconds,
         "seed": seed,
@@ -154,6 +144,6 @@ def _show_table(game: Game, match: MatchResult, results: list[BotResult], seed: 
         table.add_row(result.name, f"{result.score:.1%}", faults)
     Console(markup=False, emoji=False, highlight=False).print(table)
     typer.echo(
-        f"{game.title}: {len(match.records):,} games, {match.decisions:,} decisions, "
+        f"{game.title}: {match.games:,} games, {match.decisions:,} decisions, "
         f"{match.seconds:.1f} s. Seed: {printable(seed)}"
     )

@@ -1,9 +1,9 @@
-"""Reading a file of game records, with the annotations that its lines may carry."""
+"""Reading and writing a file of game records, with the annotations that its lines may carry."""
 
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from engine.records import GameRecord, RecordError, decode_record, verify_lines
 from engine.replay import Annotation
 from tournaments.cli.terminal import refuse
 
-MAX_LINE_LENGTH = 2_000_000
+MAX_LINE_LENGTH = 20_000_000  # enough for a long game with every seat's notes and logs
 TOURNAMENT_LINE = re.compile(r'\s*\{\s*"type"')  # a downloaded tournament has these between games
 
 
@@ -50,7 +50,7 @@ def lines_of(file: Path) -> Iterator[str]:
 @contextmanager
 def opened(file: Path) -> Iterator[TextIO]:
     """Plain or gzipped. A file that cannot be read to its end is refused."""
-    open_file = gzip.open if file.suffix.lower() == ".gz" else open
+    open_file = gzip.open if _is_gzipped(file) else open
     try:
         with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
             yield text
@@ -58,6 +58,25 @@ def opened(file: Path) -> Iterator[TextIO]:
         refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
     except OSError as error:
         refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
+
+
+def write_chunks(file: Path, chunks: Iterable[bytes]) -> None:
+    """Write a plain or gzipped file, or refuse."""
+    with writing(file), gzip.open(file, "wb") if _is_gzipped(file) else file.open("wb") as output:
+        output.writelines(chunks)
+
+
+@contextmanager
+def writing(file: Path) -> Iterator[None]:
+    """Refuse, in place of any error from the system."""
+    try:
+        yield
+    except OSError as error:
+        refuse(f"Cannot write {str(file)!r}: {error.strerror}.")
+
+
+def _is_gzipped(file: Path) -> bool:
+    return file.suffix.lower() == ".gz"
 
 
 def game_on_line(file: Path, number: int, line: str) -> AnnotatedGame:

@@ -75,7 +75,7 @@ def _play(
         record = each.game.record
         return contender_of(each), record.game, record.leg, sorted(record.bots or ())
 
-    limits = Limits(move_ms=move_ms, notes_length=NOTES_LENGTH)
+    limits = Limits(move_ms=move_ms, notes_length=NOTES_LENGTH, logs_length=NOTES_LENGTH)
     with local.progress_bar() as bar:
         games = bar.add_task("Rerunning", total=len(reruns))
         for _, group in groupby(sorted(reruns, key=contender_of), process_of):

@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, Max, OuterRef, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, StreamingHttpResponse
 from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
 
@@ -51,10 +51,16 @@ class MatchOut(Schema):
     ladder: str | None = Field(None, alias="ladder.slug")
     tournament: str | None = Field(None, alias="tournament.slug")
     status: JobStatus
+    void: bool = Field(description="A correction has taken its result out of the ratings.")
+    void_reason: str | None
     deals: int
     finished_at: datetime | None
     seats: list[SeatOut]
     page: str = Field(alias="get_absolute_url")
+
+    @staticmethod
+    def resolve_void(match: Match) -> bool:
+        return match.void_reason is not None
 
 
 class FaultOut(Schema):
@@ -136,7 +142,7 @@ def match(request: HttpRequest, match_id: int) -> Match:
     summary="Download its games",
     openapi_extra=download("application/jsonl"),
 )
-def records(request: HttpRequest, match_id: int) -> HttpResponse:
+def records(request: HttpRequest, match_id: int) -> StreamingHttpResponse:
     """One record a line, with the `annotations` of your own bots."""
     return download_records(find_match(match_id, request.user), request.user)
 

@@ -11,8 +11,7 @@ from django.urls import reverse
 
 from engine.rating.tally import MatchTally
 from engine.records import GameRecord
-from engine.referee import MoveNote
-from engine.replay import Annotation
+from engine.referee import FaultReport, MoveNote
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.matches.packing import PackedRecords
@@ -67,7 +66,7 @@ class MatchQuerySet(JobQuerySet["Match"]):
             "version__log", "version__reason"
         )
         with_seats = self.prefetch_related(models.Prefetch("seats", seats))
-        return with_seats.select_related("ladder", "tournament").order_by("-pk")
+        return with_seats.select_related("ladder", "tournament", "void", "rated").order_by("-pk")
 
 
 class PublicMatches(models.Manager["Match"]):
@@ -125,10 +124,15 @@ class Match(Job, Terms):
         return self.tournament or self.ladder
 
     @property
-    def has_rival_versions(self) -> bool:
-        """A bot meets another version of itself, so names alone do not tell the seats apart."""
-        seats = self.seats.all()
-        return len({seat.bot_id for seat in seats}) < len({seat.version_id for seat in seats})
+    def void_reason(self) -> str | None:
+        """Why its result counts for no rating, after a correction. None if it stands."""
+        if void := getattr(self, "void", None):
+            return f"The staff voided it: “{void.reason}”"
+        if (rated := getattr(self, "rated", None)) and not rated.counted:
+            return "A bot at its table is disqualified."
+        if self.tally and not self.is_done:
+            return "Its tournament replayed it or dropped it."
+        return None
 
     @property
     def seats_by_score(self) -> list["Seat"]:
@@ -182,19 +186,12 @@ class SeatLog(models.Model):
     def write_moves(self, moves: Sequence[MoveNote]) -> None:
         self.moves = zlib.compress(msgspec.json.encode(moves)) if moves else b""
 
-    def annotations(self) -> dict[tuple[int, int, int], Annotation]:
-        """By deal, leg and index of the action."""
+    def read_moves(self) -> list[MoveNote]:
         encoded = zlib.decompress(self.moves) if self.moves else b"[]"
-        found = {
-            (move.deal, move.leg, move.at): Annotation(move.note, move.ms, move.log)
-            for move in msgspec.json.decode(encoded, type=list[MoveNote])
-        }
-        for fault in self.faults:
-            key = fault["deal"], fault["leg"], fault["at"]
-            move = found.get(key, Annotation())
-            log = move.log or fault.get("log_end", "")
-            found[key] = Annotation(move.note, move.ms, log, fault["explanation"])
-        return found
+        return msgspec.json.decode(encoded, type=list[MoveNote])
+
+    def read_faults(self) -> list[FaultReport]:
+        return msgspec.convert(self.faults, list[FaultReport])
 
 
 class Records(models.Model):

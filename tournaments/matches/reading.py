@@ -1,20 +1,16 @@
 """What a visitor may see of a match."""
 
-from collections import defaultdict
+from itertools import chain
 
-import msgspec
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
+from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
 from engine.records import GameRecord
-from engine.replay import Annotation
+from engine.referee.annotations import Annotations, annotated_lines, annotations_by_game
 from tournaments.matches.models import Match, Records, Seat, SeatLog
 from tournaments.matches.packing import PackedRecords
 from tournaments.players.models import Visitor
-
-Annotations = dict[tuple[int | None, int | None], dict[int, Annotation]]  # by deal and leg
 
 
 class NotKeptError(Http404):
@@ -61,27 +57,15 @@ def logs_not_kept(visitor: Visitor, match: Match) -> list[Seat]:
 
 
 def annotations_open_to(visitor: Visitor, match: Match) -> Annotations:
-    found: Annotations = defaultdict(dict)
-    for log in _logs(visitor, match):
-        for (deal, leg, at), annotation in log.annotations().items():
-            found[deal, leg][at] = annotation
-    return found
+    logs = list(_logs(visitor, match))
+    moves = chain.from_iterable(log.read_moves() for log in logs)
+    return annotations_by_game(moves, chain.from_iterable(log.read_faults() for log in logs))
 
 
-def annotated_records(visitor: Visitor, match: Match) -> bytes:
+def download_records(match: Match, visitor: Visitor) -> StreamingHttpResponse:
     """One record a line, with the `annotations` of the visitor's own bots for `arena view`."""
-    records, annotations = find_records(match), annotations_open_to(visitor, match)
-    lines = bytearray()
-    for record in records:
-        own = annotations.get((record.deal, record.leg))
-        line = msgspec.to_builtins(record) | {"annotations": own} if own else record
-        lines += msgspec.json.encode(line) + b"\n"
-    return bytes(lines)
-
-
-def download_records(match: Match, visitor: Visitor | None = None) -> HttpResponse:
-    return HttpResponse(
-        annotated_records(visitor or AnonymousUser(), match),
+    return StreamingHttpResponse(
+        annotated_lines(find_records(match), annotations_open_to(visitor, match)),
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="match-{match.pk}.jsonl"'},
     )

@@ -1,9 +1,10 @@
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import msgspec
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
@@ -13,7 +14,7 @@ from tournaments.matches import grid, reading
 from tournaments.matches.models import Match, Records
 from tournaments.matches.reading import NotKeptError, find_match
 from tournaments.matches.watching import frames_response
-from tournaments.polling import View, polled
+from tournaments.polling import polled
 from tournaments.submissions.lookups import find_bot
 
 PAGE_SIZE = 50
@@ -21,9 +22,9 @@ DEALS_A_PAGE = 100
 GAMES_LISTED = 5
 
 
-def says_what_is_not_kept(view: View) -> View:
+def says_what_is_not_kept(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     @wraps(view)
-    def wrapped(request: HttpRequest, match_id: int, **address: int) -> HttpResponse:
+    def wrapped(request: HttpRequest, match_id: int, **address: int) -> HttpResponseBase:
         try:
             return view(request, match_id, **address)
         except NotKeptError as error:
@@ -50,7 +51,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     context = {
         "match": match,
         "sides": sides,
-        "changes": match.rating_changes.select_related("rating"),
+        "changes": [] if match.void_reason else match.rating_changes.select_related("rating"),
         "logs": reading.logs_open_to(request.user, match),
         "logs_not_kept": reading.logs_not_kept(request.user, match),
     }
@@ -110,5 +111,5 @@ def frames(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResp
 
 
 @says_what_is_not_kept
-def records(request: HttpRequest, match_id: int) -> HttpResponse:
+def records(request: HttpRequest, match_id: int) -> HttpResponseBase:
     return reading.download_records(find_match(match_id, request.user), request.user)

@@ -10,6 +10,7 @@ export function createMoves(onPick) {
   });
   const decision = h("section.decision", { "aria-label": "The decision", tabindex: 0 });
   const element = h("aside.replay-side", {}, decision, list);
+  let cutsOfGame = [];
   let frames = [];
   let hasSecrets = false;
   let annotationOf = () => undefined;
@@ -21,11 +22,12 @@ export function createMoves(onPick) {
     // A rival's notes are no part of what a seat knew.
     annotationOf = ({ index, mover }) =>
       [null, mover].includes(replay.seat) ? annotations[index - 1] : undefined;
+    cutsOfGame = [...new Set(frames.flatMap((frame) => annotationOf(frame)?.cut ?? []))];
     fill(list, frames.map(entry));
   }
 
   function entry(frame) {
-    const { note, log } = annotationOf(frame) ?? {};
+    const { note, log, cut } = annotationOf(frame) ?? {};
     return h(
       "li",
       { value: frame.index, "data-new-mover": frame.mover !== frames[frame.index - 1]?.mover },
@@ -36,6 +38,7 @@ export function createMoves(onPick) {
         frame.notice ? h("span.fault-notice", {}, `${frame.notice} `) : null,
         frame.text,
         note || log ? h("span.move-mark", {}, note ? "note" : "log") : null,
+        cut ? h("span.move-mark", {}, "cut") : null,
         frame.result && h("b", {}, ` ${frame.result.text}`),
       ),
     );
@@ -50,7 +53,8 @@ export function createMoves(onPick) {
     if (top < 0 || top + current.offsetHeight > list.clientHeight) {
       list.scrollTop = current.offsetTop - list.clientHeight / 3;
     }
-    fill(decision, index ? explain(frames[index], frames[index - 1].legal) : welcome(hasSecrets));
+    const told = index ? explain(frames[index], frames[index - 1].legal) : welcome(hasSecrets);
+    fill(decision, [...told, ...cutsOfGame.map((why) => h("p.fault-notice", {}, why))]);
   }
 
   function explain(frame, legal) {

@@ -47,7 +47,7 @@ def test_the_move_that_fails_keeps_its_log_once():
 
 def test_a_quick_silent_move_is_left_out_and_a_long_log_is_cut():
     log = Log()
-    notebook = Notebook(log, room=10_000)
+    notebook = Notebook(log, AMPLE)
     notebook.add(0, NS_PER_MS - 1)
     log.write(b"x" * 100_000 + b"end")
     notebook.add(1, 0)

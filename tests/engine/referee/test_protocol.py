@@ -6,6 +6,7 @@ import pytest
 
 from engine.games import GAMES
 from engine.referee import FaultKind, Limits, seeds
+from engine.referee.bot import never_stop
 from engine.referee.connection import Connection
 from engine.referee.faults import FaultError
 from engine.referee.log import HEAD_BYTES, TAIL_BYTES, Log
@@ -133,7 +134,9 @@ def test_more_input_than_a_pipe_holds_reaches_a_bot_that_reads():
     messages = b'{"type": "news"}\n' * 20_000 + b'{"type": "turn", "legal": ["draw"]}\n'
     with Sandbox().launch(bot().program, 128) as process:
         assert (
-            Connection(process, bot().program, AMPLE, Notebook(Log(), 0)).ask(messages, ["draw"], 0)
+            Connection(process, bot().program, AMPLE, Notebook(Log(), AMPLE), never_stop).ask(
+                messages, ["draw"], 0
+            )
             == "draw"
         )
 
@@ -143,7 +146,7 @@ def test_a_bot_that_does_not_read_cannot_block_the_referee(setup):
     limits = Limits(reserve_ms=200, startup_ms=0, idle_ms=0)
     deaf = bot(setup=f"{setup}\ntime.sleep(60)")
     with Sandbox().launch(deaf.program, 128) as process, pytest.raises(FaultError) as caught:
-        Connection(process, deaf.program, limits, Notebook(Log(), 0)).ask(
+        Connection(process, deaf.program, limits, Notebook(Log(), AMPLE), never_stop).ask(
             b"x" * 1_000_000, ["draw"], 0
         )
     assert caught.value.kind == FaultKind.TIMEOUT

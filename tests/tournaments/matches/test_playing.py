@@ -22,7 +22,7 @@ def test_a_match_keeps_scores_and_records_that_verify(play, client):
     answer = client.get(f"/api/v1/matches/{match.pk}").json()
     assert answer["status"] == "done"
     assert sum(seat["score"] for seat in answer["seats"]) == pytest.approx(1)
-    verdict = verify_lines(client.get(f"/matches/{match.pk}/records.jsonl").text.splitlines())
+    verdict = verify_lines(client.get(f"/matches/{match.pk}/records.jsonl").getvalue().splitlines())
     assert (verdict.ok, verdict.bad) == (8, [])
 
 
@@ -50,8 +50,8 @@ def test_extra_deals_keep_their_notes_too(ladder, owner, rival):
     ladder.deals = 1
     match = ladder_match(ladder, active_version(owner, code=TALKER), active_version(rival))
     playing.play(claim(Match, match.pk), lambda _: None, lambda ranks: int(len(ranks) < 2))
-    annotations = SeatLog.objects.get(seat__match=match, seat__number=0).annotations()
-    assert {(deal, leg) for deal, leg, _ in annotations} == {(0, 0), (0, 1), (1, 0), (1, 1)}
+    moves = SeatLog.objects.get(seat__match=match, seat__number=0).read_moves()
+    assert {(move.deal, move.leg) for move in moves} == {(0, 0), (0, 1), (1, 0), (1, 1)}
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_notes_logs_and_legal_actions_are_for_the_owner_and_staff_alone(
     for visitor, seats in (owner, {1}), (staff, {0, 1}), (rival, {0}), (None, set()):
         browser = client_of(visitor) if visitor else client
         for address in page, download:
-            text = browser.get(address).text
+            text = browser.get(address).getvalue().decode()
             assert ("noted" in text, "logged" in text) == (1 in seats, 1 in seats)
         assert MARKUP not in browser.get(page).text
         sent = browser.get(frames).json()["frames"]
@@ -30,7 +30,9 @@ def test_notes_logs_and_legal_actions_are_for_the_owner_and_staff_alone(
 
 
 def test_the_download_has_each_note_at_its_action_as_arena_view_reads_it(play, owner, client_of):
-    lines = client_of(owner).get(addresses(play(own_code=TALKER))[-1]).text.splitlines()
+    lines = (
+        client_of(owner).get(addresses(play(own_code=TALKER))[-1]).getvalue().decode().splitlines()
+    )
     assert len(lines) == 8
     for game in map(read_game, lines):
         assert game.annotations
