@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.languages import Language
-from engine.languages.advice import advise
 from engine.programs import Program
 from engine.records import FaultKind
 from engine.sandbox.filesystem import TMP_MB
@@ -96,7 +95,7 @@ def exited(code: int, log_end: str, memory_mb: int, program: Program) -> FaultEr
     how = f"exited with status {code}"
     if code < 0:
         how = f"was ended by signal {-code} ({signal.strsignal(-code)})"
-    advice = advise(language, log_end, program.build.libraries if program.build else None)
+    advice = program.advice(log_end)
     if code in (-signal.SIGSEGV, *WINDOWS_BAD_ADDRESS):
         advice = BAD_ADDRESS
     advice = advice or "Look for the cause at the end of its log."

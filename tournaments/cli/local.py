@@ -50,9 +50,12 @@ def read_bot(game: Game, name: str) -> Contender:
     try:
         if name.startswith(HOUSE_PREFIX):
             return Contender(name, house_program(game.slug, name.removeprefix(HOUSE_PREFIX)))
-        return Contender(printable(name), read_path(Path(name)))
+        program = read_path(Path(name))
     except ProgramError as error:
         refuse(f"{name}: {error}")
+    if program.has_several_sources:
+        typer.echo(printable(f"{name}: starts from {program.entry}"), err=True)
+    return Contender(printable(name), program)
 
 
 def match_seed(seed: str) -> bytes:
