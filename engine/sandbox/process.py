@@ -67,4 +67,4 @@ def run_command(
     if program.definition.build and not program.build:
         raise ValueError(f"A {program.definition.title} program must be built before it is run.")
     places = {"entry": f"{folder}/{program.entry}", "build": build, "kit": kit}
-    return program.definition.run.filled({**places, "heap_mb": str(int(memory_mb * HEAP_SHARE))})
+    return program.command({**places, "heap_mb": str(int(memory_mb * HEAP_SHARE))})
