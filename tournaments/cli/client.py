@@ -3,14 +3,17 @@
 import os
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import httpx
 import msgspec
 import platformdirs
+import socksio
 import typer
 
+from tournaments.cli import network
 from tournaments.cli.terminal import refuse
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -66,7 +69,13 @@ class Client:
             refuse("The token has characters that no token has. Copy it again.")
         self.url, self.token = url, token
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._http = httpx.Client(base_url=f"{url}/api/v1/", headers=headers, timeout=60)
+        self._proxy = network.proxy_for(httpx.URL(url))
+        self._http = httpx.Client(
+            base_url=f"{url}/api/v1/",
+            headers=headers,
+            timeout=60,
+            transport=httpx.HTTPTransport(verify=network.certificates(), proxy=self._proxy),
+        )
 
     @classmethod
     def configured(cls) -> Self:
@@ -87,26 +96,39 @@ class Client:
         return self._json(self._accepted(self._send("POST", path, **body)))
 
     def fetch(self, path: str, **query: Any) -> httpx.Response:
+        return self._get(path, params={name: value for name, value in query.items() if value})
+
+    def download(self, path: str, file: IO[bytes]) -> None:
+        """Write the answer to a file as it arrives."""
+        with closing(self._get(path, stream=True)) as response:
+            try:
+                file.writelines(response.iter_bytes())
+            except httpx.HTTPError as error:
+                refuse(f"The download from {self.url} broke off ({error}). Try again.")
+
+    def _get(self, path: str, **options: Any) -> httpx.Response:
         """It waits out the limit on requests a minute, once."""
-        query = {name: value for name, value in query.items() if value}
-        response = self._send("GET", path, params=query)
+        response = self._send("GET", path, **options)
         pause = response.headers.get("Retry-After", "") if response.status_code == 429 else ""
         if pause.isdecimal() and int(pause) <= LONGEST_PAUSE_SECONDS:
             typer.echo(f"The arena asks for a pause of {int(pause)} s…", err=True)
             time.sleep(int(pause))
-            response = self._send("GET", path, params=query)
+            response = self._send("GET", path, **options)
         return self._accepted(response)
 
-    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def _send(self, method: str, path: str, stream: bool = False, **options: Any) -> httpx.Response:
+        """With `stream`, the body of a successful answer is left to be read."""
         try:
-            return self._http.request(method, path, **options)
+            request = self._http.build_request(method, path, **options)
+            response = self._http.send(request, stream=stream)
+            if not response.is_success:
+                response.read()
         except UnicodeError:
             refuse("A name has bytes that are not text. Type it again.")
-        except httpx.HTTPError as error:
-            refuse(
-                f"Cannot reach an arena at {self.url} ({error}). "
-                "Choose another with `arena login` or ARENA_URL."
-            )
+        except (httpx.HTTPError, socksio.ProtocolError) as error:
+            advice = network.advice(error, self._proxy)
+            refuse(f"Cannot reach an arena at {self.url} ({error}). {advice}")
+        return response
 
     def _accepted(self, response: httpx.Response) -> httpx.Response:
         if response.has_redirect_location:  # never followed, since a token would go along
