@@ -1,11 +1,14 @@
 """Bots for the referee's tests, and short matches between them in the real sandbox."""
 
 import json
+from contextlib import contextmanager
 from textwrap import dedent, indent
+from unittest.mock import patch
 
 from engine.games import GAMES
 from engine.programs import Program, house_program
-from engine.referee import Contender, Limits, play_match
+from engine.records import GameRecord
+from engine.referee import Contender, Limits, play_match, seating
 from engine.sandbox import Sandbox
 
 SEED = bytes(range(32))
@@ -60,6 +63,19 @@ def play(*contenders, game="cheeky-monkey", deals=1, seed=SEED, limits=AMPLE, **
         contenders = (*contenders, house(game=game))
     options.setdefault("launcher", Sandbox())
     return play_match(GAMES[game], contenders, deals=deals, seed=seed, limits=limits, **options)
+
+
+@contextmanager
+def as_released():
+    """Play as older releases did: with one order for all deals, which records do not state."""
+    record_of = GameRecord.of
+    first_orders = {seats: orders.split()[0] for seats, orders in seating.ORDERS.items()}
+
+    def older_record(*arguments, contenders, **fields):
+        return record_of(*arguments, **fields)
+
+    with patch.dict(seating.ORDERS, first_orders), patch.object(GameRecord, "of", older_record):
+        yield
 
 
 def first_fault(contender, **options):

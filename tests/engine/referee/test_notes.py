@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.referee.clock import NS_PER_MS
 from engine.referee.log import Log
-from engine.referee.notes import LOG_BYTES, NOTE_LENGTH, Notebook
+from engine.referee.notes import LOG_BYTES, LONG_LOG, LONG_NOTE, NOTE_LENGTH, Notebook
 
 from .cast import AMPLE, bot, faults, play
 
@@ -58,3 +58,38 @@ def test_a_quick_silent_move_is_left_out_and_a_long_log_is_cut():
 def test_a_match_keeps_only_so_much():
     match = play(bot(NOTED.format("'x' * 900")), limits=replace(AMPLE, notes_length=3000))
     assert 3000 < len(json.dumps([move.note for move in match.bots[0].moves])) < 4000
+
+
+def test_logs_leave_the_room_for_notes_and_each_game_says_once_what_it_lacks():
+    talker = bot("log('x' * 900)\n" + NOTED.format("'why'"))
+    limits = replace(AMPLE, notes_length=10_000, logs_length=100)
+    match = play(talker, deals=2, limits=limits)
+    moves = match.bots[0].moves
+    assert {move.note for move in moves} == {"why"}
+    assert [bool(move.log) for move in moves[:3]] == [True, False, False]
+    told = [move for move in moves if move.cut]
+    assert [(move.deal, move.leg) for move in told] == [(0, 0), (1, 0), (0, 1), (1, 1)]
+    [why] = {why for move in told for why in move.cut}
+    assert "logs of this game are cut: a match keeps 100 characters" in why
+
+
+def test_times_leave_the_room_for_notes_too():
+    notebook = Notebook(Log(), replace(AMPLE, notes_length=1))
+    for at, note in enumerate(["", "", "", "kept", "lost", "lost"]):
+        notebook.add(at, NS_PER_MS, note)
+    assert [(move.at, move.note) for move in notebook.moves] == [
+        (0, ""),
+        (1, ""),
+        (3, "kept"),
+        (4, ""),
+    ]
+    assert "The move times of this game are cut" in notebook.moves[1].cut[0]
+    assert "The notes of this game are cut" in notebook.moves[3].cut[0]
+
+
+def test_a_move_says_that_its_long_note_and_log_were_cut():
+    notebook = Notebook(log := Log(), AMPLE)
+    for extra in 0, 1:
+        log.write(b"x" * (LOG_BYTES + extra))
+        notebook.add(extra, 0, "x" * (NOTE_LENGTH + extra))
+    assert [move.cut for move in notebook.moves] == [(), (LONG_NOTE, LONG_LOG)]

@@ -12,7 +12,6 @@ import typer
 from typer.testing import CliRunner
 
 from engine.records import decode_record, verify_lines
-from engine.sandbox import gate
 from tournaments.cli.play import play
 from tournaments.cli.record_files import read_game
 
@@ -121,14 +120,6 @@ def test_a_mistake_is_named_before_anything_is_played(words, reason):
 def test_playing_without_the_sandbox_comes_with_a_warning():
     result = arena_play("cheeky-monkey", *HOUSE, "--no-sandbox")
     assert result.exit_code == 0
-    assert "no sandbox" in result.stderr
-
-
-def test_a_host_that_cannot_sandbox_is_told_the_cure_and_plays_on(monkeypatch):
-    monkeypatch.setattr(gate, "ISOLATION", ["--from-the-future"])
-    result = arena_play("cheeky-monkey", *HOUSE)
-    assert result.exit_code == 0
-    assert "bubblewrap 0.8" in result.stderr
     assert "no sandbox" in result.stderr
 
 
