@@ -10,12 +10,14 @@ from ninja.pagination import paginate
 
 from tournaments import api_docs
 from tournaments.api_paging import ById
-from tournaments.brackets import entries, exports, schemas, setting_up
+from tournaments.brackets import entries, exports, kept_names, schemas, setting_up
+from tournaments.brackets.additions import Additions, find_class
 from tournaments.brackets.board import Board
 from tournaments.brackets.controls import CONTROLS, hold_ups
 from tournaments.brackets.corrections import Correction, Departure, Replay, withdraw
 from tournaments.brackets.entry_forms import ExtensionForm
 from tournaments.brackets.forecast import Forecast, forecast
+from tournaments.brackets.marks import Marks
 from tournaments.brackets.models import LogEntry, Tournament
 from tournaments.brackets.unused_options import unused_options
 from tournaments.brackets.views import find_tournament
@@ -27,6 +29,7 @@ ONE = "tournaments/{slug}"
 CONTROL_SUMMARIES = {
     "start": "Start it",
     "start-without-waiting": "Start it without waiting for checks and extensions",
+    "call-off-start": "Call off a start that is waiting",
     "pause": "Pause it",
     "resume": "Resume it",
     "cancel": "Cancel it for good",
@@ -35,16 +38,13 @@ CONTROL_SUMMARIES = {
     "reveal-all": "Reveal all its results",
     "retry": "Try its parked jobs again",
 }
+FOR_STAFF = ["invitation", "classes", "absent", "problems"]
 Json = dict[str, object]
 
 
 def _described(request: HttpRequest, tournament: Tournament, held: bool = False) -> Json:
     board = Board(tournament, request.user, held=held)
     terms = ["deals", "move_ms", "reserve_ms", "memory_mb", "rated", "deadline", "starts_at"]
-    problems = None
-    if board.is_for_staff:
-        problems = hold_ups(tournament)
-        problems += filter(None, [tournament.problem])
     return {
         **{name: getattr(tournament, name) for name in [*schemas.SummaryOut.model_fields, *terms]},
         "status": board.status,
@@ -64,8 +64,17 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
             | {"bots": one.bots, "scores": one.scores}
             for one in board.matches
         ],
-        "invitation": tournament.invitation if board.is_for_staff else None,
-        "problems": problems,
+        **(_for_staff(board) if board.is_for_staff else dict.fromkeys(FOR_STAFF)),
+    }
+
+
+def _for_staff(board: Board) -> Json:
+    tournament = board.tournament
+    return {
+        "invitation": tournament.invitation,
+        "classes": list(tournament.entered_classes.values_list("class_list__name", flat=True)),
+        "absent": list(Marks(board).absent_cells()),
+        "problems": [*hold_ups(tournament), *filter(None, [tournament.problem])],
     }
 
 
@@ -82,8 +91,9 @@ def tournaments(request: HttpRequest) -> QuerySet[Tournament]:
 )
 def create(request: HttpRequest, body: schemas.TournamentIn) -> ninja.Status[Json]:
     """An option that the format lacks is refused, or if it is harmless, named in `ignored`."""
-    values = body.model_dump(exclude_none=True, exclude={"entrants"}, mode="json")
-    tournament = setting_up.create_from_values(values, body.entrants, signed_in_player(request))
+    values = body.model_dump(exclude_none=True, exclude={"entrants", "classes"}, mode="json")
+    staff = signed_in_player(request)
+    tournament = setting_up.create_from_values(values, body.entrants, staff, body.classes)
     ignored = list(unused_options(tournament.setup, values))
     return ninja.Status(201, _described(request, tournament) | {"ignored": ignored})
 
@@ -144,6 +154,40 @@ def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
         entries.enter_bots(tournament, player, [bot])
     else:
         entries.enter_own(tournament, player, bot)
+    return _described(request, tournament)
+
+
+@router.post(
+    f"{ONE}/add-entrants",
+    response=schemas.TournamentOut,
+    auth=STAFF,
+    summary="Enter classes, or many bots",
+)
+def add_entrants(request: HttpRequest, slug: str, body: schemas.AdditionsIn) -> Json:
+    tournament, classes = find_tournament(slug), [find_class(name) for name in body.classes]
+    additions = Additions(body.entrants, classes, everyone=body.everyone, house=body.house)
+    additions.enter(tournament, signed_in_player(request))
+    return _described(request, tournament)
+
+
+@router.post(
+    f"{ONE}/remove-class", response=schemas.TournamentOut, auth=STAFF, summary="Take a class out"
+)
+def remove_class(request: HttpRequest, slug: str, body: schemas.ClassIn) -> Json:
+    tournament = find_tournament(slug)
+    entries.remove_class(tournament, signed_in_player(request), find_class(body.name))
+    return _described(request, tournament)
+
+
+@router.post(
+    f"{ONE}/erase-names",
+    response=schemas.TournamentOut,
+    auth=STAFF,
+    summary="Erase the names that it keeps of deleted accounts",
+)
+def erase_names(request: HttpRequest, slug: str) -> Json:
+    tournament = find_tournament(slug)
+    kept_names.erase_names(tournament, signed_in_player(request))
     return _described(request, tournament)
 
 

@@ -2,14 +2,10 @@
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
-from tournaments.brackets.entries import enter_bots, enter_players, find_bots
+from tournaments.brackets.additions import Additions
 from tournaments.brackets.forms import MomentField
-from tournaments.brackets.models import Tournament
 from tournaments.players.models import ClassList, Player
-from tournaments.players.names import HOUSE
-from tournaments.submissions.models import PASSED, Bot
 
 
 class EntrantsForm(forms.Form):
@@ -18,7 +14,7 @@ class EntrantsForm(forms.Form):
         label="A whole class",
         required=False,
         empty_label="None",
-        help_text="Each plays with the bot that they upload last before the deadline.",
+        help_text="Each plays with their last working upload in time, even if they join later.",
     )
     everyone = forms.BooleanField(label="Every player who has a bot", required=False)
     house = forms.BooleanField(label="The house bots", required=False)
@@ -28,21 +24,15 @@ class EntrantsForm(forms.Form):
         widget=forms.Textarea({"rows": 2, "placeholder": "owner/name, house:greedy"}),
     )
 
-    @transaction.atomic
-    def enter(self, tournament: Tournament, staff: Player) -> None:
+    @property
+    def additions(self) -> Additions:
         chosen = self.cleaned_data
-        of_game = Bot.objects.filter(game=tournament.game)
-        bots = find_bots(tournament.game, chosen["bots"].replace(",", " ").split())
-        if chosen["house"]:
-            bots += of_game.filter(owner__username=HOUSE).exclude(pk__in=[bot.pk for bot in bots])
-        if bots:
-            enter_bots(tournament, staff, bots)
-        if class_list := chosen["class_list"]:
-            enter_players(tournament, staff, class_list.players.all(), f"the class {class_list}")
-        if chosen["everyone"]:
-            owners = of_game.filter(retired=False, versions__status__in=PASSED).values("owner")
-            players = Player.objects.people().filter(pk__in=owners)
-            enter_players(tournament, staff, players, "every player with a bot")
+        return Additions(
+            bots=chosen["bots"].replace(",", " ").split(),
+            classes=[chosen["class_list"]] if chosen["class_list"] else [],
+            everyone=chosen["everyone"],
+            house=chosen["house"],
+        )
 
 
 class ExtensionForm(forms.Form):
@@ -51,6 +41,6 @@ class ExtensionForm(forms.Form):
 
     def clean_player(self) -> Player:
         name = self.cleaned_data["player"]
-        if player := Player.objects.filter(username__iexact=name).first():
+        if player := Player.objects.people().filter(username__iexact=name).first():
             return player
         raise ValidationError(f"There is no player {name!r:.50}.")

@@ -11,35 +11,36 @@ from django.utils.http import content_disposition_header
 
 from tournaments.brackets.board import Board
 from tournaments.brackets.history import gzipped_history
-from tournaments.brackets.models import Entrant, Status, Tournament
-from tournaments.players.models import Player
+from tournaments.brackets.marks import Cells, Marks
+from tournaments.brackets.models import Status
 from tournaments.spreadsheets import csv_response
 from tournaments.submissions.models import Version
-
-Cells = dict[str, object]
 
 STANDING = ["rank", "bot", "version", "seed", "status", "group", "points", "buchholz"]
 STANDING += ["sonneborn_berger", "score", "low", "high", "played", "won", "drawn", "lost"]
 RESULT = ["match", "round", "round_name", "group", "bot", "score", "deals"]
 FOR_STAFF = ["player", "real_name", "student_id", "digest", "uploaded_at", "faults"]
+FOR_STAFF += ["class", "note"]
 
 
 def standing_rows(board: Board) -> Iterator[Cells]:
+    marks = Marks(board) if board.is_for_staff else None
     for row in board.standings:
         entrant = row.entrant
         assert entrant.version is not None
         cells: Cells = msgspec.to_builtins(row.standing)
         cells |= {"bot": str(entrant), "version": entrant.version.number}
-        if board.is_for_staff:
+        if marks:
             faults = board.faults[entrant.version.pk].total()
-            cells |= _private(entrant) | {"faults": faults}
+            cells |= marks.cells(entrant) | {"faults": faults}
         yield cells
-    if board.is_for_staff and board.tournament.started_at:
-        yield from _non_starters(board.tournament)
+    if marks and board.tournament.started_at:
+        yield from marks.absent_cells()
 
 
 def result_rows(board: Board) -> Iterator[Cells]:
     """One for each seat of each match, so that tables of any size fit the same columns."""
+    marks = Marks(board) if board.is_for_staff else None
     for fixture in board.matches:
         table = fixture.table
         if table.result is None or fixture.match_id is None:
@@ -47,10 +48,10 @@ def result_rows(board: Board) -> Iterator[Cells]:
         for seat, (bot, score) in enumerate(zip(fixture.bots, table.result.scores, strict=True)):
             cells: Cells = {"match": fixture.match_id, "round": table.round, "bot": bot}
             cells |= {"round_name": table.name, "group": table.group, "deals": table.result.deals}
-            if board.is_for_staff and seat < len(table.entrants):
+            if marks and seat < len(table.entrants):
                 entrant = board.entrants[table.entrants[seat] - 1]
                 faults = board.faults[entrant.version_id or 0][fixture.match_id]
-                cells |= _private(entrant) | {"faults": faults}
+                cells |= marks.cells(entrant) | {"faults": faults}
             yield cells | {"score": float(score)}
 
 
@@ -97,29 +98,6 @@ def history(board: Board) -> StreamingHttpResponse:
         content_type="application/gzip",
         headers=_attachment(f"{tournament.slug}.jsonl.gz"),
     )
-
-
-def _private(entrant: Entrant) -> Cells:
-    digest = entrant.version.source_id if entrant.version else None
-    return _person(entrant.bot.owner) | {"digest": digest, "uploaded_at": entrant.uploaded_at}
-
-
-def _person(player: Player) -> Cells:
-    return {
-        "player": player.username,
-        "real_name": player.real_name,
-        "student_id": player.student_id,
-    }
-
-
-def _non_starters(tournament: Tournament) -> Iterator[Cells]:
-    """A teacher must see who handed in nothing that worked."""
-    entrants = tournament.entrants.select_related("bot__owner")
-    for entrant in entrants.filter(seed=None):
-        yield {"bot": str(entrant), "status": "absent"} | _private(entrant)
-    expected = tournament.admissions.filter(automatic=True).select_related("player")
-    for admission in expected.exclude(player__in=entrants.values("bot__owner")):
-        yield {"status": "absent"} | _person(admission.player)
 
 
 def _attachment(filename: str) -> dict[str, str]:

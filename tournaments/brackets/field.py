@@ -1,72 +1,116 @@
 """Who would play if a tournament started now, with which version, and in which order."""
 
+import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import F
 from django.utils import timezone
 
-from tournaments.brackets.models import Entrant, Seeding, Tournament
+from tournaments.brackets.models import (
+    Absence,
+    Admission,
+    Entrant,
+    Participant,
+    Seeding,
+    Tournament,
+)
 from tournaments.jobs.models import JobStatus
+from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
-from tournaments.submissions.models import Bot, Submission
+from tournaments.submissions.models import Bot, Submission, Version
 
 
 @dataclass
 class Field:
+    tournament: Tournament
     entrants: list[Entrant]  # with seed and version, unsaved; best seed first
-    unready: list[Entrant]  # with no version that has passed
-    without_bot: list[Player]  # of the classes that were entered
+    unready: list[Entrant]  # with no version that can play
+    replaced: list[Entrant]  # likewise, but another bot of the owner's plays instead
+    expected: dict[Player, list[str]]  # whose latest bot plays by itself, with their classes
+    absences: dict[Player, Absence]  # of all who are entered, and have no bot that plays
     house: dict[str, int]  # a gauntlet's rivals that are ready: name → version
     checks: list[Submission]  # unfinished, and able to change the above
 
     @property
     def bots(self) -> list[Bot]:
         """All that are entered, with a working version or not."""
-        return [entrant.bot for entrant in self.entrants + self.unready]
+        return [entrant.bot for entrant in self.entrants + self.unready + self.replaced]
 
     @property
     def players(self) -> list[Player]:
         """All who are entered, with a working bot or not."""
-        owners = {bot.owner for bot in self.bots}
-        return self.without_bot + [owner for owner in owners if not owner.is_house]
+        players = dict.fromkeys([*self.expected, *(bot.owner for bot in self.bots)])
+        return [player for player in players if not player.is_house]
+
+    @property
+    def participants(self) -> list[Participant]:
+        """The same as rows of the marks, unsaved."""
+        return [
+            Participant(
+                tournament=self.tournament,
+                player=player,
+                class_names=self.expected.get(player, []),
+                absence=self.absences.get(player, ""),
+            )
+            for player in self.players
+        ]
 
 
 class _Uploads:
     """A game's uploads, newest first, each player's up to their own deadline."""
 
-    def __init__(self, tournament: Tournament, owner_ids: Iterable[int]) -> None:
+    def __init__(
+        self, tournament: Tournament, owner_ids: list[int], admissions: Mapping[int, Admission]
+    ) -> None:
         self.by_bot: defaultdict[int, list[Submission]] = defaultdict(list)
-        self.by_owner: defaultdict[int, list[Submission]] = defaultdict(list)
-        self.unfinished: list[Submission] = []
-        extensions = dict(tournament.admissions.values_list("player", "extension"))
+        self.by_owner: defaultdict[int, list[Submission]] = defaultdict(list)  # since they left
+        self.unfinished: dict[int, Submission] = {}
+        versions = Version.objects.filter(bot__game=tournament.game, bot__owner__in=owner_ids)
+        self._disqualified = set(versions.filter(is_disqualified()).values_list("pk", flat=True))
         uploads = (
-            Submission.objects.filter(version__bot__game=tournament.game)
-            .filter(version__bot__owner__in=owner_ids)
+            Submission.objects.filter(version__in=versions)
             .select_related("version__bot__owner")
             .defer("version__log", "version__reason")
         )
         for upload in uploads.order_by("-pk"):
             bot = upload.version.bot
-            ends = deadline_with(tournament, extensions.get(bot.owner_id))
+            admission = admissions[bot.owner_id]
+            ends = deadline_with(tournament, admission.extension)
             if ends is None or upload.created_at <= ends:
                 self.by_bot[bot.pk].append(upload)
-                if not bot.retired:
+                if admission.left_at is None or admission.left_at < upload.created_at:
                     self.by_owner[bot.owner_id].append(upload)
 
     def counted(self, uploads: list[Submission]) -> Submission | None:
-        """The latest that has passed. Later ones whose check is still to end are noted."""
+        """The latest that can play. Later ones whose check is still to end are noted."""
         for upload in uploads:
+            if upload.version_id in self._disqualified:
+                continue
             if upload.version.has_passed:
-                return upload
-            if upload.is_under_way or upload.status == JobStatus.PARKED:
-                self.unfinished.append(upload)
+                if not upload.version.bot.retired:
+                    return upload
+            elif upload.is_under_way or upload.status == JobStatus.PARKED:
+                self.unfinished[upload.pk] = upload
         return None
+
+    def absence(self, player: Player, admission: Admission) -> Absence:
+        """Why no bot of theirs plays."""
+        passed = [one.version for one in self.by_owner[player.pk] if one.version.has_passed]
+        if not player.is_active:
+            return Absence.LOCKED
+        if any(version.pk in self._disqualified for version in passed):
+            return Absence.DISQUALIFIED
+        if any(version.bot.retired for version in passed):
+            return Absence.RETIRED
+        if admission.left_at:
+            return Absence.REMOVED if admission.was_removed else Absence.WITHDREW
+        return Absence.NO_BOT
 
 
 def deadline_with(tournament: Tournament, extension: datetime | None) -> datetime | None:
@@ -74,27 +118,40 @@ def deadline_with(tournament: Tournament, extension: datetime | None) -> datetim
     return max(ends, extension) if ends and extension else ends
 
 
-def gather(tournament: Tournament) -> Field:
-    entered = tournament.entrants.select_related("bot__owner")
-    entrants = list(entered.order_by(F("position").asc(nulls_last=True), "pk"))
-    owner_ids = {entrant.bot.owner_id for entrant in entrants}
-    expected = Player.objects.filter(
-        admissions__tournament=tournament, admissions__automatic=True, is_active=True
-    )
-    absent = [player for player in expected.order_by("pk") if player.pk not in owner_ids]
-    house_ids = list(Player.objects.filter(username=HOUSE).values_list("pk", flat=True))
-    uploads = _Uploads(tournament, [*owner_ids, *house_ids, *(player.pk for player in absent)])
+def class_members(tournament: Tournament) -> dict[Player, list[str]]:
+    """Who is now in the classes that are entered, each with the names of those classes."""
+    members = Player.objects.filter(class_lists__entries__tournament=tournament)
+    named = members.annotate(class_name=F("class_lists__name"))
+    classes: dict[Player, list[str]] = {}
+    for member in named.order_by("pk", "class_name"):
+        classes.setdefault(member, []).append(member.class_name)
+    return classes
 
-    counted = [(entrant, uploads.counted(uploads.by_bot[entrant.bot_id])) for entrant in entrants]
-    without_bot = []
-    for player in absent:
-        if upload := uploads.counted(uploads.by_owner[player.pk]):
-            counted.append((Entrant(tournament=tournament, bot=upload.version.bot), upload))
+
+def gather(tournament: Tournament) -> Field:
+    chosen = list(tournament.entrants.select_related("bot__owner").order_by("pk"))
+    admissions = defaultdict(Admission, {one.player_id: one for one in tournament.admissions.all()})
+    automatic = Player.objects.filter(admissions__tournament=tournament, admissions__automatic=True)
+    expected: dict[Player, list[str]] = {player: [] for player in automatic.order_by("pk")}
+    expected |= class_members(tournament)
+    players = {*expected, *(entrant.bot.owner for entrant in chosen)}
+    house_ids = list(Player.objects.filter(username=HOUSE).values_list("pk", flat=True))
+    uploads = _Uploads(tournament, [*house_ids, *(player.pk for player in players)], admissions)
+
+    ready, unready = [], []
+    for entrant in chosen:
+        if upload := uploads.counted(uploads.by_bot[entrant.bot_id]):
+            ready.append(_playing(entrant, upload))
         else:
-            without_bot.append(player)
-    for entrant, upload in counted:
-        if upload:
-            entrant.version, entrant.uploaded_at = upload.version, upload.created_at
+            unready.append(entrant)
+    with_a_choice = {entrant.bot.owner for entrant in ready}
+    for player in expected:
+        if player in with_a_choice or not player.is_active:
+            continue
+        if upload := uploads.counted(uploads.by_owner[player.pk]):
+            ready.append(_playing(Entrant(tournament=tournament, bot=upload.version.bot), upload))
+    playing = {entrant.bot.owner for entrant in ready}
+    stepped_in = playing - with_a_choice
 
     house = {}
     house_uploads = [upload for pk in house_ids for upload in uploads.by_owner[pk]]
@@ -102,12 +159,20 @@ def gather(tournament: Tournament) -> Field:
         if upload := uploads.counted([u for u in house_uploads if u.version.bot.name == name]):
             house[name] = upload.version_id
 
-    ready = [entrant for entrant, upload in counted if upload]
+    _sort_by_hand(ready, admissions)
     if tournament.seeding == Seeding.ELO:
         _sort_by_elo(tournament, ready)
     _number(ready)
-    unready = [entrant for entrant, upload in counted if not upload]
-    return Field(ready, unready, without_bot, house, uploads.unfinished)
+    return Field(
+        tournament,
+        entrants=ready,
+        unready=[entrant for entrant in unready if entrant.bot.owner not in stepped_in],
+        replaced=[entrant for entrant in unready if entrant.bot.owner in stepped_in],
+        expected=expected,
+        absences={one: uploads.absence(one, admissions[one.pk]) for one in players - playing},
+        house=house,
+        checks=list(uploads.unfinished.values()),
+    )
 
 
 def draw_lots(entrants: list[Entrant]) -> None:
@@ -118,6 +183,19 @@ def draw_lots(entrants: list[Entrant]) -> None:
 def extensions_running(tournament: Tournament) -> list[tuple[Player, datetime | None]]:
     running = tournament.admissions.filter(extension__gt=timezone.now()).select_related("player")
     return [(admission.player, admission.extension) for admission in running.order_by("extension")]
+
+
+def _playing(entrant: Entrant, upload: Submission) -> Entrant:
+    entrant.version, entrant.uploaded_at = upload.version, upload.created_at
+    return entrant
+
+
+def _sort_by_hand(entrants: list[Entrant], admissions: Mapping[int, Admission]) -> None:
+    """A player who changes bots keeps their place. Those with none go last, in order of entry."""
+    for entrant in entrants:
+        if entrant.position is None:
+            entrant.position = admissions[entrant.bot.owner_id].position
+    entrants.sort(key=lambda entrant: math.inf if entrant.position is None else entrant.position)
 
 
 def _number(entrants: list[Entrant]) -> None:
@@ -135,4 +213,4 @@ def _sort_by_elo(tournament: Tournament, entrants: list[Entrant]) -> None:
     rows = list(ratings.order_by("version").values_list("version", "version__bot", "elo"))
     of_version: dict[int | None, float] = {version: elo for version, _, elo in rows}
     of_bot = {bot: elo for _, bot, elo in rows}
-    entrants.sort(key=lambda e: -of_version.get(e.version_id, of_bot.get(e.bot_id, float("-inf"))))
+    entrants.sort(key=lambda e: -of_version.get(e.version_id, of_bot.get(e.bot_id, -math.inf)))

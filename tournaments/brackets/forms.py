@@ -16,6 +16,7 @@ from django.utils.text import slugify
 from engine.formats import Format, SetupError
 from engine.games import GAMES
 from engine.programs import house_bots
+from tournaments.brackets.entries import require_future
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.results import ladders_like
 from tournaments.ladders.models import Ladder
@@ -112,6 +113,22 @@ class SetupForm(forms.ModelForm[Tournament]):
             raise ValidationError("That address is taken by a page of the site.")
         return slug or _free_slug(self.cleaned_data.get("name", ""))
 
+    def clean_deadline(self) -> datetime | None:
+        return self._moment("deadline")
+
+    def clean_starts_at(self) -> datetime | None:
+        return self._moment("starts_at")
+
+    def _moment(self, name: str) -> datetime | None:
+        """A time that is left as it was may have passed. The page shows it without seconds."""
+        given: datetime | None = self.cleaned_data[name]
+        stored: datetime | None = getattr(self.instance, name)
+        if given and stored and given == stored.replace(second=0, microsecond=0):
+            return stored
+        if given:
+            require_future(given)
+        return given
+
     def clean(self) -> None:
         super().clean()
         if self.errors:
@@ -132,9 +149,7 @@ class SetupForm(forms.ModelForm[Tournament]):
         except SetupError as error:
             self.add_error(error.field, str(error))
         deadline, start = tournament.deadline, tournament.starts_at
-        if start and start < timezone.now():
-            self.add_error("starts_at", "That time has passed. Check the time zone.")
-        elif start and deadline and deadline > start:
+        if start and deadline and deadline > start:
             self.add_error("deadline", "Entry must close by the start.")
         if tournament.rated and not ladders_like(tournament).exists():
             self.add_error("rated", _why_unrated(tournament))

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from engine.games import GAMES
+from tournaments.brackets.eligibility import eligible
 from tournaments.brackets.entries import enter_bots
 from tournaments.brackets.models import Entry, Seeding, Tournament
 from tournaments.players.names import HOUSE
@@ -29,4 +30,4 @@ def open_house_cup() -> None:
         starts_at=timezone.now(),
     )
     bots = Bot.objects.filter(owner__username=HOUSE, game=cup.game)
-    enter_bots(cup, None, list(bots.order_by("name")))
+    enter_bots(cup, None, eligible(list(bots.order_by("name"))))

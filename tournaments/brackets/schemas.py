@@ -24,6 +24,7 @@ class TournamentIn(Strict):
     table_size: int | None = None
     deals: int | None = None
     entrants: list[str] = Field([], description="Bot names, best seed first.")
+    classes: list[str] = Field([], max_length=100, description="Names of classes to enter.")
     rounds: int | None = Field(None, description="Swiss.")
     repeats: int | None = None
     ranking: formats.Ranking | None = None
@@ -49,6 +50,17 @@ class TournamentIn(Strict):
 class EntryIn(Strict):
     bot: str
     invitation: str | None = Field(None, description="The code at the end of the link.")
+
+
+class AdditionsIn(Strict):
+    entrants: list[str] = Field([], description="Bot names.")
+    classes: list[str] = Field([], max_length=100, description="Names of classes.")
+    everyone: bool = Field(False, description="Every player who has a bot.")
+    house: bool = Field(False, description="The house bots.")
+
+
+class ClassIn(Strict):
+    name: str
 
 
 class WithdrawalIn(Strict):
@@ -124,6 +136,13 @@ class TournamentMatchOut(Schema):
     scores: list[float] | None
 
 
+class AbsenteeOut(Schema):
+    player: str
+    real_name: str
+    bot: str | None
+    note: str = Field(description="Why they do not play.")
+
+
 class TournamentOut(SummaryOut):
     deals: int
     move_ms: int
@@ -139,6 +158,8 @@ class TournamentOut(SummaryOut):
     standings: list[StandingOut]
     matches: list[TournamentMatchOut]
     invitation: str | None = Field(description="For staff.")
+    classes: list[str] | None = Field(description="For staff: those that are entered.")
+    absent: list[AbsenteeOut] | None = Field(description="For staff: entered, but not playing.")
     problems: list[str] | None = Field(description="For staff: what keeps it from going on.")
 
 

@@ -3,7 +3,6 @@
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +12,8 @@ from django.views.decorators.http import require_POST
 
 from engine.games import GAMES
 from engine.programs import house_bots
-from tournaments.brackets import entries, setting_up
+from tournaments.brackets import entries, kept_names, questions, setting_up
+from tournaments.brackets.additions import find_class
 from tournaments.brackets.board import Board
 from tournaments.brackets.controls import CONTROLS, hold_ups
 from tournaments.brackets.corrections import LONGEST_REASON, Correction, Departure, Replay
@@ -21,9 +21,11 @@ from tournaments.brackets.drawing import draw
 from tournaments.brackets.entry_forms import EntrantsForm, ExtensionForm
 from tournaments.brackets.field import extensions_running
 from tournaments.brackets.forms import SetupForm
-from tournaments.brackets.models import Entry
+from tournaments.brackets.marks import Marks
+from tournaments.brackets.models import Entry, Status, Tournament
 from tournaments.brackets.starting import check_field
 from tournaments.brackets.views import find_tournament
+from tournaments.confirming import ask_first
 from tournaments.jobs.models import Host
 from tournaments.players.authentication import signed_in_player, staff_required
 from tournaments.refusals import telling_refusals
@@ -37,12 +39,11 @@ def new(request: HttpRequest) -> HttpResponse:
     form = SetupForm(data)
     entrants = EntrantsForm(data, prefix="enter", initial={"class_list": request.GET.get("class")})
     if form.is_valid() and entrants.is_valid():
-        staff = signed_in_player(request)
         try:
-            with transaction.atomic():
-                tournament = setting_up.create(form, staff)
-                entrants.enter(tournament, staff)
+            tournament = setting_up.create(form, signed_in_player(request), entrants.additions)
             return redirect("manage-tournament", tournament.slug)
+        except setting_up.AlreadyCreatedError as error:
+            form.add_error(None, error)
         except ValidationError as error:
             entrants.add_error("bots", error)
     return _setup_page(request, form, entrants=entrants)
@@ -54,8 +55,13 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = SetupForm(data, instance=find_tournament(slug))
     if form.is_valid():
+        calls_off = setting_up.calls_off_the_start(tournament, form)
+        if calls_off and (page := _ask(request, tournament, questions.NEW_TIMES)):
+            return page
         with telling_refusals(request):
             setting_up.change(tournament, form, signed_in_player(request))
+            waits = " The start is still waiting." if tournament.status == Status.STARTING else ""
+            messages.success(request, f"The set-up is saved.{waits}")
         return redirect("manage-tournament", slug)
     with timezone.override(tournament.zone):
         return _setup_page(request, form, tournament=tournament)
@@ -77,6 +83,8 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "tournament": tournament,
         "board": board,
+        "marks": Marks(board),
+        "classes": tournament.entered_classes.select_related("class_list"),
         "entry_link": request.build_absolute_uri(settings.PUBLIC_URL + link),
         "hold_ups": hold_ups(tournament),
         "hosts_without_sandbox": Host.objects.without_sandbox(),
@@ -137,7 +145,7 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     form = EntrantsForm(request.POST, prefix="enter")
     with telling_refusals(request):
         _require_valid(form)
-        form.enter(find_tournament(slug), signed_in_player(request))
+        form.additions.enter(find_tournament(slug), signed_in_player(request))
     return redirect("manage-tournament", slug)
 
 
@@ -148,7 +156,10 @@ def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, staff = find_tournament(slug), signed_in_player(request)
     with telling_refusals(request):
         if name := request.POST.get("remove"):
-            entries.take_out(tournament, staff, *entries.find_bots(tournament.game, [name]))
+            [bot] = entries.find_bots(tournament.game, [name])
+            if page := _ask(request, tournament, questions.before_removing(tournament, bot)):
+                return page
+            entries.take_out(tournament, staff, bot)
         else:
             wanted = {
                 int(bot): int(seed)
@@ -161,12 +172,35 @@ def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
 
 @staff_required
 @require_POST
+def remove_class(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = find_tournament(slug)
+    with telling_refusals(request):
+        class_list = find_class(request.POST.get("class", "").replace("\0", ""))
+        if page := _ask(request, tournament, questions.before_removing_class(class_list)):
+            return page
+        entries.remove_class(tournament, signed_in_player(request), class_list)
+    return redirect("manage-tournament", slug)
+
+
+@staff_required
+@require_POST
+def erase_kept_names(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = find_tournament(slug)
+    if page := _ask(request, tournament, questions.ERASE_NAMES):
+        return page
+    kept_names.erase_names(tournament, signed_in_player(request))
+    messages.success(request, "The names of deleted accounts are erased.")
+    return redirect("manage-tournament", slug)
+
+
+@staff_required
+@require_POST
 def extend(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, form = find_tournament(slug), ExtensionForm(request.POST)
     with telling_refusals(request), timezone.override(tournament.zone):
         _require_valid(form)
         entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
-        messages.success(request, f"{form.cleaned_data['player']} has more time.")
+        messages.success(request, f"{form.cleaned_data['player'].name_for_staff} has more time.")
     return redirect("manage-tournament", slug)
 
 
@@ -180,6 +214,13 @@ def remove(request: HttpRequest, slug: str, bot_id: int, disqualified: bool) -> 
     tournament = find_tournament(slug)
     entrant = get_object_or_404(tournament.entrants, bot=bot_id)
     return _correct(request, Departure(tournament, entrant.bot, disqualified=disqualified))
+
+
+def _ask(
+    request: HttpRequest, tournament: Tournament, question: questions.Question
+) -> HttpResponse | None:
+    back = reverse("manage-tournament", args=[tournament.slug])
+    return ask_first(request, back=back, **question)
 
 
 def _require_valid(form: BaseForm) -> None:

@@ -7,7 +7,7 @@ from engine import proof
 from tournaments.brackets.entries import before_the_start
 from tournaments.brackets.field import Field, draw_lots, extensions_running, gather
 from tournaments.brackets.forecast import Forecast, forecast
-from tournaments.brackets.models import Advance, Entrant, Seeding, Status, Tournament
+from tournaments.brackets.models import Advance, Entrant, Participant, Seeding, Status, Tournament
 from tournaments.players.models import Player
 
 
@@ -27,6 +27,17 @@ def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) ->
         text = "Called for the start." if wait else "Started without waiting."
         tournament.log.create(actor=staff, text=text)
     begin_if_ready(tournament, wait=wait)
+
+
+def call_off_start(tournament: Tournament, staff: Player) -> None:
+    """Of one that waits. Entry is open again, unless its deadline has passed."""
+    with before_the_start(tournament):
+        if tournament.status != Status.STARTING:
+            raise ValidationError("No start is waiting.")
+        tournament.status, tournament.closed_at = Status.OPEN, None
+        if tournament.starts_at and tournament.starts_at <= timezone.now():
+            tournament.starts_at = None  # or it would start again at once
+        tournament.log.create(actor=staff, text="Called off the start.")
 
 
 def start_those_due() -> None:
@@ -95,6 +106,9 @@ def _freeze(tournament: Tournament, field: Field) -> None:
         unique_fields=["tournament", "bot"],
         update_fields=["seed", "version", "uploaded_at"],
     )
+    tournament.entrants.filter(pk__in=[entrant.pk for entrant in field.replaced]).delete()
+    # A pupil who has deleted their account has a row already.
+    Participant.objects.bulk_create(field.participants, ignore_conflicts=True)
     tournament.house_versions = [field.house[name] for name in tournament.house_bots]
     tournament.seed = proof.new_seed()
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()

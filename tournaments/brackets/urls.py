@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from tournaments.brackets import staff_views, views
+from tournaments.brackets import entry_views, staff_views, views
 
 ENTRANT = "entrants/<int:bot_id>"
 
@@ -16,15 +16,17 @@ for_staff = [
         f"{ENTRANT}/disqualify/", staff_views.remove, {"disqualified": True}, "disqualify-entrant"
     ),
     path(f"{ENTRANT}/withdraw/", staff_views.remove, {"disqualified": False}, "withdraw-entrant"),
+    path("classes/remove/", staff_views.remove_class, name="remove-class"),
+    path("kept-names/erase/", staff_views.erase_kept_names, name="erase-kept-names"),
     path("extension/", staff_views.extend, name="extend-entry"),
     path("matches/<int:match_id>/replay/", staff_views.replay, name="replay-match"),
 ]
 of_one: list[URLPattern | URLResolver] = [
     path("", views.tournament, name="tournament"),
     path("projector/", views.projector, name="tournament-projector"),
-    path("invitation/<slug:code>/", views.invitation, name="tournament-invitation"),
-    path("enter/", views.enter, name="enter-tournament"),
-    path("withdraw/", views.withdraw, name="withdraw-from-tournament"),
+    path("invitation/<slug:code>/", entry_views.invitation, name="tournament-invitation"),
+    path("enter/", entry_views.enter, name="enter-tournament"),
+    path("withdraw/", entry_views.withdraw, name="withdraw-from-tournament"),
     re_path(
         r"^(?P<name>standings|results)\.(?P<extension>csv|json)$",
         views.sheet,

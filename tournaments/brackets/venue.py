@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from engine.referee import Limits
 from tournaments.brackets.entries import take_out, why_closed_to
 from tournaments.brackets.field import gather
-from tournaments.brackets.models import Entrant, Tournament
+from tournaments.brackets.models import EnteredClass, Entrant, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY, NOT_STARTED
 from tournaments.players.models import Player
 from tournaments.submissions.models import Bot, Version
@@ -44,5 +44,9 @@ class Tournaments(Venue):
 
 
 def _coming(player: Player) -> QuerySet[Tournament]:
-    involved = Q(entrants__bot__owner=player) | Q(admissions__player=player)
-    return Tournament.objects.filter(involved, status__in=NOT_STARTED).distinct()
+    involved = (
+        Q(pk__in=Entrant.objects.filter(bot__owner=player).values("tournament"))
+        | Q(pk__in=player.admissions.values("tournament"))
+        | Q(pk__in=EnteredClass.objects.filter(class_list__players=player).values("tournament"))
+    )
+    return Tournament.objects.filter(involved, status__in=NOT_STARTED)

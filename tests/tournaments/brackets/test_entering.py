@@ -44,7 +44,7 @@ def test_a_player_enters_and_withdraws_on_the_page(set_up, owner, client_of, sho
     second = player.post("/tournaments/cup/enter/", {"bot": "owner/two"}, follow=True)
     assert "Each player may enter 1" in second.text
     assert versions(shown) == {"owner/one": 1}
-    player.post("/tournaments/cup/withdraw/", {"bot": "owner/one"})
+    player.post("/tournaments/cup/withdraw/", {"bot": "owner/one", "confirmed": "yes"})
     assert versions(shown) == {}
 
 

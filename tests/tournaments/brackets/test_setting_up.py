@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 
 from tests.support.cast import GAME
 from tests.tournaments.brackets.playing import run
+from tournaments.brackets.additions import Additions
 from tournaments.brackets.forecast import forecast
 from tournaments.brackets.forms import SetupForm
 from tournaments.brackets.models import Tournament
@@ -39,7 +40,9 @@ def test_the_api_takes_a_tournament_from_its_set_up_to_its_standings(bots, post,
         ({"game": "chess"}, "chess is not one of"),
         ({"deals": 0}, "deals:"),
         ({"table_size": 10**30}, "table_size:"),
-        ({"format": "round-robin", "repeats": 9, "deals": 999, "move_ms": 9999}, "the limit is 90"),
+        ({"deals": 999, "move_ms": 9999}, "hours, and the limit is 24"),
+        ({"deadline": "2001-01-01T00:00Z"}, "deadline: That time has passed"),
+        ({"classes": ["9Z"]}, "There is no class '9Z'"),
         ({"rated": True, "move_ms": 50}, "2 seats, 20 ms a move"),
         ({"entrants": ["a/bot", "ghost/bot"]}, "no bot 'ghost/bot'"),
         ({"entrants": ["a/bot", "A/bot"]}, "listed more than once"),
@@ -88,9 +91,14 @@ def test_a_harmless_option_that_the_format_does_not_use_is_named(post, values, i
     assert [effect.split()[0] for effect in tournament.log.get().effects] == ignored
 
 
+def test_a_field_that_could_keep_a_core_busy_for_months_is_refused(bots, post):
+    values = {"format": "round-robin", "repeats": 10, "deals": 40, "move_ms": 9999}
+    assert "the limit is 90" in post("", **CUP, **values, entrants=bots(6)).json()["detail"]
+
+
 def test_the_form_needs_only_a_name_and_a_game_and_finds_a_free_address(staff, client_of):
-    for slug in ("spring-cup", "spring-cup-2"):
-        answer = client_of(staff).post("/tournaments/new/", {"name": "Spring cup!", "game": GAME})
+    for name, slug in [("Spring cup!", "spring-cup"), ("Spring cup?", "spring-cup-2")]:
+        answer = client_of(staff).post("/tournaments/new/", {"name": name, "game": GAME})
         assert answer.url == f"/tournaments/{slug}/manage/"
 
 
@@ -120,9 +128,9 @@ def test_the_set_up_can_be_changed_until_the_start(set_up, staff, client_of, pos
 def test_a_form_that_is_sent_twice_at_once_makes_one_tournament(staff):
     first, second = SetupForm(CUP), SetupForm(CUP)
     assert (first.is_valid(), second.is_valid()) == (True, True)
-    create(first, staff)
+    create(first, staff, Additions())
     with pytest.raises(ValidationError, match="just been created"):
-        create(second, staff)
+        create(second, staff, Additions())
 
 
 def test_a_tournament_can_be_deleted_until_the_start(set_up, staff, client_of, post):

@@ -33,7 +33,7 @@ class Entrant(models.Model):
 
 
 class Admission(models.Model):
-    """A player's leave to enter, by invitation link, class or extension."""
+    """A player's leave to enter, and what holds for them whichever of their bots plays."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="admissions")
     player = models.ForeignKey(Player, models.CASCADE, related_name="admissions")
@@ -41,6 +41,10 @@ class Admission(models.Model):
         default=False, help_text="Their latest bot plays, unless they enter one themselves."
     )
     extension = models.DateTimeField(null=True, help_text="Their own, later deadline.")
+    # For a member of an entered class, and for an automatic entry
+    position = models.PositiveIntegerField(null=True, help_text="In the seeding by hand.")
+    left_at = models.DateTimeField(null=True, help_text="Only a later upload enters them again.")
+    was_removed = models.BooleanField(default=False, help_text="They left by staff's doing.")
 
     class Meta:
         constraints = [
