@@ -22,7 +22,7 @@ def see_through_proxies(view: View) -> View:
             # A redirect to https would only come back the same way, for ever.
             reason = f"The arena does not trust a proxy at {client}. Add it to ARENA_PROXIES."
             return HttpResponseBadRequest(reason, content_type="text/plain")
-        # gunicorn has believed the header already, if it came from loopback.
+        # Some WSGI servers have believed the header already, if it came from loopback.
         meta["wsgi.url_scheme"] = "https" if scheme == "https" and _is_proxy(client) else "http"
         # Each proxy appends the address that it heard from. What lies left of a stranger is theirs.
         while _is_proxy(client) and hops and (earlier := _parsed(hops.pop())):

@@ -1,4 +1,4 @@
-"""The web application, for gunicorn or any other WSGI server."""
+"""The web application, for `arena serve` or any WSGI server."""
 
 from importlib import import_module
 

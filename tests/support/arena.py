@@ -7,7 +7,8 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from collections import Counter
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
@@ -78,6 +79,14 @@ class Arena:
 
     def processes(self):
         return psutil.Process(self.process.pid).children(recursive=True)
+
+    def megabytes(self):
+        """Memory by the name of the process. A page that several share is divided among them."""
+        sizes = Counter()
+        for process in [psutil.Process(self.process.pid), *self.processes()]:
+            with suppress(psutil.NoSuchProcess):
+                sizes[process.name()] += process.memory_full_info().pss / 1e6
+        return sizes
 
     def command(self, *arguments, token=""):
         environment = {**self.environment, "ARENA_URL": self.url, "ARENA_TOKEN": token}

@@ -9,7 +9,12 @@ from tournaments.cli.terminal import refuse
 
 MatchesAtOnce = Annotated[
     int | None,
-    typer.Option("--matches", min=1, help="Matches to play at once.", show_default="one a core"),
+    typer.Option(
+        "--matches",
+        min=1,
+        help="Matches to play at once.",
+        show_default="one for each physical core",
+    ),
 ]
 
 
@@ -51,4 +56,6 @@ def _load() -> None:
 
     # Celery reads this as it is imported. A worker then hands its job back rather than finish it.
     os.environ["REMAP_SIGTERM"] = "SIGQUIT"
+    # The arena has a process for each core already, and each further thread would cost memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     start_django()

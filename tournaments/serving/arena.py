@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import httpx
 from django.conf import settings
 from django.db import DatabaseError
 from filelock import FileLock, Timeout
@@ -18,6 +17,7 @@ from tournaments.serving import restore_watch, services
 from tournaments.serving.first_start import prepare_database
 from tournaments.serving.health import database_problem, redis_problem
 from tournaments.serving.supervisor import Service, Supervisor
+from tournaments.serving.vitals import services_down
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def serve(host: str, port: int, matches_at_once: int | None) -> None:
             _start_private_redis(supervisor)
         _require_redis()
         members: list[Service] = [
-            services.web(listener),
+            *services.web(listener),
             services.scheduler(),
             *services.workers(matches_at_once),
         ]
@@ -47,7 +47,10 @@ def work(matches_at_once: int | None) -> None:
         require_up_to_date()
         _require_redis()
 
-    announce = partial(print, "Workers are starting (Ctrl-C stops them)", flush=True)
+    def announce() -> None:
+        print("Workers are starting (Ctrl-C stops them)", flush=True)
+        _wait_until_ready(supervisor)
+
     with Supervisor() as supervisor:
         _run(supervisor, check, services.workers(matches_at_once), announce)
 
@@ -74,11 +77,21 @@ def _run(
 
 
 def _announce(supervisor: Supervisor, listener: socket.socket) -> None:
-    local_url = _local_url(listener)
-    if not supervisor.run_until(lambda: _is_healthy(local_url), START_SECONDS):
-        raise CannotStartError("The web server did not start. Its own words are above.")
-    url = settings.PUBLIC_URL or local_url
+    _wait_until_ready(supervisor)
+    url = settings.PUBLIC_URL or _local_url(listener)
     print(f"Monkey Arena is running at {url}/ (Ctrl-C stops it)", flush=True)
+
+
+def _wait_until_ready(supervisor: Supervisor) -> None:
+    def is_ready() -> bool:
+        for child in supervisor.children:
+            if child.is_crashing:
+                cause = _one_line(child.last_crash)
+                raise CannotStartError(f"{child.service.name} crashes as it starts. {cause}.")
+        return supervisor.is_ready
+
+    if not supervisor.run_until(is_ready, START_SECONDS):
+        raise CannotStartError(f"Gave up after {START_SECONDS} seconds. {services_down.read()}")
 
 
 def _own_data_folder() -> FileLock:
@@ -110,7 +123,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _local_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return str(httpx.URL(scheme="http", host=host, port=port))
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _start_private_redis(supervisor: Supervisor) -> None:
@@ -144,11 +157,3 @@ def _require_redis() -> None:
 
 def _one_line(words: str) -> str:
     return " ".join(words.split()).rstrip(".")
-
-
-def _is_healthy(url: str) -> bool:
-    try:
-        response = httpx.get(f"{url}/healthz", headers={"Host": "localhost"}, trust_env=False)
-    except httpx.TransportError:
-        return False
-    return response.is_success

@@ -5,16 +5,23 @@ import os
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import count
+from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning
-from celery.signals import task_postrun
+from celery.signals import beat_init, task_postrun, worker_before_create_process, worker_ready
 
+from engine.sandbox import SandboxError
 from tournaments.celery import app
 from tournaments.jobs.hosts import THIS_HOST
 from tournaments.jobs.leases import LEASE_TIME
 from tournaments.jobs.queues import CHORES
 from tournaments.jobs.routing import own_lane
-from tournaments.jobs.sandbox import wait_for_sandbox
+from tournaments.jobs.sandbox import in_doubt, sandbox, wait_for_sandbox
+from tournaments.serving.forking import keep_memory_shared
+from tournaments.serving.vitals import say_process_lost, say_ready
+
+FIRST_POLL_SECONDS = 0.2  # a worker that cannot read its queues has failed by then
 
 
 def load_tasks() -> None:
@@ -25,6 +32,7 @@ def load_tasks() -> None:
 
 
 def schedule() -> None:
+    beat_init.connect(lambda **_: say_ready(), weak=False)
     app.Beat(quiet=True, loglevel="WARNING").run()
 
 
@@ -39,10 +47,11 @@ def work(name: str, queues: Sequence[str], processes: int) -> None:
     os.environ.setdefault("PGOPTIONS", f"-c idle_in_transaction_session_timeout={idle_ms}")
     lanes = [CHORES]
     if CHORES not in queues:
-        wait_for_sandbox()
+        _wait_for_first_sandbox()
         task_postrun.connect(lambda **_: wait_for_sandbox(), weak=False)
         # Within a queue, a host first does what others cannot.
         lanes = [lane for queue in queues for lane in (own_lane(queue, THIS_HOST), str(queue))]
+    _report_to_supervisor(processes)
     app.Worker(
         hostname=f"{name}@%h",
         queues=lanes,
@@ -53,3 +62,28 @@ def work(name: str, queues: Sequence[str], processes: int) -> None:
         without_gossip=True,
         without_mingle=True,
     ).start()
+
+
+def _wait_for_first_sandbox() -> None:
+    """A host with no sandbox still serves its site, which tells staff the cure."""
+    try:
+        sandbox().check()
+    except SandboxError:
+        say_ready()
+        wait_for_sandbox()
+    in_doubt.clear()
+
+
+def _report_to_supervisor(processes: int) -> None:
+    forks = count(1)
+
+    def before_fork(**_: object) -> None:
+        keep_memory_shared()
+        if next(forks) > processes:
+            say_process_lost("Its processes end unexpectedly, as when the host is out of memory")
+
+    def once_consuming(sender: Any, **_: object) -> None:
+        sender.timer.call_after(FIRST_POLL_SECONDS, say_ready)
+
+    worker_before_create_process.connect(before_fork, weak=False)
+    worker_ready.connect(once_consuming, weak=False)

@@ -1,6 +1,8 @@
 """A function run in a copy of this process, and handled as `subprocess.Popen` handles a program."""
 
 import ctypes
+import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -10,15 +12,20 @@ from pathlib import Path
 
 from django.db import connections
 
+from tournaments.serving import vitals
+
+logger = logging.getLogger(__name__)
+
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 PR_SET_PDEATHSIG = 1  # the signal that a process gets when its parent dies
 
 
 class Fork:
-    def __init__(self, title: str, run: Callable[[], None]) -> None:
+    def __init__(self, title: str, run: Callable[[], None], own: vitals.Vitals) -> None:
         connections.close_all()  # two processes must not share one
+        keep_memory_shared()
         self._process = multiprocessing.get_context("fork").Process(
-            target=_become, args=(title, run, os.getpid())
+            target=_become, args=(title, run, own, os.getpid())
         )
         # The copy must not answer a signal with its parent's handler.
         signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
@@ -39,17 +46,27 @@ class Fork:
         self._process.join()
 
 
-def end_with_parent(by: signal.Signals) -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, by)
+def keep_memory_shared() -> None:
+    """Hides all that exists from the garbage collector, before a fork.
+
+    It writes to each object that it visits, and so would give every process a copy of every page.
+    """
+    gc.freeze()
 
 
-def _become(title: str, run: Callable[[], None], parent: int) -> None:
-    os.setsid()
-    end_with_parent(signal.SIGTERM)
+def _become(title: str, run: Callable[[], None], own: vitals.Vitals, parent: int) -> None:
+    os.setsid()  # Linux shares out the cores by session, and each bot has its own
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+    vitals.adopt(own)
     Path("/proc/self/comm").write_text(title)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # only banners
     for stop_signal in STOP_SIGNALS:
         signal.signal(stop_signal, lambda *_: sys.exit())
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
-    if os.getppid() == parent:  # or it died before the kernel was asked to tell of that
+    if os.getppid() != parent:  # it died before the kernel was asked to tell of that
+        return
+    try:
         run()
+    except Exception:
+        logger.critical("%s has crashed.", title, exc_info=True)
+        sys.exit(1)

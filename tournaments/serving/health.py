@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from redis import Redis, RedisError
 
+from tournaments.serving.vitals import services_down
+
 
 def database_problem() -> str | None:
     try:
@@ -30,4 +32,5 @@ def health(request: HttpRequest) -> HttpResponse:
     """Names the services that are down. Their addresses and errors are for the log alone."""
     problems = {"database": database_problem(), "redis": redis_problem()}
     down = [f"{name} down" for name, problem in problems.items() if problem]
+    down += filter(None, [services_down.read()])
     return HttpResponse(", ".join(down) or "ok", "text/plain", status=503 if down else 200)

@@ -11,6 +11,7 @@ from django.db import Error, connection
 
 from tournaments.backup.pausing import is_restoring, tables_made_at
 from tournaments.serving.supervisor import PAUSE_SIGNAL, Routine
+from tournaments.serving.vitals import say_ready
 
 LOOK_SECONDS = 1
 
@@ -50,6 +51,7 @@ def is_outdated(made_at: datetime) -> bool:
 
 
 def _pause_at_a_restore(supervisor: int, made_at: datetime) -> None:
+    say_ready()
     while not is_outdated(made_at):
         time.sleep(LOOK_SECONDS)
     os.kill(supervisor, PAUSE_SIGNAL)

@@ -1,20 +1,20 @@
 """The processes that make up an arena."""
 
-import os
 import socket
-import sys
 from collections.abc import Sequence
 from functools import partial
 
 from django.conf import settings
 
+from engine.referee.affinity import default_matches_at_once
 from tournaments.data_folder import DataFolder
+from tournaments.jobs import memory
 from tournaments.jobs.queues import CHORES, MATCH_QUEUES, Queue
 from tournaments.serving import celery_process, reporter
 from tournaments.serving.supervisor import Program, Routine
+from tournaments.serving.vitals import say_ready
 
-# -P: a file in the current folder must not stand in for a module.
-PYTHON = [sys.executable, "-P", "-m"]
+FEWEST_WEB_PROCESSES, MOST_WEB_PROCESSES = 2, 4  # between these, one for each core
 
 
 def private_redis(data: DataFolder) -> Program:
@@ -24,11 +24,19 @@ def private_redis(data: DataFolder) -> Program:
     return Program("Redis", ["redis-server", *options, "--loglevel", "warning"], folder=data.path)
 
 
-def web(listener: socket.socket) -> Program:
-    options = ["--bind", f"fd://{listener.fileno()}"]
-    options += ["--config", "python:tournaments.serving.gunicorn_settings"]
-    command = [*PYTHON, "gunicorn", *options, "tournaments.wsgi"]
-    return Program("The web server", command, descriptors=(listener.fileno(),))
+def web(listener: socket.socket) -> list[Routine]:
+    """The site is loaded here, once for all its processes. A host of workers alone never does."""
+    from tournaments.serving.web.limits import Limits
+    from tournaments.serving.web.server import WebServer
+    from tournaments.wsgi import application
+
+    def serve() -> None:
+        server = WebServer(application, Limits(), settings.DATA_FOLDER.path)
+        say_ready()  # connections wait on the listener meanwhile
+        server.run_on(listener)
+
+    count = min(max(default_matches_at_once(), FEWEST_WEB_PROCESSES), MOST_WEB_PROCESSES)
+    return [Routine(f"Web server {number}", "arena-web", serve) for number in range(1, count + 1)]
 
 
 def scheduler() -> Routine:
@@ -37,7 +45,10 @@ def scheduler() -> Routine:
 
 def workers(matches_at_once: int | None) -> list[Routine]:
     celery_process.load_tasks()
-    matches_at_once = matches_at_once or len(os.sched_getaffinity(0))
+    matches_at_once = matches_at_once or min(
+        default_matches_at_once(), memory.most_matches_at_once()
+    )
+    memory.plan_for(matches_at_once)
     report = partial(reporter.keep_reporting, matches_at_once)
     return [
         Routine("The reporter", "arena-reporter", report),

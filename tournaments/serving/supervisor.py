@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -12,12 +13,15 @@ from pathlib import Path
 from typing import Self
 
 from tournaments.serving.forking import STOP_SIGNALS, Fork
+from tournaments.serving.vitals import Vitals, services_down
 
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
 RESTART_SECONDS = 2  # between two starts of one service
 STOP_SECONDS = 10
+# A service is crashing in a loop while it has had this many crashes within this time.
+LOOP_CRASHES, LOOP_SECONDS = 3, 60
 PAUSE_SIGNAL = signal.SIGUSR1
 # With this, the kernel stops a program should its parent be killed outright.
 TETHER = ["setpriv", "--pdeathsig", "TERM", "--"]
@@ -28,29 +32,31 @@ class Program:
     name: str
     command: list[str]
     folder: Path | None = None
-    descriptors: tuple[int, ...] = ()
 
-    def start(self) -> subprocess.Popen[bytes]:
+    def start(self, vitals: Vitals) -> subprocess.Popen[bytes]:
+        vitals.ready.write("yes")  # it cannot say so itself
         return subprocess.Popen(
             TETHER + self.command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # only banners; logs go to standard error
             cwd=self.folder,
-            pass_fds=self.descriptors,
             start_new_session=True,  # Ctrl-C reaches the supervisor alone, which keeps the order
         )
 
 
 @dataclass(frozen=True)
 class Routine:
-    """Runs in a copy of the supervisor, so that the arena's code is loaded once for all."""
+    """Runs in a copy of the supervisor, so that the arena's code is loaded once for all.
+
+    It calls `vitals.say_ready` once it is at work.
+    """
 
     name: str
     title: str  # as `ps -e` and `top` show it
     run: Callable[[], None]
 
-    def start(self) -> Fork:
-        return Fork(self.title, self.run)
+    def start(self, vitals: Vitals) -> Fork:
+        return Fork(self.title, self.run, vitals)
 
 
 Service = Program | Routine
@@ -67,8 +73,31 @@ class PauseRequestedError(Exception):
 class Child:
     def __init__(self, service: Service) -> None:
         self.service = service
-        self.started_at = time.monotonic()
-        self.process = service.start()
+        self.last_crash = ""
+        self._crashed_at: deque[float] = deque(maxlen=LOOP_CRASHES)
+        self._start()
+
+    @property
+    def is_ready(self) -> bool:
+        return self.process.poll() is None and bool(self._vitals.ready.read())
+
+    @property
+    def is_crashing(self) -> bool:
+        recent = [at for at in self._crashed_at if at > time.monotonic() - LOOP_SECONDS]
+        return len(recent) == LOOP_CRASHES
+
+    def keep_up(self) -> None:
+        """Notes a crash, and restarts the process if it has ended."""
+        if how := self._vitals.lost_process.read():
+            self._vitals.lost_process.write("")
+            self._note_crash(how)
+        code = self.process.poll()
+        if code is not None and time.monotonic() > self._started_at + RESTART_SECONDS:
+            logger.warning("%s ended with %s; restarting it", self.service.name, code)
+            ending = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"status {code}"
+            self._note_crash(self._vitals.fatal_error.read() or f"It ended with {ending}")
+            self.reap(0)
+            self._start()
 
     def reap(self, seconds: float) -> None:
         """Wait for the process to end, then kill whatever is left of its group."""
@@ -78,6 +107,18 @@ class Child:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+
+    def _start(self) -> None:
+        self._started_at = time.monotonic()
+        self._vitals = Vitals()
+        self.process = self.service.start(self._vitals)
+
+    def _note_crash(self, cause: str) -> None:
+        was_crashing = self.is_crashing
+        self._crashed_at.append(time.monotonic())
+        self.last_crash = cause
+        if self.is_crashing and not was_crashing:
+            logger.error("%s keeps crashing. %s", self.service.name, cause)
 
 
 class Supervisor:
@@ -100,7 +141,16 @@ class Supervisor:
         return kind is StopRequestedError
 
     def start(self, *services: Service) -> None:
+        services_down.write("starting")
         self._stages.append([Child(service) for service in services])
+
+    @property
+    def children(self) -> list[Child]:
+        return [child for stage in self._stages for child in stage]
+
+    @property
+    def is_ready(self) -> bool:
+        return not services_down.read()
 
     @contextmanager
     def until_paused(self, *services: Service) -> Iterator[None]:
@@ -130,13 +180,14 @@ class Supervisor:
             raise StopRequestedError
         if self._pause_requested:
             raise PauseRequestedError
-        for stage in self._stages:
-            for index, child in enumerate(stage):
-                code = child.process.poll()
-                if code is not None and time.monotonic() > child.started_at + RESTART_SECONDS:
-                    logger.warning("%s ended with %s; restarting it", child.service.name, code)
-                    child.reap(0)
-                    stage[index] = Child(child.service)
+        down = []
+        for child in self.children:
+            child.keep_up()
+            if child.is_crashing:
+                down.append(f"{child.service.name} keeps crashing.")
+            elif not child.is_ready:
+                down.append(f"{child.service.name} is not ready.")
+        services_down.write(" ".join(down))
 
     def _stop_last_stage(self) -> None:
         stage = self._stages.pop()

@@ -13,12 +13,12 @@ from tournaments.players.models import Invitation
 
 CODE = "k3y_-k3y"
 TO_TOURNAMENT = reverse("tournament-invitation", args=["cup", CODE])
-LOG_AS_GUNICORN = f"""
-from gunicorn.config import Config
-from gunicorn.glogging import Logger
-log = Logger(Config())
-import tournaments.wsgi
-log.error("Error handling request /join/{CODE}/")
+LOG_AS_UVICORN = f"""
+from tournaments.wsgi import application
+from tournaments.serving.web.server import Limits, WebServer
+from uvicorn.server import logger
+WebServer(application, Limits(), None)
+logger.error("Error handling request /join/{CODE}/")
 """
 
 
@@ -47,7 +47,7 @@ def test_another_address_is_logged_whole():
 
 def test_the_web_servers_own_lines_go_the_same_way(tmp_path):
     environment = Arena(tmp_path, ARENA_LOG_FORMAT="json").environment
-    command = [sys.executable, "-c", LOG_AS_GUNICORN]
+    command = [sys.executable, "-c", LOG_AS_UVICORN]
     log = subprocess.run(command, env=environment, capture_output=True, text=True).stderr
     assert json.loads(log.splitlines()[-1])["message"] == "Error handling request /join/.../"
     assert CODE not in log

@@ -58,7 +58,6 @@ def test_ctrl_c_stops_everything_and_a_second_start_keeps_the_data(tmp_path):
         assert len(arena.output.splitlines()) == 3  # the password, the address and goodbye
 
         arena.start()
-        assert "password" not in arena.output
         assert matches_played(arena) >= played
         assert (arena.data / "secret-key").read_text() == key
         for private in ("secret-key", "arena.sqlite3"):

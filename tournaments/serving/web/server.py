@@ -1,0 +1,99 @@
+"""uvicorn, with the time limits that it leaves to a proxy."""
+
+import asyncio
+import resource
+import socket
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from tournaments.serving.web.gateway import Application, Gateway
+from tournaments.serving.web.limits import Limits
+
+
+class Connection(H11Protocol):
+    """Closes when a request's head is overdue, or when newer connections need its place."""
+
+    limits: Limits
+    _overdue: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.heard_at = self.loop.time()
+        self._expect_a_request(self.limits.silent_seconds)
+        if len(self.connections) > self.limits.connections:
+            waiting = [each for each in self.connections if isinstance(each, Connection)]
+            quietest = min(waiting, key=lambda each: (each.is_answering, each.heard_at))
+            self.connections.discard(quietest)
+            quietest.transport.abort()
+
+    @property
+    def is_answering(self) -> bool:
+        return bool(self.cycle) and not (self.cycle.more_body or self.cycle.response_complete)
+
+    def data_received(self, data: bytes) -> None:
+        self.heard_at = self.loop.time()
+        super().data_received(data)
+
+    def on_response_complete(self) -> None:
+        self._overdue.cancel()
+        self._expect_a_request(self.limits.keep_alive_seconds)
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._overdue.cancel()
+        super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        super().shutdown()
+        self.loop.call_later(self.limits.stop_seconds, self.transport.abort)
+
+    def _expect_a_request(self, seconds: float) -> None:
+        """uvicorn's own timer starts only after a first answer, and any one byte stops it."""
+        answered = self.cycle
+
+        def close_unless_asked() -> None:
+            if self.cycle is answered:
+                self.transport.close()
+
+        self._overdue = self.loop.call_later(seconds, close_unless_asked)
+
+
+class WebServer(uvicorn.Server):
+    """`folder` takes the bodies that are too large for memory, in files with no name."""
+
+    def __init__(self, application: Application, limits: Limits, folder: Path) -> None:
+        self._limits = limits
+        gateway: Any = Gateway(application, limits, folder)
+        config = uvicorn.Config(
+            gateway,
+            http=type("Connection", (Connection,), {"limits": limits}),
+            interface="asgi3",
+            loop="asyncio",
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,  # tournaments/proxies.py decides whom to believe
+            server_header=False,
+            log_config=None,
+            log_level="error",  # its warnings are of clients' mistakes
+            access_log=False,
+            h11_max_incomplete_event_size=limits.head_bytes,
+            timeout_keep_alive=limits.keep_alive_seconds,
+            timeout_graceful_shutdown=limits.stop_seconds + 2,
+        )
+        config.load()
+        super().__init__(config)
+
+    def run_on(self, listener: socket.socket) -> None:
+        """Serves until SIGTERM."""
+        # Connections inherit these. With the first, the kernel drops a client that stops reading.
+        silent_ms = int(self._limits.silent_seconds * 1000)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, silent_ms)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        # Otherwise the kernel would keep megabytes in memory for each of those.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 128 * 1024)
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # usually 1,024 before
+        self.run([listener])
