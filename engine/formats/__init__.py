@@ -1,8 +1,8 @@
 """Tournament formats as pure functions. docs/formats.md gives their rules.
 
 Entrants are seed numbers from 1. Store a `Setup`, the `Table`s that `plan` hands out, their
-`Result`s, and who left in which round (`msgspec.to_builtins` and `msgspec.convert` go to and from
-JSON). Put these in a `Tournament`, and everything else is recomputed from it.
+`Result`s, who left in which round, and the `Rules` (`msgspec.to_builtins` and `msgspec.convert` go
+to and from JSON). Put these in a `Tournament`, and everything else is recomputed from it.
 
 Before the start
     setup.check(entrants)        raises SetupError, in words for the organiser
@@ -24,7 +24,8 @@ Showing
     group_tables(tournament)     the same for the league alone, by group
     cross_table(tournament)      who scored what against whom in the league
     bracket(tournament)          the knockout's places with rows and columns, also before the start
-    tournament.through(round)    pass this to any of the four while later results are held back
+    void_seeds(tournament)       whose results count for nobody else, by stage
+    tournament.through(round)    pass this to any of these while later results are held back
 
 Correcting
     Make the Tournament as it would be, and `plan(...).discard` lists the tables that would be
@@ -36,11 +37,12 @@ Correcting
 
 from .outline import Preview, RoundPreview, preview
 from .places import Origin, Place, Seat
-from .ranking import Meeting, Standing, Status, cross_table, group_tables, standings
+from .ranking import Meeting, Standing, Status, cross_table, group_tables, standings, void_seeds
+from .records import counted_samples
 from .results import MAX_EXTRA_DEALS, Result, extra_deals
 from .rounds import Plan, bracket, plan
 from .setup import Format, Ranking, Setup, SetupError
-from .tables import Kind, Side, Stage, Table, Tournament
+from .tables import Kind, Rules, Side, Stage, Table, Tournament
 
 __all__ = [
     "MAX_EXTRA_DEALS",
@@ -54,6 +56,7 @@ __all__ = [
     "Ranking",
     "Result",
     "RoundPreview",
+    "Rules",
     "Seat",
     "Setup",
     "SetupError",
@@ -64,10 +67,12 @@ __all__ = [
     "Table",
     "Tournament",
     "bracket",
+    "counted_samples",
     "cross_table",
     "extra_deals",
     "group_tables",
     "plan",
     "preview",
     "standings",
+    "void_seeds",
 ]

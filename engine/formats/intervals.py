@@ -12,8 +12,9 @@ QUANTILE = 0.975
 def mean_score(samples: Sequence[Sample], zeros: int) -> Fraction | None:
     """The mean of the match scores, and of `zeros` forfeited matches."""
     count = len(samples) + zeros
-    unit = lcm(*(sample.most for sample in samples))
-    total = sum(sample.halves * (unit // sample.most) for sample in samples)
+    parts = [(s.halves * s.weight.numerator, s.most * s.weight.denominator) for s in samples]
+    unit = lcm(*(whole for _, whole in parts))
+    total = sum(part * (unit // whole) for part, whole in parts)
     return Fraction(total, unit * count) if count else None
 
 
@@ -25,10 +26,11 @@ def interval(samples: Sequence[Sample], zeros: int) -> tuple[float, float]:
     from scipy.special import ndtri, stdtrit  # workers never need it, and it is slow to load
 
     count = len(samples)
-    mean = sum(sample.halves / sample.most for sample in samples) / count
+    mean = sum(float(s.weight) * s.halves / s.most for s in samples) / count
     deals = sum(sample.deals for sample in samples)
     if all(sample.deals > 1 for sample in samples) and any(sample.scatter for sample in samples):
-        error = sqrt(sum(s.scatter / (s.deals * (s.deals - 1)) for s in samples)) / count
+        variances = (float(s.weight) ** 2 * s.scatter / (s.deals * (s.deals - 1)) for s in samples)
+        error = sqrt(sum(variances)) / count
         centre, margin = mean, error * float(stdtrit(deals - count, QUANTILE))
     else:
         # The deals show no luck, which does not prove that there is none. Wilson's interval

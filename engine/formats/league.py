@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from . import round_robin, swiss
 from .intervals import mean_score
 from .records import Record, TieBreaks, tally, tie_breaks
+from .same_rivals import left_too_early, with_rivals_weighed_equally
 from .seating import snake
 from .setup import Format
-from .tables import Stage, Table, Tournament
+from .tables import Rules, Stage, Table, Tournament
 
 
 class League:
@@ -66,8 +67,38 @@ class League:
         return [_table(round, number, seeds) for number, seeds in enumerate(tables, 1)]
 
     @cached_property
+    def leavers(self) -> set[int]:
+        """Those who left during the league, and so rank below all who stayed."""
+        if self.tournament.rules == Rules.FIRST:
+            return set()
+        return {s for s in self.tournament.seeds if not self.tournament.plays_in(s, self.rounds)}
+
+    @cached_property
+    def void(self) -> set[int]:
+        """The seeds whose results count for no other entrant."""
+        void = set(self.tournament.disqualified)
+        if self.setup.format == Format.ROUND_ROBIN:
+            void |= self.leavers & left_too_early(self.tables, self.leavers)
+        return void
+
+    @cached_property
     def records(self) -> dict[int, Record]:
-        return tally(self.tournament, (t for t in self.tables if t.round <= self.rounds_begun))
+        begun = [table for table in self.tables if table.round <= self.rounds_begun]
+        records = tally(self.tournament, begun, self.void)
+        for seed in self._unevenly_matched():
+            own = [table for table in begun if seed in table.entrants]
+            records[seed] = with_rivals_weighed_equally(records[seed], seed, own, self.void)
+        if withdrawn := self.void.difference(self.tournament.disqualified):
+            as_played = tally(self.tournament, begun, self.tournament.disqualified)
+            records |= {seed: as_played[seed] for seed in withdrawn}
+        return records
+
+    def _unevenly_matched(self) -> Iterator[int]:
+        """Those who stay in a group at big tables from which someone's results are void."""
+        if self.setup.format == Format.ROUND_ROBIN and self.setup.table_size > 2:
+            for seeds in self.groups.values():
+                if self.void & self.leavers & set(seeds):
+                    yield from (seed for seed in seeds if seed not in self.leavers)
 
     @cached_property
     def tie_breaks(self) -> dict[int, TieBreaks]:
@@ -81,9 +112,10 @@ class League:
         """What the league is ranked by; more is better."""
         record = self.records[seed]
         score = mean_score(record.samples, self.zeros(seed)) or 0
+        stayed = seed not in self.leavers
         if self.setup.ranks_by_points:
-            return record.points, *self.tie_breaks[seed], score
-        return score, record.points, *self.tie_breaks[seed]
+            return stayed, record.points, *self.tie_breaks[seed], score
+        return stayed, score, record.points, *self.tie_breaks[seed]
 
     def qualified(self, group: str) -> list[int] | None:
         """Those of a group who can go on, best first; None while it is still playing."""

@@ -1,9 +1,10 @@
 """Standings, group tables and the cross table."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from fractions import Fraction
+from itertools import groupby
 from typing import TypeVar
 
 import msgspec
@@ -15,7 +16,7 @@ from .places import Place
 from .records import POINT, Record, tally
 from .rounds import all_tables
 from .setup import Format
-from .tables import Tournament
+from .tables import Rules, Stage, Tournament
 
 Merit = TypeVar("Merit", tuple[Fraction | int, ...], tuple[float, ...])
 
@@ -31,7 +32,7 @@ class Status(StrEnum):
 
 class Standing(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
-    rank: int | None  # competition rank (1, 2, 2, 4); None if disqualified
+    rank: int | None  # equals share one (1, 2, 2, 4); None if disqualified
     status: Status
     group: str
     points: float | None  # of the league; None without one
@@ -85,12 +86,18 @@ def cross_table(tournament: Tournament) -> dict[tuple[int, int], Meeting]:
         for index, seed in counted.items():
             if table.house:
                 cells[seed, table.house[0]][table.key] = table.result.scores[index]
-            for other in counted.keys() - {index}:
-                cells[seed, counted[other]][table.key] = table.result.sample(index, [other]).mean
+            for other, rival in counted.items():
+                if other != index and (rival not in league.void or seed in league.void):
+                    cells[seed, rival][table.key] = table.result.sample(index, [other]).mean
     return {
         pair: Meeting(float(sum(scores.values()) / len(scores)), tuple(scores))
         for pair, scores in cells.items()
     }
+
+
+def void_seeds(tournament: Tournament) -> dict[Stage, set[int]]:
+    """For each stage, the seeds whose results there count for no other entrant."""
+    return {Stage.LEAGUE: League(tournament).void, Stage.KNOCKOUT: set(tournament.disqualified)}
 
 
 class _Rankings:
@@ -102,30 +109,44 @@ class _Rankings:
         self.finished = league.rounds_begun == league.rounds and all(t.done for t in self.tables)
         self.group_of = {seed: group for group, seeds in league.groups.items() for seed in seeds}
         self.group_ranks = {
-            group: self._ranks({seed: league.merit(seed) for seed in seeds})
+            group: self._ranks({seed: league.merit(seed) for seed in seeds}, league.leavers)
             for group, seeds in league.groups.items()
         }
         merits: dict[int, tuple[float, ...]] = {
-            seed: (-1, -rank) for ranks in self.group_ranks.values() for seed, rank in ranks.items()
+            seed: (-1, seed not in league.leavers, -rank)
+            for ranks in self.group_ranks.values()
+            for seed, rank in ranks.items()
         }
         self.still_in = set(tournament.seeds)
         if self.places and all(league.qualified(group) is not None for group in league.groups):
             merits |= progress(tournament, self.places)
             self.still_in = _waiting(self.places)
-        self.ranks = self._ranks(merits)
+        self.won_the_final = self.places[-1].winners if self.places else ()
+        self.ranks = self._ranks(merits, self._out_of_the_running())
 
-    def _ranks(self, merits: Mapping[int, Merit]) -> dict[int, int]:
+    def _out_of_the_running(self) -> set[int]:
+        if self.tournament.rules == Rules.FIRST:
+            return set()
+        running = self.still_in.difference(self.tournament.withdrawn).union(self.won_the_final)
+        return set(self.tournament.seeds) - running
+
+    def _ranks(self, merits: Mapping[int, Merit], never_first: Collection[int]) -> dict[int, int]:
+        """Rank 1 stays empty if all who could have won it have left."""
         ranked = [seed for seed in merits if seed not in self.tournament.disqualified]
-        first_at: dict[Merit, int] = {}
-        return {
-            seed: first_at.setdefault(merits[seed], rank)
-            for rank, seed in enumerate(sorted(ranked, key=merits.__getitem__, reverse=True), 1)
-        }
+        ranks: dict[int, int] = {}
+        rank = 0
+        for _, level in groupby(sorted(ranked, key=merits.__getitem__, reverse=True), merits.get):
+            seeds = list(level)
+            least = 2 if all(seed in never_first for seed in seeds) else 1
+            rank = max(len(ranks) + 1, rank + 1, least)
+            ranks |= dict.fromkeys(seeds, rank)
+        return ranks
 
     def overall(self) -> list[Standing]:
         records = self.league.records
         if self.places:
-            knockout = tally(self.tournament, (p.table for p in self.places if p.table))
+            tables = (place.table for place in self.places if place.table)
+            knockout = tally(self.tournament, tables, self.tournament.disqualified)
             records = {seed: records[seed].plus(knockout[seed]) for seed in records}
         return self.rows(self.ranks, list(self.tournament.seeds), records)
 
@@ -165,11 +186,13 @@ class _Rankings:
     def _status(self, seed: int) -> Status:
         if seed in self.tournament.disqualified:
             return Status.DISQUALIFIED
-        if seed in self.tournament.withdrawn:
+        # The winner of a final can still withdraw while third place is being decided.
+        keeps_title = seed in self.won_the_final and self.tournament.rules > Rules.FIRST
+        if seed in self.tournament.withdrawn and not keeps_title:
             return Status.WITHDRAWN
         if not self.finished:
             return Status.PLAYING if seed in self.still_in else Status.ELIMINATED
-        won = seed in self.places[-1].winners if self.places else self.ranks[seed] == 1
+        won = seed in self.won_the_final if self.places else self.ranks[seed] == 1
         return Status.CHAMPION if won else Status.FINISHED
 
 

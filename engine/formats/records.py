@@ -60,10 +60,11 @@ def finishing_order(table: Table, void: Collection[int]) -> list[int]:
     return sorted(present, key=lambda seed: (-scores.get(seed, 0), seed))
 
 
-def tally(tournament: Tournament, tables: Iterable[Table]) -> dict[int, Record]:
-    """Every seed's record over these tables. The disqualified have an empty one."""
+def tally(
+    tournament: Tournament, tables: Iterable[Table], void: Collection[int]
+) -> dict[int, Record]:
+    """Every seed's record over these tables, as if the void seeds had been absent."""
     records = {seed: Record() for seed in tournament.seeds}
-    void = tournament.disqualified
     for table in tables:
         if not table.done:
             continue
@@ -72,7 +73,7 @@ def tally(tournament: Tournament, tables: Iterable[Table]) -> dict[int, Record]:
             if index in samples:
                 _add_match(records[seed], table, index, samples)
             elif seed not in void:
-                _add_free_round(records[seed], table, tournament)
+                _add_free_round(records[seed], table, tournament, void)
         for seed in table.absent:
             if seed not in void and table.stage == Stage.LEAGUE:
                 _add_forfeit(records[seed], table, seed, void)
@@ -100,14 +101,16 @@ def _add_match(record: Record, table: Table, index: int, samples: Mapping[int, S
     record.lost += worst == LOSS
 
 
-def _add_free_round(record: Record, table: Table, tournament: Tournament) -> None:
+def _add_free_round(
+    record: Record, table: Table, tournament: Tournament, void: Collection[int]
+) -> None:
     bye = table.kind == Kind.BYE
     record.byes += bye
     record.walkovers += not bye
     # In a round robin everyone sits out equally often, so a bye needs no reward.
     if table.stage == Stage.LEAGUE and (not bye or tournament.setup.format == Format.SWISS):
         record.points += WIN
-        record.unplayed.append(Unplayed(WIN, _only(table.absent, tournament.disqualified)))
+        record.unplayed.append(Unplayed(WIN, _only(table.absent, void)))
 
 
 def _add_forfeit(record: Record, table: Table, seed: int, void: Collection[int]) -> None:

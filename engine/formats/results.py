@@ -1,6 +1,6 @@
 """The result of a match, in whole numbers so that ties are exact."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, Self
 
@@ -18,6 +18,7 @@ class Sample(NamedTuple):
     halves: int  # comparable between the contenders of one match
     most: int  # the halves for winning every game
     scatter: float  # the sum over deals of the squared distance from the mean
+    weight: Fraction = Fraction(1)  # in an entrant's mean; its matches' weights average 1
 
     @property
     def mean(self) -> Fraction:
@@ -65,10 +66,17 @@ class Result(msgspec.Struct, frozen=True):
 
     def sample(self, contender: int, among: Sequence[int]) -> Sample:
         """The contender's game scores, counting only the rivals in `among`."""
-        rivals = [rival for rival in among if rival != contender]
-        perfect_deal = 2 * self.legs * len(rivals)
-        total = sum(self.halves[contender][rival] for rival in rivals)
-        squares = sum(self.products[contender][one][other] for one in rivals for other in rivals)
+        return self.weighted_sample(contender, {rival: 1 for rival in among if rival != contender})
+
+    def weighted_sample(self, contender: int, weights: Mapping[int, int]) -> Sample:
+        """The contender's game scores, counting each rival as many times as `weights` says."""
+        perfect_deal = 2 * self.legs * sum(weights.values())
+        total = sum(self.halves[contender][rival] * weights[rival] for rival in weights)
+        squares = sum(
+            self.products[contender][one][other] * weights[one] * weights[other]
+            for one in weights
+            for other in weights
+        )
         scatter = (squares * self.deals - total**2) / (self.deals * perfect_deal**2)
         return Sample(self.deals, total, perfect_deal * self.deals, scatter)
 

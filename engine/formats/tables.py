@@ -1,7 +1,7 @@
 """All that is stored of a tournament: its tables with their results, and who has left."""
 
 from collections.abc import Mapping
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Self
 
 import msgspec
@@ -9,6 +9,13 @@ from msgspec.structs import replace
 
 from .results import Result
 from .setup import Setup
+
+
+class Rules(IntEnum):
+    """An edition of the ranking rules. A tournament keeps the one that it started under."""
+
+    FIRST = 1  # an entrant who withdraws is ranked like any other, and its results count for all
+    SECOND = 2
 
 
 class Stage(StrEnum):
@@ -70,6 +77,7 @@ class Tournament(msgspec.Struct, frozen=True):
     tables: tuple[Table, ...] = ()
     withdrawn: Mapping[int, int] = {}
     disqualified: Mapping[int, int] = {}
+    rules: Rules = Rules.SECOND
 
     def __post_init__(self) -> None:
         self.setup.check(self.entrants)

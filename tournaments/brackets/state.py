@@ -27,6 +27,7 @@ def state_of(
         tuple(table.read() for table in tables),
         withdrawn={seed: e.withdrawn_in for seed, e in by_seed if e.withdrawn_in},
         disqualified={seed: e.disqualified_in for seed, e in by_seed if e.disqualified_in},
+        rules=formats.Rules(tournament.rules),
     )
 
 

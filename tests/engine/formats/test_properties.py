@@ -77,9 +77,13 @@ def assert_well_formed(tournament):
     assert {row.seed for row in rows if row.rank is None} == set(tournament.disqualified)
     ranks = [row.rank for row in rows if row.rank]
     assert ranks == sorted(ranks)
-    assert all(rank == 1 + ranks.index(rank) for rank in ranks)
+    if champions(tournament):
+        assert all(rank == 1 + ranks.index(rank) for rank in ranks)
     assert all(row.status not in (Status.PLAYING, Status.ELIMINATED) for row in rows)
-    assert all(row.rank == 1 for row in rows if row.status == Status.CHAMPION)
+    assert all((row.rank == 1) == (row.status == Status.CHAMPION) for row in rows)
+    if not tournament.setup.knockout_format:
+        stayed = set(tournament.seeds) - {*tournament.withdrawn, *tournament.disqualified}
+        assert bool(champions(tournament)) == bool(stayed)
     assert all(row.played == row.won + row.drawn + row.lost for row in rows)
     assert all(row.low - 1e-9 <= row.score <= row.high + 1e-9 for row in rows if row.played)
 
