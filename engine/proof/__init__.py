@@ -3,8 +3,9 @@
 docs/records.md describes the file.
 """
 
+from engine.referee.seating import seated
+
 from .history import (
-    FORMAT,
     Bot,
     Departure,
     Ending,
@@ -15,12 +16,11 @@ from .history import (
     Ranked,
     is_opening,
 )
-from .scoring import result_of, seated
+from .scoring import result_of
 from .seeds import match_seed, new_seed, seating, seed_hash
 from .verifying import TournamentVerification, verify_tournament
 
 __all__ = [
-    "FORMAT",
     "Bot",
     "Departure",
     "Ending",

@@ -10,8 +10,6 @@ import msgspec
 
 from engine.formats import Setup, Table
 
-FORMAT = 1
-
 
 class Bot(msgspec.Struct, frozen=True):
     name: str
@@ -27,7 +25,7 @@ class Ranked(msgspec.Struct, frozen=True):
 
 
 class Opening(msgspec.Struct, frozen=True, tag="tournament"):
-    format: int
+    format: int  # the edition of the ranking rules, an engine.formats.Rules
     name: str
     game: str
     deals: Annotated[int, msgspec.Meta(ge=1)]

@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from engine.formats import Kind, SetupError, Table, Tournament, plan, standings
+from engine.formats import Kind, Rules, SetupError, Table, Tournament, plan, standings
 from engine.games import RulesError
 from engine.records import BadLine, RecordError, check_record, decode_record
 
 from .games import MatchCheck
-from .history import FORMAT, Departure, Ending, Line, Opening, Pairing, Played, Ranked, type_of
+from .history import Departure, Ending, Line, Opening, Pairing, Played, Ranked, type_of
 from .seeds import seed_hash
+
+Numbered = tuple[int, str | bytes]
 
 
 class TournamentVerification(msgspec.Struct):
@@ -24,13 +27,12 @@ class TournamentVerification(msgspec.Struct):
     seed_hash: str = ""
 
 
-@dataclass
-class _Section:
-    """A line of the history, and the numbered game records that follow it."""
+class _Section(NamedTuple):
+    """A line of the history, and the game records that follow it, which are read on demand."""
 
     number: int
     text: str | bytes
-    games: list[tuple[int, str | bytes]] = field(default_factory=list)
+    games: Iterator[Numbered]
 
 
 def verify_tournament(
@@ -39,7 +41,7 @@ def verify_tournament(
     """It stops at the first wrong match or pairing, since all that follows rests on that."""
     verdict = TournamentVerification()
     sections = _sections(lines)
-    section = next(sections, _Section(1, ""))
+    section = next(sections, _Section(1, "", iter(())))
     try:
         rerun = _Rerun(_decode(section), noted_hash, verdict)
         for section in sections:
@@ -52,18 +54,18 @@ def verify_tournament(
 
 
 def _sections(lines: Iterable[str | bytes]) -> Iterator[_Section]:
-    section = None
-    for number, line in enumerate(lines, start=1):
-        if not line.strip():
-            continue
-        if section and type_of(line) is None:
-            section.games.append((number, line))
-            continue
-        if section:
-            yield section
-        section = _Section(number, line)
-    if section:
-        yield section
+    heading = 0
+
+    def heading_of(numbered: Numbered) -> int:
+        nonlocal heading
+        number, line = numbered
+        if type_of(line) is not None:
+            heading = number
+        return heading
+
+    written = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
+    for _, section in groupby(written, heading_of):
+        yield _Section(*next(section), games=section)  # noqa: B031  (one pass, in two steps)
 
 
 def _decode(section: _Section) -> Line:
@@ -71,8 +73,8 @@ def _decode(section: _Section) -> Line:
         line: Line = msgspec.json.decode(section.text, type=Line)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise RecordError(f"The line is not part of a tournament: {error}.") from error
-    if section.games and not isinstance(line, Played):
-        raise RecordError(f"Line {section.games[0][0]} follows this, but belongs to no match.")
+    if not isinstance(line, Played) and (stray := next(section.games, None)):
+        raise RecordError(f"Line {stray[0]} follows this, but belongs to no match.")
     return line
 
 
@@ -80,8 +82,13 @@ class _Rerun:
     def __init__(
         self, opening: Line, noted_hash: str | None, verdict: TournamentVerification
     ) -> None:
-        if not isinstance(opening, Opening) or opening.format != FORMAT:
-            raise RecordError(f"The file does not open as a tournament of format {FORMAT}.")
+        if not isinstance(opening, Opening):
+            raise RecordError("The file does not open as a tournament.")
+        if opening.format not in list(Rules):
+            raise RecordError(
+                f"The tournament has format {opening.format}, and this version of Monkey Arena "
+                f"reads up to format {max(Rules)}. Get the arena's own version."
+            )
         verdict.seed_hash = seed_hash(opening.seed)
         if verdict.seed_hash != opening.seed_hash:
             raise RecordError("The seed does not have the hash that the file states.")
@@ -91,12 +98,14 @@ class _Rerun:
             raise RecordError("The house bots are not as many as the set-up says.")
         self._opening = opening
         self._verdict = verdict
-        self._untabled = Tournament(opening.setup, len(opening.entrants))
+        self._untabled = Tournament(
+            opening.setup, len(opening.entrants), rules=Rules(opening.format)
+        )
         self._tables: dict[str, Table] = {}
         self._round = 1
         self.has_ended = False
 
-    def follow(self, line: Line, games: list[tuple[int, str | bytes]]) -> None:
+    def follow(self, line: Line, games: Iterable[Numbered]) -> None:
         if self.has_ended or isinstance(line, Opening):
             raise RecordError("The file holds more than one tournament.")
         match line:
@@ -121,7 +130,7 @@ class _Rerun:
         self._tables |= {table.key: table for table in step.new}
         self._round = step.round
 
-    def _play(self, played: Played, games: list[tuple[int, str | bytes]]) -> None:
+    def _play(self, played: Played, games: Iterable[Numbered]) -> None:
         table = self._tables.get(played.table)
         if table is None or table.kind != Kind.MATCH:
             raise RecordError(f"No match is due at the table {played.table!r:.40}.")

@@ -7,14 +7,14 @@ import msgspec
 from msgspec.structs import replace
 
 from engine import proof
-from engine.records import encode_records
+from engine.records import encode_in_chunks
 from tournaments.brackets.board import Board
 from tournaments.matches.models import Records, Seat
 from tournaments.submissions.models import Version
 
 
 def gzipped_history(board: Board) -> Iterator[bytes]:
-    """Gzip files can be strung together, so it goes out a match at a time."""
+    """Gzip files can be strung together, so it goes out a few games at a time."""
     ranked = [
         proof.Ranked(row.standing.rank, str(row.entrant), row.standing.points, row.standing.score)
         for row in board.standings
@@ -24,7 +24,7 @@ def gzipped_history(board: Board) -> Iterator[bytes]:
     for event in events:
         yield _line(event.data)
         if event.match_id:
-            yield _records(event.match_id)
+            yield from _records(event.match_id)
     yield _line(proof.Ending(ranked))
 
 
@@ -35,7 +35,7 @@ def _line(value: object) -> bytes:
 def _opening(board: Board) -> proof.Opening:
     tournament = board.tournament
     return proof.Opening(
-        format=proof.FORMAT,
+        format=tournament.rules,
         name=tournament.name,
         game=tournament.game,
         deals=tournament.deals,
@@ -52,10 +52,10 @@ def _bot(name: str, version: Version | None) -> proof.Bot:
     return proof.Bot(name, version.number, version.source_id)
 
 
-def _records(match_id: int) -> bytes:
+def _records(match_id: int) -> Iterator[bytes]:
     """With today's names, as in the rest of the file: a player may have been renamed since."""
     seats = Seat.with_held.filter(match=match_id).select_related("version__bot__owner")
     names = [str(seat.version.bot) for seat in seats]
     records = Records.objects.get(match=match_id).read()
     named = (replace(record, bots=proof.seated(names, record)) for record in records)
-    return gzip.compress(encode_records(named), 6)
+    return (gzip.compress(chunk, 6) for chunk in encode_in_chunks(named))

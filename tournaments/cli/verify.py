@@ -28,10 +28,9 @@ def verify(
     import msgspec
 
     from engine.records import Verification
-    from tournaments.cli.record_files import opened
+    from tournaments.cli.record_files import lines_of
 
-    with opened(file) as lines:
-        result = _check(iter(lines), noted_hash)
+    result = _check(lines_of(file), noted_hash)
     if isinstance(result, Verification) and not result.ok and not result.bad:
         refuse(f"{str(file)!r} holds no game records.")
 
