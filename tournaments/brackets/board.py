@@ -8,6 +8,7 @@ from django.db.models import Count, F, Max, Q, QuerySet
 
 from engine import formats
 from tournaments.brackets.field import Field, gather
+from tournaments.brackets.fixture import Fixture
 from tournaments.brackets.models import Entrant, LogEntry, Seeding, Status, Table, Tournament
 from tournaments.brackets.state import house_rivals, seeded, state_of
 from tournaments.jobs.models import JobStatus
@@ -20,27 +21,6 @@ from tournaments.submissions.models import Version
 class Row:
     standing: formats.Standing
     entrant: Entrant
-
-
-@dataclass(frozen=True)
-class Fixture:
-    """A stored table, with names in place of seeds."""
-
-    table: formats.Table
-    bots: list[str]
-    match_id: int | None
-    is_live: bool
-
-    @property
-    def scores(self) -> list[float] | None:
-        return [float(score) for score in self.table.result.scores] if self.table.result else None
-
-    @property
-    def seats(self) -> list[tuple[str, float | None]]:
-        """Best first. A house bot that fills several seats stands once for each."""
-        if self.scores is None:
-            return [(bot, None) for bot in self.bots]
-        return sorted(zip(self.bots, self.scores, strict=True), key=lambda seat: -(seat[1] or 0))
 
 
 class Board:
@@ -108,7 +88,9 @@ class Board:
     @cached_property
     def fixtures(self) -> dict[str, Fixture]:
         names = [str(entrant) for entrant in self.entrants]
-        tables = self.state.tables if self.state else ()
+        if not self.state:
+            return {}
+        void = formats.void_seeds(self.state)
         return {
             table.key: Fixture(
                 table,
@@ -116,8 +98,9 @@ class Board:
                 + [str(self.rivals[index].bot) for index in table.house],
                 row.match_id or row.attempt_id,
                 is_live=vars(row)["attempt_status"] == JobStatus.RUNNING,
+                void_seeds=void[table.stage],
             )
-            for row, table in zip(self._rows, tables, strict=True)
+            for row, table in zip(self._rows, self.state.tables, strict=True)
         }
 
     @cached_property

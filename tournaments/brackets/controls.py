@@ -1,5 +1,6 @@
 """What staff can do to the course of a tournament. Refusals are ValidationErrors."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -57,10 +58,10 @@ def hold(tournament: Tournament, staff: Player) -> None:
         tournament.log.create(actor=staff, text=text)
 
 
-def reveal(tournament: Tournament, staff: Player) -> None:
+def reveal(tournament: Tournament, staff: Player, round: int | None = None) -> None:
     """One more round. If it is still being played, its results show as they come."""
     with tournament.changing():
-        round = _require_holding(tournament) + 1
+        round = _first_held_round(tournament, round)
         if round > _last_round_begun(tournament):
             raise ValidationError(f"Round {round} has not begun yet.")
         tournament.shown_round = round
@@ -71,9 +72,9 @@ def reveal(tournament: Tournament, staff: Player) -> None:
         Advance.objects.request(tournament.pk)  # to rate it
 
 
-def reveal_all(tournament: Tournament, staff: Player) -> None:
+def reveal_all(tournament: Tournament, staff: Player, round: int | None = None) -> None:
     with tournament.changing():
-        _require_holding(tournament)
+        _first_held_round(tournament, round)
         tournament.shown_round = None
         _matches(tournament).filter(held=True).update(held=False)
         tournament.log.create(actor=staff, text="Stopped holding results back.")
@@ -98,17 +99,29 @@ def hold_ups(tournament: Tournament) -> list[str]:
     return found
 
 
-CONTROLS = {
+REVEALS = {"reveal": reveal, "reveal-all": reveal_all}
+CONTROLS: dict[str, Callable[[Tournament, Player], None]] = {
     "start": start,
     "start-without-waiting": start_without_waiting,
     "pause": pause,
     "resume": resume,
     "cancel": cancel,
     "hold": hold,
-    "reveal": reveal,
-    "reveal-all": reveal_all,
+    **REVEALS,
     "retry": retry,
 }
+
+
+def operate(action: str, tournament: Tournament, staff: Player, round: int | None = None) -> None:
+    """Do one of the CONTROLS.
+
+    A reveal is refused unless `round`, if given, is the first that is held back. The other
+    controls lead from one status to another, so a repeated one finds nothing left to do.
+    """
+    if action in REVEALS:
+        REVEALS[action](tournament, staff, round)
+    else:
+        CONTROLS[action](tournament, staff)
 
 
 def _awaited(tournament: Tournament) -> list[JobQuerySet[Any]]:
@@ -138,7 +151,10 @@ def _require(tournament: Tournament, done: str, *statuses: Status) -> None:
         raise ValidationError(f"The tournament is {status}, so it cannot be {done}.")
 
 
-def _require_holding(tournament: Tournament) -> int:
+def _first_held_round(tournament: Tournament, expected: int | None) -> int:
     if tournament.shown_round is None or not tournament.is_holding:
         raise ValidationError("No results are held back.")
-    return tournament.shown_round
+    first = tournament.shown_round + 1
+    if expected not in (None, first):
+        raise ValidationError(f"Nothing was revealed: the next round is {first}, not {expected}.")
+    return first

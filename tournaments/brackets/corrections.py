@@ -135,7 +135,8 @@ class Departure(Correction):
         return entrant, entrant.seed
 
     def _effects(self, state: formats.Tournament) -> list[str]:
-        left = {self._entrant()[1]: self.tournament.round}
+        _, seed = self._entrant()
+        left = {seed: self.tournament.round}
         if self._disqualified:
             after = replace(state, disqualified={**state.disqualified, **left})
             effects = [
@@ -145,6 +146,11 @@ class Departure(Correction):
         else:
             after = replace(state, withdrawn={**state.withdrawn, **left})
             effects = [f"{self._bot} keeps its results so far, and forfeits the rest."]
+            if seed in formats.void_seeds(after)[formats.Stage.LEAGUE]:
+                effects.append(
+                    "Its matches no longer count for the others, "
+                    "so that they are all compared on the same rivals."
+                )
         step = formats.plan(after)
         effects += [
             f"{self._described(table)} {'is dropped' if table.result else 'is called off'}."

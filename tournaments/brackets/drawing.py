@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from engine.formats import Kind, Origin, Place, Seat, Side
+from engine.formats import Kind, Origin, Place, Seat, Side, counted_samples
 from tournaments.brackets.board import Board
 
 BOX_WIDTH = 216
@@ -121,7 +121,9 @@ def _line(board: Board, place: Place, seat: Seat) -> Line:
     if entrant.disqualified_in:
         note, look = "DQ", "lost"
     elif table and table.result and seed in table.entrants:
-        score = float(table.result.scores[table.entrants.index(seed)])
+        assert board.state is not None
+        sample = counted_samples(table, board.state.disqualified).get(table.entrants.index(seed))
+        score, note = (float(sample.mean), "") if sample else (None, "w/o")
     elif table and seed in table.absent:
         note, look = "left", "lost"
     elif table and table.kind != Kind.MATCH:

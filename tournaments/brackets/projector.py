@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from tournaments.brackets.board import Board, Fixture, Row
+from tournaments.brackets.board import Board, Row
 from tournaments.brackets.drawing import Drawing, draw
+from tournaments.brackets.fixture import Fixture
 
 TALLEST_BRACKET = 820  # in the drawing's units: a double elimination of 16
 MOST_ROWS = 36

@@ -1,11 +1,15 @@
-"""How a tournament's points, durations and times are written."""
+"""How a tournament's points, durations, times and matches are written."""
 
 from datetime import datetime
 
 from django import template
 from django.utils.html import format_html
 
+from tournaments.brackets.board import Board
+from tournaments.brackets.fixture import Fixture
 from tournaments.brackets.models import Tournament
+from tournaments.matches.models import Match
+from tournaments.players.models import Visitor
 
 register = template.Library()
 
@@ -29,3 +33,13 @@ def duration(seconds: float) -> str:
 def local_to(moment: datetime, tournament: Tournament) -> str:
     text = f"{moment.astimezone(tournament.zone):%-d %b %Y, %H:%M %Z}"
     return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
+
+
+@register.simple_tag
+def fixture_of(match: Match, visitor: Visitor) -> Fixture | None:
+    """How its tournament counts a match. None while nobody has left, which saves reading it all."""
+    tournament = match.tournament
+    if not tournament or not tournament.entrants.exclude(withdrawn_in=None, disqualified_in=None):
+        return None
+    matches = Board(tournament, visitor, held=True).matches
+    return next((fixture for fixture in matches if fixture.match_id == match.pk), None)

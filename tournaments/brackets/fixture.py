@@ -1,0 +1,52 @@
+"""One table of a tournament, as its pages, API and exports tell of it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine import formats
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A stored table, with names in place of seeds."""
+
+    table: formats.Table
+    names: list[str]  # of its entrants, and then of the house bot in each other seat
+    match_id: int | None
+    is_live: bool
+    void_seeds: Collection[int]
+
+    @cached_property
+    def counted(self) -> dict[int, float]:
+        """The scores that count, by index into `names`."""
+        if all(seed in self.void_seeds for seed in self.table.entrants):
+            return {}
+        samples = formats.counted_samples(self.table, self.void_seeds)
+        return {index: float(sample.mean) for index, sample in samples.items()}
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it was played, and counts for nothing."""
+        return self.table.result is not None and not self.counted
+
+    @property
+    def not_counted(self) -> list[str]:
+        """Those who played here, and whose results no longer count."""
+        played = self.table.entrants if self.table.result else ()
+        return [self.names[index] for index, seed in enumerate(played) if seed in self.void_seeds]
+
+    @property
+    def bots(self) -> list[str]:
+        """Those who have `scores`, or everyone if there are none."""
+        return [self.names[index] for index in self.counted] or self.names
+
+    @property
+    def scores(self) -> list[float] | None:
+        return list(self.counted.values()) or None
+
+    @property
+    def seats(self) -> list[tuple[str, float | None]]:
+        """All names with their scores, best first, and last those who do not count."""
+        seats = [(name, self.counted.get(index)) for index, name in enumerate(self.names)]
+        return sorted(seats, key=lambda seat: (seat[0] in self.not_counted, -(seat[1] or 0)))
