@@ -1,3 +1,4 @@
+from tournaments.brackets.kept_names import erase_expired_names
 from tournaments.celery import app
 from tournaments.jobs.hosts import forget_silent_hosts
 from tournaments.operations.retention import prune
@@ -7,3 +8,4 @@ from tournaments.operations.retention import prune
 def tidy(retention_days: int, retention_mb: int) -> None:
     prune(retention_days, retention_mb)
     forget_silent_hosts()
+    erase_expired_names()

@@ -6,8 +6,7 @@ from django.shortcuts import render
 from engine.programs import MAX_UPLOAD_BYTES
 from tournaments import api_errors
 from tournaments.api_errors import View
-
-FORM_OVERHEAD_BYTES = 64 * 1024
+from tournaments.serving.web.limits import LARGEST_BODY_BYTES
 
 
 def refuse_bad_requests(view: View) -> View:
@@ -24,7 +23,7 @@ def refuse_bad_requests(view: View) -> View:
 
 def is_too_big(request: HttpRequest) -> bool:
     length = request.headers.get("Content-Length", "")
-    return length.isdecimal() and int(length) > MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES
+    return length.isdecimal() and int(length) > LARGEST_BODY_BYTES
 
 
 def _refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
