@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.core import signing
 from django.core.management.color import no_style
 from django.db import connection
 from django.utils import timezone
@@ -18,8 +17,7 @@ from tournaments.ladders.models import Ladder, Rating
 from tournaments.matches.models import Match, SeatLog
 from tournaments.pages import wheel
 from tournaments.players import mail, password_links
-from tournaments.players.class_views import PREVIEW_SALT
-from tournaments.players.importing.plan import make_plan
+from tournaments.players.importing.preview import Preview
 from tournaments.players.models import ClassList, Invitation, Player, Token
 from tournaments.tables.playing import open_table
 
@@ -63,7 +61,7 @@ def _accounts(world, owner, **_):
         "token": owner.tokens.get().pk,
         "link": pupil.password_link.code,
         "reset": mail._reset_path(pupil),
-        "preview": signing.dumps(["New", [], make_plan("New", []).fingerprint], salt=PREVIEW_SALT),
+        "preview": Preview.of_file("New", b"Name\nEmmy Noether").sealed,
     }
     for_staff = [*private.values(), invitation.code, pupil.password_link.code]
     world.secrets |= dict.fromkeys(for_staff, "staff")

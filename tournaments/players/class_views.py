@@ -1,8 +1,9 @@
 """Staff's pages for class lists."""
 
-from django import forms
+from dataclasses import replace
+
 from django.contrib import messages
-from django.core import signing
+from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,37 +15,11 @@ from tournaments.players import password_links
 from tournaments.players.authentication import staff_required
 from tournaments.players.importing.columns import words
 from tournaments.players.importing.enrolment import OutdatedPreview, enrol
-from tournaments.players.importing.plan import make_plan
-from tournaments.players.importing.roster import Person, Roster, read_roster
-from tournaments.players.importing.sheets import MOST_BYTES, MOST_PLAYERS
+from tournaments.players.importing.forms import ImportForm, LayoutForm
+from tournaments.players.importing.preview import Preview
 from tournaments.players.link_views import site_address
 from tournaments.players.models import ClassList, PasswordLink, Player
-from tournaments.players.names import LONGEST_CLASS_NAME
 from tournaments.spreadsheets import csv_response
-
-PREVIEW_SALT = "class list preview"
-
-
-class ImportForm(forms.Form):
-    name = forms.CharField(
-        label="Class name",
-        max_length=LONGEST_CLASS_NAME,
-        help_text="Use the name of an existing class to add to it.",
-        widget=forms.TextInput(attrs={"list": "class-names", "autocomplete": "off"}),
-    )
-    file = forms.FileField(
-        label="Class list",
-        help_text=f"xlsx or CSV. Up to {MOST_PLAYERS:,} players and {MOST_BYTES >> 20} MB.",
-        widget=forms.FileInput(attrs={"accept": ".xlsx,.csv,.tsv,.txt"}),
-    )
-
-    def clean_name(self) -> str:
-        name = " ".join(self.cleaned_data["name"].split())
-        existing = ClassList.objects.filter(name__iexact=name).first()
-        return existing.name if existing else name
-
-    def clean_file(self) -> Roster:
-        return read_roster(self.cleaned_data["file"].read(MOST_BYTES + 1))
 
 
 @never_cache
@@ -53,24 +28,20 @@ def class_lists(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         form = ImportForm(request.POST, request.FILES)
         if form.is_valid():
-            roster = form.cleaned_data["file"]
-            return _preview(request, form.cleaned_data["name"], roster.people, roster)
+            return _show(request, form.cleaned_data["file"])
     else:
         form = ImportForm(initial={"name": request.GET.get("name")})
     classes = ClassList.objects.annotate(size=Count("players")).order_by("name")
     return render(request, "players/class_lists.html", {"classes": classes, "form": form})
 
 
-def _preview(
-    request: HttpRequest, name: str, people: list[Person], roster: Roster | None = None
-) -> HttpResponse:
-    plan = make_plan(name, people)
-    form = ImportForm(initial={"name": name})
-    context: dict[str, object] = {"plan": plan, "roster": roster, "form": form}
-    if not plan.wrong:
-        # The page carries the rows, so that the arena keeps nothing of a list that is not imported.
-        agreed = [name, [person.identity for person in people], plan.fingerprint]
-        context["previewed"] = signing.dumps(agreed, salt=PREVIEW_SALT, compress=True)
+def _show(request: HttpRequest, preview: Preview, layout: LayoutForm | None = None) -> HttpResponse:
+    context = {
+        "preview": preview,
+        "previewed": preview.sealed,
+        "layout": layout or LayoutForm(preview),
+        "form": ImportForm(initial={"name": preview.class_name}),
+    }
     return render(request, "players/preview.html", context)
 
 
@@ -78,21 +49,31 @@ def _preview(
 @require_POST
 @staff_required
 def confirm_import(request: HttpRequest) -> HttpResponse:
+    """Import what was previewed. If the organiser chose otherwise, preview that instead."""
     try:
-        name, rows, previewed = signing.loads(request.POST.get("previewed", ""), salt=PREVIEW_SALT)
-    except signing.BadSignature:
-        messages.error(request, "That preview is damaged. Choose the file again.")
+        preview, fingerprint = Preview.unseal(request.POST.get("previewed", ""))
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect("class-lists")
-    people = [Person(*row) for row in rows]
+    if "header" in request.POST:
+        form = LayoutForm(preview, request.POST)
+        if not form.is_valid():
+            return _show(request, replace(preview, layout=form.with_ticked_rows()), form)
+        if (layout := form.layout()) != preview.layout:
+            if "update" not in request.POST:
+                messages.warning(request, "Check the preview with your changes, and then import.")
+            return _show(request, replace(preview, layout=layout))
+    if "update" in request.POST or not preview.roster.people:
+        return _show(request, preview)
     try:
-        class_list, plan = enrol(name, people, previewed)
+        class_list, plan = enrol(preview.class_name, preview.roster.people, fingerprint)
     except OutdatedPreview:
         messages.warning(
             request,
             "Since the preview, someone signed up or this list was imported, so nothing was "
             "changed. Check this new preview.",
         )
-        return _preview(request, name, people)
+        return _show(request, preview)
     messages.success(request, f"Imported: {len(plan.new):,} new, {len(plan.existing):,} existing.")
     return redirect(class_list)
 

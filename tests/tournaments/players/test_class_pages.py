@@ -34,14 +34,62 @@ def test_a_preview_saves_nothing_and_shows_names_as_text(teacher):
 
 
 def test_a_preview_with_an_error_cannot_be_confirmed(teacher):
-    page = preview(teacher, LIST + "Emmy,1815,\n").text
-    assert "Row 2 has the same student id" in page
-    assert "previewed" not in page
+    page = preview(teacher, LIST + "Emmy,1815,\n")
+    assert "Row 2 has the same student id" in page.text
+    assert ">Import<" not in page.text
+    confirm(teacher, page)
+    assert not ClassList.objects.exists()
     assert teacher.post("/classes/import/", {"previewed": "made up"}).url == "/classes/"
 
 
 def test_an_unreadable_file_is_explained_on_the_form(teacher):
-    assert "No row names the columns" in preview(teacher, "a,b").text
+    assert "nobody below the headings" in preview(teacher, "Name,ID").text
+
+
+def choose(teacher, previewed, **changes):
+    """Sends the preview's form as a browser would, with these changes."""
+    layout = previewed.context["preview"].layout
+    shown = {"header": layout.header, "left_out": list(layout.left_out), **layout.columns}
+    fields = {"previewed": previewed.context["previewed"], **shown, **changes}
+    return teacher.post("/classes/import/", fields)
+
+
+def members():
+    return sorted(ClassList.objects.get().players.values_list("real_name", "student_id"))
+
+
+@pytest.mark.parametrize(("headings", "header"), [("Nazwisko;Imię;Numer\n", 1), ("", 0)])
+def test_the_organiser_says_which_column_is_which(teacher, headings, header):
+    page = preview(teacher, f"{headings}Curie;Maria;1867\nBanach;Stefan;1892\n")
+    assert "Choose the columns" in page.text
+    assert "chosen twice" in choose(teacher, page, name=0, student_id=0).text
+    page = choose(teacher, page, header=header, last_name=0, update="yes")
+    assert "Only one part of each name" in page.text
+    page = choose(teacher, page, first_name=1, update="yes")
+    assert "No student id is read" in page.text
+    page = choose(teacher, page, student_id=2)
+    assert "Check the preview with your changes" in page.text
+    assert not ClassList.objects.exists()
+    choose(teacher, page)
+    assert members() == [("Maria Curie", "1867"), ("Stefan Banach", "1892")]
+
+
+def test_the_organiser_leaves_rows_out_and_takes_others_back_in(teacher):
+    page = preview(teacher, "Name,ID\nSum,1\nTest Student,#N/A\nAlan Turing,1912\n")
+    assert page.context["preview"].layout.left_out == {2}
+    assert "Nobody is left" in choose(teacher, choose(teacher, page, left_out=[2, 3, 4])).text
+    choose(teacher, choose(teacher, page, left_out=[3], update="yes"))
+    assert members() == [("Alan Turing", "1912"), ("Sum", "1")]
+
+
+def test_a_row_that_only_the_wrong_column_left_out_comes_back(teacher):
+    page = preview(teacher, "ID,Uczeń\n,Maria Curie\n1892,Stefan Banach\n")
+    choose(teacher, choose(teacher, page, name=1, update="yes"))
+    assert members() == [("Maria Curie", ""), ("Stefan Banach", "1892")]
+
+
+def test_of_two_columns_with_one_heading_neither_is_guessed(teacher):
+    assert preview(teacher, "Name,ID,ID\nA B,1,2").context["preview"].layout.columns == {"name": 0}
 
 
 def test_a_sign_up_after_the_preview_stops_the_import_and_shows_it_anew(teacher):

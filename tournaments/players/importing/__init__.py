@@ -1,1 +1,1 @@
-"""From a class list as a spreadsheet saved it, to players: sheets, roster, plan, enrolment."""
+"""From a class list as a spreadsheet saved it, to players: sheet, roster, plan, enrolment."""

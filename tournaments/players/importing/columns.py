@@ -3,10 +3,16 @@
 import re
 import unicodedata
 
-from django.core.exceptions import ValidationError
-
 from tournaments.players.importing.sheets import Row
 
+FIELDS = {
+    "name": "Whole name",
+    "first_name": "First name",
+    "last_name": "Last name",
+    "student_id": "Student id",
+    "username": "Username",
+}
+# Only a first guess, as the organiser chooses the columns in the preview.
 # Of several headings for one field, the earliest here wins: a bare "ID" is often a row number.
 HEADINGS = {
     "name": "full name, real name, student name, name, student, pupil, pupil name, learner, "
@@ -18,7 +24,7 @@ HEADINGS = {
     "familienname, nom, nom de famille, apellido, apellidos, achternaam",
     "student_id": "student id, student number, student no, student nr, student id number, "
     "sis user id, sis id, id number, id no, sid, org defined id, matriculation number, matric no, "
-    "matrikelnummer, pupil id, admission number, registration number, candidate number, "
+    "id nummer, matrikelnummer, pupil id, admission number, registration number, candidate number, "
     "roll number, roll no, id",
     "username": "username, user, login, login name, handle, benutzername",
 }
@@ -44,10 +50,16 @@ _MEANINGS = {
 }
 
 
+def _either_meaning(heading: str) -> tuple[str, int] | None:
+    """The one field that a heading such as "Preferred/First Name" can mean."""
+    meanings = {_MEANINGS.get(_key(part)) for part in heading[:100].split("/")} - {None}
+    return meanings.pop() if len(meanings) == 1 else None
+
+
 def _candidates(row: Row) -> dict[str, list[tuple[int, int]]]:
     found: dict[str, list[tuple[int, int]]] = {}
     for index, cell in enumerate(row.cells):
-        if cell and (meaning := _MEANINGS.get(_key(cell))):
+        if cell and (meaning := _MEANINGS.get(_key(cell)) or _either_meaning(str(cell))):
             field, rank = meaning
             found.setdefault(field, []).append((rank, index))
     return found
@@ -58,13 +70,10 @@ def count_headings(row: Row) -> int:
 
 
 def find_columns(header: Row) -> dict[str, int]:
-    """Each field that the header has, and the index of its column."""
+    """Each field that the header names, and its column's index. A tie is left to the organiser."""
     columns = {}
     for field, candidates in _candidates(header).items():
         (rank, index), *others = sorted(candidates)
-        if others and others[0][0] == rank:
-            raise ValidationError(
-                f"Two columns are headed “{header.cells[index]}”. Rename or delete one."
-            )
-        columns[field] = index
+        if not others or others[0][0] != rank:
+            columns[field] = index
     return columns

@@ -10,6 +10,7 @@ from tournaments.players.importing.plan import Plan, make_plan
 from tournaments.players.importing.roster import Person
 from tournaments.players.models import ClassList, Player
 from tournaments.players.password_links import issue_links
+from tournaments.players.staff import lock_staff
 
 ADJECTIVES = (  # noqa: SIM905
     "agile alpine arctic bold brave breezy bright calm clever cosmic daring eager fancy gentle "
@@ -31,8 +32,7 @@ def enrol(class_name: str, people: list[Person], previewed: str) -> tuple[ClassL
     """`previewed` is the fingerprint of the plan that staff saw."""
     try:
         with transaction.atomic():
-            # Imports take turns, or two at once would each make the same students.
-            list(Player.objects.filter(is_staff=True).order_by("pk").select_for_update(no_key=True))
+            lock_staff()  # or two imports at once would each make the same students
             plan = make_plan(class_name, people)
             if plan.wrong or plan.fingerprint != previewed:
                 raise OutdatedPreview

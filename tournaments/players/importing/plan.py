@@ -21,6 +21,11 @@ class Step:
     account: Player | None = None
     in_class: bool = False
     doubt: str = ""  # why the teacher should look twice
+    left_out: bool = False
+
+    @property
+    def row(self) -> int:
+        return self.person.row
 
     @property
     def gains(self) -> dict[str, str]:
@@ -67,8 +72,9 @@ def _name_key(someone: Person | Player) -> str:
 
 def _id_key(someone: Person | Player) -> str:
     """The same whether or not a spreadsheet dropped its zeros or grouped its digits."""
-    digits = re.sub(r"[,.'’ ](?=\d{3})", "", someone.student_id)
-    return str(int(digits[:100])) if digits.isdecimal() else someone.student_id.casefold()
+    student_id = someone.student_id.removeprefix("#")  # stored ids may have one
+    digits = re.sub(r"[,.'’ ](?=\d{3})", "", student_id)
+    return str(int(digits[:100])) if digits.isdecimal() else student_id.casefold()
 
 
 def _username_key(someone: Person | Player) -> str:
@@ -100,8 +106,8 @@ def make_plan(class_name: str, people: list[Person]) -> Plan:
     for step in steps:
         if step.account:
             step.in_class = step.account.pk in members
-            first = first_rows.setdefault(step.account, step.person.row)
-            if first != step.person.row:
+            first = first_rows.setdefault(step.account, step.row)
+            if first != step.row:
                 step.errors.append(f"Row {first} is the same player, {step.account}.")
     return Plan(class_name, steps)
 
@@ -119,8 +125,8 @@ def _refuse_repeats(steps: list[Step]) -> None:
         first_rows: dict[str, int] = {}
         for step in steps:
             if value := key(step.person):
-                first = first_rows.setdefault(value, step.person.row)
-                if first != step.person.row:
+                first = first_rows.setdefault(value, step.row)
+                if first != step.row:
                     step.errors.append(f"Row {first} has {problem}")
 
 
@@ -167,6 +173,11 @@ def _match_by_name(steps: list[Step], unclaimed: list[Player], members: set[int]
         namesake = namesakes[0]
         if person.username:
             step.doubt = f"{namesake} has the same name. Use that username if it is one person."
+        elif person.has_half_name:
+            step.doubt = (
+                f"{namesake} has this name too, but a part of a name does not tell who is meant. "
+                "If it is one person, leave this row out, or give it that username."
+            )
         elif len(namesakes) > 1 or rows_with_name[name] > 1:
             step.errors.append(
                 f"Several people have this name, such as {namesake}. Give this row a username: "

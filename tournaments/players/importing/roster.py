@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import ValidationError
 
@@ -12,8 +12,10 @@ from tournaments.players.importing.sheets import (
     MOST_PLAYERS,
     ROWS_TO_HEADER,
     TOO_MANY,
+    Cell,
+    NotText,
     Row,
-    read_sheet,
+    Sheet,
 )
 from tournaments.players.names import (
     LONGEST_NAME,
@@ -24,7 +26,11 @@ from tournaments.players.names import (
 )
 
 AS_TEXT = "Format the column as text, and type or paste it again."
-_SUMMARY = re.compile(r"(?:(?:grand )?totals?|count|sum|points possible)[\s:\d]*", re.IGNORECASE)
+NAME_FIELDS = {"name", "first_name", "last_name"}
+_SUMMARY = re.compile(
+    r"(?:(?:grand )?totals?|count|sum|(?:class )?average|date|points(?: possible)?)[\s:\d]*",
+    re.IGNORECASE,
+)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#+)")
 _NO_VALUE = re.compile(r"[-–—]+|n/a", re.IGNORECASE)
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -37,46 +43,72 @@ class Person:
     student_id: str
     username: str
     errors: list[str] = field(default_factory=list)
+    has_half_name: bool = False  # such as a surname, which does not tell who is meant
 
-    @property
-    def identity(self) -> tuple[int, str, str, str]:
-        return self.row, self.real_name, self.student_id, self.username
+
+@dataclass(frozen=True)
+class Layout:
+    """How a sheet is read."""
+
+    header: int  # the number of the row with the headings, or 0
+    columns: dict[str, int]  # for each of FIELDS that the sheet has, its column's index
+    left_out: frozenset[int] = frozenset()  # numbers of rows
 
 
 @dataclass(frozen=True)
 class Roster:
     people: list[Person]
-    sheet: str
-    used_columns: list[str]
+    left_out: list[Person]
     ignored_columns: list[str]
-    skipped_rows: list[int]  # totals and repeated headers
+    has_half_names: bool
 
 
-def read_roster(content: bytes) -> Roster:
-    sheet = read_sheet(content, count_headings)
-    header = max(sheet.rows[:ROWS_TO_HEADER], key=count_headings, default=None)
-    if header is None or not count_headings(header):
-        raise ValidationError(
-            "No row names the columns. Put a row above the list with headings such as "
-            "“Name”, “Student ID” or “Username”."
-        )
-    columns = find_columns(header)
-    people, skipped = [], []
-    for row in sheet.rows[sheet.rows.index(header) + 1 :]:
-        if _is_furniture(row, header, columns):
-            skipped.append(row.number)
-        else:
-            people.append(_read_person(row, header, columns))
-    if not people:
-        raise ValidationError(f"There is nobody below the headings in row {header.number}.")
-    if len(people) > MOST_PLAYERS:
+def guess_layout(sheet: Sheet) -> Layout:
+    best = max(sheet.rows[:ROWS_TO_HEADER], key=count_headings)
+    layout = Layout(best.number if count_headings(best) else 0, find_columns(best))
+    if best is sheet.rows[-1] and layout.header:
+        raise ValidationError(f"There is nobody below the headings in row {best.number}.")
+    layout = replace(layout, left_out=_rows_of_nobody(sheet, layout))
+    if sum(row.number > layout.header for row in sheet.rows) - len(layout.left_out) > MOST_PLAYERS:
         raise ValidationError(TOO_MANY)
-    headings = {index: text for index, cell in enumerate(header.cells) if (text := _tidy(cell))}
-    used = [headings.pop(index) for index in sorted(columns.values())]
-    return Roster(people, sheet.title, used, list(headings.values()), skipped)
+    return layout
 
 
-def _tidy(cell: object) -> str:
+def changed_layout(sheet: Sheet, before: Layout, chosen: Layout) -> Layout:
+    """The organiser's choice, with the rows that were left out by a guess judged anew."""
+    old, new = _rows_of_nobody(sheet, before), _rows_of_nobody(sheet, chosen)
+    return replace(chosen, left_out=(chosen.left_out - (old - new)) | (new - old))
+
+
+def read_roster(sheet: Sheet, layout: Layout) -> Roster:
+    names = column_names(sheet, layout.header)
+    width = len(_header(sheet, layout.header).cells) or len(names)
+    rows = [row for row in sheet.rows if row.number > layout.header and layout.columns]
+    everyone = [_read_person(row, layout.columns, names, width) for row in rows]
+    ignored = [
+        name
+        for index, name in enumerate(names)
+        if index not in layout.columns.values() and any(row.cell(index) for row in rows)
+    ]
+    return Roster(
+        [person for person in everyone if person.row not in layout.left_out],
+        [person for person in everyone if person.row in layout.left_out],
+        ignored,
+        has_half_names=NAME_FIELDS & layout.columns.keys() in ({"first_name"}, {"last_name"}),
+    )
+
+
+def column_names(sheet: Sheet, header: int) -> list[str]:
+    """Each column's heading, or else its number."""
+    headings, width = _header(sheet, header), max(len(row.cells) for row in sheet.rows)
+    return [tidy(headings.cell(index)) or f"Column {index + 1}" for index in range(width)]
+
+
+def _header(sheet: Sheet, number: int) -> Row:
+    return next((row for row in sheet.rows if row.number == number), Row(0, []))
+
+
+def tidy(cell: Cell) -> str:
     text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", str(cell))).split())
     # The two ways in which exports, ours among them, tell Excel that 007 is text.
     if kept_as_text := re.fullmatch(r"""="([^"]*)"|'([\d=+@-].*)""", text):
@@ -84,32 +116,46 @@ def _tidy(cell: object) -> str:
     return "" if _NO_VALUE.fullmatch(text) else text
 
 
-def _cell(row: Row, index: int) -> object:
-    return row.cells[index] if index < len(row.cells) else ""
+def _rows_of_nobody(sheet: Sheet, layout: Layout) -> frozenset[int]:
+    """Totals, repeated headings, and the notes on each task that a gradebook has above its list."""
+    header, indexes = _header(sheet, layout.header), sorted(layout.columns.values())
+    headings = [tidy(header.cell(index)) for index in indexes]
+    found, list_has_begun = set(), False
+    for row in sheet.rows:
+        if row.number > layout.header and indexes:
+            read = [tidy(row.cell(index)) for index in indexes]
+            is_note = not any(read) and not list_has_begun
+            if is_note or (any(read) and read == headings) or _is_summary(row, read):
+                found.add(row.number)
+            else:
+                list_has_begun = True
+    return frozenset(found)
 
 
-def _is_furniture(row: Row, header: Row, columns: dict[str, int]) -> bool:
-    if all(_tidy(_cell(row, index)) == _tidy(header.cells[index]) for index in columns.values()):
-        return True
-    label, *figures = [text for cell in row.cells if cell and (text := _tidy(cell))] or [""]
-    return bool(_SUMMARY.fullmatch(label)) and not any(text[0].isalpha() for text in figures)
+def _is_summary(row: Row, read: list[str]) -> bool:
+    """A label such as "Total", with no name or mail address beside it."""
+    label, *others = [text for cell in row.cells if cell and (text := tidy(cell))] or [""]
+    names = [text for text in others if "@" in text or (text in read and text[0].isalpha())]
+    return bool(_SUMMARY.fullmatch(label)) and not names
 
 
-def _read_person(row: Row, header: Row, columns: dict[str, int]) -> Person:
+def _read_person(row: Row, columns: dict[str, int], names: list[str], width: int) -> Person:
     errors = []
 
     def text(name: str) -> str:
-        cell = _cell(row, columns[name]) if name in columns else ""
+        cell = row.cell(columns[name]) if name in columns else ""
         if error := _damage(cell):
-            errors.append(f"{_tidy(header.cells[columns[name]])}: {error}")
-        return _tidy(cell)
+            errors.append(f"{names[columns[name]]}: {error}")
+        return tidy(cell)
 
-    real_name = _whole_name(text("name"), text("first_name"), text("last_name"))
+    name, first, last = text("name"), text("first_name"), text("last_name")
+    real_name = _whole_name(name, first, last)
+    # Brightspace puts # before both, to keep them text in a spreadsheet.
     student_id, username = (
-        re.sub(r"\A(\d+)[.,]00?\Z", r"\1", text(name).removeprefix("'"))
-        for name in ("student_id", "username")
+        re.sub(r"\A(\d+)[.,]00?\Z", r"\1", text(key).removeprefix("'").removeprefix("#"))
+        for key in ("student_id", "username")
     )
-    if any(map(_tidy, row.cells[len(header.cells) :])):
+    if any(map(tidy, row.cells[width:])):
         errors.append("It has more cells than headings. Put a name with a comma in quotes.")
     if not words(f"{real_name} {student_id} {username}"):
         errors.append("It has no name, student id or username.")
@@ -126,13 +172,19 @@ def _read_person(row: Row, header: Row, columns: dict[str, int]) -> Person:
             validate_not_reserved(username)
         except ValidationError as error:
             errors.append(f"Username: {error.messages[0]} Leave it empty to have one made.")
-    return Person(row.number, real_name, student_id, username, errors)
+    has_half_name = _is_one_word(real_name) or (not name and bool(first) != bool(last))
+    return Person(row.number, real_name, student_id, username, errors, has_half_name)
 
 
-def _damage(cell: object) -> str:
+def _is_one_word(name: str) -> bool:
+    """Not in a script without capitals, such as Chinese, where a whole name has no space."""
+    return len(name.replace(",", " ").split()) == 1 and name.lower() != name.upper()
+
+
+def _damage(cell: Cell) -> str:
     """What a spreadsheet did to this cell that cannot be undone."""
-    text = _tidy(cell)
-    if not isinstance(cell, str) or re.fullmatch(r"\d(?:[.,]\d+E\+?|E\+)\d+", text, re.IGNORECASE):
+    text = tidy(cell)
+    if isinstance(cell, NotText) or re.fullmatch(r"\d(?:[.,]\d+E\+?|E\+)\d+", text, re.IGNORECASE):
         return f"the spreadsheet made a date or a rounded number of it ({text}). {AS_TEXT}"
     if _SPREADSHEET_ERROR.fullmatch(text):
         return f"the cell holds the error {text}."

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from statistics import median_high
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -24,9 +25,25 @@ ZIP_MAGIC, OLD_OFFICE_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
+class NotText:
+    """A workbook's date, fraction or rounded number, which no longer shows what was typed."""
+
+    shown: str
+
+    def __str__(self) -> str:
+        return self.shown
+
+
+Cell = str | NotText
+
+
+@dataclass(frozen=True)
 class Row:
     number: int  # as the spreadsheet shows it
-    cells: list[object]
+    cells: list[Cell]
+
+    def cell(self, index: int) -> Cell:
+        return self.cells[index] if index < len(self.cells) else ""
 
 
 @dataclass(frozen=True)
@@ -46,7 +63,10 @@ def read_sheet(content: bytes, count_headings: Callable[[Row], int]) -> Sheet:
         return max(map(count_headings, islice(rows, ROWS_TO_HEADER)), default=0)
 
     read = _read_workbook if content.startswith(ZIP_MAGIC) else _read_csv
-    return read(content, headings)
+    sheet = read(content, headings)
+    if not sheet.rows:
+        raise ValidationError("This file is empty.")
+    return sheet
 
 
 def _within_limit(rows: Iterable[Row]) -> list[Row]:
@@ -69,8 +89,10 @@ def _read_csv(content: bytes, headings: Callable[[Iterable[Row]], int]) -> Sheet
         separator, text = declared[1], text[declared.end() :]
     else:
 
-        def fit(separator: str) -> int:
-            return headings(_csv_rows(text[: 1 << 16], separator, strict=False))
+        def fit(separator: str) -> tuple[int, int]:
+            rows = list(islice(_csv_rows(text[: 1 << 16], separator, strict=False), ROWS_TO_HEADER))
+            known = headings(rows)
+            return known, 0 if known else median_high([len(row.cells) for row in rows] or [0])
 
         # Tab wins a tie, which leaves "Last, First" whole in a list of one column.
         separator = max("\t;,|", key=fit)
@@ -135,11 +157,13 @@ def _filled(cell: Any) -> bool:
     return cell.value is not None
 
 
-def _shown(cell: Any) -> object:
+def _shown(cell: Any) -> Cell:
     """A whole number as its format pads it: 123 under `00000` or `"S"000-00` is an id."""
     value = cell.value
-    if type(value) not in (int, float) or not 0 <= value < 10**15 or value != int(value):
+    if isinstance(value, str):
         return value
+    if type(value) not in (int, float) or not 0 <= value < 10**15 or value != int(value):
+        return NotText(str(value))
     digits = list(str(int(value)))
     if not re.fullmatch(r'(?:[0 -]|"[^"]*"|\\.)+', cell.number_format):
         return "".join(digits)

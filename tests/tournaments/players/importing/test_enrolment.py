@@ -5,16 +5,16 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
+from tests.tournaments.players.importing.reading import roster_of
 from tournaments.players.importing.enrolment import OutdatedPreview, enrol
 from tournaments.players.importing.plan import make_plan
-from tournaments.players.importing.roster import read_roster
 from tournaments.players.models import ClassList, PasswordLink, Player
 
 pytestmark = pytest.mark.django_db
 
 
 def people(*rows):
-    return read_roster("\n".join(["Name;ID;Username", *rows]).encode()).people
+    return roster_of("\n".join(["Name;ID;Username", *rows]).encode()).people
 
 
 def plan(*rows, name="7B"):
@@ -42,6 +42,8 @@ def test_a_username_comes_from_the_file_or_tells_nothing():
         ("Paul Erdős", "Paul Erdős"),
         ("Paul Erdős", "Paul Erdős;42"),
         ("Paul Erdős;42", "Paul Erdős"),
+        ("张伟", "张伟"),
+        (";#42;#paul", ";42;paul"),
         (";;paul", ";;PAUL"),
         (";1234", ";1,234"),
         ("Paul Erdős;42;paul", "Pál Erdős;42;paul"),
@@ -72,6 +74,16 @@ def test_namesakes_are_told_apart_by_id_username_or_class():
     assert Player.objects.count() == 3
     assert plan("Wei Zhang").steps[0].account == first
     assert "Several people" in plan("Wei Zhang", name="8A").steps[0].errors[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["Surname\nCurie", "Surname\nde la Cruz", "Name\nCurie", "Surname;First\nde la Cruz;"]
+)
+def test_a_surname_alone_never_makes_two_people_one(text):
+    listed = roster_of(text.encode()).people
+    enrol("7B", listed, make_plan("7B", listed).fingerprint)
+    (step,) = make_plan("7B", listed).new
+    assert "leave this row out" in step.doubt
 
 
 def test_a_match_by_name_alone_outside_the_class_is_flagged():

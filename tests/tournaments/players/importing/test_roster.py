@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from django.core.exceptions import ValidationError
 
-from tournaments.players.importing.roster import read_roster
+from tests.tournaments.players.importing.reading import roster_of
 from tournaments.players.importing.sheets import MOST_BYTES, MOST_PLAYERS, MOST_UNPACKED_BYTES
 from tournaments.spreadsheets import csv_response
 
@@ -15,9 +15,9 @@ LISTED = [("Paul Erdős", "0042", ""), ("Alan Turing", "1912", "")]
 
 
 def listed(content):
-    people = read_roster(content.encode() if isinstance(content, str) else content).people
+    people = roster_of(content.encode() if isinstance(content, str) else content).people
     assert [person.errors for person in people if person.errors] == []
-    return [person.identity[1:] for person in people]
+    return [(person.real_name, person.student_id, person.username) for person in people]
 
 
 def workbook(*rows):
@@ -59,6 +59,13 @@ def zipped(files):
         "ID,Surname,First name,E-mail,ID number\n1,Erdős,Paul,p@e.org,0042\n2,Turing,Alan,,1912",
         "Name;Vorname;Matrikelnummer\nErdős;Paul;0042\nTuring;Alan;1912,0",
         "Name,First name,ID\nPaul Erdős,Paul,0042\nAlan Turing,Alan,1912",
+        "Student,ID,SIS User ID,Task\n,,,Manual Posting\n  Points Possible,,,(read only)\n"
+        "Paul Erdős,1,0042,8\nAlan Turing,2,1912,9",
+        "Last Name,First Name,ID,Task\nDate,,,Sep 1\nPoints,,,100\n"
+        "Erdős,Paul,0042,8\nTuring,Alan,1912,9",
+        "OrgDefinedId,Last Name,First Name,End\n#0042,Erdős,Paul,#\n#1912,Turing,Alan,#",
+        "Vorname,Nachname,ID-Nummer\nPaul,Erdős,0042\nAlan,Turing,1912",
+        "Last Name,Preferred/First Name,ID\nErdős,Paul,0042\nTuring,Alan,1912",
     ],
 )
 def test_a_csv_as_people_save_it_lists_the_same_people(text):
@@ -68,6 +75,16 @@ def test_a_csv_as_people_save_it_lists_the_same_people(text):
 @pytest.mark.parametrize("text", ['Name\n"Turing, Alan"', "Name\nTuring, Alan"])
 def test_a_comma_in_a_name_stays_there(text):
     assert listed(text) == [("Turing, Alan", "", "")]
+
+
+def test_a_pupil_whose_surname_is_a_label_stays_in():
+    text = "Surname,First name,Mail\nDate,Mira,\nSum,,sum@a.test"
+    assert listed(text) == [("Mira Date", "", ""), ("Sum", "", "")]
+
+
+def test_a_row_with_no_name_inside_the_list_is_an_error_and_is_not_dropped():
+    _, nameless = roster_of(b"Name,Mail\nAlan Turing,\n,paul@a.test").people
+    assert "no name" in nameless.errors[0]
 
 
 def test_our_own_download_reads_back_the_same():
@@ -89,8 +106,7 @@ def test_the_list_is_found_behind_a_cover_sheet_and_read_to_its_last_row():
     book = workbook(["Read me"])
     sheet = book.create_sheet("7B")
     sheet["A1"], sheet["A2"], sheet["A50000"] = "Name", "Paul Erdős", "Alan Turing"
-    roster = read_roster(saved(book))
-    assert (roster.sheet, [person.row for person in roster.people]) == ("7B", [2, 50000])
+    assert [person.row for person in roster_of(saved(book)).people] == [2, 50000]
 
 
 @pytest.mark.parametrize(
@@ -109,14 +125,14 @@ def test_the_list_is_found_behind_a_cover_sheet_and_read_to_its_last_row():
     ],
 )
 def test_a_bad_row_is_named_by_its_number_with_the_cause(row, cause):
-    (person,) = read_roster(f"Name,ID,Username\n\n{row}".encode()).people
+    (person,) = roster_of(f"Name,ID,Username\n\n{row}".encode()).people
     assert person.row == 3
     assert cause in " ".join(person.errors)
 
 
 @pytest.mark.parametrize("value", [date(2030, 3, 4), 1.2345678901234567e17])
 def test_an_id_that_a_workbook_spoiled_is_not_guessed(value):
-    (person,) = read_roster(saved(workbook(["ID"], [value]))).people
+    (person,) = roster_of(saved(workbook(["ID"], [value]))).people
     assert "Format the column as text" in person.errors[0]
 
 
@@ -127,9 +143,8 @@ REFUSALS = {
     "xls": (b"\xd0\xcf\x11\xe0", "old .xls"),
     "ods": (zipped({"content.xml": ""}), "not an xlsx"),
     "cut short": (saved(workbook(["Name"]))[:900], "damaged"),
-    "no header": (b"Alan Turing,1912", "No row names the columns"),
+    "empty": (b"\n", "is empty"),
     "only a header": (b"Name\n", "nobody below"),
-    "a heading twice": (b"Name,name\na,b", "Two columns"),
     "an open quote": (b'Name,Note\nAlan,"late\nPaul,\n', "Row 2 has a quotation mark"),
     "large": (b"x" * (MOST_BYTES + 1), "2 MB at most"),
     "large unpacked": (zipped({"a": bytes(MOST_UNPACKED_BYTES + 1)}), "unpack to 10 MB"),
@@ -142,4 +157,4 @@ REFUSALS = {
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(case):
     content, cause = REFUSALS[case]
     with pytest.raises(ValidationError, match=cause):
-        read_roster(content)
+        roster_of(content)
