@@ -1,19 +1,44 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
+from django.contrib.admin.widgets import FilteredSelectMultiple
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
 from tournaments.players.models import ClassList, Player, Token
+from tournaments.players.staff import LAST_OF_STAFF, is_last_of_staff, require_other_staff
 
 admin.site.unregister(Group)
 
 
+class PlayerForm(UserChangeForm):  # type: ignore[type-arg]
+    def clean(self) -> dict[str, Any] | None:
+        """The admin validates and saves in one transaction, so the check holds until the save."""
+        if not (self.cleaned_data.get("is_staff") and self.cleaned_data.get("is_active")):
+            require_other_staff(self.instance)
+        return super().clean()
+
+
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def clean_usable_password(self) -> str:
+        usable: str = self.cleaned_data["usable_password"]
+        if usable == "false" and is_last_of_staff(self.user):
+            raise ValidationError(LAST_OF_STAFF)
+        return usable
+
+
 @admin.register(Player)
 class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
+    form = PlayerForm
+    change_password_form = PasswordForm
+    ordering = ["real_name", "username"]
     list_display = ["username", "real_name", "student_id", "is_staff", "is_active", "date_joined"]
     list_filter = ["is_staff", "is_active", "class_lists"]
     search_fields = ["username", "real_name", "student_id"]
@@ -35,15 +60,40 @@ class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
         return super().get_queryset(request) & Player.objects.people()
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Others' accounts only, so that some staff always remain."""
-        return bool(obj != request.user) and super().has_delete_permission(request, obj)
+        """Only the page that `deletion` links to takes all the steps of deleting an account."""
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        if not change:
+            obj.save()
+            return
+        if obj.is_active:
+            obj.restored_at = None  # staff have decided
+        obj.save(update_fields=[*form.changed_data, "restored_at"])
+
+
+class MembersField(forms.ModelMultipleChoiceField[Player]):
+    def label_from_instance(self, obj: Player) -> str:
+        return " ".join(filter(None, [obj.name_for_staff, obj.student_id]))
+
+
+class ClassListForm(forms.ModelForm[ClassList]):
+    players = MembersField(
+        Player.objects.people().order_by(Lower("real_name"), Lower("username")),
+        required=False,
+        widget=FilteredSelectMultiple("players", is_stacked=False),
+    )
+
+    class Meta:
+        model = ClassList
+        fields = ["name", "players"]
 
 
 @admin.register(ClassList)
 class ClassListAdmin(admin.ModelAdmin[ClassList]):
     """Renames a class, or changes who is in it. Deleting one leaves its players."""
 
-    autocomplete_fields = ["players"]
+    form = ClassListForm
     search_fields = ["name"]
 
 

@@ -1,7 +1,35 @@
+from urllib.parse import urlencode
+
 from django.conf import settings
 from django.http import HttpRequest
+
+from tournaments.players import first_admin
+from tournaments.players.models import Player
+
+WAYS_IN = ("/accounts/", "/join/")
 
 
 def account_options(request: HttpRequest) -> dict[str, object]:
     """What any page needs in order to offer only the ways in that work."""
-    return {"signup": settings.SIGNUP, "sends_mail": settings.SENDS_MAIL}
+
+    def must_choose_password() -> bool:
+        visitor = getattr(request, "user", None)
+        return isinstance(visitor, Player) and first_admin.must_choose_password(visitor)
+
+    return {
+        "signup": settings.SIGNUP,
+        "sends_mail": settings.SENDS_MAIL,
+        "way_back": _way_back(request),
+        "must_choose_password": must_choose_password,
+        "any_restored": Player.objects.restored().exists,
+    }
+
+
+def _way_back(request: HttpRequest) -> str:
+    """The query by which a link to sign in or up leads back. allauth checks that it is safe."""
+    page = ""
+    if request.path.startswith(WAYS_IN):
+        page = request.GET.get("next", "")
+    elif request.method == "GET" and request.resolver_match and request.path != "/":
+        page = request.get_full_path()
+    return f"?{urlencode({'next': page}, safe='/')}" if page else ""

@@ -42,6 +42,13 @@ class NewPasswordForm(Reworded, SetPasswordForm):  # type: ignore[type-arg]
         """A weak password is told of beside the rules, not under its repetition."""
         super().validate_password_for_user(user, "new_password1")
 
+    def save(self, commit: bool = True) -> Player:
+        """Save the password alone, so that no other change to the account is undone."""
+        player: Player = super().save(commit=False)
+        if commit:
+            player.save(update_fields=["password"])
+        return player
+
 
 class ConfirmedForm(forms.Form):
     """For what someone who finds a browser signed in must not be able to do."""
@@ -57,5 +64,7 @@ class ConfirmedForm(forms.Form):
         self._player = player
 
     def clean_password(self) -> None:
+        if not self._player.has_usable_password():
+            raise forms.ValidationError("Your account has no password yet. Choose one first.")
         if not self._player.check_password(self.cleaned_data["password"]):
             raise forms.ValidationError("That is not your password.")

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from tournaments.confirming import ask_first
 from tournaments.players import password_links
 from tournaments.players.authentication import staff_required
 from tournaments.players.forms import NewPasswordForm
@@ -48,12 +49,23 @@ def _dead_link(request: HttpRequest) -> HttpResponse:
 @staff_required
 def password_link(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player.objects.people(), pk=player_id)
+    link = password_links.working_link(player)
     if request.method == "POST":
+        if link and (
+            page := ask_first(
+                request,
+                question=f"Make a new link for {player.name_for_staff}?",
+                consequence="Their present link stops working, even on a printed slip.",
+                button="Make a new link",
+                back=request.path,
+            )
+        ):
+            return page
         password_links.issue_links([player])
         return redirect("password-link", player.pk)
     context = {
         "player": player,
-        "link": password_links.working_link(player),
+        "link": link,
         "site": site_address(request),
         "days": password_links.LIFETIME.days,
     }

@@ -1,5 +1,6 @@
 import hashlib
 import secrets
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
@@ -31,6 +32,13 @@ class PlayerManager(UserManager["Player"]):
         """Not the house, nor the rows that keep deleted accounts' results."""
         return self.exclude(username=HOUSE).exclude(username__startswith=DELETED)
 
+    def staff(self) -> models.QuerySet["Player"]:
+        return self.filter(is_staff=True, is_active=True)
+
+    def restored(self) -> models.QuerySet["Player"]:
+        """Those that a restore brought back, on which staff have yet to decide."""
+        return self.exclude(restored_at=None)
+
     def lock_account(self, player_id: int) -> "Player":
         """Lock a player's row until the transaction ends. Refuses an account that is deleted.
 
@@ -41,6 +49,12 @@ class PlayerManager(UserManager["Player"]):
         if player.is_deleted:
             raise PermissionDenied("This account has been deleted.")
         return player
+
+    def note_access_change(self, players: Sequence["Player"]) -> None:
+        """Record the time, by which a restore tells whether a backup's credentials are older."""
+        self.filter(pk__in=[player.pk for player in players]).update(
+            access_changed_at=timezone.now()
+        )
 
 
 class Player(AbstractUser):
@@ -61,6 +75,16 @@ class Player(AbstractUser):
         editable=False,
         help_text="While a deleted account is cleared away: older matches still have its name.",
     )
+    access_changed_at = models.DateTimeField(
+        null=True,
+        editable=False,
+        help_text="The last change to its password, mail address, rights, tokens or link.",
+    )
+    restored_at = models.DateTimeField(
+        null=True,
+        editable=False,
+        help_text="When a restore brought it back. It is locked until staff decide.",
+    )
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -76,9 +100,16 @@ class Player(AbstractUser):
         # Django keeps a new password here until it is saved, but not one that it only rehashed.
         is_new_password = self.pk and self._password is not None
         with transaction.atomic():
+            stored = None if self._state.adding else Player.objects.lock_account(self.pk)
             super().save(**options)
             if is_new_password:
                 self.tokens.all().delete()
+            if stored and (is_new_password or self._changes_access(stored)):
+                Player.objects.note_access_change([self])
+
+    def _changes_access(self, stored: "Player") -> bool:
+        names = ("email", "is_staff", "is_active")
+        return any(getattr(self, name) != getattr(stored, name) for name in names)
 
     def set_unusable_password(self) -> None:
         """Staff who take a password away mean to shut someone out, so it counts as a new one."""
@@ -141,6 +172,7 @@ class TokenManager(models.Manager["Token"]):
             raise PermissionDenied("The password has just changed. Sign in again.")
         secret = f"arena_{secrets.token_urlsafe(32)}"
         self.create(player=player, label=label, digest=digest_of(secret))
+        Player.objects.note_access_change([player])
         return secret
 
     def holder(self, secret: str) -> Player | None:
@@ -214,6 +246,7 @@ class Invitation(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(10_000)],
     )
     used = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     expires_at = models.DateTimeField()
 
     objects = InvitationQuerySet.as_manager()

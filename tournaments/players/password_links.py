@@ -14,6 +14,7 @@ LIFETIME = timedelta(days=30)
 @transaction.atomic
 def issue_links(players: Sequence[Player]) -> None:
     """Their earlier links stop working. Their passwords work until the links are used."""
+    Player.objects.note_access_change(players)
     links = [
         PasswordLink(player=player, expires_at=timezone.now() + LIFETIME) for player in players
     ]
@@ -48,7 +49,13 @@ def use_link(link: PasswordLink, password: str) -> bool:
     link.player.set_password(password)  # slow, so outside the transaction
     link.player.email = ""  # it may be a thief's, who could then reset the password by mail
     with transaction.atomic():
-        deleted, _ = PasswordLink.objects.filter(digest=link.digest).delete()
-        if deleted:
+        Player.objects.lock_account(link.player_id)  # before the link, as a deletion does
+        if ended := end(link):
             link.player.save(update_fields=["password", "email"])
+    return ended
+
+
+def end(link: PasswordLink) -> bool:
+    """Make the link stop working. False if another request did so first."""
+    deleted, _ = PasswordLink.objects.filter(digest=link.digest).delete()
     return bool(deleted)

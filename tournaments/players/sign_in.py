@@ -13,7 +13,12 @@ from allauth.core import ratelimit
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare, get_random_string, salted_hmac
+
+from tournaments.players import first_admin
+from tournaments.players.authentication import signed_in_player
+from tournaments.players.models import Player
 
 View = Callable[..., HttpResponseBase]
 
@@ -28,6 +33,21 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         "username_password_mismatch": "The username or the password is wrong.",
         "enter_current_password": "That is not your password.",
     }
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        # The code of a password link is too long to guess, so it needs no limit.
+        admin = first_admin.use_one_time_password(credentials["username"], credentials["password"])
+        return admin or super().authenticate(request, **credentials)
+
+    def get_login_redirect_url(self, request: HttpRequest) -> Any:
+        if first_admin.must_choose_password(signed_in_player(request)):
+            return reverse("account_change_password")
+        return super().get_login_redirect_url(request)
+
+    def set_password(self, user: Player, password: str) -> None:
+        """Save the password alone, or it would bring back rights that were taken away meanwhile."""
+        user.set_password(password)
+        user.save(update_fields=["password"])
 
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
         """A refused try counts as no failure, or one address could use up a name's allowance."""

@@ -8,19 +8,22 @@ from allauth.account import views as allauth_views
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.db import IntegrityError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from tournaments.confirming import ask_first
 from tournaments.players.authentication import staff_required
 from tournaments.players.forms import RULES, Reworded
 from tournaments.players.link_views import site_address
 from tournaments.players.mail import address_field
-from tournaments.players.models import Invitation, InvitationQuerySet, Player
+from tournaments.players.models import NAME_TAKEN, Invitation, InvitationQuerySet, Player
 
 
 class SignUpForm(Reworded, allauth_forms.SignupForm):  # type: ignore[misc]
@@ -40,16 +43,23 @@ class SignUp(allauth_views.SignupView):  # type: ignore[misc]
     form_class = SignUpForm
 
     def is_open(self) -> bool:
-        return not self._needs_invitation() or self._invitation().exists()
+        return not self._needs_invitation() or self._invitation().working().exists()
 
     def closed(self) -> HttpResponse:
         return render(self.request, "account/signup_closed.html", status=403)
 
     def form_valid(self, form: SignUpForm) -> HttpResponse:
         # Conditional, so that of two who come for the last place only one has it.
-        if self._needs_invitation() and not self._invitation().update(used=F("used") + 1):
+        invited = self._needs_invitation()
+        if invited and not self._invitation().working().update(used=F("used") + 1):
             return self.closed()
-        response: HttpResponse = super().form_valid(form)
+        try:
+            response: HttpResponse = super().form_valid(form)
+        except IntegrityError:  # someone took the name after the form had checked it
+            if invited:
+                self._invitation().update(used=F("used") - 1)
+            form.add_error("username", NAME_TAKEN)
+            response = self.form_invalid(form)
         return response
 
     def _needs_invitation(self) -> bool:
@@ -61,7 +71,7 @@ class SignUp(allauth_views.SignupView):  # type: ignore[misc]
     def _invitation(self) -> InvitationQuerySet:
         if settings.SIGNUP == "closed":
             return Invitation.objects.none()
-        return Invitation.objects.working().filter(code=self.request.GET.get("invitation", ""))
+        return Invitation.objects.filter(code=self.request.GET.get("invitation", ""))
 
 
 class InvitationForm(forms.ModelForm[Invitation]):
@@ -91,7 +101,16 @@ def invitations(request: HttpRequest) -> HttpResponse:
 @require_POST
 @staff_required
 def revoke_invitation(request: HttpRequest, invitation_id: int) -> HttpResponse:
-    get_object_or_404(Invitation, pk=invitation_id).delete()
+    if invitation := Invitation.objects.filter(pk=invitation_id).first():
+        if page := ask_first(
+            request,
+            question=f"Revoke the invitation “{invitation}”?",
+            consequence="Nobody can sign up through its link again.",
+            button="Revoke",
+            back=reverse("invitations"),
+        ):
+            return page
+        invitation.delete()
     messages.success(
         request, "The link no longer works. Those who have used it keep their accounts."
     )

@@ -1,15 +1,19 @@
 from allauth.account import views as allauth
 from django import forms
 from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from tournaments.confirming import ask_first
 from tournaments.players.authentication import signed_in_player
-from tournaments.players.forms import ChangePasswordForm
-from tournaments.players.models import Token
+from tournaments.players.forms import ChangePasswordForm, NewPasswordForm
+from tournaments.players.models import Player, Token
 
 
 class TokenForm(forms.ModelForm[Token]):
@@ -19,12 +23,26 @@ class TokenForm(forms.ModelForm[Token]):
 
 
 @login_required
+@sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
-    if not signed_in_player(request).has_usable_password():  # staff can take one away
+    player = signed_in_player(request)
+    if not player.has_usable_password():  # the first admin has none, and staff can take one away
+        if player.is_staff:
+            return _choose_password(request, player)
         return render(request, "players/no_password.html")
     view = allauth.PasswordChangeView.as_view(form_class=ChangePasswordForm)
     response: HttpResponse = view(request)
     return response
+
+
+def _choose_password(request: HttpRequest, player: Player) -> HttpResponse:
+    form = NewPasswordForm(player, request.POST or None)
+    if not form.is_valid():
+        return render(request, "players/first_password.html", {"form": form})
+    form.save()
+    update_session_auth_hash(request, player)
+    messages.success(request, "Your password is set.")
+    return redirect("account")
 
 
 @never_cache
@@ -44,6 +62,17 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(signed_in_player(request).tokens, pk=token_id).delete()
+    if token := Token.objects.filter(pk=token_id).first():
+        if token.player_id != request.user.pk:
+            raise Http404
+        if page := ask_first(
+            request,
+            question=f"Revoke the token “{token}”?",
+            consequence="Whatever uses it stops working until you give it a new token.",
+            button="Revoke",
+            back=reverse("tokens"),
+        ):
+            return page
+        token.delete()
     messages.success(request, "The token no longer works.")
     return redirect("tokens")

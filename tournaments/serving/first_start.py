@@ -5,11 +5,8 @@ import sys
 from tournaments import migrating
 from tournaments.brackets.house_cup import open_house_cup
 from tournaments.ladders.lifecycle import open_first_ladders
-from tournaments.players.accounts import create_player
-from tournaments.players.models import Player
+from tournaments.players import first_admin
 from tournaments.submissions.house import submit_house_bots
-
-FIRST_ADMIN = "admin"
 
 
 def prepare_database() -> None:
@@ -18,12 +15,10 @@ def prepare_database() -> None:
         open_first_ladders()
         submit_house_bots()
         open_house_cup()
-        _create_first_admin()
-
-
-def _create_first_admin() -> None:
-    players = Player.objects
-    if players.filter(is_staff=True) or players.filter(username__iexact=FIRST_ADMIN):
-        return
-    admin, password = create_player(FIRST_ADMIN, staff=True)
-    print(f"Sign in as {admin} with the password {password} (shown only now).", file=sys.stderr)
+        first_admin.create()
+        if password := first_admin.one_time_password():
+            print(
+                f"Sign in as {first_admin.NAME} with the password {password} "
+                "(it works once, and you then choose your own).",
+                file=sys.stderr,
+            )

@@ -66,7 +66,7 @@ def test_only_its_player_revokes_a_token(owner, rival, client):
     client.force_login(rival)
     assert client.post(address).status_code == 404
     client.force_login(owner)
-    client.post(address)
+    client.post(address, {"confirmed": "yes"})
     assert not is_accepted(secret)
 
 

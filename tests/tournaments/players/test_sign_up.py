@@ -39,7 +39,9 @@ def test_an_invitation_ends_with_its_time_or_when_it_is_revoked(link, staff, cli
     assert "has run out" in client.get(link).text
     Invitation.objects.update(expires_at=timezone.now() + timedelta(minutes=1))
     assert client.get(link).status_code == 200
-    client_of(staff).post(f"/accounts/invitations/{Invitation.objects.get().pk}/revoke/")
+    client_of(staff).post(
+        f"/accounts/invitations/{Invitation.objects.get().pk}/revoke/", {"confirmed": "yes"}
+    )
     assert client.get(link).status_code == 403
 
 
