@@ -6,20 +6,20 @@ from zipfile import ZipFile
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management.color import no_style
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from tournaments import migrating
-from tournaments.backup import archive
+from tournaments.backup import archive, credentials
 from tournaments.backup.archive import BackupError, Manifest
 from tournaments.backup.pausing import sole_transaction
 from tournaments.backup.saving import save
-from tournaments.backup.tables import Table, tables_after
+from tournaments.backup.tables import Table, reset_sequences, tables_after
 from tournaments.jobs.leases import ONE_ATTEMPT_FEWER
 from tournaments.jobs.models import Host, JobStatus, job_models
+from tournaments.players.models import Player
 
 FILLED_BY_MIGRATING = {"django_migrations", "django_content_type", "auth_permission"}
 
@@ -28,6 +28,9 @@ FILLED_BY_MIGRATING = {"django_migrations", "django_content_type", "auth_permiss
 class Restored:
     manifest: Manifest
     replaced: Path | None  # the backup of what the database held before
+    kept_credentials: bool  # False if those of the replaced arena could not be read
+    locked: int  # accounts that came back, and wait for staff
+    has_staff: bool
 
 
 def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Restored:
@@ -41,16 +44,29 @@ def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Re
                 _require_empty()  # still
             replaced = _save_replaced() if save_first and _holds_an_arena() else None
             try:
+                present = _present_credentials()
                 _drop_tables()
                 _create_tables(set(manifest.migrations))
                 _load(zipped, tables)
                 migrating.migrate()
                 _forget_workers()
+                if present:
+                    credentials.keep(present, manifest.made_at)
             except BaseException:
                 if replaced:
                     replaced.unlink()
                 raise
-    return Restored(manifest, replaced)
+            locked, has_staff = Player.objects.restored().count(), Player.objects.staff().exists()
+    return Restored(manifest, replaced, present is not None, locked, has_staff)
+
+
+def _present_credentials() -> credentials.Credentials | None:
+    """None if their tables are damaged, which must not stop the restore that mends them."""
+    try:
+        with transaction.atomic():
+            return credentials.read()
+    except DatabaseError:
+        return None
 
 
 def _tables_of(manifest: Manifest) -> list[Table]:
@@ -127,9 +143,7 @@ def _load(zipped: ZipFile, tables: list[Table]) -> None:
                 f"so nothing was changed: {error}"
             ) from None
     connection.check_constraints()
-    with connection.cursor() as cursor:
-        for sql in connection.ops.sequence_reset_sql(no_style(), [each.model for each in tables]):
-            cursor.execute(sql)
+    reset_sequences([table.model for table in tables])
 
 
 def _forget_workers() -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
+from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
@@ -77,6 +78,13 @@ def tables_after(migrations: Migrations) -> list[Table]:
         for model in apps.get_models(include_auto_created=True)
         if model._meta.managed and not model._meta.proxy
     ]
+
+
+def reset_sequences(tables: list[type[models.Model]]) -> None:
+    """Make each table's next id follow those that were written to it."""
+    with connection.cursor() as cursor:
+        for sql in connection.ops.sequence_reset_sql(no_style(), tables):
+            cursor.execute(sql)
 
 
 def _is_json(field: "models.Field[Any, Any]") -> bool:

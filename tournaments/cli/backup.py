@@ -11,7 +11,7 @@ import typer
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
-    from tournaments.backup import Manifest
+    from tournaments.backup import Manifest, Restored
 
 
 def backup(
@@ -48,7 +48,25 @@ def restore(
     )
     if replaced:
         sentence += f"\nWhat it held before is saved in {replaced}"
-    _report(file, manifest, as_json, sentence, replaced=replaced and str(replaced))
+    more = {"replaced": replaced and str(replaced), "locked": restored.locked}
+    _report(file, manifest, as_json, sentence, **more)
+    for warning in _warnings(restored):
+        typer.echo(warning, err=True)
+
+
+def _warnings(restored: "Restored") -> Iterator[str]:
+    if not restored.kept_credentials:
+        yield (
+            "The accounts of the replaced arena could not be read, "
+            "so passwords, tokens and accounts work as they did at the time of the backup."
+        )
+    if restored.locked:
+        yield (
+            f"Accounts that came back: {restored.locked:,}. "
+            "They are locked until staff decide, on the page /accounts/restored/."
+        )
+    if not restored.has_staff:
+        yield "No staff account is open. Make one: arena manage create_player NAME --staff"
 
 
 @contextmanager

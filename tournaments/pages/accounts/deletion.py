@@ -20,6 +20,7 @@ from tournaments.ladders.models import Disqualification, Ladder, LadderStatus
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.pages.accounts.records import rename_in_records
+from tournaments.players import staff
 from tournaments.players.models import Player
 from tournaments.players.names import DELETED
 from tournaments.submissions.models import Build, Source, Submission, Version, VersionStatus
@@ -30,26 +31,24 @@ PART_OF_RESULTS = (Challenge, Disqualification)
 NO_SOURCE = "# The owner of version {} deleted their account, and this source with it.\n"
 
 
-def obstacle(player: Player) -> str | None:
-    others = Player.objects.filter(is_staff=True, is_active=True).exclude(pk=player.pk)
-    if player.is_staff and not others.exists():
-        return "This is the arena's last staff account. Make another player staff first."
-    return None
-
-
 def delete_account(player: Player) -> None:
-    """In several transactions, which take their locks in the order that workers do."""
-    _require_no_obstacle(player)
+    """Delete it in several transactions, which take their locks in the order that workers do."""
+    erase_account(player)
+    clear_away(player)
+
+
+def erase_account(player: Player) -> None:
+    """Erase the person and their sources, and leave the rest to `clear_away`."""
+    if staff.is_last_of_staff(player):
+        raise ValidationError(staff.LAST_OF_STAFF)
     _withdraw_from_tournaments(player)
     with transaction.atomic():
-        # With all staff locked, two of them cannot each leave the arena to the other.
-        locked = Player.objects.filter(Q(pk=player.pk) | Q(is_staff=True)).order_by("pk")
-        list(locked.select_for_update(no_key=True))
-        _require_no_obstacle(player)
-        _erase_person(player)
-        _erase_sources(player)
+        staff.require_other_staff(player)
+        player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
+        if not player.is_deleted:  # by another request, meanwhile
+            _erase_person(player)
+            _erase_sources(player)
     player.refresh_from_db()
-    clear_away(player)
 
 
 def clear_away(player: Player) -> None:
@@ -61,16 +60,12 @@ def clear_away(player: Player) -> None:
     matches = Match.with_held.filter(pk__in=seats.values("match"))
     if below == BEYOND_ALL_MATCHES:
         Submission.objects.filter(version__bot__owner=player).cancel()
+        _withdraw_from_tournaments(player)  # one may have been entered just before the erasure
         _leave_ladders(player)
         _call_off(matches)
         SeatLog.objects.filter(seat__in=seats).delete()
     reached = rename_in_records(matches.filter(pk__lt=below))
     Player.objects.filter(pk=player.pk, clearing_below=below).update(clearing_below=reached)
-
-
-def _require_no_obstacle(player: Player) -> None:
-    if reason := obstacle(player):
-        raise ValidationError(reason)
 
 
 def _withdraw_from_tournaments(player: Player) -> None:
@@ -101,6 +96,7 @@ def _erase_person(player: Player) -> None:
             if field.model not in PART_OF_RESULTS:
                 field.model._base_manager.filter(**{field.name: player}).delete()
     blank = Player(pk=player.pk, username=new, is_active=False, clearing_below=BEYOND_ALL_MATCHES)
+    blank.date_joined = player.date_joined  # a restore knows the account by it
     blank.set_unusable_password()
     blank.save()
 

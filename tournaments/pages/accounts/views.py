@@ -8,9 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.pages.accounts import deletion
+from tournaments.players import staff
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ConfirmedForm
 from tournaments.players.models import Player
+from tournaments.players.names import HOUSE
 
 
 @login_required
@@ -21,7 +23,9 @@ def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
     asking = signed_in_player(request)
     if player_id != asking.pk and not asking.is_staff:
         raise PermissionDenied("You can delete only your own account.")
-    player = get_object_or_404(Player.objects.people(), pk=player_id)
+    player = get_object_or_404(Player.objects.exclude(username=HOUSE), pk=player_id)
+    if player.is_deleted:
+        return _deleted(request)
     form = ConfirmedForm(asking, request.POST or None)
     if form.is_valid():
         try:
@@ -31,7 +35,12 @@ def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
         else:
             if player == asking:
                 logout(request)
-            messages.success(request, "The account is deleted.")
-            return redirect("home")
-    context = {"form": form, "player": player, "obstacle": deletion.obstacle(player)}
+            return _deleted(request)
+    obstacle = staff.is_last_of_staff(player) and staff.LAST_OF_STAFF
+    context = {"form": form, "player": player, "obstacle": obstacle}
     return render(request, "players/delete.html", context)
+
+
+def _deleted(request: HttpRequest) -> HttpResponse:
+    messages.success(request, "The account is deleted.")
+    return redirect("home")

@@ -1,0 +1,114 @@
+"""Keeping an arena's present credentials through a restore, so that no revoked one works again."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.hashers import make_password
+from django.db import models
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from tournaments import migrating
+from tournaments.backup.tables import reset_sequences
+from tournaments.players.models import Invitation, PasswordLink, Player, Token
+from tournaments.players.names import DELETED
+
+Row = dict[str, Any]
+
+# With the last sign-in, since it is what ends a password link and a mailed one.
+ACCESS = [
+    "password",
+    "email",
+    "is_staff",
+    "is_active",
+    "last_login",
+    "access_changed_at",
+    "restored_at",
+]
+ROWS_AT_ONCE = 200
+
+
+@dataclass(frozen=True)
+class Credentials:
+    players: list[Row]
+    tokens: list[Row]
+    links: list[Row]
+    invitations: list[Row]
+
+
+def read() -> Credentials:
+    """Read what the database holds now. Its tables may be those of another release."""
+    migrations = migrating.applied_migrations() & migrating.known_migrations()
+    if not any(app == Player._meta.app_label for app, _ in migrations):
+        return Credentials([], [], [], [])
+    apps = MigrationLoader(None).project_state(sorted(migrations)).apps
+
+    def rows(model: type[models.Model]) -> list[Row]:
+        return list(apps.get_model(model._meta.label)._base_manager.values())
+
+    return Credentials(rows(Player), rows(Token), rows(PasswordLink), rows(Invitation))
+
+
+def keep(present: Credentials, made_at: datetime) -> None:
+    """Put `present` in place of the older credentials in a backup that has just been loaded."""
+    # Ids start again in every arena, and after every restore, so an id alone is not an account.
+    known = {(row["id"], row["date_joined"]): row for row in present.players}
+    loaded = {(player.pk, player.date_joined): player for player in Player.objects.all()}
+    if known.keys().isdisjoint(loaded):
+        return  # the backup is of another arena, as when it is restored on a new host
+
+    deleted = {row["id"] for row in present.players if row["username"].startswith(DELETED)}
+    outdated, returned = [], []
+    for key, player in loaded.items():
+        if player.is_house or player.is_deleted:
+            continue
+        if key not in known or player.pk in deleted:
+            returned.append(player)
+        elif not _is_newer(player, known[key]):
+            for name in ACCESS:
+                setattr(player, name, known[key].get(name))
+            outdated.append(player)
+    erased = [player for player in returned if player.pk in deleted]
+    for player in erased:  # what its owner changed before the deletion is not known
+        player.password, player.email, player.is_staff = make_password(None), "", False
+    for player in returned:
+        player.is_active = False
+        player.restored_at = player.access_changed_at = timezone.now()
+    Player.objects.bulk_update([*outdated, *returned], ACCESS, batch_size=ROWS_AT_ONCE)
+
+    ids = {player.pk for player in [*outdated, *erased]}
+    _keep_links([row for row in present.links if row["player_id"] in ids], ids)
+    tokens = [row for row in present.tokens if row["player_id"] in ids]
+    _keep_unrevoked(Token.objects.filter(player__in=ids), tokens, "digest", made_at)
+    _keep_unrevoked(Invitation.objects.all(), present.invitations, "code", made_at)
+    for row in present.invitations:
+        Invitation.objects.filter(code=row["code"], used__lt=row["used"]).update(used=row["used"])
+
+
+def _is_newer(loaded: Player, present: Row) -> bool:
+    """The backup can be the later of the two, as on the way back to an old database."""
+    then, now = loaded.access_changed_at, present.get("access_changed_at")
+    return then is not None and (now is None or then > now)
+
+
+def _keep_links(present: list[Row], player_ids: set[int]) -> None:
+    PasswordLink.objects.filter(player__in=player_ids).delete()
+    PasswordLink.objects.bulk_create(PasswordLink(**row) for row in present)
+
+
+def _keep_unrevoked(
+    loaded: models.QuerySet[Any], present: list[Row], secret: str, made_at: datetime
+) -> None:
+    """Leave the rows that both sides have, and add those that were made after the backup."""
+    loaded.exclude(**{f"{secret}__in": [row[secret] for row in present]}).delete()
+    table = loaded.model._base_manager
+    secrets, ids = set(table.values_list(secret, flat=True)), set(table.values_list(flat=True))
+    missing = [row for row in present if row[secret] not in secrets]
+    later = [row for row in missing if row.get("created_at", made_at) >= made_at]
+    next_id = max(ids | {row["id"] for row in later}, default=0) + 1
+    for spare_id, row in enumerate(later, next_id):
+        values = row | {"id": spare_id} if row["id"] in ids else row
+        table.create(**values)
+        table.filter(pk=values["id"]).update(**values)  # creating it may have set its time anew
+    reset_sequences([loaded.model])
