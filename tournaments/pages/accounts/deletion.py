@@ -12,6 +12,7 @@ from django.db.models import Min, Q
 from engine.programs import Program
 from tournaments.brackets.corrections import Departure
 from tournaments.brackets.entries import take_out
+from tournaments.brackets.kept_names import keep_name
 from tournaments.brackets.models import Advance, Entrant, LogEntry, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY
 from tournaments.challenges.models import Challenge
@@ -46,6 +47,7 @@ def erase_account(player: Player) -> None:
         staff.require_other_staff(player)
         player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
         if not player.is_deleted:  # by another request, meanwhile
+            keep_name(player)
             _erase_person(player)
             _erase_sources(player)
     player.refresh_from_db()

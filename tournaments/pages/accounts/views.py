@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 
+from tournaments.brackets.kept_names import kept_on_deletion
 from tournaments.pages.accounts import deletion
 from tournaments.players import staff
 from tournaments.players.authentication import signed_in_player
@@ -37,7 +38,12 @@ def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
                 logout(request)
             return _deleted(request)
     obstacle = staff.is_last_of_staff(player) and staff.LAST_OF_STAFF
-    context = {"form": form, "player": player, "obstacle": obstacle}
+    context = {
+        "form": form,
+        "player": player,
+        "obstacle": obstacle,
+        "kept": kept_on_deletion(player),
+    }
     return render(request, "players/delete.html", context)
 
 
