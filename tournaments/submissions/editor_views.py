@@ -5,7 +5,9 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 
+from engine.games import GAMES
 from engine.languages import Language
 from tournaments.players.authentication import signed_in_player
 from tournaments.submissions import editing
@@ -16,6 +18,7 @@ from tournaments.submissions.views import verdict_context
 
 
 @login_required
+@never_cache  # or Back could show one player's code to the next at the same computer
 def from_starter(request: HttpRequest) -> HttpResponse:
     on_offer = {language.slug: language for language in editing.languages_on_offer()}
     default = "python" if "python" in on_offer else next(iter(on_offer), "")
@@ -28,6 +31,7 @@ def from_starter(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@never_cache
 def from_version(
     request: HttpRequest, game: str, owner: str, name: str, number: int
 ) -> HttpResponse:
@@ -57,4 +61,5 @@ def _editor(
             bot = version.bot
             return redirect("edit-version", bot.game, player.username, bot.name, version.number)
     context = {**context, "form": form, "language": language, "in_editor": True}
+    context["game_asked"] = initial.get("game") in GAMES
     return render(request, "submissions/editor.html", context)
