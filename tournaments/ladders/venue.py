@@ -5,6 +5,7 @@ from django.db import transaction
 from engine.referee import Limits
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
+from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, LadderStatus, Rating
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
@@ -28,6 +29,9 @@ class Ladders(Venue):
             status__in=[*UNDER_WAY, JobStatus.PARKED],
             seats__version__bot__owner=owner,
         ).values_list("seats__version", flat=True)
+
+    def has_disqualified(self, version: Version) -> bool:
+        return Version.objects.filter(is_disqualified(), pk=version.pk).exists()
 
     def drop(self, version: Version) -> None:
         """Its forfeits would say nothing of its strength, so none is played, even in a final."""

@@ -27,6 +27,10 @@ class Venue:
         """The player's bots that are entered for something yet to start, each with its name."""
         return ()
 
+    def has_disqualified(self, version: Version) -> bool:
+        """Whether staff have barred it from all play."""
+        return False
+
     def withdraw(self, bot: Bot) -> None:
         """From all that `entries` names."""
 
@@ -54,6 +58,10 @@ def entries(owner: Player) -> defaultdict[Bot, list[str]]:
         for bot, name in venue.entries(owner):
             names[bot].append(name)
     return names
+
+
+def is_disqualified(version: Version) -> bool:
+    return any(venue.has_disqualified(version) for venue in _venues())
 
 
 def withdraw_bot(bot: Bot) -> None:

@@ -1,15 +1,16 @@
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.toolchains import offers
 from tournaments.players.authentication import signed_in_player
 from tournaments.polling import polled
-from tournaments.submissions import sources
+from tournaments.submissions import sources, venues
 from tournaments.submissions.checks import check_limits
 from tournaments.submissions.forms import UploadForm
+from tournaments.submissions.listing import listing
 from tournaments.submissions.lookups import find_version, require_open
 from tournaments.submissions.models import Submission, Version, VersionStatus
 from tournaments.submissions.uploads import submit
@@ -32,8 +33,13 @@ def upload(request: HttpRequest) -> HttpResponse:
 def version(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     version = find_version(game, owner, name, number)
     require_open(version.bot, request.user)
-    listing = None if version.status == VersionStatus.DELETED else sources.listing(version)
-    context = {**verdict_context(version), "listing": listing}
+    context = verdict_context(version)
+    if version.status != VersionStatus.DELETED:
+        program = version.source.unpacked()
+        first = request.GET.get("file", program.entry)
+        if first not in program.files:
+            raise Http404(f"{version} has no such file.")
+        context |= {"files": listing(program, first), "entry": version.entry}
     return render(request, "submissions/version.html", context)
 
 
@@ -54,6 +60,7 @@ def verdict_context(version: Version) -> dict[str, object]:
     return {
         "version": version,
         "is_parked": statuses - {JobStatus.DONE} == {JobStatus.PARKED},
+        "is_disqualified": venues.is_disqualified(version),
         "ahead": running.select_related("version__bot__owner").first(),
         "limits": check_limits(version.bot),
         "active": version.bot.versions.filter(status=VersionStatus.ACTIVE).first(),
