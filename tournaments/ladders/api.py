@@ -33,7 +33,7 @@ def ladders(request: HttpRequest) -> QuerySet[Ladder]:
     summary="Read a leaderboard",
 )
 def ladder(request: HttpRequest, slug: str, q: str = "") -> dict[str, object]:
-    """The whole leaderboard, best first. A provisional or paused version has no rank."""
+    """The whole leaderboard, best first. Only a version whose status is `ranked` has a rank."""
     ladder = find_ladder(slug)
     return {"ladder": ladder, "entries": list(map(schemas.entry_out, leaderboard(ladder, q)))}
 
@@ -68,6 +68,7 @@ def close_ladder(request: HttpRequest, slug: str, games: int = lifecycle.FINAL_G
 
 @router.post("ladders/{slug}/end-final", response=schemas.LadderOut, summary="Cut its final short")
 def end_final(request: HttpRequest, slug: str) -> Ladder:
+    """If it has not ranked every bot yet, the games before it count too. This cannot be undone."""
     lifecycle.end_final(ladder := find_ladder(slug))
     return ladder
 

@@ -59,7 +59,7 @@ class Leaderboard(Sequence[Entry]):
         if not isinstance(index, slice):
             return self[index : index + 1][0]
         # Cut first, so that the database looks up no trend for the rows that it only sorts.
-        rows = Rating.objects.filter(pk__in=self._ids[index])
+        rows = self._ladder.ratings.filter(pk__in=self._ids[index])
         rows = rows.select_related("version__bot__owner").defer("version__log", "version__reason")
         ratings = list(rows.annotate(earlier=earlier_elo()).best_first())
         ranked = [rating.elo for rating in ratings if rating.ranked]

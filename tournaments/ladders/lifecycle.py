@@ -1,18 +1,20 @@
 """Opening, pausing and closing ladders."""
 
 from math import ceil
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.db.models import F, Max
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, F, Max, OuterRef
 from django.db.models.functions import Now
 
 from engine.games import GAMES
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.models import Ladder, LadderStatus, Rating
+from tournaments.ladders.models.rating import UNRATED
 from tournaments.ladders.roster import enter_new_versions
-from tournaments.matches.models import Match
+from tournaments.matches.models import Match, Seat
 
 FINAL_GAMES = 4_000  # for each bot, on average
 FEWEST_FINAL_GAMES = 100
@@ -31,7 +33,12 @@ def open_first_ladders() -> None:
 
 def open_ladder(ladder: Ladder) -> None:
     ladder.full_clean()
-    ladder.save()
+    try:
+        with transaction.atomic():
+            ladder.save()
+    except IntegrityError:
+        ladder.validate_unique()  # another request has taken its slug since the check above
+        raise
     enter_new_versions(ladder)
 
 
@@ -70,11 +77,40 @@ def close_ladder(ladder: Ladder, games: int = FINAL_GAMES) -> None:
     ladder.matches.under_way().filter(queue=Queue.LADDERS, pk__lt=ladder.final_from).cancel()
 
 
+class EarlyTable(NamedTuple):
+    """What a ladder's table would be if its final ended now."""
+
+    counts_earlier_games: bool
+    finalists: int
+    unranked: int  # of the finalists: those with no game that would count
+
+
+def early_table(ladder: Ladder) -> EarlyTable:
+    """The final stands alone only once its own games have given every finalist a rank."""
+    finalists = ladder.ratings.playing()
+    earlier = ladder.rated.filter(match__lt=ladder.final_from, counted=True)
+    earlier_seats = Seat.objects.filter(
+        match__in=earlier.values("match"),
+        version__ratings__ladder=ladder,
+        version__ratings__original=OuterRef("original"),
+    )
+    return EarlyTable(
+        counts_earlier_games=finalists.filter(vague=True).exists() and earlier.exists(),
+        finalists=finalists.count(),
+        unranked=finalists.filter(UNRATED, ~Exists(earlier_seats)).count(),
+    )
+
+
 def end_final(ladder: Ladder) -> None:
-    """Cut it short: the final table stands on the games played so far."""
+    """Stop its games, and make the table that `early_table` describes."""
     with transaction.atomic():
         _move(ladder, LadderStatus.CLOSING, allowed=[LadderStatus.CLOSING])
-        ladder.row.update(final_matches=F("final_played"))
+        if ladder.has_final_games_left and early_table(ladder).counts_earlier_games:
+            # The recount before the next fit puts them back in the tallies.
+            ladder.rated.filter(match__lt=ladder.final_from).update(counted=False, stale=True)
+            ladder.final_from = 0
+        ladder.final_matches = ladder.final_played
+        ladder.save(update_fields=["final_from", "final_matches"])
     ladder.matches.under_way().filter(queue=Queue.LADDERS).cancel()
 
 

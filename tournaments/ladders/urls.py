@@ -11,6 +11,7 @@ urlpatterns = [
     path(LADDER, boards.ladder, name="ladder"),
     path(f"{LADDER}leaderboard.csv", boards.spreadsheet, name="ladder-csv"),
     path(f"{LADDER}close/", managing.close, name="ladder-close"),
+    path(f"{LADDER}end-final/", managing.end_final, name="ladder-end-final"),
     *(
         path(f"{LADDER}{button}/", managing.press, {"button": button}, name=f"ladder-{button}")
         for button in managing.BUTTONS

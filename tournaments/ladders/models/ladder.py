@@ -5,7 +5,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
 
-from tournaments.matches.terms import Terms
+from tournaments.matches.terms import ChosenTerms
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Version
@@ -26,7 +26,7 @@ class LadderQuerySet(QuerySet["Ladder"]):
         return self.filter(status__in=[LadderStatus.OPEN, LadderStatus.PAUSED])
 
 
-class Ladder(Terms):
+class Ladder(ChosenTerms):
     """A game at a table size."""
 
     slug = models.SlugField(
@@ -41,7 +41,8 @@ class Ladder(Terms):
     status = models.CharField(
         max_length=10, choices=LadderStatus, default=LadderStatus.OPEN, editable=False
     )
-    # Once it is closing, only its own matches with ids from `final_from` on count.
+    # Once it is closing, only its own matches with ids from `final_from` on count. A final that
+    # is ended too soon sets it back to 0.
     final_from = models.PositiveBigIntegerField(default=0, editable=False)
     final_matches = models.PositiveIntegerField(default=0, editable=False)  # at the most
     final_played = models.PositiveIntegerField(default=0, editable=False)
@@ -73,6 +74,15 @@ class Ladder(Terms):
     @property
     def in_final(self) -> bool:
         return self.status in (LadderStatus.CLOSING, LadderStatus.CLOSED)
+
+    @property
+    def has_final_games_left(self) -> bool:
+        return self.status == LadderStatus.CLOSING and self.final_played < self.final_matches
+
+    @property
+    def counts_earlier_games(self) -> bool:
+        """Its final was ended too soon to rank everyone, so the games before it count too."""
+        return self.in_final and not self.final_from
 
     @property
     def is_idle(self) -> bool:

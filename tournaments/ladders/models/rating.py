@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, UNKNOWN_MARGIN
-from tournaments.ladders.models.ladder import Ladder
+from tournaments.ladders.models.ladder import Ladder, LadderStatus
 from tournaments.submissions.models import Bot, Version
 
 ON_THE_BOARD = Q(entered=True, disqualified=False)
@@ -48,7 +48,7 @@ class Standing(models.Model):
 
     @property
     def unrated(self) -> bool:
-        """Its Elo is only where every version starts."""
+        """Its Elo is only where every version starts, so no page, export or command shows it."""
         return self.vague and not self.games
 
     @property
@@ -58,14 +58,6 @@ class Standing(models.Model):
     @property
     def paused(self) -> bool:
         return self.paused_by_id is not None
-
-    @property
-    def ranked(self) -> bool:
-        return not (self.provisional or self.paused)
-
-    @property
-    def status(self) -> str:
-        return "paused" if self.paused else "provisional" if self.provisional else "ranked"
 
     @property
     def fault_rate(self) -> float | None:
@@ -117,6 +109,21 @@ class Rating(Standing):
 
     def __str__(self) -> str:
         return f"{self.version} on {self.ladder}"
+
+    @property
+    def ranked(self) -> bool:
+        return self.entered and not (self.provisional or self.paused)
+
+    @property
+    def status(self) -> str:
+        if self.ranked:
+            return "ranked"
+        if not self.entered:
+            return "inactive"
+        if self.paused:
+            return "paused"
+        # On a closed ladder, no more games will come to give it a rank.
+        return "unranked" if self.ladder.status == LadderStatus.CLOSED else "provisional"
 
     @property
     def with_copies(self) -> RatingQuerySet:

@@ -39,8 +39,11 @@ def void(request: HttpRequest, match_id: int) -> HttpResponse:
 @staff_required
 @require_POST
 def undo_void(request: HttpRequest, match_id: int) -> HttpResponse:
-    corrections.undo_void(get_object_or_404(Void, match=match_id))
-    messages.success(request, f"Match {match_id} is no longer void.")
+    if void := Void.objects.filter(match=match_id).first():
+        corrections.undo_void(void)
+        messages.success(request, f"Match {match_id} is no longer void.")
+    else:
+        messages.info(request, f"Match {match_id} is not void, so there is nothing to undo.")
     return redirect("corrections")
 
 
@@ -59,7 +62,9 @@ def disqualify(request: HttpRequest, game: str, owner: str, name: str) -> HttpRe
 @staff_required
 @require_POST
 def undo_disqualification(request: HttpRequest, pk: int) -> HttpResponse:
-    disqualification = get_object_or_404(Disqualification, pk=pk)
-    corrections.undo_disqualification(disqualification)
-    messages.success(request, f"The disqualification of {disqualification} is undone.")
+    if disqualification := Disqualification.objects.filter(pk=pk).first():
+        corrections.undo_disqualification(disqualification)
+        messages.success(request, f"The disqualification of {disqualification} is undone.")
+    else:
+        messages.info(request, "That disqualification is already undone.")
     return redirect("corrections")

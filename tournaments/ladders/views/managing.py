@@ -1,26 +1,29 @@
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
+from tournaments.confirming import ask_first
 from tournaments.ladders import lifecycle
 from tournaments.ladders.forms import CloseForm, LadderForm
 from tournaments.ladders.leaderboard import find_ladder
 from tournaments.players.authentication import staff_required
 from tournaments.refusals import telling_refusals
 
-BUTTONS = {
-    "pause": lifecycle.pause_ladder,
-    "resume": lifecycle.resume_ladder,
-    "end-final": lifecycle.end_final,
-}
+BUTTONS = {"pause": lifecycle.pause_ladder, "resume": lifecycle.resume_ladder}
 
 
 @staff_required
 def new(request: HttpRequest) -> HttpResponse:
     form = LadderForm(request.POST or None)
     if form.is_valid():
-        lifecycle.open_ladder(form.instance)
-        return redirect(form.instance)
+        try:
+            lifecycle.open_ladder(form.instance)
+        except ValidationError as refusal:
+            form.add_error(None, refusal)
+        else:
+            return redirect(form.instance)
     return render(request, "ladders/new.html", {"form": form})
 
 
@@ -42,3 +45,22 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
             lifecycle.close_ladder(ladder, form.cleaned_data["games"])
         return redirect(ladder)
     return render(request, "ladders/close.html", {"form": form, "ladder": ladder})
+
+
+@staff_required
+@require_POST
+def end_final(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = find_ladder(slug)
+    if ladder.has_final_games_left:
+        context = {"ladder": ladder, "table": lifecycle.early_table(ladder)}
+        if page := ask_first(
+            request,
+            question=f"End the final of {ladder} now?",
+            consequence=render_to_string("ladders/early_table.txt", context),
+            button="End the final",
+            back=ladder.get_absolute_url(),
+        ):
+            return page
+    with telling_refusals(request):
+        lifecycle.end_final(ladder)
+    return redirect(ladder)
