@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import quote
 
 import typer
@@ -37,10 +37,15 @@ def leaderboard(
         table.add_row(
             f"{entry['rank'] or entry['status']}{' ~' if entry['close_to_above'] else ''}",
             printable(entry["bot"]),
-            f"{entry['elo']:.0f}" if entry["games"] else "",
-            f"{entry['low']:.0f} to {entry['high']:.0f}" if entry["games"] else "",
+            f"{entry['elo']:.0f}" if entry["rated"] else "",
+            _interval(entry) if entry["rated"] else "",
             "" if entry["trend"] is None else f"{entry['trend']:+z.0f}",
             str(entry["matches"]),
             f"{entry['fault_rate']:.1%}" if entry["fault_rate"] else "",
         )
     Console(markup=False, emoji=False).print(table)
+
+
+def _interval(entry: dict[str, Any]) -> str:
+    low, high = entry["low"], entry["high"]
+    return "fixed" if low == high else f"{low:.0f} to {high:.0f}"

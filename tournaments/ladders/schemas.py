@@ -7,6 +7,8 @@ from ninja import Field, Schema
 from tournaments.ladders.leaderboard import Entry
 from tournaments.ladders.models import Disqualification, Ladder
 
+RATED = "If false, it has no Elo yet: `elo`, `low` and `high` are only where every version starts."
+
 
 class LadderIn(Schema):
     """Terms that are left out get their defaults."""
@@ -33,6 +35,7 @@ class LadderOut(Schema):
     status: str
     idle: bool = Field(alias="is_idle")
     closed_at: datetime | None
+    counts_earlier_games: bool = Field(description="Its final was too short to stand alone.")
 
     @staticmethod
     def resolve_name(ladder: Ladder) -> str:
@@ -53,6 +56,7 @@ class EntryOut(Schema):
     fault_rate: float | None
     language: str
     status: str
+    rated: bool = Field(description=RATED)
 
 
 def entry_out(entry: Entry) -> dict[str, object]:
@@ -71,6 +75,7 @@ def entry_out(entry: Entry) -> dict[str, object]:
         "fault_rate": rating.fault_rate,
         "language": version.language,
         "status": rating.status,
+        "rated": not rating.unrated,
     }
 
 

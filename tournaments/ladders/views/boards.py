@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tournaments.ladders.drawing import bar_scale
-from tournaments.ladders.leaderboard import find_ladder, leaderboard
+from tournaments.ladders.leaderboard import Entry, find_ladder, leaderboard
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.paging import paged
 from tournaments.ladders.schemas import EntryOut, entry_out
@@ -37,9 +37,15 @@ def first_ladder(request: HttpRequest) -> HttpResponse:
 
 
 def spreadsheet(request: HttpRequest, slug: str) -> HttpResponse:
-    entries = map(entry_out, leaderboard(find_ladder(slug)))
-    rows = ([_rounded(*cell) for cell in entry.items()] for entry in entries)
-    return csv_response(f"{slug}.csv", list(EntryOut.model_fields), rows)
+    entries = leaderboard(find_ladder(slug), request.GET.get("q", ""))
+    return csv_response(f"{slug}.csv", list(EntryOut.model_fields), map(_row, entries))
+
+
+def _row(entry: Entry) -> list[object]:
+    cells = entry_out(entry)
+    if not cells["rated"]:
+        cells |= dict.fromkeys(["elo", "low", "high"])
+    return [_rounded(*cell) for cell in cells.items()]
 
 
 def _rounded(column: str, value: object) -> object:
