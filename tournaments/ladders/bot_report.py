@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Window
+from django.db.models.functions import Coalesce, RowNumber
 
 from engine.rating.scale import expected_score
 from tournaments.ladders.leaderboard import TIE
 from tournaments.ladders.models import Pair, Rating
+from tournaments.ladders.models.rating import UNRATED
 from tournaments.matches.addresses import fault_address
 from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.submissions.models import Bot, Version, VersionStatus
@@ -46,24 +47,35 @@ class VersionFaults(NamedTuple):
     kinds: list[FaultsOfKind]  # the commonest first
 
 
-def is_playing(bot: Bot) -> bool:
-    return bot.versions.filter(status=VersionStatus.ACTIVE).exists()
+def active_version(bot: Bot) -> Version | None:
+    return bot.versions.filter(status=VersionStatus.ACTIVE).defer("log", "reason").first()
 
 
-def ratings_of_bot(bot: Bot) -> list[Rating]:
-    """One for each ladder that it is on, with the `rank` that it has if it is ranked."""
+def ratings_of_bots(bots: Sequence[Bot]) -> list[Rating]:
+    """One for each bot and ladder: of its version there, or else of the last that played there.
+
+    Each has the `rank` that it holds if it is ranked. Finals come after the other ladders.
+    """
+    known = Rating.objects.filter(Q(entered=True) | Q(games__gt=0), version__bot__in=bots)
+    newest_first = Window(
+        RowNumber(),
+        partition_by=["version__bot", "ladder"],
+        order_by=["-entered", F("version__activated_at").desc(nulls_last=True), "-pk"],
+    )
+    newest = known.annotate(place=newest_first).filter(place=1).values("pk")
     ahead = Rating.objects.ranked().filter(ladder=OuterRef("ladder"), elo__gt=OuterRef("elo") + TIE)
     count = ahead.values("ladder").annotate(count=Count("original", distinct=True)).values("count")
-    ratings = Rating.objects.filter(version__bot=bot, entered=True).select_related(
+    ratings = Rating.objects.filter(pk__in=newest).select_related(
         "ladder", "version", "previous__version", "original__bot__owner"
     )
-    order = ["ladder__final_from", "ladder__table_size", "ladder"]
-    return list(ratings.annotate(rank=Coalesce(Subquery(count), 0) + 1).order_by(*order))
+    ratings = ratings.annotate(rank=Coalesce(Subquery(count), 0) + 1)
+    by_ladder = ratings.order_by("ladder__table_size", "ladder")
+    return sorted(by_ladder, key=lambda rating: rating.ladder.in_final)
 
 
 def pausing_seats(bot: Bot, ratings: Sequence[Rating]) -> QuerySet[Seat]:
     """Its seat in the last match on each ladder that paused it."""
-    matches = [rating.paused_by_id for rating in ratings if rating.paused_by_id]
+    matches = [rating.paused_by_id for rating in ratings if rating.status == "paused"]
     seats = Seat.objects.filter(match__in=matches, version__bot__owner=bot.owner_id)
     return seats.select_related("match__ladder")
 
@@ -93,8 +105,8 @@ def rivalries(rating: Rating, pairs: Sequence[Pair]) -> list[Rivalry]:
 
 
 def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:
-    """Newest first, each with its `elo` and `matches` on the ladder, or None if it played none."""
-    rating = Rating.objects.filter(ladder=ladder_id, version=OuterRef("pk"), matches__gt=0)
+    """Newest first, each with its `elo` and `matches` on the ladder, or None if it is unrated."""
+    rating = Rating.objects.filter(~UNRATED, ladder=ladder_id, version=OuterRef("pk"))
     versions = bot.versions.defer("log", "reason").order_by("-number")
     return versions.annotate(
         elo=Subquery(rating.values("elo")), matches=Subquery(rating.values("matches"))

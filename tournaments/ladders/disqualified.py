@@ -1,9 +1,9 @@
 """Which versions a disqualification bars, on the ladders and everywhere else."""
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tournaments.ladders.models import Disqualification
-from tournaments.submissions.models import Version
+from tournaments.submissions.models import Bot, Version, VersionStatus
 
 
 def is_disqualified() -> Q:
@@ -20,3 +20,10 @@ def is_disqualified() -> Q:
     )
     of_owner = Disqualification.objects.filter(player=OuterRef("bot__owner"))
     return Q(Exists(same_content)) | Q(Exists(of_owner))
+
+
+def disqualified_bots() -> QuerySet[Bot]:
+    """Those that are disqualified, or whose owner or active version is."""
+    active = Version.objects.filter(bot=OuterRef("pk"), status=VersionStatus.ACTIVE)
+    named = Q(disqualification__isnull=False) | Q(owner__disqualification__isnull=False)
+    return Bot.objects.filter(named | Q(Exists(active.filter(is_disqualified()))))

@@ -10,6 +10,7 @@ from ninja.pagination import paginate
 from tournaments.api_paging import ById
 from tournaments.ladders import bot_report
 from tournaments.ladders.models import Rating, Snapshot
+from tournaments.ladders.schemas import RATED
 from tournaments.players.authentication import ANYONE
 from tournaments.submissions.api import BOT, BotOut, described_bots
 from tournaments.submissions.lookups import find_bot
@@ -24,8 +25,9 @@ MOST_RIVALS = 200
 class RatingOut(Schema):
     ladder: str = Field(alias="ladder.slug")
     version: int = Field(alias="version.number")
-    status: str = Field(description="ranked, provisional or paused.")
+    status: str = Field(description="ranked, provisional, paused, unranked or inactive.")
     rank: int | None
+    rated: bool = Field(description=RATED)
     elo: float
     low: float
     high: float
@@ -38,13 +40,22 @@ class RatingOut(Schema):
     def resolve_rank(rating: Rating) -> int | None:
         return vars(rating)["rank"] if rating.ranked else None
 
+    @staticmethod
+    def resolve_rated(rating: Rating) -> bool:
+        return not rating.unrated
+
 
 class RatedBotOut(BotOut):
     ratings: list[RatingOut]
+    past_ratings: list[RatingOut] = Field(description="Its last on each ladder that it has left.")
 
     @staticmethod
     def resolve_ratings(bot: Bot) -> list[Rating]:
-        return _ratings(bot)
+        return [rating for rating in _ratings(bot) if rating.entered]
+
+    @staticmethod
+    def resolve_past_ratings(bot: Bot) -> list[Rating]:
+        return [rating for rating in _ratings(bot) if not rating.entered]
 
 
 class RivalOut(Schema):
@@ -92,11 +103,11 @@ def history(
 
 
 def _ratings(bot: Bot) -> list[Rating]:
-    return [rating for rating in bot_report.ratings_of_bot(bot) if not rating.disqualified]
+    return [rating for rating in bot_report.ratings_of_bots([bot]) if not rating.disqualified]
 
 
 def _rating_on(slug: str, bot: Bot) -> Rating:
     for rating in _ratings(bot):
         if rating.ladder.slug == slug:
             return rating
-    raise Http404(f"{bot} is not on that ladder.")
+    raise Http404(f"{bot} has no rating on that ladder.")

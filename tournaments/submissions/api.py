@@ -47,6 +47,7 @@ class VersionOut(PublicVersionOut):
     game: str = Field(alias="bot.game")
     reason: str = Field(description="Why it was rejected.")
     log: str = Field(description="The compiler's words, and the bot's own in its check.")
+    entry: str = Field(description="The file that is run. Empty during the check.")
     digest: str = Field(alias="source_id")
     page: str = Field(alias="get_absolute_url")
 

@@ -5,8 +5,10 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from tournaments.confirming import ask_first
 from tournaments.players.authentication import signed_in_player
 from tournaments.refusals import telling_refusals
 from tournaments.submissions import quotas, retiring, venues
@@ -19,7 +21,7 @@ LARGEST_SHOWN = 50
 @login_required
 def limits(request: HttpRequest) -> HttpResponse:
     player = signed_in_player(request)
-    bots, entries = player.bots.filter(retired=False), venues.entries(player)
+    bots, entries = player.bots.in_use(), venues.entries(player)
     context = {
         "upload_share": quotas.uploads(player),
         "bot_share": quotas.bots(player),
@@ -35,22 +37,47 @@ def limits(request: HttpRequest) -> HttpResponse:
 @require_POST
 def retire(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     bot, player = find_bot(game, owner, name), signed_in_player(request)
-    left = venues.entries(player)[bot]
+    retiring.require_owner(bot, player)
+    came_from = request.POST.get("back", "limits")
+    back = reverse(came_from) if came_from in ("account", "limits") else bot.get_absolute_url()
+    left = ", ".join(venues.entries(player)[bot])
+    if player.bots.in_use().filter(pk=bot.pk).exists() and (
+        page := ask_first(
+            request,
+            question=f"Retire {bot}?",
+            consequence=f"It leaves the ladders{f', and is withdrawn from {left}' if left else ''}."
+            " Its results and source stay. If you bring it back, it has no rank until it has"
+            " played fresh games.",
+            button="Retire it",
+            back=back,
+        )
+    ):
+        return page
     retiring.retire_bot(bot, player)
-    done = f"retired, and withdrawn from {', '.join(left)}" if left else "retired"
-    messages.success(request, f"{bot} is {done}. Its results stay, and an upload brings it back.")
-    return redirect("limits")
+    done = f"retired, and withdrawn from {left}" if left else "retired"
+    messages.success(request, f"{bot} is {done}. An upload that passes its check brings it back.")
+    return redirect(back)
 
 
 @login_required
 @require_POST
 def delete_sources(request: HttpRequest) -> HttpResponse:
-    form = DeletionForm(request.POST)
+    form, player = DeletionForm(request.POST), signed_in_player(request)
     with telling_refusals(request):
         if not form.is_valid():
             raise ValidationError("Choose the versions whose source is to be deleted.")
         versions = form.cleaned_data["versions"]
-        retiring.delete_sources(signed_in_player(request), versions)
-        count = len(versions)
-        messages.success(request, f"The source of {count} version{pluralize(count)} is deleted.")
+        retiring.require_deletable(player, versions)
+        counted = f"{len(versions)} version{pluralize(len(versions))}"
+        if page := ask_first(
+            request,
+            question=f"Delete the source of {counted}?",
+            consequence=f"The code of {', '.join(map(str, versions))} is then gone for good."
+            " The results stay.",
+            button="Delete the source",
+            back=reverse("limits"),
+        ):
+            return page
+        retiring.delete_sources(player, versions)
+        messages.success(request, f"The source of {counted} is deleted.")
     return redirect("limits")

@@ -30,7 +30,7 @@ def uploads(owner: Player) -> Share:
 
 
 def bots(owner: Player) -> Share:
-    return Share(owner.bots.filter(retired=False).count(), settings.BOTS_PER_PLAYER)
+    return Share(owner.bots.in_use().count(), settings.BOTS_PER_PLAYER)
 
 
 def storage(owner: Player) -> Share:

@@ -13,15 +13,20 @@ from tournaments.submissions.uploads import lock_bots_of
 from tournaments.submissions.venues import needed_versions, withdraw_bot
 
 
-def retire_bot(bot: Bot, player: Player) -> None:
-    """It leaves the ladders until its next upload, and the tournaments that have not started."""
+def require_owner(bot: Bot, player: Player) -> None:
     if player.pk != bot.owner_id:
         raise PermissionDenied("Only a bot's owner can retire it.")
+
+
+def retire_bot(bot: Bot, player: Player) -> None:
+    """It leaves the tournaments that have not started, and the ladders until an upload passes."""
+    require_owner(bot, player)
     withdraw_bot(bot)
     with transaction.atomic():
         lock_bots_of(bot.owner_id)
         bot.retired = True
         bot.save(update_fields=["retired"])
+        bot.versions.update(unretires=False)  # a check that is under way no longer brings it back
         bot.versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
 
 
@@ -34,10 +39,7 @@ def deletable_versions(owner: Player) -> QuerySet[Version]:
     return sized.order_by("-size", "pk")
 
 
-@transaction.atomic
-def delete_sources(owner: Player, versions: Collection[Version]) -> None:
-    """All or none. A version keeps its digest, so the same upload brings it back as it was."""
-    lock_bots_of(owner.pk)
+def require_deletable(owner: Player, versions: Collection[Version]) -> None:
     deletable = set(deletable_versions(owner).values_list("pk", flat=True))
     for version in versions:
         if version.bot.owner_id != owner.pk:
@@ -47,6 +49,13 @@ def delete_sources(owner: Player, versions: Collection[Version]) -> None:
                 f"The source of {version} cannot be deleted: it is gone already, or a check, "
                 "ladder, match or tournament needs it. Nothing was deleted."
             )
+
+
+@transaction.atomic
+def delete_sources(owner: Player, versions: Collection[Version]) -> None:
+    """All or none. A version keeps its digest, so the same upload brings it back as it was."""
+    lock_bots_of(owner.pk)
+    require_deletable(owner, versions)
     Version.objects.filter(pk__in=[version.pk for version in versions]).update(
         status=VersionStatus.DELETED, reason="", log="", editable=False
     )

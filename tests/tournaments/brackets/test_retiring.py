@@ -26,7 +26,9 @@ def field_of(tournament):
 def test_a_retired_bot_leaves_a_tournament_that_has_not_started(set_up, client_of):
     tournament, author = set_up(3), client_of(Player.objects.get(username="a"))
     assert "withdraws it from Cup" in author.get("/limits/").text
-    answer = author.post(f"/bots/{GAME}/a/bot/retire/", follow=True)
+    retire = f"/bots/{GAME}/a/bot/retire/"
+    assert "and is withdrawn from Cup." in author.post(retire).text
+    answer = author.post(retire, {"confirmed": "yes"}, follow=True)
     assert "withdrawn from Cup" in answer.text
     assert field_of(tournament) == ["b/bot", "c/bot"]
     assert tournament.log.first().text == "Withdrew a/bot."

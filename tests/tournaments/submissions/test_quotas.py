@@ -79,7 +79,7 @@ def test_a_retired_bot_frees_its_place_and_needs_one_to_return(owner, ladder, cl
     late = submit(owner, GAME, "old", program())
     update_rosters()
     client = client_of(owner)
-    client.post(f"{old.bot.get_absolute_url()}retire/")
+    client.post(f"{old.bot.get_absolute_url()}retire/", {"confirmed": "yes"})
     record_verdict(late, reason="", log="")
     update_rosters()
     assert statuses() == ["retired", "retired"]
@@ -95,6 +95,17 @@ def test_a_retired_bot_frees_its_place_and_needs_one_to_return(owner, ladder, cl
     assert statuses() == ["active", "retired", "retired"]
 
 
+def test_a_bot_on_its_way_back_takes_a_place_and_can_be_retired_again(owner, client_of):
+    bot = active_version(owner).bot
+    retire_bot(bot, owner)
+    returning = submit(owner, GAME, "bot", program())
+    assert quotas.bots(owner).used == 1
+    assert "Retire owner/bot?" in client_of(owner).post(f"{bot.get_absolute_url()}retire/").text
+    retire_bot(bot, owner)
+    record_verdict(returning, reason="", log="")
+    assert (quotas.bots(owner).used, statuses()) == (0, ["retired", "retired"])
+
+
 def test_deleting_source_frees_space_and_the_same_upload_restores_it(owner, client_of, settings):
     settings.STORAGE_MB_PER_PLAYER = 1
     first, second = (submit(owner, GAME, "bot", heavy(seed)) for seed in (1, 2))
@@ -103,7 +114,7 @@ def test_deleting_source_frees_space_and_the_same_upload_restores_it(owner, clie
     submit(owner, GAME, "copy", heavy(2))
     client = client_of(owner)
     assert "bot v1" in client.get("/limits/").text
-    client.post("/limits/delete-sources/", {"versions": [first.pk]})
+    client.post("/limits/delete-sources/", {"versions": [first.pk], "confirmed": "yes"})
     assert quotas.storage(owner).used < 500_000
     assert not Source.objects.get(pk=first.source_id).archive
     assert "Its source is gone" in client.get(first.get_absolute_url()).text

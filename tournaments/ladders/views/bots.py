@@ -5,6 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from tournaments.ladders import bot_report, comebacks, drawing, history, pauses
+from tournaments.ladders.disqualified import disqualified_bots
 from tournaments.ladders.models import Disqualification, Rating
 from tournaments.ladders.paging import paged
 from tournaments.matches.models import Match
@@ -25,22 +26,28 @@ def _is_anothers(player: Player, owner: str, **_: str) -> bool:
 @polled(shared=_is_anothers)
 def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     bot = find_bot(game, owner, name)
-    entered = bot_report.ratings_of_bot(bot)
-    ratings = [rating for rating in entered if not rating.disqualified]
+    known = bot_report.ratings_of_bots([bot])
+    ratings = [rating for rating in known if not rating.disqualified]
     chosen = [rating for rating in ratings if rating.ladder.slug == request.GET.get("ladder")]
     shown = next(iter(chosen or ratings), None)
-    versions = bot_report.versions_of(bot, shown.ladder_id if shown else None)
-    originals = [rating.original for rating in entered if rating.original.bot_id != bot.pk]
+    all_versions = bot_report.versions_of(bot, shown.ladder_id if shown else None)
+    versions = paged(request, all_versions, VERSIONS, "versions")
+    active, is_open = bot_report.active_version(bot), bot.is_open_to(request.user)
+    with_faults = [active, *versions.page] if active else versions.page
+    copies = [rating for rating in known if rating.entered and rating.original.bot_id != bot.pk]
     context = {
         "bot": bot,
-        "is_open": bot.is_open_to(request.user),
+        "active": active,
+        "is_open": is_open,
+        "is_disqualified": disqualified_bots().filter(pk=bot.pk).exists(),
         "ratings": ratings,
-        "copy_of": next(iter(originals), None),
+        "copy_of": copies[0].original if copies else None,
         "disqualifications": Disqualification.objects.of(bot),
         "pausing_seats": bot_report.pausing_seats(bot, ratings),
         "faulty_matches": pauses.FAULTY_MATCHES,
         "faulty_share": pauses.FAULTY_SHARE,
-        "versions": paged(request, versions, VERSIONS, "versions"),
+        "versions": versions,
+        "fault_reports": bot_report.recent_faults(with_faults) if is_open else [],
         "matches": Match.objects.latest_results(RECENT_MATCHES, bot),
         **(_details(request, shown) if shown else {}),
     }
