@@ -29,6 +29,8 @@ services:
 
   postgres:
     image: postgres:17
+    # The arena needs two for each core, so the default of 100 is too few on a large host.
+    command: [postgres, -c, "max_connections=${POSTGRES_CONNECTIONS:-600}"]
     environment:
       POSTGRES_USER: arena
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}

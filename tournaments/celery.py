@@ -7,11 +7,13 @@ from celery import Celery, Task
 from django.conf import settings
 from django.db import close_old_connections
 
+from tournaments.configuration.redis_url import broker
 from tournaments.jobs.outages import is_outage
 from tournaments.jobs.queues import CHORES
 
 logger = logging.getLogger(__name__)
 
+BROKER = broker(settings.REDIS_URL)
 CHORE_SECONDS = {
     "tournaments.jobs.tasks.sweep": 5,
     "tournaments.brackets.tasks.start_tournaments": 2,
@@ -43,7 +45,10 @@ class ArenaTask(Task):  # type: ignore[type-arg]
 app = Celery("arena", task_cls=ArenaTask)
 app.conf.update(
     CELERY_DB_REUSE_MAX=1000,  # or each task would connect to the database anew
-    broker_url=settings.REDIS_URL.replace("unix://", "redis+socket://", 1),
+    # These two go before any CELERY_BROKER_URL that is set for another program.
+    broker_read_url=BROKER.url,
+    broker_write_url=BROKER.url,
+    broker_use_ssl=BROKER.tls,
     broker_connection_max_retries=None,
     broker_transport_options={
         "queue_order_strategy": "priority",  # a worker empties its first lane before its second
@@ -51,6 +56,7 @@ app.conf.update(
         # as busy for ever. The sweep replaces a message that was taken and not acted on.
         "ack_emulation": False,
         "socket_connect_timeout": 2,
+        **BROKER.tuning,
     },
     task_default_queue=CHORES,
     task_ignore_result=True,

@@ -3,7 +3,9 @@
 from functools import cache
 
 from django.conf import settings
-from redis import Redis
+from redis import ConnectionPool, Redis
+
+from tournaments.configuration.redis_url import connection_options
 
 PATIENCE_SECONDS = 0.25
 
@@ -14,6 +16,7 @@ def hasty_redis() -> Redis:
 
 @cache
 def _client(url: str) -> Redis:
-    return Redis.from_url(
-        url, socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS, retry=None
-    )
+    """Its patience holds whatever timeouts the address has."""
+    haste = {"socket_timeout": PATIENCE_SECONDS, "socket_connect_timeout": PATIENCE_SECONDS}
+    options = connection_options(url) | haste | {"retry": None, "retry_on_timeout": False}
+    return Redis.from_pool(ConnectionPool(**options))

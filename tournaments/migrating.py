@@ -1,11 +1,11 @@
 """How the database's tables stand to this release's migrations."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
@@ -86,10 +86,20 @@ def alone() -> Iterator[None]:
 
 @contextmanager
 def advisory_lock(key: int) -> Iterator[None]:
-    """PostgreSQL frees it if this process dies."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [key])
+    """Hold a lock in a transaction of a second connection.
+
+    Unlike a session's lock, that one ends with this process even behind a pooler.
+    """
+    if not connection.in_atomic_block:
+        connection.close()  # a restore that has the lock would wait for it
+    holder = connection.copy()
+    holder.settings_dict["OPTIONS"]["application_name"] = "monkey-arena-lock"
+    with closing(holder), holder.cursor() as cursor:
+        cursor.execute("BEGIN")
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [key])
         try:
             yield
         finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+            with suppress(Error):  # closing would free it too, but only a moment later
+                cursor.execute("ROLLBACK")

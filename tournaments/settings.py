@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import django_stubs_ext
 import environ
@@ -67,15 +67,19 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
     }
 else:
+    DATABASES["default"]["ENGINE"] = "tournaments.postgresql"
     # `arena restore` knows a running arena by this name.
     options = {"application_name": "monkey-arena", "connect_timeout": 10}
     DATABASES["default"]["OPTIONS"] = options | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PRIVATE_REDIS = not configured.redis_url
-REDIS_URL: str = configured.redis_url or f"unix://{DATA_FOLDER.redis_socket}"
+REDIS_URL: str = configured.redis_url or f"unix://{quote(str(DATA_FOLDER.redis_socket))}"
 CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": [REDIS_URL],  # as text, it would be split at each , and ;
+    }
 }
 
 # The site
@@ -224,6 +228,5 @@ LOGGING = {
         "engine": {"level": configured.log_level},
         "django": {"level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "gunicorn.error": {"propagate": True},  # to name it here also takes its own handler away
     },
 }

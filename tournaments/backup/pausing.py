@@ -3,6 +3,7 @@
 It holds a lock that every host watches. A host that sees it stops its processes, and starts new
 ones when the lock is free. Nothing rests on their good will, though: work that has read the old
 data has a connection open, and no such connection is left when the tables are replaced.
+Behind a pooler, only those with a transaction open can be told apart and closed.
 """
 
 import fcntl
@@ -22,11 +23,9 @@ from tournaments.backup.archive import BackupError
 ADVISORY_LOCK = int.from_bytes(b"restore")
 PATIENCE_SECONDS = 20  # a host's processes have 10 to stop in
 RETRY_SECONDS = 0.2
-# One that waits for its turn to migrate or restore has read nothing yet.
 OTHER_CONNECTIONS = """
 FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()
 AND application_name = current_setting('application_name')
-AND wait_event IS DISTINCT FROM 'advisory'
 """
 
 
@@ -102,6 +101,8 @@ def _folder_locked(how: int) -> Iterator[None]:
 def _postgresql_to_itself() -> Iterator[None]:
     """A host that is frozen or gone is cut off, as its connections could stay open for hours."""
     cut_off = f"SELECT count(pg_terminate_backend(pid)) {OTHER_CONNECTIONS}"
+    if connection.is_pooled():  # type: ignore[attr-defined]
+        cut_off += "AND state != 'idle'"  # those are the pooler's, and this process may get one
     with migrating.advisory_lock(ADVISORY_LOCK), migrating.alone():
         if not _in_time(lambda: not _ask(f"SELECT count(*) {OTHER_CONNECTIONS}")):
             _ask(cut_off)

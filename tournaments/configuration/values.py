@@ -13,6 +13,8 @@ from django.core.validators import validate_email
 from django.http.request import split_domain_port
 from redis import ConnectionPool, RedisError
 
+from tournaments.configuration.redis_url import unsupported_options
+
 Network = IPv4Network | IPv6Network
 
 LARGEST_NUMBER = 1_000_000
@@ -89,13 +91,14 @@ def redis_url(text: str) -> str:
     url = _split(text, ("redis", "rediss", "unix"), example)
     if url.scheme != "unix" and not (url.hostname and (url.path.strip("/") or "0").isdecimal()):
         raise ValueError(f"needs a host, and at most a number after it: write it like {example}")
+    if url.scheme == "unix" and (url.hostname or not url.path):
+        raise ValueError("needs a socket's whole path: write it like unix:///run/redis.sock?db=0")
     try:
         ConnectionPool.from_url(text).make_connection()  # checks the options; connects to nothing
     except (TypeError, ValueError, RedisError):
         raise ValueError(f"has an option that Redis's client refuses: try {example}") from None
-    if url.scheme == "rediss" and "ssl_cert_reqs" not in url.query:
-        # Without this, Celery would accept any certificate.
-        return f"{text}{'&' if url.query else '?'}ssl_cert_reqs=required"
+    if names := unsupported_options(text):
+        raise ValueError(f"has an option that Celery cannot follow: leave out {names[0]}")
     return text
 
 

@@ -55,26 +55,31 @@ def host_mb() -> int:
 
 def most_matches_at_once() -> int:
     """As many as leave each match its first share."""
-    return max(1, (_usable_mb() - _arena_mb(matches_at_once=0)) // (WORKER_MB + FIRST_SHARE_MB))
+    return max(1, (_usable_mb() - _arena_mb(matches=0)) // (WORKER_MB + FIRST_SHARE_MB))
 
 
-def plan_for(matches_at_once: int) -> None:
+def plan_for(matches: int) -> None:
     """Say how many match workers this host has, before they are forked."""
     global _matches_at_once
-    _matches_at_once = matches_at_once
+    _matches_at_once = matches
+
+
+def matches_at_once() -> int:
+    """As planned, or else this host's default."""
+    return _matches_at_once or min(default_matches_at_once(), most_matches_at_once())
 
 
 def arena_mb() -> int:
     """What the arena's own processes need on this host."""
-    return _arena_mb(_matches_at_once or min(default_matches_at_once(), most_matches_at_once()))
+    return _arena_mb(matches_at_once())
 
 
 def _usable_mb() -> int:
     return host_mb() - int(max(0, host_mb() - SMALLEST_HOST_MB) * SYSTEM_SHARE)
 
 
-def _arena_mb(matches_at_once: int) -> int:
-    return ARENA_MB + WORKER_MB * (matches_at_once + settings.TABLES_AT_ONCE)
+def _arena_mb(matches: int) -> int:
+    return ARENA_MB + WORKER_MB * (matches + settings.TABLES_AT_ONCE)
 
 
 def budget_mb() -> int:

@@ -10,7 +10,6 @@ from django.db import connection
 from engine.building import install_line
 from engine.languages import Language, languages
 from engine.referee import Limits
-from engine.referee.affinity import default_matches_at_once
 from engine.sandbox import SandboxError
 from tournaments.jobs import memory
 from tournaments.jobs.sandbox import sandbox
@@ -18,6 +17,7 @@ from tournaments.jobs.toolchains import builder
 from tournaments.serving.health import database_problem, redis_problem
 
 LEAST_FREE_BYTES = 500 * 2**20
+OTHER_CONNECTIONS = 50  # for the web server, checks and housekeeping
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def _host() -> Finding:
     system = f"{platform.system()} {platform.release()} on {platform.machine()}"
     if not shutil.which("setpriv"):
         return Finding("host", False, f"{system} has no setpriv.", "Use Linux, with util-linux.")
-    return Finding("host", True, f"{system}, {default_matches_at_once()} cores for matches")
+    return Finding("host", True, f"{system}, {memory.matches_at_once()} matches at once")
 
 
 def _memory() -> Finding:
@@ -92,7 +92,24 @@ def _data_folder() -> Finding:
 def _database() -> Finding:
     if problem := database_problem():
         return Finding("database", False, problem, "Start it, or correct DATABASE_URL.")
+    if (allowed := _connections_allowed()) and allowed < (needed := connections_needed()):
+        detail = f"PostgreSQL allows {allowed} connections, and this host may need {needed}."
+        return Finding("database", False, detail, "Raise its max_connections, or add a pooler.")
     return Finding("database", True, f"{connection.display_name} answers.")
+
+
+def connections_needed() -> int:
+    """By `arena serve` with its defaults. Each worker has a second, to renew its lease."""
+    return OTHER_CONNECTIONS + 2 * (memory.matches_at_once() + settings.TABLES_AT_ONCE)
+
+
+def _connections_allowed() -> int | None:
+    """None where the arena's connections are not the server's own."""
+    if connection.vendor != "postgresql" or connection.is_pooled():  # type: ignore[attr-defined]
+        return None
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW max_connections")
+        return int(cursor.fetchone()[0])
 
 
 def _redis() -> Finding:

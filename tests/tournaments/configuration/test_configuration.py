@@ -19,6 +19,8 @@ PUBLIC = {"ARENA_PUBLIC_URL": "https://arena.example.org"}
         ("REDIS_URL", "localhost:6379", "redis://:PASSWORD"),
         ("REDIS_URL", "redis://:hunter2@cache/arena", "a number"),
         ("REDIS_URL", "redis://cache/0?colour=red", "option"),
+        ("REDIS_URL", "redis://:hunter2@cache/0?max_connections=1", "leave out max_connections"),
+        ("REDIS_URL", "unix://run/redis.sock", "whole path"),
         ("ARENA_PUBLIC_URL", "arena.example.org", "https://arena.example.org"),
         ("ARENA_PUBLIC_URL", "https://example.org/arena", "its own"),
         ("ARENA_PUBLIC_URL", "http://0.0.0.0:8000", "a browser can open"),
@@ -61,10 +63,6 @@ def test_values_are_read_as_people_write_them():
     assert configured.public_url == PUBLIC["ARENA_PUBLIC_URL"]
     assert (configured.signup, configured.tables_at_once) == ("closed", 4)
     assert configured.unknown_names == ["ARENA_MASCOT"]
-
-
-def test_the_certificate_of_redis_is_checked():
-    assert "ssl_cert_reqs=required" in Configuration({"REDIS_URL": "rediss://cache/0"}).redis_url
 
 
 def test_the_reference_lists_every_setting_with_its_default():
