@@ -38,7 +38,7 @@ def laptop(tmp_path):
         (tmp_path / name).mkdir()
     (tmp_path / "exported").touch()
     (tmp_path / "bin" / "python3").symlink_to(Path(sys.executable).resolve())
-    link_libraries(wheel.DEPENDENCIES, tmp_path / "libraries")
+    link_libraries([*wheel.DEPENDENCIES, "socksio"], tmp_path / "libraries")
     environment = {
         "HOME": str(tmp_path),
         "PATH": f"{tmp_path}/bin:{os.defpath}",

@@ -1,11 +1,14 @@
 """The manual, and the tools that it teaches."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 
 from tournaments.pages import manual, wheel
+
+REQUIREMENTS = "requirements.txt"
 
 
 def contents(request: HttpRequest) -> HttpResponse:
@@ -19,13 +22,29 @@ def docs(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def tools(request: HttpRequest) -> HttpResponse:
-    address = _address(request)
-    context = {"address": address, "wheel": address + reverse("tools-wheel")}
-    return render(request, "pages/tools.html", context | {"size": len(wheel.wheel())})
+    filename = wheel.current_filename()
+    context = {
+        "address": _address(request),
+        "requirements": _file_address(request, REQUIREMENTS),
+        "filename": filename,
+        "size": len(wheel.wheel(filename)),
+    }
+    return render(request, "pages/tools.html", context)
 
 
-def tools_wheel(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(wheel.wheel(), "application/zip")
+@never_cache
+def tools_file(request: HttpRequest, name: str) -> HttpResponse:
+    """The wheel, or the file that tells pip which wheel is the current one."""
+    current = wheel.current_filename()
+    if name == REQUIREMENTS:
+        return HttpResponse(f"{_file_address(request, current)}\n", "text/plain")
+    if name not in (current, wheel.FILENAME):
+        raise Http404
+    return HttpResponse(wheel.wheel(name), "application/zip")
+
+
+def _file_address(request: HttpRequest, name: str) -> str:
+    return _address(request) + reverse("tools-file", args=[name])
 
 
 def _address(request: HttpRequest) -> str:

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.urls import path
 from django.views.generic import RedirectView
 
-from tournaments.pages import guides, views, wheel
+from tournaments.pages import guides, views
 from tournaments.serving.health import health
 
 urlpatterns = [
@@ -11,7 +11,7 @@ urlpatterns = [
     path("docs/", guides.contents, name="manual"),
     path("docs/<path:name>", guides.docs, name="docs"),
     path("tools/", guides.tools, name="tools"),
-    path(f"tools/{wheel.FILENAME}", guides.tools_wheel, name="tools-wheel"),
+    path("tools/<str:name>", guides.tools_file, name="tools-file"),
     # Browsers ask for this by themselves when they have no other icon.
     path("favicon.ico", RedirectView.as_view(url=f"{settings.STATIC_URL}monkey.svg")),
     path("healthz", health, name="health"),

@@ -19,9 +19,9 @@ from engine.programs.kit import kit_files
 
 ROOT = Path(__file__).resolve().parents[2]  # the checkout, or site-packages
 SERVER = metadata.distribution("monkey-arena")
-NAME = f"monkey_arena_tools-{SERVER.version}"
+NAME = "monkey_arena_tools"
 TAG = "py3-none-any"
-FILENAME = f"{NAME}-{TAG}.whl"
+FILENAME = f"{NAME}-{SERVER.version}-{TAG}.whl"  # one that never changes, so pip never updates it
 
 CONTENTS = [
     "arena_kit/py.typed",
@@ -38,15 +38,24 @@ CONTENTS = [
 SERVER_ONLY = {f"tournaments/cli/{name}.py" for name in ("backup", "doctor", "server")}
 # numpy and rustworkx pair the rounds of a tournament again, for `arena verify`.
 DEPENDENCIES = {"httpx", "msgspec", "numpy", "pathspec", "platformdirs", "psutil", "pyseccomp"}
-DEPENDENCIES |= {"rich", "rustworkx", "typer"}
+DEPENDENCIES |= {"rich", "rustworkx", "truststore", "typer"}
 
 
 @cache
-def wheel() -> bytes:
-    """The same files give the same bytes."""
+def current_filename() -> str:
+    """Its version changes whenever its contents do, since pip compares nothing else."""
+    digest = hashlib.sha256(wheel(FILENAME)).hexdigest()[:10]
+    return f"{NAME}-{SERVER.version}+h{digest}-{TAG}.whl"
+
+
+@cache
+def wheel(filename: str) -> bytes:
+    """The wheel, with the version that its name has. The same files give the same bytes."""
+    version = filename.split("-")[1]
+    info = f"{NAME}-{version}.dist-info"
     files = dict(_own_files()) | dict(kit_files()) | dict(_added_languages())
-    files |= {f"{NAME}.dist-info/{name}": text.encode() for name, text in _description().items()}
-    record = f"{NAME}.dist-info/RECORD"
+    files |= {f"{info}/{name}": text.encode() for name, text in _description(version).items()}
+    record = f"{info}/RECORD"
     files[record] = _record(files, record)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -79,14 +88,14 @@ def _added_languages() -> Iterator[tuple[str, bytes]]:
                     yield f"bots/starters/{slug}/{path}", data
 
 
-def _description() -> dict[str, str]:
+def _description(version: str) -> dict[str, str]:
     needed = [
         each for each in SERVER.requires or () if re.split(r"[^\w-]", each)[0] in DEPENDENCIES
     ]
     facts = [
         "Metadata-Version: 2.1",
         "Name: monkey-arena-tools",
-        f"Version: {SERVER.version}",
+        f"Version: {version}",
         "Summary: Write, try and submit bots for a Monkey Arena",
         f"Requires-Python: {SERVER.metadata['Requires-Python']}",
         *(f"Requires-Dist: {requirement}" for requirement in needed),

@@ -1,4 +1,8 @@
 import io
+import os
+import subprocess
+import sys
+import venv
 import zipfile
 from email import message_from_bytes
 
@@ -12,7 +16,7 @@ from tournaments.pages import wheel
 @pytest.fixture
 def unpacked():
     def unpack():
-        with zipfile.ZipFile(io.BytesIO(wheel.wheel.__wrapped__())) as archive:
+        with zipfile.ZipFile(io.BytesIO(wheel.wheel.__wrapped__(wheel.FILENAME))) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 
     return unpack
@@ -20,14 +24,15 @@ def unpacked():
 
 def test_the_wheel_is_small_and_has_the_whole_kit_but_nothing_of_the_server(unpacked):
     files = unpacked()
-    assert len(wheel.wheel()) < 1_000_000
+    assert len(wheel.wheel(wheel.FILENAME)) < 1_000_000
     assert {*kit_files(), "arena_kit/py.typed", "bots/starters/rust/main.rs"} < files.keys()
     assert [name for name in files if name.endswith(".pyc") or "bots/arena_kit" in name] == []
     assert {name.split("/")[1] for name in files if name.startswith("tournaments/")} == {
         "__init__.py",
         "cli",
     }
-    needs = message_from_bytes(files[f"{wheel.NAME}.dist-info/METADATA"]).get_all("Requires-Dist")
+    description = files[f"{wheel.NAME}-{wheel.SERVER.version}.dist-info/METADATA"]
+    needs = message_from_bytes(description).get_all("Requires-Dist")
     assert len(needs) == len(wheel.DEPENDENCIES)
 
 
@@ -43,3 +48,33 @@ def test_it_has_an_operators_new_languages_but_not_their_changes_to_ours(
     files = unpacked()
     assert files["engine/languages/definitions/python.toml"].decode() == python
     assert {"engine/languages/definitions/hy.toml", "bots/starters/hy/main.hy"} < files.keys()
+
+
+@pytest.fixture
+def change_the_tools(monkeypatch):
+    def change(text):
+        monkeypatch.setattr(wheel, "kit_files", lambda: {"arena_kit/news.txt": text})
+        wheel.wheel.cache_clear()
+        wheel.current_filename.cache_clear()
+
+    monkeypatch.setattr(wheel, "CONTENTS", [])
+    yield change
+    wheel.wheel.cache_clear()
+    wheel.current_filename.cache_clear()
+
+
+@pytest.mark.sqlite_only
+def test_the_same_pip_command_brings_tools_that_have_changed(
+    live_server, change_the_tools, tmp_path
+):
+    venv.create(tmp_path)
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "bin/python", "install", "--quiet"]
+    pip += ["--no-index", "--no-deps", "--cache-dir", tmp_path / "cache"]
+    for news, *wanted in [
+        (b"first", f"{live_server}/tools/{wheel.FILENAME}"),
+        (b"second", "-r", f"{live_server}/tools/requirements.txt"),
+        (b"third", "-r", f"{live_server}/tools/requirements.txt"),
+    ]:
+        change_the_tools(news)
+        subprocess.run([*pip, *wanted], check=True, env={"PIP_CONFIG_FILE": os.devnull})
+        assert next(tmp_path.glob("lib/*/site-packages/arena_kit/news.txt")).read_bytes() == news
