@@ -13,7 +13,7 @@ from tournaments.api_paging import ById
 from tournaments.brackets import entries, exports, kept_names, schemas, setting_up
 from tournaments.brackets.additions import Additions, find_class
 from tournaments.brackets.board import Board
-from tournaments.brackets.controls import CONTROLS, hold_ups
+from tournaments.brackets.controls import CONTROLS, REVEALS, hold_ups, operate
 from tournaments.brackets.corrections import Correction, Departure, Replay, withdraw
 from tournaments.brackets.entry_forms import ExtensionForm
 from tournaments.brackets.forecast import Forecast, forecast
@@ -62,6 +62,7 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
         "matches": [
             {"id": one.match_id, "round": one.table.round, "name": one.table.name}
             | {"bots": one.bots, "scores": one.scores}
+            | {"void": one.is_void, "not_counted": one.not_counted}
             for one in board.matches
         ],
         **(_for_staff(board) if board.is_for_staff else dict.fromkeys(FOR_STAFF)),
@@ -114,11 +115,19 @@ def delete(request: HttpRequest, slug: str) -> ninja.Status[None]:
 
 
 def _control_route(action: str) -> Callable[..., Json]:
-    def route(request: HttpRequest, slug: str) -> Json:
+    def run(request: HttpRequest, slug: str, round: int | None) -> Json:
         tournament = find_tournament(slug)
-        CONTROLS[action](tournament, signed_in_player(request))
+        operate(action, tournament, signed_in_player(request), round)
         return _described(request, tournament)
 
+    def control(request: HttpRequest, slug: str) -> Json:
+        return run(request, slug, None)
+
+    def reveal(request: HttpRequest, slug: str, round: int | None = None) -> Json:
+        """With `round`, only if that is the first which is held back. So a repeat is safe."""
+        return run(request, slug, round)
+
+    route = reveal if action in REVEALS else control
     route.__name__ = action.replace("-", "_")
     return route
 

@@ -104,7 +104,8 @@ def enter_own(tournament: Tournament, player: Player, bot: Bot) -> None:
         most = tournament.entries_per_player
         others = tournament.entrants.filter(bot__owner=player).exclude(bot=bot)
         if others.count() >= most:  # those that can no longer play make room
-            others.filter(bot__in=obstacles([entrant.bot for entrant in others])).delete()
+            barred = obstacles([entrant.bot for entrant in others.select_related("bot__owner")])
+            others.filter(bot__in=list(barred)).delete()
         if others.count() >= most:
             raise ValidationError(f"Each player may enter {most}. Withdraw a bot first.")
         _add(tournament, [bot])

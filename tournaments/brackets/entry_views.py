@@ -61,10 +61,8 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _after_withdrawing(tournament: Tournament, bot: Bot) -> str:
     if not tournament.awaits_start:
-        return (
-            f"It keeps its results so far in {tournament}, and forfeits the rest. "
-            "It cannot come back."
-        )
+        ranked = " In a league, it ranks below all who stay." * bool(tournament.setup.league_format)
+        return f"It forfeits the rest of {tournament}, and cannot come back.{ranked}"
     if entries.why_closed_to(tournament, bot.owner):
         return f"It will not play in {tournament}. Only the organiser can enter it again."
     again = " A new working upload enters you again too."

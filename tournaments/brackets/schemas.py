@@ -134,6 +134,8 @@ class TournamentMatchOut(Schema):
     name: str
     bots: list[str]
     scores: list[float] | None
+    void: bool = Field(description="It no longer counts, and has no scores.")
+    not_counted: list[str] = Field(description="Those here whose results no longer count.")
 
 
 class AbsenteeOut(Schema):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -15,7 +15,7 @@ from engine.programs import house_bots
 from tournaments.brackets import entries, kept_names, questions, setting_up
 from tournaments.brackets.additions import find_class
 from tournaments.brackets.board import Board
-from tournaments.brackets.controls import CONTROLS, hold_ups
+from tournaments.brackets.controls import hold_ups
 from tournaments.brackets.corrections import LONGEST_REASON, Correction, Departure, Replay
 from tournaments.brackets.drawing import draw
 from tournaments.brackets.entry_forms import EntrantsForm, ExtensionForm
@@ -106,26 +106,6 @@ def _before_the_start(board: Board) -> dict[str, object]:
     except ValidationError as error:
         return context | {"obstacle": " ".join(error.messages)}
     return context | {"forecast": ahead, "bracket": draw(board)}
-
-
-@staff_required
-@require_POST
-def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
-    if action not in CONTROLS:
-        raise Http404
-    tournament = find_tournament(slug)
-    with telling_refusals(request):
-        CONTROLS[action](tournament, signed_in_player(request))
-    if request.POST.get("from") == "projector":
-        return redirect("tournament-projector", slug)
-    if action.startswith("start") and not tournament.awaits_start:
-        return redirect(tournament)
-    return redirect("manage-tournament", slug)
-
-
-@staff_required
-def cancel(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "brackets/cancel.html", {"tournament": find_tournament(slug)})
 
 
 @staff_required

@@ -1,15 +1,14 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from tournaments.brackets import entry_views, staff_views, views
+from tournaments.brackets import control_views, entry_views, staff_views, views
 
 ENTRANT = "entrants/<int:bot_id>"
 
 for_staff = [
     path("", staff_views.manage, name="manage-tournament"),
     path("set-up/", staff_views.edit, name="edit-tournament"),
-    path("cancel/", staff_views.cancel, name="cancel-tournament"),
     path("delete/", staff_views.delete, name="delete-tournament"),
-    path("do/<slug:action>/", staff_views.control, name="control-tournament"),
+    path("do/<slug:action>/", control_views.control, name="control-tournament"),
     path("entrants/", staff_views.change_entrants, name="change-entrants"),
     path("entrants/add/", staff_views.add_entrants, name="add-entrants"),
     path(

@@ -67,7 +67,7 @@ def furnish(staff):
         ("table", [finished.pk]),
         ("table", [table.pk]),
         ("tournament tournament-projector manage-tournament", ["cup"]),
-        ("tournament tournament-projector cancel-tournament", ["league"]),
+        ("tournament tournament-projector", ["league"]),
         ("tournament manage-tournament edit-tournament", ["planned"]),
         ("class class-slips", [class_list.pk]),
         ("password-link delete-account", [players[1].pk]),
