@@ -21,10 +21,12 @@ NAMESPACE_SETTINGS = [
     ("kernel.unprivileged_userns_clone", "0", "1"),
     ("user.max_user_namespaces", "0", "15000"),
 ]
+APPARMOR_FILE = Path("/etc/apparmor.d/bwrap")
+APPARMOR_PROFILE = "abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }"
 APPARMOR_CURE = (
     "AppArmor keeps bubblewrap from using user namespaces, as on Ubuntu 24.04. Allow it with: "
-    "echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' "
-    "| sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap"
+    f"echo '{APPARMOR_PROFILE}' "
+    f"| sudo tee {APPARMOR_FILE} && sudo apparmor_parser -r {APPARMOR_FILE}"
 )
 CONTAINER_CURE = (
     "Containers forbid user namespaces by default. Start this one with: "

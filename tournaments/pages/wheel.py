@@ -35,7 +35,7 @@ CONTENTS = [
     "tournaments/__init__.py",
     "tournaments/cli/*.py",
 ]
-SERVER_ONLY = {f"tournaments/cli/{name}.py" for name in ("backup", "doctor", "server")}
+SERVER_ONLY = {f"tournaments/cli/{name}.py" for name in ("apparmor", "backup", "doctor", "server")}
 # numpy and rustworkx pair the rounds of a tournament again, for `arena verify`.
 DEPENDENCIES = {"httpx", "msgspec", "numpy", "pathspec", "platformdirs", "psutil", "pyseccomp"}
 DEPENDENCIES |= {"rich", "rustworkx", "truststore", "typer"}
