@@ -44,8 +44,12 @@ def propose(
     seconds: Mapping[int, float],
     rng: Random,
     can_run: Callable[[Collection[Need]], bool] = lambda _: True,
+    resting: Collection[int] = (),
 ) -> list[Table]:
-    """Up to `count` tables, from the bookings of this ladder and the worker time of all."""
+    """Up to `count` tables, from the bookings of this ladder and the worker time of all.
+
+    The `resting` versions get no seat, unless they are the house's.
+    """
     if ladder.in_final:
         booked = len({booking.match for booking in bookings})
         count = min(count, ladder.final_matches - ladder.final_played - booked)
@@ -60,9 +64,9 @@ def propose(
     needs = {}
     for original, version, owner, name, elo, error, margin, games, vague, owed, pace, *need in rows:
         needs[original] = Need.of(*need)
-        if not can_run([needs[original]]):
-            continue
         house, booked = name == HOUSE, pending[original]
+        if not can_run([needs[original]]) or (version in resting and not house):
+            continue
         candidates[original] = Candidate(
             original, None if house else owner, elo, error, margin, games, vague, booked, owed
         )

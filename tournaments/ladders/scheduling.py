@@ -5,10 +5,12 @@ Each ladder proposes tables, and a lottery between the ladders decides which are
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from random import Random
 from statistics import fmean
 
 from django.db.models import F
+from django.db.models.functions import Now
 
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
@@ -23,6 +25,7 @@ SPARE_MATCHES = 3  # that wait, besides one for each that is running
 MOST_RETRYING = 20  # failed matches that may wait without counting as spare ones
 NEW_WEIGHT = 30
 GRACE_SECONDS = 60  # of worker time, below which one player is hardly ahead of another
+REST = timedelta(minutes=15)
 TURN = "scheduling-ladders"
 LONGEST_TURN = 5  # seconds. Two schedulers at once only make the queue a little longer.
 
@@ -59,12 +62,15 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> N
         bookings[booking.ladder].append(booking)
         seconds[booking.owner] += expected(booking.pace)  # or a slow bot could fill every worker
 
-    proposals = {}
+    proposals, resting = {}, _resting()
     for ladder in ladders:
-        if tables := propose(ladder, count, bookings[ladder.pk], seconds, rng, fleet.can_run):
+        booked = bookings[ladder.pk]
+        if tables := propose(
+            ladder, count, booked, seconds, rng, fleet.can_run, resting[ladder.pk]
+        ):
             proposals[ladder] = tables
-        # One that only waits for a host with the right languages stays awake.
-        elif not bookings[ladder.pk] and ladder.is_settled and not propose(ladder, 1, [], {}, rng):
+        # One that only waits for a host with the right languages, or for a rest to end, stays awake.
+        elif not booked and ladder.is_settled and not propose(ladder, 1, [], {}, rng):
             ladder.row.update(idle_revision=ladder.revision)
 
     chosen = []
@@ -93,6 +99,18 @@ def _bookings() -> Iterator[Booking]:
         "version__ratings__pace",
     )
     return map(Booking._make, rows)
+
+
+def _resting() -> defaultdict[int, set[int]]:
+    """By ladder, the versions of matches that lately fitted in no host's memory.
+
+    Having no result, they would otherwise be chosen again and again.
+    """
+    lately = Match.objects.too_large().filter(queue=Queue.LADDERS, due_at__gt=Now() - REST)
+    resting = defaultdict(set)
+    for ladder, version in lately.values_list("ladder", "seats__version"):
+        resting[ladder].add(version)
+    return resting
 
 
 def _draw(next_up: Mapping[Ladder, Table], seconds: Mapping[int, float], rng: Random) -> Ladder:

@@ -12,7 +12,7 @@ from tournaments.jobs.leases import claim
 from tournaments.jobs.models import JobStatus
 from tournaments.ladders.models import Ladder, WorkerTime
 from tournaments.ladders.roster import update_rosters
-from tournaments.ladders.scheduling import MOST_RETRYING, SPARE_MATCHES, top_up
+from tournaments.ladders.scheduling import MOST_RETRYING, REST, SPARE_MATCHES, top_up
 from tournaments.ladders.shares import recent_seconds
 from tournaments.ladders.tasks import tend_ladders
 from tournaments.matches.models import Match
@@ -183,3 +183,14 @@ def test_a_ladder_that_waits_for_a_host_resumes_when_it_joins(ladder, entrants, 
     a_host(python=[], rust=[])
     tend(rng)
     assert Match.objects.exists()
+
+
+def test_bots_whose_match_fitted_in_no_memory_rest_and_then_play_again(ladder, entrants, rng):
+    large, small, *others = entrants(4)
+    parked = ladder_match(ladder, large, small)
+    Match.objects.update(status=JobStatus.PARKED, memory_needed_mb=900)
+    tend(rng)
+    assert {version for match in waiting() for version in seated(match)} == set(others)
+    waiting().cancel()
+    Match.objects.filter(pk=parked.pk).update(due_at=F("due_at") - 2 * REST)
+    assert large in {version for match in draws(rng, 3) for version in seated(match)}
