@@ -86,11 +86,20 @@ class Board:
             return None
 
     @cached_property
+    def _void_seeds(self) -> dict[formats.Stage, set[int]]:
+        return formats.void_seeds(self.state) if self.state else {}
+
+    @property
+    def void_in_league(self) -> list[Entrant]:
+        """Those whose results in the league count for no other entrant."""
+        seeds = self._void_seeds.get(formats.Stage.LEAGUE, ())
+        return [self.entrants[seed - 1] for seed in sorted(seeds)]
+
+    @cached_property
     def fixtures(self) -> dict[str, Fixture]:
         names = [str(entrant) for entrant in self.entrants]
         if not self.state:
             return {}
-        void = formats.void_seeds(self.state)
         return {
             table.key: Fixture(
                 table,
@@ -98,7 +107,7 @@ class Board:
                 + [str(self.rivals[index].bot) for index in table.house],
                 row.match_id or row.attempt_id,
                 is_live=vars(row)["attempt_status"] == JobStatus.RUNNING,
-                void_seeds=void[table.stage],
+                void_seeds=self._void_seeds[table.stage],
             )
             for row, table in zip(self._rows, self.state.tables, strict=True)
         }

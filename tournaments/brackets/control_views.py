@@ -7,13 +7,16 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from tournaments.brackets.board import Board
 from tournaments.brackets.controls import CONTROLS, NOT_OVER, operate
-from tournaments.brackets.field import gather
-from tournaments.brackets.models import Tournament
+from tournaments.brackets.marks import Marks
+from tournaments.brackets.questions import Question
 from tournaments.brackets.views import find_tournament
 from tournaments.confirming import ask_first
 from tournaments.players.authentication import signed_in_player, staff_required
 from tournaments.refusals import telling_refusals
+
+MOST_NAMES = 20
 
 
 @staff_required
@@ -23,9 +26,8 @@ def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
         raise Http404
     tournament = find_tournament(slug)
     manage = reverse("manage-tournament", args=[slug])
-    if (words := _question(action, tournament)) and (
-        page := ask_first(request, **words, back=manage)
-    ):
+    question = _question(action, Board(tournament, request.user))
+    if question and (page := ask_first(request, back=manage, **question)):
         return page
     with telling_refusals(request):
         round = forms.IntegerField(required=False).clean(request.POST.get("round"))
@@ -37,37 +39,38 @@ def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
     return redirect(manage)
 
 
-def _question(action: str, tournament: Tournament) -> dict[str, str] | None:
+def _question(action: str, board: Board) -> Question | None:
     """What to ask before an action that cannot be undone. One that will be refused needs none."""
+    tournament = board.tournament
     if action in ("start", "start-without-waiting") and tournament.awaits_start:
-        return {
-            "question": f"Start {tournament}?",
-            "consequence": _what_a_start_does(tournament, waits=action == "start"),
-            "button": "Start the tournament",
-        }
+        return Question(
+            question=f"Start {tournament}?",
+            consequence=_what_a_start_does(board, waits=action == "start"),
+            button="Start the tournament",
+        )
     if action == "cancel" and tournament.status in NOT_OVER:
-        return {
-            "question": f"Cancel {tournament}?",
-            "consequence": "No more matches are played, and there is no champion. "
+        return Question(
+            question=f"Cancel {tournament}?",
+            consequence="No more matches are played, and there is no champion. "
             "Results so far stay. It cannot be resumed.",
-            "button": "Cancel the tournament",
-        }
+            button="Cancel the tournament",
+        )
     if action == "reveal-all" and tournament.is_holding:
-        return {
-            "question": f"Reveal all results of {tournament}?",
-            "consequence": "Everyone sees all rounds at once, and the champion as soon as there "
+        return Question(
+            question=f"Reveal all results of {tournament}?",
+            consequence="Everyone sees all rounds at once, and the champion as soon as there "
             "is one. They cannot be hidden again.",
-            "button": "Reveal everything",
-        }
+            button="Reveal everything",
+        )
     return None
 
 
-def _what_a_start_does(tournament: Tournament, *, waits: bool) -> str:
-    field = gather(tournament)
-    ready, unready = len(field.entrants), len(field.unready) + len(field.without_bot)
+def _what_a_start_does(board: Board, *, waits: bool) -> str:
+    ready = len(board.entrants)
     sentences = [f"Entry closes, with {ready} entrant{pluralize(ready)} ready to play."]
-    if unready:
-        sentences.append(f"{unready} more {pluralize(unready, 'has,have')} no working bot so far.")
+    if absent := [one.name for one in Marks(board).absent]:
+        more = f" and {len(absent) - MOST_NAMES} more" if len(absent) > MOST_NAMES else ""
+        sentences.append(f"With no bot to play so far: {', '.join(absent[:MOST_NAMES])}{more}.")
     if not waits:
         sentences.append("Uploads that are still being checked do not count, and extensions end.")
     sentences.append("Once it has begun, nobody can be added and the set-up cannot be changed.")

@@ -8,7 +8,7 @@ from django.db.models import Max
 
 from tournaments.brackets.field import gather
 from tournaments.brackets.models import Advance, Status, Tournament
-from tournaments.brackets.starting import start
+from tournaments.brackets.starting import call_off_start, start
 from tournaments.jobs.models import JobQuerySet, JobStatus
 from tournaments.jobs.routing import Fleet
 from tournaments.matches.models import Match
@@ -103,6 +103,7 @@ REVEALS = {"reveal": reveal, "reveal-all": reveal_all}
 CONTROLS: dict[str, Callable[[Tournament, Player], None]] = {
     "start": start,
     "start-without-waiting": start_without_waiting,
+    "call-off-start": call_off_start,
     "pause": pause,
     "resume": resume,
     "cancel": cancel,

@@ -7,13 +7,21 @@ from itertools import groupby, pairwise
 from engine.formats import Kind, Origin, Place, Seat, Side, counted_samples
 from tournaments.brackets.board import Board
 
-BOX_WIDTH = 216
 COLUMN_GAP = 36
 SEAT_HEIGHT = 24  # as in brackets.css
-BOX_GAP = 12
 HEADING_HEIGHT = 30
 SIDE_GAP = 18
 MARGIN = 22  # left of the first column, for the numbers of matches
+MOST_BOXES = 128  # on a page, unless its reader asks for more
+
+
+@dataclass(frozen=True)
+class Measures:
+    box_width: int
+    box_gap: int
+
+
+ON_A_PAGE = Measures(box_width=216, box_gap=12)
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,8 @@ class Box:
 
 @dataclass
 class Drawing:
-    box_width: int = BOX_WIDTH
+    measures: Measures
+    is_whole: bool
     width: int = 0
     height: int = 0
     headings: list[tuple[int, int, str]] = field(default_factory=list)
@@ -56,12 +65,25 @@ class Drawing:
     paths: list[str] = field(default_factory=list)
 
 
-def draw(board: Board, from_round: int = 1) -> Drawing | None:
-    """The sides stand one below the other. Byes are left out: their entrants start further on."""
-    places = [place for place in board.places if place.number and place.round >= from_round]
+def draw(board: Board, *, whole: bool = False) -> Drawing | None:
+    """The bracket for a page. A large one leaves out its early rounds, unless `whole`."""
+    places = playable(board)
+    if len(places) > MOST_BOXES and not whole:
+        last_left_out = places[-MOST_BOXES - 1].round
+        places = [place for place in places if place.round > last_left_out]
+    return lay_out(board, places, ON_A_PAGE)
+
+
+def playable(board: Board) -> list[Place]:
+    """The places in order of play. Byes are left out: their entrants start further on."""
+    return [place for place in board.places if place.number]
+
+
+def lay_out(board: Board, places: Sequence[Place], measures: Measures) -> Drawing | None:
+    """Draw these places, with the sides one below the other."""
     if not places:
         return None
-    drawing = Drawing()
+    drawing = Drawing(measures, is_whole=len(places) == len(playable(board)))
     main, losers, third = ([p for p in places if p.side == side] for side in Side)
     _draw_side(drawing, board, main)
     if third:
@@ -76,22 +98,23 @@ def draw(board: Board, from_round: int = 1) -> Drawing | None:
 def _draw_side(
     drawing: Drawing, board: Board, places: Sequence[Place], left: int = MARGIN, top: int = 0
 ) -> None:
+    box_width, box_gap = drawing.measures.box_width, drawing.measures.box_gap
     tallest = SEAT_HEIGHT * max(len(place.seats) for place in places)
     ordered = sorted(places, key=lambda place: (place.column, place.row))
     columns = [list(column) for _, column in groupby(ordered, key=lambda place: place.column)]
     # With early rounds or byes left out, the rest can move together.
     gaps = [b.row - a.row for column in columns for a, b in pairwise(column)]
-    pitch = (tallest + BOX_GAP) / min(gaps, default=1)
+    pitch = (tallest + box_gap) / min(gaps, default=1)
     first_row = min(place.row for place in places)
     for index, column in enumerate(columns):
-        x = left + index * (BOX_WIDTH + COLUMN_GAP)
+        x = left + index * (box_width + COLUMN_GAP)
         name = f"{column[0].name}, if needed" if _is_in_doubt(column[0]) else column[0].name
         drawing.headings.append((x, top + HEADING_HEIGHT - 12, name))
         for place in column:
             middle = top + HEADING_HEIGHT + tallest / 2 + (place.row - first_row) * pitch
             box = _box(board, place, x, round(middle - SEAT_HEIGHT * len(place.seats) / 2))
             drawing.boxes.append(box)
-            drawing.width = max(drawing.width, x + BOX_WIDTH + 2)
+            drawing.width = max(drawing.width, x + box_width + 2)
             drawing.height = max(drawing.height, box.y + box.height + 2)
 
 
@@ -138,6 +161,6 @@ def _connect(drawing: Drawing) -> None:
         for seat in box.place.seats:
             source = boxes.get(seat.source) if seat.origin == Origin.PLACE else None
             if source and seat.position == 1 and source.place.side == box.place.side:
-                start = f"M{source.x + BOX_WIDTH} {source.y + source.middle}"
+                start = f"M{source.x + drawing.measures.box_width} {source.y + source.middle}"
                 bend = box.x - COLUMN_GAP + 12
                 drawing.paths.append(f"{start}H{bend}V{box.y + box.middle}H{box.x}")

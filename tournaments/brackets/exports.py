@@ -3,6 +3,7 @@
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import msgspec
 from django.core.exceptions import PermissionDenied
@@ -45,25 +46,31 @@ def result_rows(board: Board) -> Iterator[Cells]:
         table = fixture.table
         if table.result is None or fixture.match_id is None:
             continue
-        for seat, (bot, score) in enumerate(zip(fixture.bots, table.result.scores, strict=True)):
+        for seat, bot in enumerate(fixture.names):
             cells: Cells = {"match": fixture.match_id, "round": table.round, "bot": bot}
             cells |= {"round_name": table.name, "group": table.group, "deals": table.result.deals}
             if marks and seat < len(table.entrants):
                 entrant = board.entrants[table.entrants[seat] - 1]
                 faults = board.faults[entrant.version_id or 0][fixture.match_id]
                 cells |= marks.cells(entrant) | {"faults": faults}
-            yield cells | {"score": float(score)}
+            yield cells | {"score": fixture.counted.get(seat), "void": seat not in fixture.counted}
 
 
-SHEETS: dict[str, tuple[list[str], Callable[[Board], Iterator[Cells]]]] = {
-    "standings": (STANDING, standing_rows),
-    "results": (RESULT, result_rows),
+class Sheet(NamedTuple):
+    rows_of: Callable[[Board], Iterator[Cells]]
+    columns: list[str]
+    columns_for_staff: list[str]
+
+
+SHEETS = {
+    "standings": Sheet(standing_rows, STANDING, STANDING + FOR_STAFF),
+    "results": Sheet(result_rows, [*RESULT, "void"], [*RESULT, *FOR_STAFF, "void"]),
 }
 
 
 def sheet(board: Board, name: str, extension: str) -> HttpResponse:
-    columns, rows_of = SHEETS[name]
-    columns = columns + FOR_STAFF if board.is_for_staff else columns
+    rows_of, for_the_public, for_staff = SHEETS[name]
+    columns = for_staff if board.is_for_staff else for_the_public
     rows = [{column: cells.get(column) for column in columns} for cells in rows_of(board)]
     filename = f"{board.tournament.slug}-{name}.{extension}"
     if extension == "csv":

@@ -10,12 +10,15 @@ from tournaments.brackets.controls import hold_ups
 from tournaments.brackets.cross_tables import cross_tables
 from tournaments.brackets.drawing import draw
 from tournaments.brackets.marks import marks_on
-from tournaments.brackets.models import Tournament
+from tournaments.brackets.models import Status, Tournament
 from tournaments.brackets.models.tournament import NOT_STARTED
 from tournaments.brackets.own_entries import own_entries
 from tournaments.brackets.projector import screen_for
 from tournaments.players.models import Player
 from tournaments.polling import NOTHING_NEW, polled
+
+MOST_ROWS = 128  # of the standings below a bracket, unless the reader asks for more
+POLL_SECONDS_AT_THE_END = 10  # a correction can still change the champion
 
 
 def find_tournament(slug: str) -> Tournament:
@@ -50,12 +53,14 @@ def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
     asked = request.GET.get("round")
     round = next((number for number in board.rounds if str(number) == asked), board.round)
     cross = cross_tables(board)
+    whole = request.GET.get("whole") == "true"
     context = {
         "board": board,
         "tournament": board.tournament,
         "stamp": stamp,
         "marks": marks_on(board),
-        "bracket": draw(board),
+        "bracket": draw(board, whole=whole),
+        "most_rows": len(board.entrants) if whole else MOST_ROWS,
         "groups": [(name, rows, cross.get(name)) for name, rows in board.groups.items()],
         "round": round,
         "round_name": board.round_name(round),
@@ -70,6 +75,8 @@ def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _poll_seconds(board: Board) -> int:
     """A larger tournament has both more readers and a dearer page."""
+    if board.status in (Status.FINISHED, Status.CANCELLED):
+        return POLL_SECONDS_AT_THE_END
     return min(30, 2 + len(board.entrants) // 10 + 3 * board.tournament.awaits_start)
 
 

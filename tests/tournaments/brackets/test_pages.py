@@ -47,7 +47,6 @@ def test_a_tournaments_name_stays_text(set_up, staff, client_of):
         "cup/projector/",
         "cup/manage/",
         "cup/manage/set-up/",
-        "cup/manage/cancel/",
     ]
     for address in ["/", *(f"/tournaments/{page}" for page in pages)]:
         text = client_of(staff).get(address).text
