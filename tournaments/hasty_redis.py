@@ -17,6 +17,7 @@ def hasty_redis() -> Redis:
 @cache
 def _client(url: str) -> Redis:
     """Its patience holds whatever timeouts the address has."""
-    haste = {"socket_timeout": PATIENCE_SECONDS, "socket_connect_timeout": PATIENCE_SECONDS}
-    options = connection_options(url) | haste | {"retry": None, "retry_on_timeout": False}
+    options = connection_options(url)
+    options.update(socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS)
+    options.update(retry=None, retry_on_timeout=False)
     return Redis.from_pool(ConnectionPool(**options))

@@ -69,7 +69,7 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> N
             ladder, count, booked, seconds, rng, fleet.can_run, resting[ladder.pk]
         ):
             proposals[ladder] = tables
-        # One that only waits for a host with the right languages, or for a rest to end, stays awake.
+        # One that only waits for a host with its languages, or for a rest to end, stays awake.
         elif not booked and ladder.is_settled and not propose(ladder, 1, [], {}, rng):
             ladder.row.update(idle_revision=ladder.revision)
 

@@ -186,6 +186,7 @@ def test_a_ladder_that_waits_for_a_host_resumes_when_it_joins(ladder, entrants, 
 
 
 def test_bots_whose_match_fitted_in_no_memory_rest_and_then_play_again(ladder, entrants, rng):
+    Ladder.objects.exclude(pk=ladder.pk).update(status="paused")
     large, small, *others = entrants(4)
     parked = ladder_match(ladder, large, small)
     Match.objects.update(status=JobStatus.PARKED, memory_needed_mb=900)
