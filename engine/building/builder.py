@@ -2,14 +2,16 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from engine.languages import Language
 from engine.languages.advice import advise
 from engine.programs import Build, Program
 from engine.sandbox import HostError
-from engine.sandbox.script import Outcome, ScriptError, ScriptLimits, ScriptRunner
+from engine.sandbox.script import Outcome, Script, ScriptError, ScriptLimits, ScriptRunner
 
+from .layouts import layout_of
 from .stores import Store
 from .toolchains import NotInstalledError, Toolchain, install_line, last_change, probe, script_in
 
@@ -63,15 +65,36 @@ class Builder:
         toolchain = self.require(program.definition)
         outcome = Outcome("", {})
         if program.definition.build:
-            outcome = _once(
-                store or self._cache,
-                f"{toolchain.fingerprint}-{program.digest}",
-                lambda: self._compile(program, toolchain),
-            )
-        build = Build(outcome.products, outcome.words, list(toolchain.libraries))
-        return replace(program, build=build)
+            key = self.key(program)
+            outcome = _once(store or self._cache, key, lambda: self._compile(program, toolchain))
+        return self.with_build(program, outcome)
+
+    def key(self, program: Program) -> str:
+        """Under which a store keeps the program's build for this machine."""
+        return f"{self.require(program.definition).fingerprint}-{program.digest}"
+
+    def with_build(self, program: Program, outcome: Outcome) -> Program:
+        libraries = list(self.require(program.definition).libraries)
+        return replace(program, build=Build(outcome.products, outcome.words, libraries))
 
     def _compile(self, program: Program, toolchain: Toolchain) -> Outcome:
+        """Without the files that look like tests, unless it only builds with them."""
+        language = program.definition
+        tests = set(filter(language.is_test, filter(language.is_source, program.files)))
+        tests.discard(program.entry)
+        files = {path: data for path, data in program.files.items() if path not in tests}
+        script = self._script(replace(program, files=files), toolchain)
+        self._announce(f"Building {program.entry}")
+        try:
+            return self._runner.run(script)
+        except ScriptError as error:
+            if tests:
+                with suppress(ScriptError):
+                    return self._runner.run(self._script(program, toolchain))
+            advice = advise(language, error.words, program.files, list(toolchain.libraries))
+            raise BuildError(f"The build {error.problem}. {advice}".strip(), error.words) from None
+
+    def _script(self, program: Program, toolchain: Toolchain) -> Script:
         language = program.definition
         assert language.build
         used = language.libraries_used(program.files) & toolchain.libraries.keys()
@@ -81,19 +104,13 @@ class Builder:
             prepared = _once(self._cache, key, lambda: self._prepare(language, toolchain)).products
         others = sorted(set(filter(language.is_source, program.files)) - {program.entry})
         environment = {"ENTRY": f"./{program.entry}", "LIBRARIES": " ".join(sorted(used))}
-        script = replace(
-            script_in(language, language.build.script, **environment),
+        return replace(
+            script_in(language, language.build.script, **environment, **layout_of(program)),
             # With the dot, no file's name can pass for an option.
-            arguments=[f"./{path}" for path in others],
+            arguments=[f"./{path}" for path in others if not language.is_tooling(path)],
             files=program.files,
             prepared=prepared,
         )
-        self._announce(f"Building {program.entry}")
-        try:
-            return self._runner.run(script)
-        except ScriptError as error:
-            advice = advise(language, error.words, list(toolchain.libraries))
-            raise BuildError(f"The build {error.problem}. {advice}".strip(), error.words) from None
 
     def _prepare(self, language: Language, toolchain: Toolchain) -> Outcome:
         assert language.build

@@ -62,5 +62,6 @@ def probe(language: Language, runner: ScriptRunner) -> Toolchain | None:
         return None
     libraries = {each.name: found for each in language.libraries if (found := ask(each.version))}
     machine = [platform.system(), platform.machine(), platform.libc_ver(), type(runner).__name__]
-    facts = msgspec.json.encode([machine, language.slug, language.build, version, libraries])
+    recipe = [language.slug, language.build, language.tests, language.tooling]
+    facts = msgspec.json.encode([machine, recipe, version, libraries])
     return Toolchain(version, libraries, hashlib.sha256(facts).hexdigest()[:32])

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 Words = Annotated[list[str], Meta(min_length=1)]
 Paths = list[Annotated[str, Meta(pattern="^/.")]]
-PLACEHOLDER = re.compile(r"\{(entry|build|kit|heap_mb)\}")
+PLACEHOLDER = re.compile(r"\{(entry|module|build|kit|heap_mb)\}")
 # A bot or a build has one core. Left alone, numerical libraries start a thread for each of the
 # host's, and OpenBLAS never stops asking for the memory that the sandbox then refuses it.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -67,7 +67,10 @@ class Mistakes(Table, frozen=True):
     log: str = ""
     early_exit: str = ""
     out_of_memory: str = ""
+    missing_file: str = ""
     missing_import: str = ""
+    own_import: str = ""
+    other_import: str = ""
     hints: list[Hint] = []
 
 
@@ -81,14 +84,18 @@ class Language(Table, frozen=True):
     run: Run
     build: Recipe | None = None
     headers: list[str] = []
+    folder_entries: list[str] = []
     entry_mark: str = ""
+    tests: str = ""
+    tooling: str = ""
     lone_names: list[LoneName] = []
     litter: list[str] = []
     libraries: list[Library] = []
     mistakes: Mistakes = Mistakes()
 
     def __post_init__(self) -> None:
-        patterns = [self.entry_mark, self.mistakes.out_of_memory, self.mistakes.missing_import]
+        patterns = [self.entry_mark, self.tests, self.tooling, self.mistakes.out_of_memory]
+        patterns += [self.mistakes.missing_file, self.mistakes.missing_import]
         patterns += [each.when for each in self.lone_names]
         patterns += [each.when for each in self.mistakes.hints]
         patterns += [each.used_if for each in self.libraries]
@@ -103,6 +110,13 @@ class Language(Table, frozen=True):
 
     def is_code(self, path: str) -> bool:
         return _suffix(path) in (*self.suffixes, *self.headers)
+
+    def is_test(self, path: str) -> bool:
+        """By its path alone, so a bot may turn out to need it."""
+        return bool(self.tests and re.search(self.tests, path))
+
+    def is_tooling(self, path: str) -> bool:
+        return bool(self.tooling and re.search(self.tooling, path))
 
     def libraries_used(self, files: Mapping[str, bytes]) -> set[str]:
         code = [data for path, data in files.items() if self.is_code(path)]

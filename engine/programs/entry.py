@@ -1,16 +1,15 @@
 """Which language a bot is in, and which of its files to run."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from engine.languages import Language, languages
 
-from .manifest import MANIFEST, read_manifest
-from .members import check_clashes
-from .program import Program, ProgramError, listed, quoted
+from .manifest import MANIFEST
+from .program import ProgramError, listed, quoted
+from .project_files import declared_entries, npm_entry
 
-BYTE_ORDER_MARKS = re.compile(rb"\A(\xef\xbb\xbf)+")
 # Only for naming what was sent, where no definition knows the suffix.
 OTHER_LANGUAGES = {
     ".class": "compiled Java",
@@ -25,37 +24,12 @@ OTHER_LANGUAGES = {
     ".swift": "Swift",
     ".ts": "TypeScript",
 }
+COMPILE_FIRST = {".ts": "Compile it to JavaScript, and send the result with it."}
+
+Sources = Mapping[str, Language]  # by path
 
 
-def program_of_source(filename: str, source: bytes) -> Program:
-    """A lone file is in the language of its suffix, and Python if that says nothing."""
-    language = _language_of(filename)
-    source = _tidied(source)
-    _check_source(filename, source)
-    entry = _lone_name(language, source)
-    return Program({entry: source}, entry, language.slug)
-
-
-def program_of_files(files: Mapping[str, bytes]) -> Program:
-    named, language = read_manifest(files)
-    if named:
-        entry, language = named, language or _language_of(named)
-    else:
-        entry, language = _evident_entry(files, [language] if language else languages().values())
-    files = {
-        path: _tidied(data) if language.is_code(path) or path in (MANIFEST, entry) else data
-        for path, data in files.items()
-    }
-    _check_source(entry, files[entry])
-    if not named and sum(map(language.is_source, files)) == 1:  # as for a lone file
-        source = files.pop(entry)
-        entry = str(PurePosixPath(entry).with_name(_lone_name(language, source)))
-        check_clashes([*files, entry])
-        files[entry] = source
-    return Program(files, entry, language.slug)
-
-
-def _language_of(path: str) -> Language:
+def language_of(path: str) -> Language:
     for language in languages().values():
         if language.is_source(path):
             return language
@@ -63,41 +37,66 @@ def _language_of(path: str) -> Language:
     return languages()["python"]
 
 
-def _lone_name(language: Language, source: bytes) -> str:
-    """An author's own name may not do: random.py would import itself."""
-    for rule in language.lone_names:
-        if match := re.search(rule.when, source.decode()):
-            return match.expand(rule.name)
-    return language.entries[0]
-
-
-def _tidied(text: bytes) -> bytes:
-    """So that the same code gets one digest from any editor, and javac meets no byte order mark."""
-    return BYTE_ORDER_MARKS.sub(b"", text).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-
-
-def _evident_entry(files: Mapping[str, bytes], choices: Iterable[Language]) -> tuple[str, Language]:
-    """The one file with a usual name, or else the one that looks like a start."""
-    usual: dict[str, Language] = {}
-    likely: dict[str, Language] = {}
-    sources: dict[str, Language] = {}
-    for language in reversed(list(choices)):  # of two that share a suffix, the first has it
-        own = dict.fromkeys(filter(language.is_source, files), language)
-        sources |= own
-        likely |= {path: language for path in own if _may_start(language, path, files[path])}
-        if first := next((path for path in language.entries if path in files), None):
-            usual[first] = language
-    if not sources:
+def find_entry(files: Mapping[str, bytes], language: Language | None) -> tuple[str, Language]:
+    """The file to run and its language, by the first rule that any file meets."""
+    choices = [language] if language else list(languages().values())
+    # Of two languages that share a suffix, the first has it.
+    sources = {path: each for each in reversed(choices) for path in filter(each.is_source, files)}
+    has_code = any(not each.is_tooling(path) for path, each in sources.items())
+    if not has_code and not _declared(files, sources):
         _refuse_other_languages(files)
+    if not sources:
         raise ProgramError(f"There is no source file to run, only {listed(files)}. {_choices()}")
-    at_top = {path: language for path, language in sources.items() if "/" not in path}
-    candidates = usual or likely or at_top or sources
+    candidates = next(filter(None, _candidates(files, sources, choices)))
     if len(candidates) == 1:
-        return candidates.popitem()
+        return candidates[0], sources[candidates[0]]
     raise ProgramError(
         f"It is not clear which file to run: {listed(candidates)}. Add a {MANIFEST} "
         f'to the top folder, with a line such as entry = "{min(candidates)}".'
     )
+
+
+def _candidates(
+    files: Mapping[str, bytes], sources: Sources, choices: Sequence[Language]
+) -> Iterator[list[str]]:
+    """The files that meet each rule, the surest rule first."""
+    firsts = (next(filter(sources.__contains__, each.entries), None) for each in choices)
+    usual = list(dict.fromkeys(filter(None, firsts)))
+    started = npm_entry(files) or ""
+    if started in sources and all(sources[path] == sources[started] for path in usual):
+        yield [started]
+    yield usual
+    if len(declared := _declared(files, sources)) == 1:
+        yield declared
+
+    code = [path for path, language in sources.items() if not language.is_tooling(path)]
+    not_tests = [path for path in code if not sources[path].is_test(path)]
+    likely = [path for path in code if _may_start(sources[path], path, files[path])]
+    yield [path for path in likely if path in not_tests]
+    yield _usual_in_folders(not_tests, sources)
+    yield likely
+    yield [path for path in code if "/" not in path]
+    yield from (not_tests, code, list(sources))
+
+
+def _declared(files: Mapping[str, bytes], sources: Sources) -> list[str]:
+    """Those that a project file names, but for tests and for parts with no main function."""
+    named = {path: sources[path] for path in declared_entries(files) & sources.keys()}
+    return [
+        path
+        for path, language in named.items()
+        if not language.is_test(path) and re.search(language.entry_mark.encode(), files[path])
+    ]
+
+
+def _usual_in_folders(paths: Iterable[str], sources: Sources) -> list[str]:
+    """Those nearest to the top that have the best name."""
+    ranks = {
+        path: (path.count("/"), sources[path].folder_entries.index(name))
+        for path in paths
+        if (name := PurePosixPath(path).name) in sources[path].folder_entries
+    }
+    return [path for path, rank in ranks.items() if rank == min(ranks.values())]
 
 
 def _may_start(language: Language, path: str, source: bytes) -> bool:
@@ -108,27 +107,12 @@ def _may_start(language: Language, path: str, source: bytes) -> bool:
 
 def _refuse_other_languages(paths: Iterable[str]) -> None:
     for path in paths:
-        if language := OTHER_LANGUAGES.get(PurePosixPath(path).suffix.lower()):
-            raise ProgramError(f"{quoted(path)} is {language}. {_choices()}")
+        suffix = PurePosixPath(path).suffix.lower()
+        if language := OTHER_LANGUAGES.get(suffix):
+            advice = COMPILE_FIRST.get(suffix) or _choices()
+            raise ProgramError(f"{quoted(path)} is {language}. {advice}")
 
 
 def _choices() -> str:
     *most, last = (language.title for language in languages().values())
     return f"A bot must be source code in {', '.join(most)} or {last}."
-
-
-def _check_source(path: str, source: bytes) -> None:
-    if not source.strip():
-        raise ProgramError(f"{quoted(path)} is empty.")
-    if b"\0" in source:
-        raise ProgramError(
-            f"{quoted(path)} is binary or UTF-16. Send source code saved as UTF-8, "
-            "alone or in a zip or tar.gz."
-        )
-    try:
-        source.decode()
-    except UnicodeDecodeError as error:
-        line = source.count(b"\n", 0, error.start) + 1
-        raise ProgramError(
-            f"Line {line} of {quoted(path)} is not UTF-8 text. Save the file as UTF-8."
-        ) from error

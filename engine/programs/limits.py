@@ -7,6 +7,7 @@ MAX_UNPACKED_BYTES = 32 * MB
 MAX_FILES = 200
 MAX_PATH_BYTES = 255
 MAX_MANIFEST_BYTES = 4096
+MAX_PROJECT_FILE_BYTES = 32_768  # of a package.json or the like, to be read
 
 # What is left out of a bot (.git, caches) counts against these alone.
 MAX_ARCHIVE_MEMBERS = 10_000

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 
 from engine.languages import Language, find_language, languages
 
@@ -37,7 +38,12 @@ def _entry(entry: object, files: Mapping[str, bytes]) -> str:
         raise ProgramError(f'The entry in {MANIFEST} must be a path in quotes: entry = "main.py".')
     path = clean_path(entry)
     if path not in files:
-        raise ProgramError(f"{MANIFEST} names the entry {quoted(entry)}, but it is not there.")
+        name = PurePosixPath(path).name.casefold()
+        alike = [each for each in files if PurePosixPath(each).name.casefold() == name]
+        problem = "it is not there, or is among the hidden and built files that are left out"
+        if alike:
+            problem = f"that file is at {listed(alike)}"
+        raise ProgramError(f"{MANIFEST} names the entry {quoted(entry)}, but {problem}.")
     return path
 
 

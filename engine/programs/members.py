@@ -3,7 +3,8 @@
 import fnmatch
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from pathlib import PurePosixPath
@@ -13,10 +14,9 @@ from engine.languages import languages
 
 from .limits import MAX_ARCHIVE_MEMBERS, MAX_FILES, MAX_PATH_BYTES, MAX_UNPACKED_BYTES, MB
 from .program import ProgramError, quoted
+from .tool_folders import is_tool_folder, output_folders
 
 LITTER = ["__macosx", "desktop.ini", "icon\r", "thumbs.db", ".*"]
-# A folder that holds one of these is a virtual environment or a cache, such as Cargo's target.
-TOOL_FOLDER_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
 UNPRINTABLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 OUTSIDE_PATH = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 
@@ -53,7 +53,7 @@ def clean_path(path: str) -> str:
 
 
 def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
-    """The contents by path, without litter or wrapping folders."""
+    """The contents by path, without litter."""
     members = _without_litter(listing)
     if not members:
         raise ProgramError(
@@ -66,7 +66,7 @@ def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
     for member in members:
         _check_member(member)
     check_clashes([member.path for member in members])
-    return _unwrapped({member.path: member.read() for member in members})
+    return {member.path: member.read() for member in members}
 
 
 def check_clashes(paths: list[str]) -> None:
@@ -83,14 +83,25 @@ def _without_litter(listing: Iterable[Member]) -> list[Member]:
     if len(listed) > MAX_ARCHIVE_MEMBERS:
         raise ProgramError(f"There are thousands of files in it; the limit is {MAX_FILES}.")
     members = [member._replace(path=clean_path(member.path)) for member in listed]
-    parts = (member.path.rpartition("/") for member in members)
-    tool_folders = tuple(f"{up}/" for up, _, name in parts if up and name in TOOL_FOLDER_MARKERS)
+    tool_folders = tuple(_tool_folders(member.path for member in members))
     litter = set(filter(is_litter, {name for each in members for name in each.path.split("/")}))
     return [
         member
         for member in members
         if not member.path.startswith(tool_folders) and litter.isdisjoint(member.path.split("/"))
     ]
+
+
+def _tool_folders(paths: Iterable[str]) -> Iterator[str]:
+    """Each with a slash at its end."""
+    contents = defaultdict(set)
+    for path in paths:
+        folder, slash, name = path.rpartition("/")
+        contents[folder + slash].add(name)
+    for folder, names in contents.items():
+        if folder and is_tool_folder(names):
+            yield folder
+        yield from (f"{folder}{output}/" for output in output_folders(names))
 
 
 def _check_member(member: Member) -> None:
@@ -107,7 +118,10 @@ def _overlong(path: str) -> ProgramError:
     return ProgramError(f"The path {quoted(path)} is over the limit of {MAX_PATH_BYTES} bytes.")
 
 
-def _unwrapped(files: dict[str, bytes]) -> dict[str, bytes]:
+def unwrapped(files: Mapping[str, bytes]) -> tuple[str, Mapping[str, bytes]]:
+    """The name of the innermost folder that holds all the files, if any, and its contents."""
+    wrapper = ""
     while all("/" in path for path in files) and len({path.split("/")[0] for path in files}) == 1:
+        wrapper = min(files).partition("/")[0]
         files = {clean_path(path.partition("/")[2]): data for path, data in files.items()}
-    return files
+    return wrapper, files

@@ -11,7 +11,11 @@ from typing import Self
 from engine.languages import Language, languages
 from engine.languages.advice import advise
 
+from .python_packages import module_of
+
 UNIX = 3  # the zip format's number for the system that made a member
+# An upload waits for it. On repetitive data zlib's default takes up to seven times as long.
+COMPRESSION_LEVEL = 4
 
 
 class ProgramError(ValueError):
@@ -61,12 +65,15 @@ class Program:
     def command(self, places: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
         """The command and environment that start it, given the value of each placeholder."""
         language = self.definition
-        is_project = any("/" in path and language.is_source(path) for path in self.files)
-        return language.run.filled(places, is_project=is_project)
+        module = module_of(self.files, self.entry)
+        has_folders = any("/" in path and language.is_source(path) for path in self.files)
+        places = {**places, "module": module}
+        return language.run.filled(places, is_project=has_folders or bool(module))
 
     def advice(self, words: str) -> str:
         """A sentence on the mistake that the end of its log shows, or nothing."""
-        return advise(self.definition, words, self.build.libraries if self.build else None)
+        libraries = self.build.libraries if self.build else None
+        return advise(self.definition, words, self.files, libraries)
 
     @property
     def digest(self) -> str:
@@ -89,7 +96,7 @@ class Program:
                 member = zipfile.ZipInfo(path)
                 member.create_system = UNIX
                 member.external_attr = (stat.S_IFREG | 0o644) << 16
-                archive.writestr(member, self.files[path], zipfile.ZIP_DEFLATED)
+                archive.writestr(member, self.files[path], zipfile.ZIP_DEFLATED, COMPRESSION_LEVEL)
         return buffer.getvalue()
 
     @classmethod

@@ -1,9 +1,7 @@
 """`arena submit`."""
 
-import io
 import json
 import time
-import zipfile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -48,10 +46,11 @@ def submit(
 def _upload(path: Path) -> tuple[str, bytes]:
     """The arena judges the language and the entry, since it may know more languages than we do."""
     from engine.programs import MAX_UPLOAD_BYTES, ProgramError
+    from engine.programs.folders import read_folder, zip_of
 
     try:
         if path.is_dir():
-            upload = "bot.zip", _zipped(path)
+            upload = "bot.zip", zip_of(read_folder(path))
         else:
             with path.open("rb") as file:
                 upload = printable(path.name), file.read(MAX_UPLOAD_BYTES + 1)
@@ -64,17 +63,6 @@ def _upload(path: Path) -> tuple[str, bytes]:
     return upload
 
 
-def _zipped(folder: Path) -> bytes:
-    from engine.programs.members import read_members
-    from engine.programs.reading import list_folder
-
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in read_members(list_folder(folder)).items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
 def _in_words(version: dict[str, Any], url: str) -> str:
     state = {
         "checking": "is waiting for its check",
@@ -83,6 +71,8 @@ def _in_words(version: dict[str, Any], url: str) -> str:
         "rejected": f"was rejected.\n{version['reason']}",
     }[version["status"]]
     lines = [f"{version['bot']} version {version['version']} {state}"]
+    if entry := version.get("entry"):
+        lines.append(f"The file that is run: {entry}")
     if version["status"] == "rejected" and version["log"]:
         lines += ["", "Its log:", version["log"].rstrip(), ""]
     return "\n".join([*lines, url + version["page"]])

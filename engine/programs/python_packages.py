@@ -1,0 +1,55 @@
+"""Whether a Python entry is a script, or a module that must be run inside its package."""
+
+import re
+import sys
+from collections.abc import Collection, Mapping
+
+from .project_files import python_scripts
+
+RELATIVE_IMPORT = re.compile(rb"^from +\.", re.MULTILINE)
+UNNAMED_PACKAGE = "bot"
+
+
+def module_of(files: Mapping[str, bytes], entry: str) -> str:
+    """Its dotted name, or "module:function" if it is to be called. For a script, nothing."""
+    if not entry.endswith(".py"):
+        return ""
+    source, script = files[entry], python_scripts(files).get(entry)
+    if script and b"__main__" not in source:
+        return script
+    *folders, name = entry.removesuffix(".py").split("/")
+    home = entry.removesuffix(f"{name}.py")
+    beside = [path.removeprefix(home) for path in files if path.startswith(home)]
+    for depth, folder in enumerate(folders):
+        if _imports(source, folder, beside):
+            return ".".join([*folders[depth:], name])
+    if folders and RELATIVE_IMPORT.search(source):
+        is_src_layout = folders[0] == "src" and len(folders) > 1
+        return ".".join([*folders[is_src_layout:], name])
+    return ""
+
+
+def package_around(files: Mapping[str, bytes], entry: str, wrapper: str) -> str:
+    """The name of the package that these files are the inside of, if the entry needs one.
+
+    `wrapper` is the name of the folder that they came in, if they came in one.
+    """
+    if "/" in entry or not entry.endswith(".py") or entry not in files:
+        return ""
+    if _imports(files[entry], wrapper, files):
+        return wrapper
+    if RELATIVE_IMPORT.search(files[entry]):
+        return wrapper if _can_name_a_package(wrapper) else UNNAMED_PACKAGE
+    return ""
+
+
+def _can_name_a_package(folder: str) -> bool:
+    return folder.isidentifier() and folder not in {*sys.stdlib_module_names, "arena_kit", "numpy"}
+
+
+def _imports(source: bytes, folder: str, beside: Collection[str]) -> bool:
+    """Whether it imports a folder that it lies in, and not a namesake that lies beside it."""
+    if not _can_name_a_package(folder) or any(path.startswith(f"{folder}/") for path in beside):
+        return False
+    end = rb"\." if f"{folder}.py" in beside else rb"\b"
+    return bool(re.search(rb"(?m)^(?:from|import) +" + folder.encode() + end, source))
