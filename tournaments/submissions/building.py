@@ -1,11 +1,12 @@
 """Getting a version ready on this worker, and deciding who is to blame if it does not build.
 
 A failed build counts against a source only on a host that can build the language's starter. Any
-other host leaves the job to the rest. A version that has passed its check is rejected only when no
-working host can build it.
+other host leaves the job to the rest. A version that has passed its check plays with an earlier
+build where that still runs, and is rejected only when no working host can build or run it.
 """
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from time import time
 
@@ -29,6 +30,7 @@ from tournaments.submissions.models import (
     VersionStatus,
     forfeiting,
 )
+from tournaments.submissions.stored_builds import adopt_stored_build
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
 from tournaments.submissions.venues import drop_version
 
@@ -41,9 +43,9 @@ def playable(version: Version) -> Program:
     """For a seat that the version has been given. If it cannot play any more, it forfeits."""
     if version.status != VersionStatus.REJECTED:
         with suppress(BuildError):  # once may be bad luck
-            return built(version)
+            return built(version, _ready)
         try:
-            return version.source.program()
+            return _ready(version)
         except BuildError as error:
             if _is_left_to_another_host(version):
                 raise BetterElsewhereError(f"{version} does not build here.") from None
@@ -51,13 +53,29 @@ def playable(version: Version) -> Program:
     return forfeiting("This version no longer builds, so it forfeits. Its page says why.")
 
 
-def built(version: Version) -> Program:
+def _compiled(version: Version) -> Program:
+    return version.source.program()
+
+
+def _ready(version: Version) -> Program:
+    """With this host's own build, or failing that with a stored one."""
+    try:
+        return _compiled(version)
+    except (NotInstalledError, SandboxError):
+        raise
+    except (BuildError, HostError):
+        if program := adopt_stored_build(version):
+            return program
+        raise
+
+
+def built(version: Version, build: Callable[[Version], Program] = _compiled) -> Program:
     """Raises BuildError only on a host whose compiler works."""
     source, language = version.source, languages().get(version.language)
     if hosts.THIS_HOST.hex in _need(version).failed_on:
         raise BetterElsewhereError  # the message was sent before the failure
     try:
-        program = source.program()
+        program = build(version)
     except (NotInstalledError, SandboxError):
         raise
     except (BuildError, HostError) as error:

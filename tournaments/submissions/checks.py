@@ -120,7 +120,6 @@ def _play(lease: Lease[Submission], program: Program) -> tuple[str, str]:
 
     def after_game(record: GameRecord) -> None:
         nonlocal games
-        lease.check()
         games += 1
         is_late = time.monotonic() - began > LONG_ENOUGH_SECONDS
         if is_late and games >= FEWEST_GAMES and not record.faults:
@@ -138,6 +137,7 @@ def _play(lease: Lease[Submission], program: Program) -> tuple[str, str]:
             limits=check_limits(bot),
             launcher=sandbox(),
             on_game=after_game,
+            check=lease.check,
             stop_at_first_fault=True,
         ).bots
     except LongEnoughError:

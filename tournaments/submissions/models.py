@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Self
 
 from django.db import models
@@ -116,6 +117,11 @@ class BuildStore:
         build = Build(key=key, source=self._source, packed=stores.pack(outcome))
         Build.objects.bulk_create([build], ignore_conflicts=True)
 
+    def outcomes(self) -> Iterator[Outcome]:
+        """What every toolchain so far has made of the source, read one at a time."""
+        keys = list(self._source.builds.order_by("key").values_list("key", flat=True))
+        return filter(None, map(self.get, keys))
+
 
 class VersionStatus(models.TextChoices):
     CHECKING = "checking"
@@ -170,9 +176,15 @@ class Version(models.Model):
     @property
     def entry(self) -> str:
         """The path of the file that is run. It is empty during the check, and with no source."""
-        if self.status in (VersionStatus.CHECKING, VersionStatus.DELETED):
+        is_untold = self.status in (VersionStatus.CHECKING, VersionStatus.DELETED)
+        if is_untold or not self.source.archive:
             return ""
         return Program.entry_of(bytes(self.source.archive))
+
+    def memory_shortage(self) -> str:
+        """Why its check was parked, if that was for want of memory."""
+        parked = Submission.objects.too_large().filter(version=self)
+        return parked.values_list("error", flat=True).last() or ""
 
     def met_a_broken_compiler(self) -> bool:
         return Source.objects.filter(pk=self.source_id, build_failures__isnull=False).exists()
