@@ -98,6 +98,7 @@ class Lease(Generic[AnyJob]):
             status=JobStatus.PARKED if self.is_last_attempt else JobStatus.WAITING,
             lease=None,
             error=error,
+            memory_needed_mb=None if self.is_last_attempt else self.job.memory_needed_mb,
             due_at=Now() + FIRST_RETRY_DELAY * 2 ** (self.job.attempts - 1),
         )
 

@@ -60,7 +60,8 @@ def _expire_leases(model: type[Job]) -> None:
     expired = model._default_manager.filter(status=JobStatus.RUNNING, due_at__lt=Now())
     if expired.exists():  # on SQLite even an UPDATE of nothing waits for the write lock
         release = {"lease": None, "error": "The worker stopped answering."}
-        expired.filter(attempts__gte=MOST_ATTEMPTS).update(status=JobStatus.PARKED, **release)
+        hopeless = expired.filter(attempts__gte=MOST_ATTEMPTS)
+        hopeless.update(status=JobStatus.PARKED, memory_needed_mb=None, **release)
         expired.filter(attempts__lt=MOST_ATTEMPTS).update(status=JobStatus.WAITING, **release)
 
 

@@ -31,7 +31,7 @@ class JobQuerySet(models.QuerySet[AnyJob]):
         return self.filter(status=JobStatus.DONE)
 
     def too_large(self) -> Self:
-        """Parked after their bots needed more memory than was to be had."""
+        """Parked for fitting in no host's memory. Other parked jobs forget what they needed."""
         return self.filter(status=JobStatus.PARKED, memory_needed_mb__isnull=False)
 
     def cancel(self) -> int:

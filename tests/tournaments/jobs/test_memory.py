@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import psutil
@@ -15,8 +15,9 @@ from engine.sandbox.script import Script
 from tests.support.cast import GAME, STARTER, active_version, program
 from tests.support.hosts import a_host
 from tests.support.waiting import eventually
+from tests.tournaments.tables.test_playing import end_turn
 from tournaments.jobs import memory
-from tournaments.jobs.leases import work_on
+from tournaments.jobs.leases import MOST_ATTEMPTS, work_on
 from tournaments.jobs.memory_ledger import Entry, Ledger, may_start
 from tournaments.jobs.models import Host
 from tournaments.jobs.queues import Queue
@@ -28,6 +29,9 @@ from tournaments.serving import diagnosis
 from tournaments.submissions.models import Submission
 from tournaments.submissions.tasks import check_submission
 from tournaments.submissions.uploads import submit
+from tournaments.tables import sitting
+from tournaments.tables.playing import follow, open_table
+from tournaments.tables.tasks import sit_at_table
 
 BUDGET_MB = 300
 
@@ -104,6 +108,14 @@ def stored(match):
 
 def faults(match):
     return [seat.faults for seat in match.seats.all()]
+
+
+def bots_mb():
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss * ("/bot/main.py" in process.cmdline())
+    return total >> 20
 
 
 def held_mb(ledger):
@@ -188,6 +200,46 @@ def test_a_check_that_finds_no_room_rejects_nothing(transactional_db, other_job,
     check_submission(version.submissions.get().pk)
     job = Submission.objects.get()
     assert (job.status, job.attempts, job.version.status) == ("waiting", 0, "checking")
+
+
+def test_a_players_tables_take_turns_in_a_budget_that_holds_only_one(
+    transactional_db, ledger, owner, rival, monkeypatch
+):
+    def has_bots_to_move(table):
+        return table.bots_to_move(table.row.get().state())
+
+    def worker(table):
+        try:
+            for _ in range(20):  # as the page asks, and the sweep sends, again
+                if has_bots_to_move(table):
+                    follow(table.row.get(), since=0)
+                    sit_at_table(table.pk)
+        finally:
+            connection.close()
+
+    monkeypatch.setattr(sitting, "queue_length", lambda _: 0)  # no worker reads the queue
+    large = active_version(rival, code=holding(160))
+    tables = [open_table(owner, GAME, [large], first=True) for _ in range(3)]
+    for table in tables:
+        end_turn(table)
+    with ThreadPoolExecutor(3) as pool:
+        for table in tables:
+            pool.submit(worker, table)
+        try:
+            eventually(lambda: not any(map(has_bots_to_move, tables)))
+            assert bots_mb() < BUDGET_MB
+            assert [table.row.get().fault_marks() for table in tables] == [[], [], []]
+        finally:
+            monkeypatch.setattr(sitting, "queue_length", lambda _: 1)
+
+
+def test_a_job_that_is_parked_for_another_reason_is_not_called_too_large(job):
+    Submission.objects.update(memory_needed_mb=70, attempts=MOST_ATTEMPTS - 1)
+    work_on(Submission, job.pk, lambda _: 1 / 0)
+    assert (Submission.objects.get().status, Submission.objects.too_large().count()) == (
+        "parked",
+        0,
+    )
 
 
 def test_a_build_counts_and_gives_its_memory_back(ledger):
