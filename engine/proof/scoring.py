@@ -8,8 +8,6 @@ from engine.records import GameRecord
 from engine.referee import final_ranks
 from engine.referee.seating import seated
 
-__all__ = ["ranks_in_table_order", "result_of", "seated"]
-
 
 def result_of(records: Iterable[GameRecord], seating: Sequence[int]) -> Result:
     """`records` are every leg of some deals. `seating` is that of the first game."""

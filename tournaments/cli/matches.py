@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import tempfile
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -99,14 +100,18 @@ def records(
 ) -> None:
     """Download a match's games, to view, verify or rerun. Your own bot's notes come with them."""
     from tournaments.cli.client import Client
-    from tournaments.cli.record_files import write_chunks
+    from tournaments.cli.record_files import write_chunks, writing
 
     client = Client.configured()
     number = int(find_match(client, match, game, faults)["id"])
     path = output or Path(f"match-{number}.jsonl")
-    lines = client.fetch(f"matches/{number}/records").content
-    write_chunks(path, [lines])
-    games = lines.count(b"\n")
+    # The file keeps what it has until the whole download is there.
+    with writing(path), tempfile.TemporaryFile() as lines:
+        client.download(f"matches/{number}/records", lines)
+        lines.seek(0)
+        games = sum(1 for _ in lines)
+        lines.seek(0)
+        write_chunks(path, lines)
     if as_json:
         typer.echo(json.dumps({"match": number, "path": str(path), "games": games}))
     else:
