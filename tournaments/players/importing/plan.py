@@ -101,6 +101,7 @@ def make_plan(class_name: str, people: list[Person]) -> Plan:
             _match_by_key(step, named[0] if named else None, by_id[_id_key(step.person)])
     claimed = {step.account for step in steps}
     _match_by_name(steps, [player for player in players if player not in claimed], members)
+    _doubt_odd_names(steps)
 
     first_rows: dict[Player, int] = {}
     for step in steps:
@@ -187,3 +188,12 @@ def _match_by_name(steps: list[Step], unclaimed: list[Player], members: set[int]
             step.account = namesake
             if namesake.pk not in members:
                 step.doubt = "Only the name matches. If it is someone else, give a new username."
+
+
+def _doubt_odd_names(steps: list[Step]) -> None:
+    """In a list of whole names, a bare part of one is often a label, such as "Points"."""
+    halves = [step for step in steps if step.person.has_half_name]
+    if len(halves) <= len(steps) / 2:
+        for step in halves:
+            if not (step.account or step.doubt or step.person.student_id or step.person.username):
+                step.doubt = "It has only a part of a name. If it is not a person, leave it out."

@@ -134,9 +134,10 @@ def _rows_of_nobody(sheet: Sheet, layout: Layout) -> frozenset[int]:
 
 def _is_summary(row: Row, read: list[str]) -> bool:
     """A label such as "Total", with no name or mail address beside it."""
-    label, *others = [text for cell in row.cells if cell and (text := tidy(cell))] or [""]
-    names = [text for text in others if "@" in text or (text in read and text[0].isalpha())]
-    return bool(_SUMMARY.fullmatch(label)) and not names
+    texts = [text for cell in row.cells if cell and (text := tidy(cell))]
+    labels = [text for text in [*texts[:1], *read] if _SUMMARY.fullmatch(text)]
+    has_name = any(text[:1].isalpha() and text not in labels for text in read)
+    return bool(labels) and not has_name and not any("@" in text for text in texts)
 
 
 def _read_person(row: Row, columns: dict[str, int], names: list[str], width: int) -> Person:

@@ -86,6 +86,10 @@ def test_a_surname_alone_never_makes_two_people_one(text):
     assert "leave this row out" in step.doubt
 
 
+def test_a_label_in_another_language_is_flagged():
+    assert [step.row for step in plan("Punkte", "Paul Erdős", "Alan Turing").doubtful] == [2]
+
+
 def test_a_match_by_name_alone_outside_the_class_is_flagged():
     imported("Wei Zhang")
     assert not plan("Wei Zhang").doubtful

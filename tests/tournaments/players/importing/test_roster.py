@@ -63,6 +63,7 @@ def zipped(files):
         "Paul Erdős,1,0042,8\nAlan Turing,2,1912,9",
         "Last Name,First Name,ID,Task\nDate,,,Sep 1\nPoints,,,100\n"
         "Erdős,Paul,0042,8\nTuring,Alan,1912,9",
+        "Task,ID,First Name,Last Name\n100,,,Points\n8,0042,Paul,Erdős\n9,1912,Alan,Turing",
         "OrgDefinedId,Last Name,First Name,End\n#0042,Erdős,Paul,#\n#1912,Turing,Alan,#",
         "Vorname,Nachname,ID-Nummer\nPaul,Erdős,0042\nAlan,Turing,1912",
         "Last Name,Preferred/First Name,ID\nErdős,Paul,0042\nTuring,Alan,1912",
