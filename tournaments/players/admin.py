@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.admin.widgets import FilteredSelectMultiple
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import Group
@@ -77,24 +76,18 @@ class MembersField(forms.ModelMultipleChoiceField[Player]):
         return " ".join(filter(None, [obj.name_for_staff, obj.student_id]))
 
 
-class ClassListForm(forms.ModelForm[ClassList]):
-    players = MembersField(
-        Player.objects.people().order_by(Lower("real_name"), Lower("username")),
-        required=False,
-        widget=FilteredSelectMultiple("players", is_stacked=False),
-    )
-
-    class Meta:
-        model = ClassList
-        fields = ["name", "players"]
-
-
 @admin.register(ClassList)
 class ClassListAdmin(admin.ModelAdmin[ClassList]):
     """Renames a class, or changes who is in it. Deleting one leaves its players."""
 
-    form = ClassListForm
+    filter_horizontal = ["players"]
     search_fields = ["name"]
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        people = Player.objects.people().order_by(Lower("real_name"), Lower("username"))
+        return super().formfield_for_manytomany(
+            db_field, request, form_class=MembersField, queryset=people, **options
+        )
 
 
 @admin.register(Token)

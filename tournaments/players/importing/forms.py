@@ -42,7 +42,7 @@ class LayoutForm(forms.Form):
 
     def __init__(self, preview: Preview, data: Any = None) -> None:
         sheet, layout = preview.sheet, preview.layout
-        super().__init__(data, initial={"header": layout.header, **layout.columns})
+        super().__init__(data, initial={"header": layout.header, **layout.columns}, label_suffix="")
         self._preview = preview
         headers = {
             row.number: _short(f"Row {row.number}: {', '.join(filter(None, map(tidy, row.cells)))}")
