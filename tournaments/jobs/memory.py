@@ -20,7 +20,7 @@ from engine.referee.cgroups import own_folders
 from engine.sandbox.meter import Report, unmetered
 from tournaments.jobs.memory_ledger import Account, Ledger
 
-# What the arena's own processes take at work: docs/deploying.md has the measurement.
+# What the arena's own processes take at work, with room to spare.
 ARENA_MB = 420
 WORKER_MB = 30  # for each match or table at once
 SMALLEST_HOST_MB = 1024

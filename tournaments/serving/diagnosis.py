@@ -37,14 +37,14 @@ def _host() -> Finding:
     system = f"{platform.system()} {platform.release()} on {platform.machine()}"
     if not shutil.which("setpriv"):
         return Finding("host", False, f"{system} has no setpriv.", "Use Linux, with util-linux.")
-    return Finding("host", True, f"{system}, {memory.matches_at_once()} matches at once")
+    return Finding("host", True, f"{system}. Matches at once: {memory.matches_at_once()}.")
 
 
 def _memory() -> Finding:
     host_mb, arena_mb, budget_mb = memory.host_mb(), memory.arena_mb(), memory.budget_mb()
     detail = f"{host_mb:,} MB, of which the arena needs {arena_mb:,} and bots get {budget_mb:,}."
     if arena_mb + budget_mb > host_mb:
-        cure = f"Give this host {arena_mb + budget_mb:,} MB or more"
+        cure = f"Give this host {max(arena_mb + budget_mb, memory.SMALLEST_HOST_MB):,} MB or more"
         cure += ", or lower ARENA_BOT_MEMORY_MB." if settings.BOT_MEMORY_MB else "."
         return Finding("memory", False, detail, cure)
     if budget_mb < 2 * Limits().memory_mb + memory.MARGIN_MB:
