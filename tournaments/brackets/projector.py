@@ -9,7 +9,7 @@ from tournaments.brackets.drawing import Drawing, Measures, lay_out, playable
 from tournaments.brackets.fixture import Fixture
 
 LARGE_TYPE = Measures(box_width=310, box_gap=8)
-# In the drawing's units. On a screen of 1280 by 720, names are then at least 19 pixels high.
+# In the drawing's units. On a screen of 1280 by 720, names are then at least 18 pixels high.
 WIDEST_BRACKET, TALLEST_BRACKET = 1100, 520
 COLUMNS = 3  # as many as fit that width
 MOST_ROWS = 36

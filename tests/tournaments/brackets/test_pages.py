@@ -52,3 +52,18 @@ def test_a_tournaments_name_stays_text(set_up, staff, client_of):
         text = client_of(staff).get(address).text
         assert "&lt;i&gt;Cup" in text
         assert "<i>" not in text
+
+
+def test_a_large_knockout_shows_its_early_rounds_and_last_ranks_when_asked(
+    started, client, monkeypatch
+):
+    monkeypatch.setattr("tournaments.brackets.drawing.MOST_BOXES", 4)
+    monkeypatch.setattr("tournaments.brackets.views.MOST_ROWS", 4)
+    run(started(8), rounds=0)
+
+    def shown(query):
+        page = client.get(f"/tournaments/cup/{query}").text
+        return [page.count(part) for part in ('class="box', "<tr data-owner", "?whole=true#")]
+
+    assert shown("") == [3, 4, 2]
+    assert shown("?whole=true")[:2] == [7, 8]
