@@ -11,6 +11,7 @@ from engine.referee import MoveNote
 from tests.support.cast import GAME, STARTER, active_version, finish, ladder_match
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets import controls
+from tournaments.brackets.models import Tournament
 from tournaments.brackets.setting_up import create_from_values
 from tournaments.ladders import corrections, lifecycle
 from tournaments.ladders.models import Ladder, Rating
@@ -138,6 +139,9 @@ def _tournaments(world, owner, staff, **_):
     tomorrow = timezone.now() + timedelta(days=1)
     waiting = set_up("open", entry="invitation", deadline=f"{tomorrow:%Y-%m-%dT%H:%M}")
     waiting.admissions.create(player=owner)
+    starting = set_up("starting")
+    starting.entered_classes.create(class_list=ClassList.objects.get())
+    Tournament.objects.filter(pk=starting.pk).update(status="starting")
     world.names |= {"match": match.pk, "held": HELD_MATCH, "code": waiting.invitation}
     world.secrets |= {str(HELD_MATCH): "staff", waiting.invitation: "staff"}
     world.secrets |= {tournament.seed: "nobody" for tournament in (held, live, paused)}
