@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import sqlite3
 import subprocess
@@ -25,7 +26,7 @@ class Arena:
 
     def __init__(self, folder, wrapper=(), ladder_deals=2, **environment):
         self._ladder_deals = ladder_deals
-        self._arena = [*wrapper, ARENA]
+        self._arena = [*shlex.split(os.environ.get("TEST_ARENA_WRAPPER", "")), *wrapper, ARENA]
         self.data = folder / "data"
         self.environment = {**os.environ, "ARENA_DATA": str(self.data), "DATABASE_URL": ""}
         self.environment |= environment
@@ -79,6 +80,14 @@ class Arena:
 
     def processes(self):
         return psutil.Process(self.process.pid).children(recursive=True)
+
+    def names(self):
+        """How many of its processes have each name."""
+        names = Counter()
+        for process in self.processes():
+            with suppress(psutil.NoSuchProcess):
+                names[process.name()] += 1
+        return names
 
     def megabytes(self):
         """Memory by the name of the process. A page that several share is divided among them."""

@@ -5,7 +5,8 @@ import math
 import shutil
 import socket
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 from django.conf import settings
@@ -15,9 +16,10 @@ from filelock import FileLock, Timeout
 from tournaments.migrating import SchemaError, require_up_to_date
 from tournaments.serving import restore_watch, services
 from tournaments.serving.first_start import prepare_database
+from tournaments.serving.forking import Fork
 from tournaments.serving.health import database_problem, redis_problem
 from tournaments.serving.supervisor import Service, Supervisor
-from tournaments.serving.vitals import services_down
+from tournaments.serving.vitals import Vitals, services_down
 
 logger = logging.getLogger(__name__)
 
@@ -138,9 +140,34 @@ def _get_ready(see_to_tables: Callable[[], None]) -> Service:
     """Gives the watch over the tables as they then are."""
     if problem := database_problem():
         raise CannotStartError(f"{_one_line(problem)}. Check DATABASE_URL.")
-    try:
-        see_to_tables()
+    _run_in_a_copy(see_to_tables)
+    with _database_errors_explained():
         return restore_watch.watch()
+
+
+def _run_in_a_copy(see_to_tables: Callable[[], None]) -> None:
+    """Migrations leave memory full of gaps. Each later fork would fill them, and so copy them."""
+    vitals = Vitals()
+
+    def run() -> None:
+        try:
+            with _database_errors_explained():
+                see_to_tables()
+        except CannotStartError as error:
+            vitals.fatal_error.write(str(error))
+
+    copy = Fork("arena-migrate", run, vitals)
+    copy.wait()
+    if copy.poll() or vitals.fatal_error.read():
+        raise CannotStartError(
+            vitals.fatal_error.read() or "Setting up the database was cut short."
+        )
+
+
+@contextmanager
+def _database_errors_explained() -> Iterator[None]:
+    try:
+        yield
     except SchemaError as error:
         raise CannotStartError(error) from None
     except DatabaseError as error:

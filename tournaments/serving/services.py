@@ -10,7 +10,7 @@ from engine.referee.affinity import default_matches_at_once
 from tournaments.data_folder import DataFolder
 from tournaments.jobs import memory
 from tournaments.jobs.queues import CHORES, MATCH_QUEUES, Queue
-from tournaments.serving import celery_process, reporter
+from tournaments.serving import celery_process, preloading, reporter
 from tournaments.serving.supervisor import Program, Routine
 from tournaments.serving.vitals import say_ready
 
@@ -30,6 +30,8 @@ def web(listener: socket.socket) -> list[Routine]:
     from tournaments.serving.web.server import WebServer
     from tournaments.wsgi import application
 
+    preloading.load_pages()
+
     def serve() -> None:
         server = WebServer(application, Limits(), settings.DATA_FOLDER.path)
         say_ready()  # connections wait on the listener meanwhile
@@ -44,7 +46,8 @@ def scheduler() -> Routine:
 
 
 def workers(matches_at_once: int | None) -> list[Routine]:
-    celery_process.load_tasks()
+    preloading.load_tasks()
+    preloading.load_sandbox()
     matches_at_once = matches_at_once or min(
         default_matches_at_once(), memory.most_matches_at_once()
     )

@@ -4,6 +4,7 @@ import json
 import re
 from zipfile import ZipFile
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -84,6 +85,7 @@ def test_staff_set_up_a_double_elimination_and_watch_workers_finish_it(arena, pa
     page.get_by_role("button", name="Create and preview").click()
     expect(page.get_by_text("4 or 5").first).to_be_visible()
     page.get_by_role("button", name="Start now").click()
+    page.get_by_role("button", name="Start the tournament").click()
 
     noted_hash = re.search(r"[0-9a-f]{64}", page.get_by_text("SHA-256").inner_text())[0]
     page.get_by_text("Champion", exact=True).wait_for()
@@ -98,6 +100,19 @@ def test_staff_set_up_a_double_elimination_and_watch_workers_finish_it(arena, pa
 def test_a_new_arena_plays_its_house_cup(arena):
     eventually(lambda: arena.api("tournaments/house-cup").json()["status"] == "finished")
     assert arena.api("tournaments/house-cup").json()["matches"]
+
+
+@pytest.mark.sqlite_only
+def test_an_arena_that_falls_idle_gives_its_memory_back_and_wakes_for_the_next_job(arena):
+    arena.sql("UPDATE ladders_ladder SET status = 'paused'")
+    eventually(lambda: arena.names()["arena-matches"] == arena.names()["arena-checks"] == 1)
+    megabytes = arena.megabytes()
+    megabytes["arena-web"] *= 2 / arena.names()["arena-web"]  # as on two cores
+    assert megabytes.total() <= 450
+
+    arena.sql("UPDATE ladders_ladder SET status = 'open'")
+    assert arena.submit(STARTER, "late", arena.create_player("latecomer"))["status"] == "active"
+    assert httpx.get(f"{arena.url}/healthz", trust_env=False).text == "ok"
 
 
 @pytest.mark.sqlite_only

@@ -12,6 +12,8 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from tournaments.serving.web.gateway import Application, Gateway
 from tournaments.serving.web.limits import Limits
 
+TCP_NOTSENT_LOWAT = 25  # Linux's number, for which conda's Python has no name
+
 
 class Connection(H11Protocol):
     """Closes when a request's head is overdue, or when newer connections need its place."""
@@ -93,7 +95,7 @@ class WebServer(uvicorn.Server):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, silent_ms)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # Otherwise the kernel would keep megabytes in memory for each of those.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 128 * 1024)
+        listener.setsockopt(socket.IPPROTO_TCP, TCP_NOTSENT_LOWAT, 128 * 1024)
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # usually 1,024 before
         self.run([listener])

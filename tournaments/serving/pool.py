@@ -1,0 +1,59 @@
+"""A worker's pool of processes, which exist only while the worker has jobs.
+
+Each costs 20 to 40 MB, and a new one is forked in a moment.
+"""
+
+import time
+from typing import Any
+
+from celery.signals import worker_before_create_process
+from celery.worker import autoscale, consumer
+
+from tournaments.serving.forking import keep_memory_shared
+from tournaments.serving.vitals import say_process_lost
+
+IDLE_SECONDS = 15
+LOOK_SECONDS = 3
+
+
+class Autoscaler(autoscale.Autoscaler):
+    """Grows with the jobs, and shrinks only when the whole pool has been idle for a while.
+
+    Celery's own also shrinks beside jobs, and can then end a process that was just given one.
+    """
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.keepalive = LOOK_SECONDS
+        self._busy_at = time.monotonic()
+        self._forks_to_come = self.min_concurrency
+        worker_before_create_process.connect(self._before_fork)
+
+    def maybe_scale(self, req: object = None) -> None:
+        if self.qty:
+            self._busy_at = time.monotonic()
+        super().maybe_scale(req)
+
+    def scale_up(self, n: int) -> None:
+        self._forks_to_come += n
+        super().scale_up(n)
+
+    def scale_down(self, n: int) -> None:
+        if time.monotonic() > self._busy_at + IDLE_SECONDS:
+            super().scale_down(n)
+
+    def _before_fork(self, **_: object) -> None:
+        keep_memory_shared()
+        if self._forks_to_come:
+            self._forks_to_come -= 1
+        else:
+            say_process_lost("Its processes end unexpectedly, as when the host is out of memory")
+
+
+class Consumer(consumer.Consumer):
+    controller: Any
+
+    @property
+    def max_prefetch_count(self) -> int:
+        """Celery's goes by the pool's present size, and would stay there after Redis is back."""
+        return int(self.controller.max_concurrency)
