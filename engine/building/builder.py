@@ -78,19 +78,18 @@ class Builder:
         return replace(program, build=Build(outcome.products, outcome.words, libraries))
 
     def _compile(self, program: Program, toolchain: Toolchain) -> Outcome:
-        """Without the files that look like tests, unless it only builds with them."""
+        """With all its files, since a name alone proves nothing, and else without its tests."""
         language = program.definition
         tests = set(filter(language.is_test, filter(language.is_source, program.files)))
         tests.discard(program.entry)
-        files = {path: data for path, data in program.files.items() if path not in tests}
-        script = self._script(replace(program, files=files), toolchain)
         self._announce(f"Building {program.entry}")
+        if tests:
+            with suppress(ScriptError):
+                return self._runner.run(self._script(program, toolchain))
+        files = {path: data for path, data in program.files.items() if path not in tests}
         try:
-            return self._runner.run(script)
+            return self._runner.run(self._script(replace(program, files=files), toolchain))
         except ScriptError as error:
-            if tests:
-                with suppress(ScriptError):
-                    return self._runner.run(self._script(program, toolchain))
             advice = advise(language, error.words, program.files, list(toolchain.libraries))
             raise BuildError(f"The build {error.problem}. {advice}".strip(), error.words) from None
 

@@ -14,8 +14,8 @@ from engine.languages.advice import advise
 from .python_packages import module_of
 
 UNIX = 3  # the zip format's number for the system that made a member
-# An upload waits for it. On repetitive data zlib's default takes up to seven times as long.
-COMPRESSION_LEVEL = 4
+# Levels of compression. On repetitive data the tight one, zlib's default, is several times slower.
+QUICK, TIGHT = 4, 6
 
 
 class ProgramError(ValueError):
@@ -87,7 +87,7 @@ class Program:
             digest.update(part)
         return digest.hexdigest()
 
-    def pack(self) -> bytes:
+    def pack(self, level: int = QUICK) -> bytes:
         """The stored form: a plain zip, with no dates, whose comment names language and entry."""
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
@@ -96,7 +96,7 @@ class Program:
                 member = zipfile.ZipInfo(path)
                 member.create_system = UNIX
                 member.external_attr = (stat.S_IFREG | 0o644) << 16
-                archive.writestr(member, self.files[path], zipfile.ZIP_DEFLATED, COMPRESSION_LEVEL)
+                archive.writestr(member, self.files[path], zipfile.ZIP_DEFLATED, level)
         return buffer.getvalue()
 
     @classmethod

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 from .project_files import python_scripts
 
-RELATIVE_IMPORT = re.compile(rb"^from +\.", re.MULTILINE)
+GUARDED_IMPORT = re.compile(rb"except +\(?(ImportError|ModuleNotFoundError)")
 UNNAMED_PACKAGE = "bot"
 
 
@@ -23,7 +23,7 @@ def module_of(files: Mapping[str, bytes], entry: str) -> str:
     for depth, folder in enumerate(folders):
         if _imports(source, folder, beside):
             return ".".join([*folders[depth:], name])
-    if folders and RELATIVE_IMPORT.search(source):
+    if folders and _has_line(source, r"from +\."):
         is_src_layout = folders[0] == "src" and len(folders) > 1
         return ".".join([*folders[is_src_layout:], name])
     return ""
@@ -38,7 +38,7 @@ def package_around(files: Mapping[str, bytes], entry: str, wrapper: str) -> str:
         return ""
     if _imports(files[entry], wrapper, files):
         return wrapper
-    if RELATIVE_IMPORT.search(files[entry]):
+    if _has_line(files[entry], r"from +\."):
         return wrapper if _can_name_a_package(wrapper) else UNNAMED_PACKAGE
     return ""
 
@@ -51,5 +51,11 @@ def _imports(source: bytes, folder: str, beside: Collection[str]) -> bool:
     """Whether it imports a folder that it lies in, and not a namesake that lies beside it."""
     if not _can_name_a_package(folder) or any(path.startswith(f"{folder}/") for path in beside):
         return False
-    end = rb"\." if f"{folder}.py" in beside else rb"\b"
-    return bool(re.search(rb"(?m)^(?:from|import) +" + folder.encode() + end, source))
+    end = r"\." if f"{folder}.py" in beside else r"(?![\w\x80-\xff])"
+    return _has_line(source, f"(?:from|import) +{folder}{end}")
+
+
+def _has_line(source: bytes, start: str) -> bool:
+    """An indented import does not count if the code can do without it."""
+    indent = "" if GUARDED_IMPORT.search(source) else r"[ \t]*"
+    return bool(re.search(f"(?m)^{indent}{start}".encode(), source))

@@ -41,6 +41,7 @@ def check(lease: Lease[Submission]) -> None:
     if not _takes_turn(lease):
         return
     version = lease.job.version
+    version.source.shrink_if_oversized()
     try:
         program = built(version)
     except BuildError as error:

@@ -9,7 +9,8 @@ from django.urls import reverse
 from engine.building import stores
 from engine.games import GAMES
 from engine.languages import languages
-from engine.programs import Program
+from engine.programs import MAX_UPLOAD_BYTES, Program
+from engine.programs.program import TIGHT
 from engine.sandbox.script import Outcome
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.jobs.toolchains import builder, runnable
@@ -86,6 +87,12 @@ class Source(models.Model):
     def unpacked(self) -> Program:
         """The files, to read."""
         return Program.unpack(bytes(self.archive))
+
+    def shrink_if_oversized(self) -> None:
+        """Pack it more tightly than its upload had time for, so that its zip can be sent again."""
+        if len(self.archive) > MAX_UPLOAD_BYTES:
+            archive = self.unpacked().pack(TIGHT)
+            Source.objects.filter(pk=self.pk).exclude(archive=b"").update(archive=archive)
 
     def program(self) -> Program:
         """Ready to run on this worker, which may have to build it first. Never in a transaction."""

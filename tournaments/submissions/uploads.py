@@ -33,7 +33,8 @@ def submit(owner: Player, game: str, name: str, program: Program) -> Version:
     _validate(named)
     _require_language(program)
     quotas.require_upload(owner)  # spares the packing; it is enforced again under the lock
-    archive = program.pack()  # slow for a large bot, so before any lock is held
+    stored = Source.objects.filter(pk=program.digest).values_list("archive", flat=True).first()
+    archive = bytes(stored or program.pack())  # slow for a large bot, so before any lock is held
     with transaction.atomic():
         Player.objects.lock_account(owner.pk)
         bot = owner.bots.filter(game=game, name__iexact=name).first() or named

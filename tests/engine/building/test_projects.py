@@ -45,8 +45,8 @@ PROJECTS = {
         "tests/pick.cpp": '#include <gtest/absent.h>\n#include "../src/ai/pick.cpp"',
     },
     "c that needs what looks like a test": {
-        "main.c": '#include <stdio.h>\nint get(); int main() { fprintf(stderr, "%d", get()); }',
-        "test_move.c": "int get() { return 42; }",
+        "main.c": '#include <stdio.h>\nint n; int main() { fprintf(stderr, "%d", n); }',
+        "test_move.c": "extern int n; __attribute__((constructor)) void set() { n = 42; }",
     },
     "cargo": {
         "Cargo.toml": "[workspace]",
@@ -60,7 +60,7 @@ PROJECTS = {
     "python -m": {
         "README.md": "",
         "src/ape/__init__.py": "",
-        "src/ape/__main__.py": f"from .random import ANSWER\nif __name__ == '__main__': {SAY}",
+        "src/ape/__main__.py": f"if __name__ == '__main__':\n from .random import ANSWER\n {SAY}",
         "src/ape/random.py": "import random, ape.odds\nANSWER = random.choice(ape.odds.ALL)",
         "src/ape/odds.py": "ALL = [42]",
     },

@@ -1,13 +1,16 @@
-"""What an author is told of an upload."""
+"""What becomes of an upload, and what its author is told."""
+
+import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from engine.programs import Program
 from tests.engine.programs.packing import zipped
 from tests.support.cast import GAME, STARTER, program
 from tests.support.threads import all_at_once
 from tournaments.cli.submit import _in_words
-from tournaments.submissions.models import Version
+from tournaments.submissions.models import Source, Version
 from tournaments.submissions.uploads import submit
 
 from .test_checks import GIVES_UP, checked
@@ -34,6 +37,18 @@ def test_a_check_that_no_host_has_the_memory_for_says_so(owner, client_of):
     version = submit(owner, GAME, "bot", program())
     version.submissions.update(status="parked", memory_needed_mb=900, error="It needs 900 MB.")
     assert "It needs 900 MB." in client_of(owner).get(version.get_absolute_url()).text
+
+
+def test_a_check_shrinks_a_stored_zip_that_would_be_too_big_to_send_again(owner, monkeypatch):
+    table = random.Random(0).randbytes(50_000).translate(b"ab" * 128)
+    large = Program({"main.py": GIVES_UP.encode(), "table": table}, "main.py")
+    limit = len(large.pack()) - 1
+    monkeypatch.setattr("tournaments.submissions.models.MAX_UPLOAD_BYTES", limit)
+    checked(submit(owner, GAME, "bot", large))
+    submit(owner, GAME, "copy", large)
+    source = Source.objects.get()
+    assert len(source.archive) <= limit
+    assert source.unpacked() == large
 
 
 def test_racing_uploads_of_one_new_bot_all_get_its_one_version(transactional_db, owner, client_of):
