@@ -54,7 +54,7 @@ export function createMoves(onPick) {
       list.scrollTop = current.offsetTop - list.clientHeight / 3;
     }
     const told = index ? explain(frames[index], frames[index - 1].legal) : welcome(hasSecrets);
-    fill(decision, [...told, ...cutsOfGame.map((why) => h("p.fault-notice", {}, why))]);
+    fill(decision, [...told, ...cutsOfGame.map((why) => h("p.muted", { role: "note" }, why))]);
   }
 
   function explain(frame, legal) {

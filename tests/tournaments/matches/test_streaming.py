@@ -1,12 +1,17 @@
 """A long match is never all in memory."""
 
+import gzip
+import json
+import random
 import tracemalloc
 from contextlib import contextmanager
 
 import pytest
+from typer.testing import CliRunner
 
-from engine.records import GameRecord
+from engine.records import GameRecord, encode_records
 from tests.support.cast import GAME, active_version, finish, ladder_match
+from tournaments.cli import app
 from tournaments.matches import playing
 from tournaments.matches.models import Records
 
@@ -25,20 +30,29 @@ def within_a_third_of_the_text():
 
 
 def long_games():
+    """Their actions vary, since a download of one word would travel as a single piece."""
+    words = random.Random(0).choices(["draw", "stop", "pass", "take"], k=20 * ACTIONS)
     for number in range(GAMES):
         leg, deal = divmod(number, GAMES // 2)
-        yield GameRecord(1, GAME, 2, [], ["draw"] * ACTIONS, [1, 2], [9, 0], deal, leg)
+        actions = words[number % 20 :: 20]
+        yield GameRecord(1, GAME, 2, [], actions, [1, 2], [9, 0], deal, leg)
 
 
-@pytest.mark.parametrize("address", ["/matches/{}/records.jsonl", "/api/v1/matches/{}/records"])
-def test_a_download_goes_out_a_few_games_at_a_time(ladder, owner, rival, client, address):
+@pytest.fixture
+def long_match(ladder, owner, rival):
     match = finish(ladder_match(ladder, active_version(owner), active_version(rival)), 30)
     records = Records(match=match)
     records.write(long_games())
     records.save()
-    client.get(address.format(match.pk))  # so that what a first request loads is not counted
+    return match
+
+
+@pytest.mark.parametrize("address", ["/matches/{}/records.jsonl", "/api/v1/matches/{}/records"])
+def test_a_download_goes_out_a_few_games_at_a_time(long_match, client, address):
+    address = address.format(long_match.pk)
+    client.get(address)  # so that what a first request loads is not counted
     with within_a_third_of_the_text():
-        assert sum(chunk.count(b"\n") for chunk in client.get(address.format(match.pk))) == GAMES
+        assert sum(chunk.count(b"\n") for chunk in client.get(address)) == GAMES
 
 
 def test_a_worker_keeps_no_game_once_it_is_packed(play, monkeypatch):
@@ -49,3 +63,14 @@ def test_a_worker_keeps_no_game_once_it_is_packed(play, monkeypatch):
     match = play()
     assert [result.records for result in results] == [[]]
     assert len(list(match.records.read())) == 8
+
+
+def test_the_command_writes_a_download_as_it_arrives(live_server, long_match, tmp_path):
+    environment = {"ARENA_URL": live_server.url, "NO_PROXY": "*", "XDG_CONFIG_HOME": str(tmp_path)}
+    file = tmp_path / "games.jsonl.gz"
+    words = ["records", str(long_match.pk), "--output", str(file), "--json"]
+    CliRunner().invoke(app, words, env=environment)
+    with within_a_third_of_the_text():
+        result = CliRunner().invoke(app, words, env=environment)
+    assert json.loads(result.stdout)["games"] == GAMES
+    assert gzip.decompress(file.read_bytes()) == encode_records(long_games())

@@ -1,9 +1,10 @@
 import pytest
 
-from tests.support.cast import active_version, finish, ladder_match
+from tests.support.cast import STARTER, active_version, finish, ladder_match
 from tests.tournaments.matches.talker import MARKUP, TALKER
 from tests.tournaments.matches.test_playing import CRASHES
 from tournaments.cli.record_files import read_game
+from tournaments.ladders.tasks import play_ladder_match
 from tournaments.matches.addresses import fault_address
 from tournaments.matches.models import Match, Records, SeatLog
 from tournaments.matches.packing import Outcome, PackedRecords
@@ -106,3 +107,14 @@ def test_staff_can_void_a_match_from_its_page(play, owner, staff, client_of):
     page = play().get_absolute_url()
     assert "Void this match" in client_of(staff).get(page).text
     assert "Void this match" not in client_of(owner).get(page).text
+
+
+def test_the_starters_tip_leaves_a_log_in_every_replay(ladder, owner, rival, client_of):
+    code = STARTER.read_text().replace("    return ", "    print(view)\n    return ")
+    match = ladder_match(ladder, active_version(owner, code=code), active_version(rival))
+    play_ladder_match(match.pk)
+    games = list(map(read_game, client_of(owner).get(addresses(match)[-1]).getvalue().splitlines()))
+    assert len(games) == 50
+    for game in games:
+        assert game.annotations
+        assert all(said.log and not said.cut for said in game.annotations.values())
