@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler
 from socketserver import BaseRequestHandler, StreamRequestHandler, TCPServer
 
+import certifi
 import pytest
 import typer
 
@@ -105,6 +106,7 @@ def test_a_certificate_is_accepted_once_the_system_has_it(serve, monkeypatch, re
     def read_the_store(context):
         context.load_verify_locations(certificate)
 
+    monkeypatch.setenv("SSL_CERT_FILE", certifi.where())  # so that there is a store to read
     monkeypatch.setattr(ssl.SSLContext, "set_default_verify_paths", read_the_store)
     assert Client(url, "").get("ladders") == []
 
