@@ -38,7 +38,7 @@ def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
 
 def lines_of(file: Path) -> Iterator[str]:
     """Every line of a plain or gzipped file, one at a time. An overlong one is refused."""
-    with opened(file) as text:
+    with _opened(file) as text:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
             if len(line) > MAX_LINE_LENGTH:
                 refuse(
@@ -48,7 +48,7 @@ def lines_of(file: Path) -> Iterator[str]:
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[TextIO]:
+def _opened(file: Path) -> Iterator[TextIO]:
     """Plain or gzipped. A file that cannot be read to its end is refused."""
     open_file = gzip.open if _is_gzipped(file) else open
     try:
