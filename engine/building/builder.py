@@ -11,7 +11,7 @@ from engine.programs import Build, Program
 from engine.sandbox import HostError
 from engine.sandbox.script import Outcome, Script, ScriptError, ScriptLimits, ScriptRunner
 
-from .layouts import layout_of
+from .layouts import NO_GUESSES, layout_of
 from .stores import Store
 from .toolchains import NotInstalledError, Toolchain, install_line, last_change, probe, script_in
 
@@ -78,18 +78,24 @@ class Builder:
         return replace(program, build=Build(outcome.products, outcome.words, libraries))
 
     def _compile(self, program: Program, toolchain: Toolchain) -> Outcome:
-        """With all its files, since a name alone proves nothing, and else without its tests."""
+        """What is a test, a header's folder or a crate is a guess, so it tries up to three ways."""
         language = program.definition
         tests = set(filter(language.is_test, filter(language.is_source, program.files)))
         tests.discard(program.entry)
+        files = {path: data for path, data in program.files.items() if path not in tests}
+        whole = self._script(program, toolchain)
+        without_tests = self._script(replace(program, files=files), toolchain)
+        plain = replace(whole, environment={**whole.environment, **NO_GUESSES})
         self._announce(f"Building {program.entry}")
         if tests:
             with suppress(ScriptError):
-                return self._runner.run(self._script(program, toolchain))
-        files = {path: data for path, data in program.files.items() if path not in tests}
+                return self._runner.run(whole)
         try:
-            return self._runner.run(self._script(replace(program, files=files), toolchain))
+            return self._runner.run(without_tests)
         except ScriptError as error:
+            if plain != whole:
+                with suppress(ScriptError):
+                    return self._runner.run(plain)
             advice = advise(language, error.words, program.files, list(toolchain.libraries))
             raise BuildError(f"The build {error.problem}. {advice}".strip(), error.words) from None
 

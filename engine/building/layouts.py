@@ -11,6 +11,7 @@ from urllib.parse import quote
 from engine.programs import Program
 from engine.programs.project_files import read_toml, table_at
 
+NO_GUESSES = {"INCLUDES": "", "CRATES": ""}  # a wrong one can fail a build
 RESOURCE_FOLDERS = ("resources", "res")
 MOST_FOLDERS = 50  # since a variable has limited room
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)', re.MULTILINE)

@@ -32,6 +32,12 @@ PROJECTS = {
         "app/src/test/java/club/Check.java": JUNIT,
         "app/src/main/java/club/AppTest.java": JUNIT,
     },
+    "a java package by itself": {
+        "src/org/club/App.java": """package org.club; public class App {
+            public static void main(String[] a) throws Exception {
+                App.class.getResourceAsStream("answer.txt").transferTo(System.err); } }""",
+        "src/org/club/answer.txt": "42",
+    },
     "cmake": {
         "CMakeLists.txt": "add_executable(ape src/main.cpp src/ai/pick.cpp)",
         "src/main.cpp": '#include <cstdio>\n#include "ai/pick.h"\n'
@@ -56,6 +62,12 @@ PROJECTS = {
         "bot/tests/pick.rs": "use absent::Tool; fn main() {}",
         "odds/Cargo.toml": "[package]\nname = 'ape-odds'",
         "odds/src/lib.rs": "pub const ODDS: u8 = 2;",
+    },
+    "rust whose lib.rs is no crate": {
+        "Cargo.toml": "[package]\nname = 'game'",
+        "src/main.rs": 'mod game; mod lib; fn main() { eprint!("{}", game::TENS + lib::ONES); }',
+        "src/game.rs": "pub const TENS: u8 = 40;",
+        "src/lib.rs": "pub const ONES: u8 = crate::game::TENS / 20;",
     },
     "python -m": {
         "README.md": "",

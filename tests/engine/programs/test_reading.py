@@ -126,6 +126,7 @@ C_MAIN, JAVA_MAIN = b"int main(void) {}", b"class A { public static void main(St
         ("bot.js", b"require('fs')", "javascript", "main.js"),
         ("bot.js", b"import fs from 'fs'", "javascript", "main.mjs"),
         ("Clever (1).java", b"package a;\npublic final class Clever {}", "java", "Clever.java"),
+        ("Clever.java", b"package a; public class Clever {}", "java", "Clever.java"),
         ("x.java", JAVA_MAIN, "java", "Main.java"),
     ],
 )
