@@ -1,4 +1,4 @@
-"""Run benchmarks by name, or with no name the four of the whole arena. Exits 1 if any misses."""
+"""Run benchmarks by name, or with no name those of the whole arena. Exits 1 if any misses."""
 
 import argparse
 import os
@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-WHOLE_ARENA = ["throughput", "kaggle", "pages", "deadline"]
-ON_A_DATABASE = ["throughput", "pages", "deadline", "ladders", "backup"]
+WHOLE_ARENA = ["throughput", "kaggle", "pages", "deadline", "memory"]
+ON_A_DATABASE = ["throughput", "pages", "deadline", "memory", "ladders", "backup"]
 DATABASES = ["sqlite", "postgresql"]
 
 

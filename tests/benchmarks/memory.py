@@ -68,6 +68,7 @@ def main():
             at_most("MB after the first start and its house cup", idle_megabytes(rig), TARGET_MB)
         ]
         work(rig)
+        print(f"At work, with its bots: {rig.megabytes().total():.0f} MB")
         met.append(at_most("MB after uploads, matches and pages", idle_megabytes(rig), TARGET_MB))
         rig.stop()
         rig.start()

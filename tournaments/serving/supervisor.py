@@ -79,7 +79,9 @@ class Child:
 
     @property
     def is_ready(self) -> bool:
-        return self.process.poll() is None and bool(self._vitals.ready.read())
+        if self.process.poll() is None:
+            return bool(self._vitals.ready.read())
+        return bool(self._vitals.wants_renewal.read())
 
     @property
     def is_crashing(self) -> bool:
@@ -92,7 +94,10 @@ class Child:
             self._vitals.lost_process.write("")
             self._note_crash(how)
         code = self.process.poll()
-        if code is not None and time.monotonic() > self._started_at + RESTART_SECONDS:
+        if code is not None and self._vitals.wants_renewal.read():
+            self._start()
+            self._vitals.ready.write("yes")  # for a moment, its requests wait on the listener
+        elif code is not None and time.monotonic() > self._started_at + RESTART_SECONDS:
             logger.warning("%s ended with %s; restarting it", self.service.name, code)
             ending = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"status {code}"
             self._note_crash(self._vitals.fatal_error.read() or f"It ended with {ending}")

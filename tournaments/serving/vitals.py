@@ -28,6 +28,7 @@ class Vitals:
     ready: Note = field(default_factory=Note)
     fatal_error: Note = field(default_factory=Note)
     lost_process: Note = field(default_factory=Note)  # how one of a worker's pool has ended
+    wants_renewal: Note = field(default_factory=Note)
 
 
 # The services that are not ready or keep crashing, as the supervisor last saw them.
@@ -52,6 +53,11 @@ def adopt(vitals: Vitals) -> None:
 
 def say_ready() -> None:
     _own.ready.write("yes")
+
+
+def ask_for_renewal() -> None:
+    """This process is about to end in good order, so that a new fork can take over."""
+    _own.wants_renewal.write("yes")
 
 
 def say_process_lost(how: str) -> None:

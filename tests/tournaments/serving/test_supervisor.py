@@ -6,7 +6,7 @@ import pytest
 
 from tournaments.serving import supervisor as supervision
 from tournaments.serving.supervisor import Routine, Supervisor
-from tournaments.serving.vitals import say_ready, services_down
+from tournaments.serving.vitals import ask_for_renewal, say_ready, services_down
 
 
 @pytest.fixture
@@ -39,3 +39,17 @@ def test_a_crash_loop_counts_until_its_crashes_are_past(supervisor, tmp_path, mo
     assert not supervisor.run_until(lambda: supervisor.is_ready, 0.3)
     monkeypatch.setattr(supervision, "LOOP_SECONDS", 0)
     assert supervisor.run_until(lambda: supervisor.is_ready, 60)
+
+
+def test_a_service_that_asks_for_renewal_is_replaced_and_stays_ready(supervisor, caplog):
+    supervisor.start(Routine("The brief one", "brief", lambda: (say_ready(), ask_for_renewal())))
+    assert supervisor.run_until(lambda: supervisor.is_ready, 60)
+    processes = set()
+
+    def has_been_renewed_often():
+        assert supervisor.is_ready
+        processes.add(supervisor.children[0].process.pid)
+        return len(processes) > supervision.LOOP_CRASHES + 1
+
+    assert supervisor.run_until(has_been_renewed_often, 60)
+    assert caplog.messages == []

@@ -82,7 +82,8 @@ class Site:
         return self.connect(f"{head}{header}\r\n".encode() + sending)
 
     def connections(self):
-        return [each for each in self.process.net_connections() if each.laddr == self.address][1:]
+        inherited_too = self.process.net_connections()
+        return [each for each in inherited_too if each.raddr and each.laddr == self.address]
 
     def spooled_bytes(self):
         total = 0
@@ -145,7 +146,7 @@ def test_pages_answer_beside_300_stalled_uploads_silent_connections_and_unread_d
 
 
 def test_silent_clients_are_dropped_whatever_they_were_doing(serve):
-    site = serve(silent_seconds=0.5, keep_alive_seconds=1, read_ahead_bytes=MB)
+    site = serve(silent_seconds=1, keep_alive_seconds=2, read_ahead_bytes=MB)
     silent, half_a_head, upload = site.connect(), site.connect(b"GET /pa"), site.post(100, b"x")
     second_request = site.get("/page")
     site.get("/download/64")
@@ -202,6 +203,11 @@ def test_a_larger_body_is_refused_before_it_is_sent(serve):
 def test_a_client_that_sends_a_larger_body_anyway_can_read_the_refusal(serve, body):
     answer = serve().client.post("/api/echo", content=body([b"x" * MB] * 12))
     assert (answer.status_code, answer.json()["detail"]) == (413, "An upload may be 8 MB at most.")
+
+
+def test_a_proxy_that_asks_to_close_can_finish_sending_a_larger_body(serve):
+    proxy = serve().post(15 * MB, b"x" * 15 * MB, header="Connection: close\r\n")
+    assert read_to_end(proxy).startswith(b"HTTP/1.1 413")
 
 
 def test_uploads_that_fill_their_room_hold_up_only_other_large_ones(serve):
@@ -274,3 +280,13 @@ def test_a_stop_lets_a_request_finish_and_does_not_wait_for_the_stalled(serve):
     upload.sendall(b"x")
     assert read_to_end(upload).startswith(b"HTTP/1.1 200")
     eventually(lambda: site.process.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_process_that_has_grown_ends_once_its_last_client_has_left(serve):
+    lean, grown = (serve(idle_seconds=0, idle_bytes=most) for most in (1000 * MB, 0))
+    lean.client.close()
+    time.sleep(0.3)
+    assert grown.client.get("/page").is_success
+    grown.client.close()
+    eventually(lambda: grown.process.status() == psutil.STATUS_ZOMBIE)
+    assert lean.get("/page").recv(12) == b"HTTP/1.1 200"

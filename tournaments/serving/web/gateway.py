@@ -2,14 +2,12 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http import HTTPStatus
 from pathlib import Path
-from typing import IO, Any
-from urllib.parse import unquote_to_bytes
+from typing import Any
 
 from django.db import connections
 from django.http import HttpResponseBase
@@ -18,7 +16,8 @@ from uvicorn._types import ASGISendCallable as Send
 from uvicorn._types import HTTPResponseStartEvent, HTTPScope
 
 from tournaments import api_errors
-from tournaments.serving.web.limits import LARGEST_BODY_BYTES, Limits
+from tournaments.serving.web.limits import Limits
+from tournaments.serving.web.request import ClientLeftError, Request
 from tournaments.serving.web.spool import Disk, Spool
 
 logger = logging.getLogger(__name__)
@@ -28,10 +27,6 @@ Application = Callable[[dict[str, Any], Callable[..., Any]], Any]  # Django's WS
 SMALL_FILE_BYTES = 2**20  # styles, scripts and pictures, which must not wait behind downloads
 TOO_SLOW = "The request stopped arriving. Check your connection, and send it again."
 NO_ROOM = "The arena has no room for a transfer of this size just now. Try again in a minute."
-
-
-class ClientLeftError(Exception):
-    """Its connection closed before its request was whole."""
 
 
 class Gateway:
@@ -48,43 +43,31 @@ class Gateway:
         self._downloads = ThreadPoolExecutor(limits.download_threads, "download")
 
     async def __call__(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
-        with closing(Spool(self._page_disk)) as answer:
+        request = Request(scope, receive, self._limits)
+        with closing(Spool(self._page_disk)) as page:
             try:
                 with closing(Spool(self._body_disk)) as body:
-                    length = await self._gather(scope, receive, body)
-                    environ = _environ(scope, body.as_file(), length)
-                    drawn = self._pages.submit(self._draw, environ, answer)
+                    environ = await request.gather(body)
+                    drawn = self._pages.submit(self._draw, environ, page)
                     head, stream = await asyncio.wrap_future(drawn)
             except ClientLeftError:
-                pass
+                return
             except TimeoutError:
-                await _refuse(scope, send, HTTPStatus.REQUEST_TIMEOUT, TOO_SLOW)
+                closed = {"Connection": "close"}
+                await _refuse(scope, send, HTTPStatus.REQUEST_TIMEOUT, TOO_SLOW, closed)
             except OSError as error:
                 logger.warning("No room for a transfer: %s", error)
-                await _refuse(scope, send, HTTPStatus.SERVICE_UNAVAILABLE, NO_ROOM)
+                later = {"Retry-After": "60"}
+                await _refuse(scope, send, HTTPStatus.SERVICE_UNAVAILABLE, NO_ROOM, later)
+                await request.drop_the_rest()
             else:
                 await send(head)
-                if stream is None:
-                    await _send_all(answer, send)
-                else:
+                await _send_all(page, send)
+                await request.drop_the_rest()
+                if stream is not None:
                     with closing(Spool(self._download_disk)) as download:
-                        await self._stream(stream, download, receive, send)
-                await send({"type": "http.response.body", "body": b"", "more_body": False})
-
-    async def _gather(self, scope: HTTPScope, receive: Receive, body: Spool) -> int:
-        """Reads the body, and gives its length. Django refuses one that is too long, unread."""
-        length = int(dict(scope["headers"]).get(b"content-length", 0))
-        async with asyncio.timeout(self._limits.body_seconds):
-            while length <= LARGEST_BODY_BYTES:
-                async with asyncio.timeout(self._limits.silent_seconds):
-                    message = await receive()
-                if message["type"] != "http.request":
-                    raise ClientLeftError
-                body.write(message.pop("body"))  # type: ignore[misc]  # or it would stay in memory
-                length = body.size
-                if not message["more_body"]:
-                    break
-        return length
+                        await self._stream(stream, download, request, send)
+        await send({"type": "http.response.body", "body": b"", "more_body": False})
 
     def _draw(
         self, environ: dict[str, Any], answer: Spool
@@ -101,7 +84,7 @@ class Gateway:
             answer.write(b"".join(response) if has_body else b"")
         return head, None
 
-    async def _stream(self, response: Any, answer: Spool, receive: Receive, send: Send) -> None:
+    async def _stream(self, response: Any, answer: Spool, request: Request, send: Send) -> None:
         """Sends what a thread makes of the response, until that ends or the client has gone."""
         loop = asyncio.get_running_loop()
         news = asyncio.Event()
@@ -116,7 +99,7 @@ class Gateway:
                 response.close()
                 connections.close_all()  # this thread's own
 
-        left = asyncio.create_task(_until_disconnected(receive))
+        left = asyncio.create_task(request.until_client_leaves())
         made = loop.run_in_executor(self._downloads, make)
         for end in (left, made):
             end.add_done_callback(lambda _: news.set())
@@ -132,11 +115,6 @@ class Gateway:
             left.cancel()
 
 
-async def _until_disconnected(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
-
-
 async def _send_all(spool: Spool, send: Send) -> None:
     while piece := spool.read():
         await send({"type": "http.response.body", "body": piece, "more_body": True})
@@ -144,50 +122,17 @@ async def _send_all(spool: Spool, send: Send) -> None:
             await asyncio.sleep(0)  # a quick reader must not keep the loop to itself
 
 
-async def _refuse(scope: HTTPScope, send: Send, status: HTTPStatus, reason: str) -> None:
+async def _refuse(
+    scope: HTTPScope, send: Send, status: HTTPStatus, reason: str, headers: dict[str, str]
+) -> None:
     kind, content = "text/plain", reason.encode()
     if scope["path"].startswith(api_errors.PREFIX):
         kind, content = api_errors.JSON, api_errors.error_response(status, reason).content
-    headers = [("Content-Type", kind), ("Content-Length", str(len(content)))]
-    # The rest of a body that is still coming is read and dropped, or a browser would miss this.
-    is_silent = status == HTTPStatus.REQUEST_TIMEOUT
-    headers.append(("Connection", "close") if is_silent else ("Retry-After", "60"))
-    await send(_head(status, headers))
-    await send({"type": "http.response.body", "body": content, "more_body": False})
+    headers = headers | {"Content-Type": kind, "Content-Length": str(len(content))}
+    await send(_head(status, list(headers.items())))
+    await send({"type": "http.response.body", "body": content, "more_body": True})
 
 
 def _head(status: int, headers: list[tuple[str, str]]) -> HTTPResponseStartEvent:
     encoded = [(name.encode("latin-1"), text.strip().encode("latin-1")) for name, text in headers]
     return {"type": "http.response.start", "status": status, "headers": encoded}
-
-
-def _environ(scope: HTTPScope, body: IO[bytes], length: int) -> dict[str, Any]:
-    """The request as WSGI (PEP 3333) words it."""
-    fields: dict[str, str] = {}
-    for name, value in scope["headers"]:
-        if b"_" not in name:  # or X_Forwarded_For could pass for a proxy's X-Forwarded-For
-            key = f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}"
-            earlier = f"{fields[key]}{'; ' if name == b'cookie' else ','}" if key in fields else ""
-            fields[key] = earlier + value.decode("latin-1")
-    fields.pop("HTTP_CONTENT_LENGTH", None)
-    host, port = scope["server"] or ("localhost", 0)
-    return {
-        "CONTENT_TYPE": fields.pop("HTTP_CONTENT_TYPE", ""),
-        "CONTENT_LENGTH": str(length),
-        **fields,
-        "REQUEST_METHOD": scope["method"],
-        "SCRIPT_NAME": "",
-        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "REMOTE_ADDR": scope["client"][0] if scope["client"] else "",
-        "SERVER_NAME": host,
-        "SERVER_PORT": str(port),
-        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
-        "wsgi.version": (1, 0),
-        "wsgi.url_scheme": "http",
-        "wsgi.input": body,
-        "wsgi.errors": sys.stderr,
-        "wsgi.multithread": True,
-        "wsgi.multiprocess": True,
-        "wsgi.run_once": False,
-    }

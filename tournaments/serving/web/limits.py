@@ -18,6 +18,10 @@ class Limits:
     keep_alive_seconds: int = 75
     body_seconds: float = 15 * 60
     stop_seconds: int = 3  # for the requests that are under way when the arena stops
+    # A process that has this much memory to itself ends after this long with no client, and a new
+    # fork takes its place. Python would keep the memory of its busiest moment for ever.
+    idle_bytes: int = 20 * 2**20
+    idle_seconds: float = 15
     head_bytes: int = 64 * 1024
     disk_bytes: int = (
         200 * 2**20

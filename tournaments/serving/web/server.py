@@ -1,14 +1,18 @@
 """uvicorn, with the time limits that it leaves to a proxy."""
 
 import asyncio
+import math
 import resource
 import socket
+import time
 from pathlib import Path
 from typing import Any
 
+import psutil
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from tournaments.serving.vitals import ask_for_renewal
 from tournaments.serving.web.gateway import Application, Gateway
 from tournaments.serving.web.limits import Limits
 
@@ -68,6 +72,7 @@ class WebServer(uvicorn.Server):
 
     def __init__(self, application: Application, limits: Limits, folder: Path) -> None:
         self._limits = limits
+        self._served, self._served_at = 0, math.inf
         gateway: Any = Gateway(application, limits, folder)
         config = uvicorn.Config(
             gateway,
@@ -89,7 +94,7 @@ class WebServer(uvicorn.Server):
         super().__init__(config)
 
     def run_on(self, listener: socket.socket) -> None:
-        """Serves until SIGTERM."""
+        """Serves until SIGTERM, or until a new process should take over."""
         # Connections inherit these. With the first, the kernel drops a client that stops reading.
         silent_ms = int(self._limits.silent_seconds * 1000)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, silent_ms)
@@ -99,3 +104,17 @@ class WebServer(uvicorn.Server):
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # usually 1,024 before
         self.run([listener])
+
+    async def on_tick(self, counter: int) -> bool:
+        """Whether to stop. uvicorn asks ten times a second."""
+        if await super().on_tick(counter):
+            return True
+        state = self.server_state
+        if state.connections or state.tasks or state.total_requests != self._served:
+            self._served, self._served_at = state.total_requests, time.monotonic()
+        elif time.monotonic() > self._served_at + self._limits.idle_seconds:
+            self._served_at = math.inf
+            if psutil.Process().memory_full_info().uss > self._limits.idle_bytes:
+                ask_for_renewal()
+                return True
+        return False
