@@ -30,7 +30,6 @@ def schedule() -> None:
 def work(name: str, queues: Sequence[str], processes: int) -> None:
     # Bots do not share a worker's rights, and messages are JSON, never pickles.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)  # at each reconnection
     # It warns of each message that arrives as the worker stops, and puts it back.
     logging.getLogger("kombu.transport.virtual").setLevel(logging.ERROR)
     # A process that freezes inside a transaction would hold its locks against all other hosts.
@@ -69,4 +68,6 @@ def _wait_for_first_sandbox() -> None:
 
 
 def _once_consuming(sender: Any, **_: object) -> None:
+    # It would be shown at each reconnection. Celery turns it on as it starts, so this comes after.
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
     sender.timer.call_after(FIRST_POLL_SECONDS, say_ready)
