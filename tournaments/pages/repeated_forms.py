@@ -119,8 +119,7 @@ def _answer_and_keep(view: View, request: HttpRequest, form: SentForm) -> HttpRe
 
     with connection.execute_wrapper(note_writes):
         response = view(request)
-    is_redirect = 300 <= response.status_code < 400
-    if is_redirect or (stored and response.status_code == 200 and not response.streaming):
+    if response.status_code < 400 and not response.streaming:
         seconds = KEPT_SECONDS if stored else KEPT_SECONDS_IF_NOTHING_STORED
         with suppress(RedisError):
             form.keep(Answer.of(request, response), seconds)

@@ -93,13 +93,12 @@ def test_a_file_of_the_same_name_with_other_contents_is_a_new_upload(owner):
     assert Submission.objects.count() == 2
 
 
-def test_a_refused_form_is_tried_afresh(owner, settings):
+def test_a_refused_form_is_remembered_only_for_a_double_click(owner, settings, redis):
     client = browser_of(owner)
     form = form_at(client, "/editor/", game=GAME, name="bot", code=STARTER.read_text())
     settings.BOTS_PER_PLAYER = 0
     assert client.post("/editor/", form).status_code == 200
-    settings.BOTS_PER_PLAYER = 1
-    assert client.post("/editor/", form).status_code == 302
+    assert all(redis.ttl(key) <= 10 for key in redis.keys("form:*"))
 
 
 @pytest.mark.django_db(transaction=True)
