@@ -1,5 +1,6 @@
 """The one source of chance. docs/records.md specifies it, so that anyone can check a deal."""
 
+from collections.abc import Sequence
 from functools import cache
 
 
@@ -13,13 +14,16 @@ def ordering(seed: bytes, label: str, size: int) -> list[int]:
     return list(named)
 
 
-def block_of_numbers(seed: bytes, label: str, size: int, block: int) -> bytes:
-    """The numbers below `size` (at most 256) that one keyed hash names, with their repeats."""
+def block_of_numbers(seed: bytes, label: str, size: int, block: int) -> Sequence[int]:
+    """The numbers below `size` that one keyed hash names, with their repeats."""
     import hashlib  # slow to load, and most bots never need it
 
-    remainders, unfair = _byte_tables(size)
     digest = hashlib.blake2b(f"{label} {block}".encode(), key=seed).digest()
-    return digest.translate(remainders, unfair)
+    if size <= 256:
+        return digest.translate(*_byte_tables(size))
+    fair = 2**32 - 2**32 % size
+    words = (int.from_bytes(digest[at : at + 4]) for at in range(0, len(digest), 4))
+    return [word % size for word in words if word < fair]
 
 
 @cache

@@ -2,7 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 View = Mapping[str, object]
 Event = Mapping[str, object]
@@ -14,6 +18,14 @@ class RulesError(ValueError):
 
 class IllegalActionError(RulesError):
     """The action is not among the legal ones."""
+
+
+class GameFolderError(Exception):
+    """A game cannot be loaded. The message names its folder and the cause."""
+
+    @classmethod
+    def of(cls, folder: object, reason: str) -> Self:
+        return cls(f"The game in {folder} cannot be used: {reason}")
 
 
 class State(ABC):
@@ -41,8 +53,8 @@ class State(ABC):
     def view(self, seat: int) -> View:
         """The position as this seat knows it. Later moves do not change the view."""
 
-    def glance(self, seat: int) -> View:
-        """The view, to be read before the next move. A game may spare itself the copying."""
+    def uncopied_view(self, seat: int) -> View:
+        """The view, which may share the state's own lists. Read it before the next move."""
         return self.view(seat)
 
     @abstractmethod
@@ -62,12 +74,39 @@ Sampler = Callable[[], State]
 
 
 class Game(ABC):
-    """The rules of one game."""
+    """The rules of one game. Its folder sets the attributes, once `__init__` has run."""
 
-    slug: ClassVar[str]
-    title: ClassVar[str]
-    summary: ClassVar[str]  # one sentence for a newcomer
-    table_sizes: ClassVar[range] = range(2, 7)
+    slug: str
+    folder: "Path"  # not in a bot's sandbox
+    digest: str  # of what decides its play: the rules' files, and some keys of game.toml
+
+    # The keys of game.toml, with their defaults. `title` and `ladders` are below.
+    summary: str = ""  # one sentence for a newcomer
+    table_sizes: tuple[int, ...] = (2,)  # the key `seats`, in rising order
+    move_ms: int = 20
+    reserve_ms: int = 500
+    memory_mb: int = 512
+    deals: int = 25
+    move_cap: int = 5000
+    points: tuple[float, float] | None = None  # the least and the most; None if ranks decide
+    anchor: str = "random"  # the house bot that fixes the scale of ratings
+    openspiel: str | None = None
+
+    has_secrets: bool = True  # whether one seat can know what another does not
+
+    @cached_property
+    def title(self) -> str:
+        return self.slug.replace("-", " ").replace("_", " ").title()
+
+    @cached_property
+    def ladders(self) -> tuple[int, ...]:
+        """The table sizes of its first ladders."""
+        return tuple(size for size in self.table_sizes if size in (self.table_sizes[0], 4))
+
+    @cached_property
+    def can_sample(self) -> bool:
+        """Whether `sampler` works."""
+        return type(self).sampler is not Game.sampler
 
     @abstractmethod
     def deal(self, players: int, seed: bytes) -> State:
@@ -77,15 +116,22 @@ class Game(ABC):
     def replay(self, players: int, chance: Sequence[str]) -> State:
         """Start a game with the chance of a record. Impossible chance raises RulesError."""
 
-    @abstractmethod
     def sampler(self, view: View, events: Sequence[Event]) -> Sampler:
         """A maker of states that agree with the view and all the events of the seat to move.
 
         The `random` module decides what that seat cannot know.
         """
+        raise RulesError(f"The states of {self.title} cannot be sampled.")
 
     def check_table_size(self, players: int) -> None:
         """Raise RulesError unless the game can be played with this many seats."""
         if players not in self.table_sizes:
-            fewest, most = self.table_sizes[0], self.table_sizes[-1]
-            raise RulesError(f"{self.title} is for {fewest} to {most} seats, not {players}.")
+            raise RulesError(f"{self.title} is for {self.sizes_in_words} seats, not {players}.")
+
+    @property
+    def sizes_in_words(self) -> str:
+        """Its table sizes, as "2", "2 or 4" or "2 to 6"."""
+        *others, most = self.table_sizes
+        if len(others) > 1 and len(others) == most - others[0]:
+            return f"{others[0]} to {most}"
+        return f"{', '.join(map(str, others))} or {most}" if others else str(most)

@@ -7,7 +7,7 @@
 
     run(choose)
 
-`arena_kit.cheeky_monkey` and `arena_kit.hungry_monkey` have the types of each game, and
+A game may have its own types in `arena_kit.GAME`, with _ for each - of its name, and
 `arena_kit.games` has the referee's own rules. The manual is docs/python-kit.md.
 """
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from arena_game.contract import Sampler
+
 from .games import GAMES, State
-from .games.contract import Sampler
 
 View = Mapping[str, Any]
 Event = Mapping[str, Any]

@@ -1,1 +1,1 @@
-"""What runs inside the sandbox: the house bots and the starter."""
+"""The bots that serve every game: the starters and the general house bots."""

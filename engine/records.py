@@ -9,7 +9,7 @@ from typing import Annotated, Self, TypedDict, Unpack
 
 import msgspec
 
-from engine.games import GAMES, Game, RulesError, State
+from arena_game import GAMES, Game, RulesError, State
 
 FORMAT = 1
 CHUNK_BYTES = 256 * 1024

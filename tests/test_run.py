@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parents[1]
-FILES = [".gitattributes", "run", "pyproject.toml", "constraints.txt", "arena_kit"]
-FILES += ["bots/arena_kit/py.typed", "bots/house/random_bot.py", "deploy/arena.env"]
+FILES = [".gitattributes", "run", "pyproject.toml", "constraints.txt"]
+FILES += ["bots/house/random_bot.py", "deploy/arena.env"]
 
 
 def git(*words, folder):
@@ -27,7 +27,7 @@ def stand_in(path, text):
 def clone(tmp_path):
     for name in FILES:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(CHECKOUT / name, tmp_path / name, follow_symlinks=False)
+        shutil.copy(CHECKOUT / name, tmp_path / name)
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
         git(*step, folder=tmp_path)
 
@@ -54,12 +54,8 @@ def run(folder, *words, **streams):
 def test_autocrlf_changes_no_file(clone):
     folder = clone("core.autocrlf=true")
     assert run(folder).stdout.endswith("arena serve\n")
-    for name in set(FILES) - {"arena_kit"}:
+    for name in FILES:
         assert (folder / name).read_bytes() == (CHECKOUT / name).read_bytes()
-
-
-def test_a_clone_with_no_links_says_so(clone):
-    assert "core.symlinks=true" in run(clone("core.symlinks=false")).stdout
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
+from arena_game.folders import drawings
 from tournaments.configuration import Configuration
 from tournaments.data_folder import DataFolder
 
@@ -145,7 +146,7 @@ TEMPLATES = [
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2500  # a class has up to 2,000 players, with a field for each
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [TEMPLATES_FOLDER / "static"]
+STATICFILES_DIRS = [TEMPLATES_FOLDER / "static", *drawings().items()]
 WHITENOISE_USE_FINDERS = True  # no collectstatic step to forget
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -2,8 +2,11 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
+from arena_game import GAMES, GameFolderError
+from arena_game.installed import SETTING as GAMES_SETTING
 from tournaments.configuration import Configuration, SettingError
 from tournaments.data_folder import DataFolder
 
@@ -19,7 +22,21 @@ def prepare_environment() -> None:
         _stop(str(error))
     except OSError as error:
         _stop(f"Cannot use {data.path} for data: {error.strerror}. Set ARENA_DATA to another.")
+    _load_games()
     os.environ["DJANGO_SETTINGS_MODULE"] = "tournaments.settings"
+
+
+def _load_games() -> None:
+    from engine.game_parts import load_parts
+
+    try:
+        for game in GAMES.values():
+            load_parts(game)
+    except GameFolderError as error:
+        _stop(str(error))
+    if home := os.environ.get(GAMES_SETTING, "").strip():
+        # The processes that this one starts may work in another folder.
+        os.environ[GAMES_SETTING] = str(Path(home).absolute())
 
 
 def start_django() -> None:

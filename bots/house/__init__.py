@@ -1,1 +1,1 @@
-"""The bots that every ladder starts with. Each is one file, as an author might send it."""
+"""The house bots that play any game. Each is one file, as an author might send it."""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import bots.house
+from arena_game import GAMES
 
 from .program import Program, ProgramError, quoted
 from .reading import read_path
@@ -24,6 +25,6 @@ def house_program(game_slug: str, name: str) -> Program:
 
 
 def _sources(game_slug: str) -> dict[str, Path]:
-    folder = HOUSE / game_slug.replace("-", "_")
-    own = {path.stem: path for path in folder.glob("[!_]*.py")}
+    folder = GAMES[game_slug].folder / "house"
+    own = {path.stem: path for path in folder.glob("[!_.]*.py")}
     return {"random": HOUSE / "random_bot.py", **own}

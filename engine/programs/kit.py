@@ -1,27 +1,37 @@
 """The Python kit, as the files that are put on every Python bot's import path."""
 
-import os
-from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
-from types import MappingProxyType
 
-import bots
+import arena_game
+from arena_game import GAMES
+from arena_game.catalogue import python_name
+from arena_game.folders import FOR_BOTS, files_of
 
-# Found without importing it, since the kit takes over standard output in a process with pipes.
-KIT = Path(bots.__file__).parent.parent / "arena_kit"
+# The kit is found without importing it, since it takes over standard output if that is a pipe.
+ROOT = Path(arena_game.__file__).parents[1]
+READING_FOLDERS = {"arena_game/folders.py", "arena_game/manifest.py"}
 
 
-@cache
-def kit_files() -> Mapping[str, bytes]:
-    """The kit's source by path, such as "arena_kit/__init__.py", with the rules inside it."""
-    # In a checkout, the rules are a link to engine/games.
-    paths = [
-        Path(folder, name)
-        for folder, _, names in os.walk(KIT, followlinks=True)
-        for name in names
-        if name.endswith(".py")
-    ]
-    return MappingProxyType(
-        {path.relative_to(KIT.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
-    )
+def kit_files() -> dict[str, bytes]:
+    """By path: the kit, the contract and every game's rules, with nothing left to look for."""
+    files = files_of(ROOT, "arena_kit/**/*.py", "arena_game/**/*.py")
+    games = {
+        slug: {name: value for name, value in settings.items() if name != "folder"}
+        for slug, settings in GAMES.settings.items()
+    }
+    return {
+        **{path: source for path, source in files.items() if path not in READING_FOLDERS},
+        "arena_game/installed.py": f"def installed_games():\n    return {games!r}\n".encode(),
+        "arena_games/__init__.py": b"",
+        **game_packages(),
+    }
+
+
+def game_packages() -> dict[str, bytes]:
+    """By path: each game's rules and kit.py, as an ordinary package in `arena_games`."""
+    return {
+        f"arena_games/{python_name(slug)}/{path}": content
+        for slug, settings in GAMES.settings.items()
+        if (files := files_of(settings["folder"], *FOR_BOTS))
+        for path, content in {"__init__.py": b"", **files}.items()
+    }

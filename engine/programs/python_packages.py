@@ -44,7 +44,8 @@ def package_around(files: Mapping[str, bytes], entry: str, wrapper: str) -> str:
 
 
 def _can_name_a_package(folder: str) -> bool:
-    return folder.isidentifier() and folder not in {*sys.stdlib_module_names, "arena_kit", "numpy"}
+    taken = {*sys.stdlib_module_names, "arena_game", "arena_games", "arena_kit", "numpy"}
+    return folder.isidentifier() and folder not in taken
 
 
 def _imports(source: bytes, folder: str, beside: Collection[str]) -> bool:

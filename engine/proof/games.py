@@ -1,7 +1,7 @@
 """Checking that the games of a match are all there, and are the ones that its seed deals."""
 
+from arena_game import GAMES, RulesError
 from engine.formats import Result, Table, extra_deals
-from engine.games import GAMES, RulesError
 from engine.records import GameRecord, RecordError
 from engine.referee import seeds as match_seeds
 from engine.referee.seating import contenders_for, seated

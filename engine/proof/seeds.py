@@ -4,8 +4,8 @@ import hashlib
 import hmac
 import secrets
 
+from arena_game.chance import ordering
 from engine.formats import Table
-from engine.games.chance import ordering
 
 
 def new_seed() -> str:

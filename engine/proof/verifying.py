@@ -8,8 +8,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from arena_game import RulesError
 from engine.formats import Kind, Rules, SetupError, Table, Tournament, plan, standings
-from engine.games import RulesError
 from engine.records import BadLine, RecordError, check_record, decode_record
 
 from .games import MatchCheck

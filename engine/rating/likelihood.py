@@ -11,7 +11,7 @@ CONVERGED = 1e-5  # logits; 0.002 Elo
 # worth. Otherwise a few deals that happened to agree would claim perfect certainty.
 ASSUMED_VARIANCE = 1.0
 # For what no match shows within itself: who sat next to whom (measured at this much in four-seat
-# Cheeky Monkey), and that matchmaking leaves a bot alone sooner when luck has set it apart.
+# games), and that matchmaking leaves a bot alone sooner when luck has set it apart.
 UNSEEN_VARIANCE = 1.15
 
 

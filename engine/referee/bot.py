@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
-from engine.games.contract import State
+from arena_game.contract import State
 from engine.programs import Program
 from engine.records import FaultKind
 from engine.referee import protocol
@@ -67,7 +67,9 @@ class Bot:
         seat, outbox = self._seat, self._outbox
         events = state.events(seat, self._events_told)
         self._events_told = at = len(state.actions)
-        outbox.append(protocol.Turn(state.glance(seat), events, legal, connection.clock.time_ms))
+        outbox.append(
+            protocol.Turn(state.uncopied_view(seat), events, legal, connection.clock.time_ms)
+        )
         messages = protocol.encode_lines(outbox)
         outbox.clear()
         self.decisions += 1

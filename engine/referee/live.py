@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
-from engine.games.contract import Game, State
+from arena_game.contract import Game, State
 from engine.programs import Program
 from engine.records import FaultMark
 from engine.referee import protocol, seeds

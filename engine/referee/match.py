@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import fmean
 
-from engine.games.contract import Game
+from arena_game.contract import Game
 from engine.programs import Program
 from engine.records import GameRecord
 from engine.referee.affinity import pinned

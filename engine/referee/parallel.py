@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from queue import SimpleQueue
 from typing import Any
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.referee.clock import Limits
 from engine.referee.match import Contender, MatchResult, play_match
 from engine.sandbox import HostError, Launcher

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from engine.games.contract import Event, Game, View
+from arena_game.contract import Event, Game, View
 from engine.languages import Language
 from engine.referee import faults
 from engine.referee.clock import Limits

@@ -4,8 +4,8 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from engine.games import GAMES
-from engine.games.contract import View
+from arena_game import GAMES
+from arena_game.contract import View
 from engine.programs import Program
 from engine.records import GameRecord
 from engine.referee import protocol

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from engine.games.contract import Game
+from arena_game.contract import Game
 from engine.records import FaultMark, GameRecord
 from engine.referee import protocol, seeds
 from engine.referee.bot import Bot

@@ -2,18 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.games import GAMES, Game, State
+from arena_game import GAMES, Game, State
 from engine.records import FaultMark, GameRecord
-from engine.replay.cheeky_monkey import CheekyMonkeyScene
 from engine.replay.frames import Choice, Flight, Frame, Replay
-from engine.replay.hungry_monkey import HungryMonkeyScene
 from engine.replay.outcomes import result_of, tell_fault
-from engine.replay.scene import Scene
-
-SCENES: dict[str, type[Scene]] = {
-    "cheeky-monkey": CheekyMonkeyScene,
-    "hungry-monkey": HungryMonkeyScene,
-}
+from engine.replay.scene import scene_of
 
 
 class Camera:
@@ -25,7 +18,7 @@ class Camera:
 
     def __init__(self, game: Game, seat: int | None = None, since: int = 0) -> None:
         self._since = since
-        self._scene = SCENES[game.slug]()
+        self._scene = scene_of(game)()
         self._seat = seat
         self._last: Frame | None = None
 
@@ -84,7 +77,7 @@ def replay_of(record: GameRecord, seat: int | None = None) -> Replay:
     if seat is not None and seat not in range(record.players):
         raise ValueError(f"The game has no seat {seat}.")
     frames = [frame for (frame,) in film(record, [seat])]
-    has_secrets = SCENES[record.game].has_secrets
+    has_secrets = GAMES[record.game].has_secrets
     return Replay(record.game, record.players, record.bots, seat, has_secrets, frames)
 
 

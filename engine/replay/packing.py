@@ -9,8 +9,9 @@ from itertools import chain, pairwise
 
 import msgspec
 
+from arena_game import GAMES
 from engine.records import GameRecord
-from engine.replay.camera import SCENES, film
+from engine.replay.camera import film
 from engine.replay.frames import Frame, Replay
 
 # Nobody plays in such a page, and a frame's index is its place in the list.
@@ -19,7 +20,7 @@ FIELDS = [f for f in Frame.__struct_fields__ if f not in ("index", "board", "cho
 
 def pack(record: GameRecord) -> str:
     """Base64 of gzipped JSON: for each move, what changed in each perspective."""
-    has_secrets = SCENES[record.game].has_secrets
+    has_secrets = GAMES[record.game].has_secrets
     positions = film(record, [None, *range(record.players if has_secrets else 0)])
     opening = next(positions)
     # The perspectives of one move are much alike, so side by side they compress to little.

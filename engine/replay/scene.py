@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, ClassVar
 
+from arena_game import Game, GameFolderError
+from arena_game.catalogue import import_part, subclass_in
 from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 
@@ -13,7 +16,6 @@ NUMBER_WORDS = ("no", "a", "two", "three", "four", "five", "six", "seven", "eigh
 class Scene(ABC):
     """Only `whole_board` is ever given the state, so nothing else can give a secret away."""
 
-    has_secrets: ClassVar[bool]
     opening: ClassVar[str]  # the text of the first frame
     margin_unit: ClassVar[str]  # in the singular
 
@@ -41,6 +43,15 @@ class Scene(ABC):
     @abstractmethod
     def prompt(self, legal: Sequence[str]) -> str:
         """A line of help for a person who has these actions."""
+
+
+@lru_cache(256)
+def scene_of(game: Game) -> type[Scene]:
+    """The Scene in the game's scene.py."""
+    module = import_part(game.slug, "scene")
+    if module is None:
+        raise GameFolderError.of(game.folder, "it has no scene.py.")
+    return subclass_in(game.slug, module, Scene)  # type: ignore[type-abstract]
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

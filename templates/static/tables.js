@@ -1,6 +1,7 @@
 // A person's seat at a table. The server sends frames, and checks every action.
 
 import { h } from "./viewer/dom.js";
+import { loadDrawing } from "./viewer/drawings.js";
 import { createTable } from "./viewer/table.js";
 
 const BOT_MOVE_MS = 900; // long enough to read what it did
@@ -15,7 +16,8 @@ const RECENT_MOVES = 60;
 const byId = (id) => document.getElementById(id);
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const { since: firstIndex, ...options } = JSON.parse(byId("options").textContent);
-const table = createTable(byId("table"), { ...options, live: true });
+const drawing = await loadDrawing(options.game);
+const table = createTable(byId("table"), drawing, { ...options, live: true });
 
 const waiting = []; // frames that have come, and are yet to be shown
 let since = firstIndex;

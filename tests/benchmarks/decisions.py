@@ -18,7 +18,7 @@ from contextlib import ExitStack
 from statistics import median
 from subprocess import PIPE, Popen
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import Program
 from engine.referee import Contender, Limits, play_match, protocol
 from engine.referee.affinity import pinned

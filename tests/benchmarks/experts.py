@@ -7,9 +7,9 @@ import hashlib
 import random
 import sys
 import time
-from importlib import import_module
 from statistics import fmean, stdev
 
+from arena_game.catalogue import import_part
 from arena_kit import ask
 from arena_kit.games import GAMES
 from engine.referee.scoring import game_scores
@@ -18,7 +18,7 @@ TARGETS = {"cheeky-monkey": 0.75, "hungry-monkey": 0.62}  # at two seats; at fou
 
 
 def house_bot(slug, name):
-    return import_module(f"bots.house.{slug.replace('-', '_')}.{name}").choose
+    return import_part(slug, f"house.{name}").choose
 
 
 def play_deal(slug, seats, deal, move_ms):

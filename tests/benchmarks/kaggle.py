@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.referee.affinity import pinned
 from tests.benchmarks.decisions import referee
 from tests.benchmarks.targets import at_least

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from timeit import timeit
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.sandbox.kit_archive import kit_archive
 from tests.engine.games.playing import play, random_game, random_steps, seed
 

@@ -4,7 +4,7 @@ import math
 from contextlib import nullcontext
 from statistics import fmean, stdev
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.referee import Limits
 from tests.engine.referee.cast import as_released, bot, house, play
 

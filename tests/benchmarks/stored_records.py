@@ -1,6 +1,6 @@
 """The bytes that a game takes in the database, for house:random against house:greedy."""
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import house_program
 from engine.records import encode_records
 from engine.referee import Contender, Limits, play_match

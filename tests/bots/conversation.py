@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs.kit import kit_files
 from tests.engine.games.playing import random_steps, seed
 

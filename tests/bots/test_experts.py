@@ -8,11 +8,8 @@ import pytest
 from arena_kit import ask
 from arena_kit.games import GAMES
 from tests.benchmarks.experts import house_bot, play_deal
-from tests.engine.games.playing import play, seed
-from tests.engine.games.positions import cheeky, hungry
+from tests.engine.games.playing import seed
 from tests.engine.referee import cast
-
-CHEEKY, HUNGRY = "cheeky-monkey", "hungry-monkey"
 
 
 def choice(slug, state):
@@ -40,35 +37,3 @@ def test_a_table_of_experts_finishes_its_game(slug, players):
     while not state.over:
         state.apply(choice(slug, state))
     assert state.turns < 400
-
-
-class TestCheekyMonkey:
-    def test_it_covers_its_stack_with_the_animal_that_rivals_cannot_draw(self):
-        state = cheeky("elephant dingo", stacks=["", "elephant elephant zebra"])
-        assert choice(CHEEKY, play(state, "draw", "draw", "stop")) == "stack dingo"
-
-    def test_it_tucks_to_keep_a_safe_chip_on_top(self):
-        state = cheeky("monkey", stacks=["elephant elephant elephant", ""])
-        assert choice(CHEEKY, play(state, "draw", "stop")) == "tuck"
-
-    def test_it_stops_when_a_draw_must_bust(self):
-        state = cheeky("seal zebra dingo", bag="seal zebra dingo dingo")
-        assert choice(CHEEKY, play(state, "draw", "draw", "draw")) == "stop"
-
-
-class TestHungryMonkey:
-    def test_it_goes_out_when_it_can(self):
-        assert choice(HUNGRY, hungry("10 M M", row="- - - -")).count(" ") == 3
-
-    def test_it_uses_a_sparrow_to_put_a_monkey_in_its_row(self):
-        assert choice(HUNGRY, play(hungry("2 5 M"), "play 2")).startswith("swap M")
-
-    def test_it_peeks_at_a_card_of_its_own_that_it_does_not_know(self):
-        state = hungry("3 5", row="- 5 6 9")
-        state.known_rows[0][0][1] = "5"
-        assert choice(HUNGRY, play(state, "play 3")) == "peek 0 2"
-
-    def test_it_reveals_a_card_that_it_knows_will_fit(self):
-        state = hungry("", pile="4 5 10", row="4 - 11 -")
-        state.known_rows[0][0] = state.rows[0].copy()
-        assert choice(HUNGRY, state) == "reveal 2"

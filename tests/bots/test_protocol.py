@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import bots
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import house_bots, house_program, read_path
 
 from .conversation import converse, game_messages, replies, turns_of_a_game

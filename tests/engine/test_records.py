@@ -6,7 +6,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.records import FaultMark, GameRecord, encode_records, verify_lines
 from tournaments.cli import app
 

@@ -15,7 +15,8 @@ from tests.support import arena as support
 from tests.support.waiting import eventually
 
 CHECKOUT = Path(__file__).parents[2]
-PACKAGES = ["arena_kit", "bots", "engine", "templates", "tournaments"]
+PACKAGES = ["arena_game", "arena_games", "arena_kit", "bots", "docs", "engine"]
+PACKAGES += ["templates", "tournaments"]
 OFFLINE = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
 
 
@@ -26,23 +27,23 @@ def run(*command, **options):
 
 
 def files_in(folder):
-    """Through links, as a wheel has none."""
-    return set(run("find", "-L", *PACKAGES, "-type", "f", cwd=folder).splitlines())
+    return set(run("find", *PACKAGES, "-type", "f", cwd=folder).splitlines())
 
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The working tree as a commit, so that changes not yet committed are tested too."""
+    """A clone of the working tree, committed or not, as Git for Windows makes it: with no links."""
     folder = tmp_path_factory.mktemp("repository")
     litter = shutil.ignore_patterns("__pycache__")
-    for name in ["bots", "docs", "engine", "templates", "tournaments"]:
+    for name in PACKAGES:
         shutil.copytree(CHECKOUT / name, folder / name, symlinks=True, ignore=litter)
-    for name in ["arena_kit", "pyproject.toml", "README.md", ".gitignore"]:
+    for name in ["pyproject.toml", "README.md", ".gitignore"]:
         shutil.copy(CHECKOUT / name, folder, follow_symlinks=False)
     author = ["-c", "user.name=test", "-c", "user.email=test@arena.test"]
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
         run("git", *author, *step, cwd=folder)
-    return folder
+    run("git", "clone", "-c", "core.symlinks=false", ".", "clone", cwd=folder)
+    return folder / "clone"
 
 
 @pytest.fixture(scope="module")
@@ -53,16 +54,16 @@ def installed(tmp_path_factory, repository):
     [site] = folder.glob("lib/*/site-packages")
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     install = ["pip", "install", *OFFLINE, "--ignore-installed", "--no-compile"]
-    run(folder / "bin/python", "-m", *install, f"git+file://{repository}", cwd=folder)
+    run(folder / "bin/python", "-m", *install, repository, cwd=folder)
     return folder, site
 
 
-def test_a_wheel_and_an_install_from_git_hold_every_file(repository, installed, tmp_path):
+def test_a_wheel_and_an_install_from_a_clone_hold_every_file(repository, installed, tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=repository)
     run(sys.executable, "-m", "pip", "wheel", *OFFLINE, *tmp_path.glob("*.tar.gz"), cwd=tmp_path)
     with ZipFile(*tmp_path.glob("*.whl")) as wheel:
         wheel.extractall(tmp_path / "wheel")
-    expected = {name for name in files_in(repository) if not name.startswith("bots/arena_kit/")}
+    expected = {name for name in files_in(repository) if "/tests/" not in name}
     assert files_in(tmp_path / "wheel") == expected
     for name in expected:
         assert (tmp_path / "wheel" / name).read_bytes() == (installed[1] / name).read_bytes()
@@ -78,5 +79,5 @@ def test_the_installed_command_runs_the_main_job(installed, tmp_path, monkeypatc
         arena.command("new", "bot", "--game", "cheeky-monkey", "--lang", "python")
         assert arena.submit("bot", "first", arena.create_player("author"))["status"] == "active"
         eventually(lambda: arena.entries().get("author/first", {}).get("matches"))
-        for path in ["", "docs/games/cheeky-monkey.md", "static/viewer/pieces/card-1.svg"]:
+        for path in ["", "docs/games/cheeky-monkey.md", "static/games/hungry-monkey/drawing.js"]:
             assert httpx.get(f"{arena.url}/{path}", trust_env=False).status_code == 200

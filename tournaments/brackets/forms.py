@@ -13,8 +13,8 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.text import slugify
 
+from arena_game import GAMES
 from engine.formats import Format, SetupError
-from engine.games import GAMES
 from engine.programs import house_bots
 from tournaments.brackets.entries import require_future
 from tournaments.brackets.models import Tournament

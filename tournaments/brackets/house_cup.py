@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tournaments.brackets.eligibility import eligible
 from tournaments.brackets.entries import enter_bots
 from tournaments.brackets.models import Entry, Seeding, Tournament

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import house_bots
 from tournaments.brackets import entries, kept_names, questions, setting_up
 from tournaments.brackets.additions import find_class

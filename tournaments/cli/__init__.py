@@ -11,7 +11,9 @@ from importlib.util import find_spec
 
 import typer
 
+from arena_game import GameFolderError
 from tournaments.cli.compare import compare
+from tournaments.cli.games import games
 from tournaments.cli.leaderboard import leaderboard
 from tournaments.cli.login import login, logout
 from tournaments.cli.logs import logs
@@ -20,7 +22,7 @@ from tournaments.cli.new import new
 from tournaments.cli.play import play
 from tournaments.cli.rerun import rerun
 from tournaments.cli.submit import submit
-from tournaments.cli.terminal import BAD_USAGE, refuse
+from tournaments.cli.terminal import BAD_USAGE, printable, refuse
 from tournaments.cli.verify import verify
 from tournaments.cli.view import view
 
@@ -56,7 +58,7 @@ def _without_server(context: typer.Context) -> None:
     )
 
 
-for on_this_machine in (new, play, compare, view, rerun, verify):
+for on_this_machine in (games, new, play, compare, view, rerun, verify):
     app.command(rich_help_panel="Play on this machine")(on_this_machine)
 for as_client in (login, logout, submit, leaderboard, matches, logs, records):
     app.command(rich_help_panel="Take part in an arena")(as_client)
@@ -74,7 +76,11 @@ def main() -> None:
     _allow_any_text()
     if os.environ.get("ARENA_LANGUAGES"):
         _check_languages()
-    app(prog_name="arena")
+    try:
+        app(prog_name="arena")
+    except GameFolderError as error:
+        typer.echo(printable(str(error)), err=True)
+        raise SystemExit(BAD_USAGE) from None
 
 
 def _allow_any_text() -> None:

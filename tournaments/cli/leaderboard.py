@@ -11,7 +11,7 @@ from tournaments.cli.terminal import AsJson, printable
 
 
 def leaderboard(
-    ladder: Annotated[str, typer.Argument(help="A ladder, such as cheeky-monkey.")],
+    ladder: Annotated[str, typer.Argument(help="A ladder. A game's first one has its name.")],
     search: Annotated[str, typer.Option(help="Only bots or players with this in their name.")] = "",
     as_json: AsJson = False,
 ) -> None:

@@ -17,7 +17,7 @@ from tournaments.cli.terminal import printable, refuse
 if TYPE_CHECKING:
     from rich.progress import Progress, ProgressColumn
 
-    from engine.games import Game
+    from arena_game import Game
     from engine.referee import Contender, FaultReport
     from engine.sandbox import Launcher, Sandbox
     from engine.sandbox.unsandboxed import Unsandboxed
@@ -27,7 +27,7 @@ LOG_LINES = 12
 LISTED_PLACES = 6
 HOST_FAILED = 1
 
-GameSlug = Annotated[str, typer.Argument(help="The game, such as cheeky-monkey.")]
+GameSlug = Annotated[str, typer.Argument(help="The game. `arena games` lists them.")]
 Seed = Annotated[str | None, typer.Option(help="Any text. The same seed gives the same deals.")]
 MoveMs = Annotated[int, typer.Option(min=1, max=3_600_000, help="CPU time for each move, in ms.")]
 NoSandbox = Annotated[
@@ -36,7 +36,7 @@ NoSandbox = Annotated[
 
 
 def find_game(slug: str) -> Game:
-    from engine.games import GAMES
+    from arena_game import GAMES
 
     if slug not in GAMES:
         refuse(f"There is no game {slug!r}. Choose from: {', '.join(GAMES)}.")

@@ -17,7 +17,7 @@ from tournaments.cli.terminal import AsJson, printable, refuse
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put it.")],
-    game: Annotated[str, typer.Option(help="The game, such as cheeky-monkey.")],
+    game: Annotated[str, typer.Option(help="The game. `arena games` lists them.")],
     lang: Annotated[str, typer.Option(help="python, javascript, c, cpp, java or rust.")] = "python",
     as_json: AsJson = False,
 ) -> None:

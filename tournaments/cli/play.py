@@ -17,7 +17,7 @@ from tournaments.cli import local
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
-    from engine.games import Game
+    from arena_game import Game
     from engine.records import GameRecord
     from engine.referee import BotResult, Contender, MatchResult
     from engine.sandbox import Launcher
@@ -50,9 +50,9 @@ def play(
     from tournaments.cli.recording import Recording
 
     rules = local.find_game(game)
-    if len(bots) not in (sizes := rules.table_sizes):
+    if len(bots) not in rules.table_sizes:
         refuse(
-            f"{rules.title} needs {sizes[0]} to {sizes[-1]} bots, not {len(bots)}. "
+            f"{rules.title} needs {rules.sizes_in_words} bots, not {len(bots)}. "
             "Try with house:greedy."
         )
     contenders = [local.read_bot(rules, name) for name in bots]

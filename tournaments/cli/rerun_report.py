@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
-from engine.games.contract import View
+from arena_game.contract import View
 from engine.referee import final_ranks
 from engine.referee.rerun import Answer
 from engine.replay import Annotation

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tournaments.cli.record_files import AnnotatedGame, game_on_line, numbered_lines
 from tournaments.cli.rerun_report import Rerun
 from tournaments.cli.terminal import refuse

@@ -4,13 +4,14 @@ import base64
 import hashlib
 import html
 import json
+import posixpath
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.referee import final_ranks
 from engine.replay.packing import pack
 from tournaments.cli.record_files import AnnotatedGame
@@ -45,14 +46,21 @@ PAGE = """\
 </html>
 """
 START = 'import "viewer/offline.js";'
+# An import, and the dots and slashes that its relative address begins with.
+IMPORTED_FOLDER = re.compile(
+    r"""(\b(?:from|import|import\.meta\.resolve)\s*\(?\s*["'`])((?:\.\.?/)+)"""
+)
+PICTURE = re.compile(r"""url\(["']?([\w/.-]+)["']?\)""")
+PICTURE_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jpeg"}
+PICTURE_TYPES |= {".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp"}
 
 
 def page_of(title: str, games: Sequence[AnnotatedGame]) -> str:
     styles = _stylesheet(STATIC / "site.css") + _stylesheet(VIEWER / "offline.css")
-    modules = json.dumps({"imports": dict(map(_module, sorted(VIEWER.glob("*.js"))))})
+    modules = json.dumps({"imports": _import_map({game.record.game for game in games})})
     return PAGE.format(
         policy=(
-            f"default-src 'none'; img-src data:; style-src {_digest(styles)}; "
+            f"default-src 'none'; img-src data:; style-src data: {_digest(styles)}; "
             f"script-src data: {_digest(modules)} {_digest(START)}"
         ),
         title=html.escape(title),
@@ -79,21 +87,45 @@ def _entry(game: AnnotatedGame) -> dict[str, object]:
     }
 
 
-def _module(path: Path) -> tuple[str, str]:
+def _import_map(slugs: set[str]) -> dict[str, str]:
+    """The viewer's modules and these games' drawings, by their addresses under /static/."""
+    files = {f"viewer/{path.name}": path for path in VIEWER.glob("*.js")}
+    for slug in slugs:
+        folder = GAMES[slug].folder / "viewer"
+        for path in (*folder.rglob("*.js"), *folder.rglob("*.css")):
+            files[f"games/{slug}/{path.relative_to(folder).as_posix()}"] = path
+    return {
+        address: _module(path, address)
+        if path.suffix == ".js"
+        else _data_url("text/css;charset=utf-8", _stylesheet(path).encode())
+        for address, path in sorted(files.items())
+    }
+
+
+def _module(path: Path, address: str) -> str:
     # A module at a data: address has no folder, so it finds the others through the import map.
-    source = path.read_text("utf-8").replace('from "./', 'from "viewer/')
-    return f"viewer/{path.name}", _data_url("text/javascript", source.encode())
+    def from_the_top(found: re.Match[str]) -> str:
+        folder = posixpath.normpath(f"/{address}/../{found[2]}")
+        return found[1] + f"{folder}/".lstrip("/")
+
+    source = IMPORTED_FOLDER.sub(from_the_top, path.read_text("utf-8"))
+    return _data_url("text/javascript", source.encode())
 
 
 def _stylesheet(path: Path) -> str:
     """Its text, with the pictures and the sheets that it names brought inside."""
-    css, folder = path.read_text("utf-8"), path.parent
-    css = re.sub(r'url\("([\w/.-]+\.svg)"\)', lambda m: f'url("{_picture(folder / m[1])}")', css)
-    return re.sub(r'@import "([\w/.-]+)";', lambda m: _stylesheet(folder / m[1]), css)
+
+    def inside(found: re.Match[str]) -> str:
+        file = path.parent / found[1]
+        is_picture = file.suffix in PICTURE_TYPES and file.is_file()
+        return f'url("{_picture(file)}")' if is_picture else found[0]
+
+    css = PICTURE.sub(inside, path.read_text("utf-8"))
+    return re.sub(r'@import "([\w/.-]+)";', lambda m: _stylesheet(path.parent / m[1]), css)
 
 
 def _picture(path: Path) -> str:
-    return _data_url("image/svg+xml", path.read_bytes())
+    return _data_url(PICTURE_TYPES[path.suffix], path.read_bytes())
 
 
 def _data_url(media_type: str, content: bytes) -> str:

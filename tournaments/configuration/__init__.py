@@ -11,7 +11,7 @@ from tournaments.configuration.values import number, one_of, secret
 Value = TypeVar("Value")
 
 PREFIX = "ARENA_"
-READ_ELSEWHERE = ("ARENA_DATA", "ARENA_LANGUAGES")
+READ_ELSEWHERE = ("ARENA_DATA", "ARENA_GAMES", "ARENA_LANGUAGES")
 READ_BY_CLIENTS = ("ARENA_URL", "ARENA_TOKEN")
 LOOPBACK = "127.0.0.1,::1"
 

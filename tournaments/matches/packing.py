@@ -10,8 +10,9 @@ from typing import ClassVar, Self
 import msgspec
 from msgspec.structs import replace
 
+from arena_game import GAMES
 from engine.records import FaultMark, GameRecord, decode_record
-from engine.replay.camera import SCENES
+from engine.replay.scene import scene_of
 
 GAMES_PER_BLOCK = 150  # so that a replay of a long match unpacks little
 
@@ -32,7 +33,7 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     def of(cls, record: GameRecord) -> Self:
         assert record.deal is not None
         assert record.leg is not None
-        margin = SCENES[record.game].margin(record)
+        margin = scene_of(GAMES[record.game]).margin(record)
         return cls(
             record.deal, record.leg, record.ranks, margin, record.faults or [], record.contenders
         )

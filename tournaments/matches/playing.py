@@ -10,7 +10,7 @@ import msgspec
 from celery.signals import worker_init
 from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.rating.tally import tally_match
 from engine.referee import Contender, MatchResult, play_match
 from engine.referee.affinity import cpus_for_matches, physical_cores

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.referee import Limits
 from tournaments.submissions.models import game_choices
 

@@ -1,8 +1,8 @@
-"""The pages of docs/, which the site serves too. They link to each other by file name."""
+"""The pages of docs/ and each game's README.md, which the site serves. They link by file name."""
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -17,14 +17,15 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from engine.games import GAMES
+from arena_game import GAMES, Game
 
-FOLDER = settings.TEMPLATES_FOLDER / "docs"
+FOLDER = settings.TEMPLATES_FOLDER.parent / "docs"
+EACH_GAME = "games/*"
 SECTIONS = {
     "Write a bot": [
         "tutorial.md",
         "writing-a-bot.md",
-        *(f"games/{slug}.md" for slug in GAMES),
+        EACH_GAME,
         "python-kit.md",
         "languages.md",
         "uploading.md",
@@ -36,6 +37,7 @@ SECTIONS = {
     "Operate": ["operating.md", "deploying.md", "settings.md", "backups.md", "sandbox.md"],
     "Develop": [
         "architecture.md",
+        "game-folders.md",
         "viewer.md",
         "benchmarks.md",
         "rating-benchmarks.md",
@@ -46,7 +48,12 @@ SECTIONS = {
 # These pages are about the reader's arena, wherever it is. An operator's pages mean this address.
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 SHOWING_THE_ADDRESS = {"tutorial.md", "command-line.md", "api.md"}
-STATIC_FOLDER = re.compile(r"\A(\.\./)+templates/static/")
+# Where the site has the files that pages link to, by how the links begin.
+ADDRESSES = {
+    r"(\.\./)+templates/static/": "/static/",
+    r"\.\./engine/games/([^/]+)/README\.md": r"games/\1.md",
+    r"\.\./\.\./\.\./docs/": "../",
+}
 
 
 @dataclass(frozen=True)
@@ -56,26 +63,40 @@ class Page:
     headings: dict[str, str]  # of the second level, by id
 
 
-@cache
 def contents() -> dict[str, dict[str, str]]:
     """The title of every page, by section and file name."""
-    return {
-        section: {name: _title(_files()[name]) for name in names}
-        for section, names in SECTIONS.items()
-    }
+    return _contents(GAMES.revision)
+
+
+def page(name: str, address: str = DEFAULT_ADDRESS) -> Page:
+    return _page(name, address, GAMES.revision)
+
+
+@lru_cache(1)
+def _contents(_revision: int) -> dict[str, dict[str, str]]:
+    games = {name: game.title for name, game in _games().items()}
+    sections: dict[str, dict[str, str]] = {section: {} for section in SECTIONS}
+    for section, names in SECTIONS.items():
+        for name in names:
+            sections[section] |= games if name == EACH_GAME else {name: _title(FOLDER / name)}
+    return sections
 
 
 @lru_cache(maxsize=200)
-def page(name: str, address: str = DEFAULT_ADDRESS) -> Page:
-    if name not in _files():
+def _page(name: str, address: str, _revision: int) -> Page:
+    if game := _games().get(name):
+        pictures = {r"(\./)?viewer/": f"/static/games/{game.slug}/"}
+        return Page(game.title, *render(_rules_text(game), pictures))
+    if not any(name in titles for titles in contents().values()):
         raise Http404("The manual has no such page.")
-    text = _files()[name].read_text(encoding="utf-8")
+    text = (FOLDER / name).read_text(encoding="utf-8")
     if name in SHOWING_THE_ADDRESS:
         text = text.replace(DEFAULT_ADDRESS, address)
-    return Page(_title(_files()[name]), *render(text))
+    return Page(_title(FOLDER / name), *render(text))
 
 
-def render(text: str) -> tuple[SafeString, dict[str, str]]:
+def render(text: str, addresses: dict[str, str] | None = None) -> tuple[SafeString, dict[str, str]]:
+    """The HTML and the headings of a page, which may have `addresses` of its own."""
     markdown = MarkdownIt("commonmark", {"html": False, "highlight": _highlight}).enable("table")
     tokens, headings = markdown.parse(text), {}
     for token, following in pairwise(tokens):
@@ -86,22 +107,31 @@ def render(text: str) -> tuple[SafeString, dict[str, str]]:
         if alignment := token.attrs.pop("style", None):  # the security policy forbids styles
             token.attrSet("class", "number" if "right" in str(alignment) else "")
         for child in token.children or ():
-            _point_at_static_files(child)
+            _point_at_the_site(child, ADDRESSES | (addresses or {}))
     return mark_safe(markdown.renderer.render(tokens, markdown.options, {})), headings
 
 
-@cache
-def _files() -> dict[str, Path]:
-    return {path.relative_to(FOLDER).as_posix(): path for path in FOLDER.rglob("*.md")}
+def _games() -> dict[str, Game]:
+    """Each game by the name of its rules page."""
+    return {f"games/{slug}.md": game for slug, game in GAMES.items()}
+
+
+def _rules_text(game: Game) -> str:
+    if (readme := game.folder / "README.md").is_file():
+        return readme.read_text(encoding="utf-8-sig", errors="replace")
+    return f"# {game.title}\n\n{game.summary}\n\nIt is for {game.sizes_in_words} seats."
 
 
 def _title(path: Path) -> str:
     return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
 
 
-def _point_at_static_files(token: Token) -> None:
+def _point_at_the_site(token: Token, addresses: dict[str, str]) -> None:
     for attribute in token.attrs.keys() & {"src", "href"}:
-        token.attrSet(attribute, STATIC_FOLDER.sub("/static/", str(token.attrs[attribute])))
+        for beginning, address in addresses.items():
+            token.attrSet(
+                attribute, re.sub(rf"\A{beginning}", address, str(token.attrs[attribute]))
+            )
 
 
 def _highlight(code: str, language: str, _attributes: str) -> str:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.games import GAMES
-from engine.games.contract import Game
+from arena_game import GAMES
+from arena_game.contract import Game
 from tournaments.ladders.leaderboard import Entry, leaderboard
 from tournaments.ladders.models import Ladder, LadderStatus
 

@@ -12,10 +12,13 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from arena_game import GAMES
+from arena_game.catalogue import package_of, python_name
+from arena_game.folders import FOR_AUTHORS, files_of
 from engine.languages import languages
 from engine.languages.catalogue import BUILT_IN, own_folder
 from engine.programs import starter
-from engine.programs.kit import kit_files
+from engine.programs.kit import game_packages
 
 ROOT = Path(__file__).resolve().parents[2]  # the checkout, or site-packages
 SERVER = metadata.distribution("monkey-arena")
@@ -24,7 +27,9 @@ TAG = "py3-none-any"
 FILENAME = f"{NAME}-{SERVER.version}-{TAG}.whl"  # one that never changes, so pip never updates it
 
 CONTENTS = [
-    "arena_kit/py.typed",
+    "arena_game/**/*",
+    "arena_games/*",
+    "arena_kit/**/*",
     "bots/__init__.py",
     "bots/house/**/*",
     "bots/starters/**/*",
@@ -53,7 +58,7 @@ def wheel(filename: str) -> bytes:
     """The wheel, with the version that its name has. The same files give the same bytes."""
     version = filename.split("-")[1]
     info = f"{NAME}-{version}.dist-info"
-    files = dict(_own_files()) | dict(kit_files()) | dict(_added_languages())
+    files = dict(_own_files()) | dict(_games()) | dict(_added_languages())
     files |= {f"{info}/{name}": text.encode() for name, text in _description(version).items()}
     record = f"{info}/RECORD"
     files[record] = _record(files, record)
@@ -67,12 +72,20 @@ def wheel(filename: str) -> bytes:
 
 
 def _own_files() -> Iterator[tuple[str, bytes]]:
-    for pattern in CONTENTS:
-        for path in sorted(ROOT.glob(pattern)):
-            name = path.relative_to(ROOT).as_posix()
-            is_litter = re.search(r"/(\.|__pycache__/)", name)
-            if path.is_file() and not is_litter and name not in SERVER_ONLY:
-                yield name, path.read_bytes()
+    for name, data in files_of(ROOT, *CONTENTS).items():
+        if name not in SERVER_ONLY and not name.startswith("engine/games/"):
+            yield name, data
+
+
+def _games() -> Iterator[tuple[str, bytes]]:
+    """Every game of this arena as a built-in one, and its kit where type checkers look for it."""
+    yield from game_packages().items()
+    for slug, game in GAMES.items():
+        files = files_of(game.folder, *FOR_AUTHORS)
+        for path, data in files.items():
+            yield f"engine/games/{slug}/{path}", data
+        if "kit.py" in files and (name := python_name(slug)).isidentifier():
+            yield f"arena_kit/{name}.py", f"from {package_of(slug)}.kit import *\n".encode()
 
 
 def _added_languages() -> Iterator[tuple[str, bytes]]:

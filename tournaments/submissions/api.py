@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
-from engine.games import GAMES, Game
+from arena_game import GAMES, Game
 from tournaments.api_docs import download
 from tournaments.api_paging import ById
 from tournaments.jobs.toolchains import Offer, offers

@@ -6,8 +6,8 @@ import time
 from django.db import transaction
 from django.db.models.functions import Now
 
+from arena_game import GAMES
 from engine.building import BuildError
-from engine.games import GAMES
 from engine.programs import Program, house_program
 from engine.records import GameRecord
 from engine.referee import Contender, Limits, play_match

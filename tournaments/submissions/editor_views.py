@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.languages import Language
 from tournaments.players.authentication import signed_in_player
 from tournaments.submissions import editing

@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import house_bots, house_program
 from tournaments.jobs.models import UNDER_WAY
 from tournaments.players.accounts import house_player

@@ -6,8 +6,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from arena_game import GAMES
 from engine.building import stores
-from engine.games import GAMES
 from engine.languages import languages
 from engine.programs import MAX_UPLOAD_BYTES, Program
 from engine.programs.program import TIGHT

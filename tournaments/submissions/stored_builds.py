@@ -2,7 +2,7 @@
 
 import logging
 
-from engine.games import GAMES, Game
+from arena_game import GAMES, Game
 from engine.programs import Program
 from engine.referee import Limits, protocol
 from engine.referee.bot import Bot

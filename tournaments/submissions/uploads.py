@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import MAX_UPLOAD_BYTES, Program, ProgramError, read_upload
 from engine.programs.program import quoted
 from tournaments.jobs.messages import announce

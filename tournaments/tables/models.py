@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 
-from engine.games import GAMES, State
+from arena_game import GAMES, State
 from engine.records import FaultMark, GameRecord
 from engine.referee import live
 from engine.referee.scoring import rank_faults_last

@@ -7,7 +7,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Concat
 from django.db.models.lookups import Exact, IContains, IExact
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.players.names import HOUSE

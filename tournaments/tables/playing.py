@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models.functions import Now
 
-from engine.games import GAMES, IllegalActionError
+from arena_game import GAMES, IllegalActionError
 from engine.replay import Camera, Frame
 from tournaments.jobs.leases import MOST_ATTEMPTS
 from tournaments.jobs.messages import announce

@@ -2,7 +2,7 @@
 
 import time
 
-from engine.games import GAMES, State
+from arena_game import GAMES, State
 from engine.referee import Limits, live
 from tournaments.jobs import memory
 from tournaments.jobs.leases import Lease, LeaseLostError

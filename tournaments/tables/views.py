@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.records import encode_records
 from tournaments.matches.watching import frames_response, json_response
 from tournaments.players.authentication import signed_in_player

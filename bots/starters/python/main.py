@@ -1,7 +1,7 @@
 """A whole bot, for any game. Make it clever by changing `choose`.
 
-For a view that your editor and mypy understand, import View from your game's own module:
-arena_kit.cheeky_monkey or arena_kit.hungry_monkey. The manual's page "The Python kit" has more.
+For a view that your editor and mypy understand, import View from your game's own module,
+if it has one: arena_kit.GAME, with _ for each -. The manual's page "The Python kit" has more.
 """
 
 import random

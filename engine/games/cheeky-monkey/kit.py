@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import cast
 
-from .games.cheeky_monkey.chips import CHIP_COUNTS, MONKEY
-from .games.cheeky_monkey.state import CheekyMonkeyEvent as Event
-from .games.cheeky_monkey.state import CheekyMonkeyState as State
-from .games.cheeky_monkey.state import CheekyMonkeyView as View
-from .turn import current_turn
+from arena_kit.turn import current_turn
+
+from .rules.chips import CHIP_COUNTS, MONKEY
+from .rules.state import CheekyMonkeyEvent as Event
+from .rules.state import CheekyMonkeyState as State
+from .rules.state import CheekyMonkeyView as View
 
 __all__ = ["CHIP_COUNTS", "GAME", "MONKEY", "Event", "State", "View", "history", "sample_state"]
 

@@ -1,16 +1,16 @@
-"""Cheeky Monkey for the viewer, whose cheeky-monkey.js draws these boards."""
+"""Cheeky Monkey for the viewer, whose viewer/drawing.js draws these boards."""
 
 from collections.abc import Sequence
 
-from engine.games.cheeky_monkey.chips import CHIP_COUNTS, MONKEY
-from engine.games.cheeky_monkey.state import CheekyMonkeyEvent, CheekyMonkeyState, CheekyMonkeyView
 from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 from engine.replay.scene import Scene, counted
 
+from .rules.chips import CHIP_COUNTS, MONKEY
+from .rules.state import CheekyMonkeyEvent, CheekyMonkeyState, CheekyMonkeyView
+
 
 class CheekyMonkeyScene(Scene):
-    has_secrets = False
     opening = "All 52 chips are in the bag."
     margin_unit = "point"
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import cast
 
-from .games.hungry_monkey.cards import (
+from arena_kit.turn import current_turn
+
+from .rules.cards import (
     ANT,
     BUFFALO,
     CARDS,
@@ -17,12 +19,11 @@ from .games.hungry_monkey.cards import (
     run_length,
     top_animal,
 )
-from .games.hungry_monkey.state import GANG_SIZE, HAND_SIZE
-from .games.hungry_monkey.state import HungryMonkeyState as State
-from .games.hungry_monkey.views import UNKNOWN
-from .games.hungry_monkey.views import HungryMonkeyEvent as Event
-from .games.hungry_monkey.views import HungryMonkeyView as View
-from .turn import current_turn
+from .rules.state import GANG_SIZE, HAND_SIZE
+from .rules.state import HungryMonkeyState as State
+from .rules.views import UNKNOWN
+from .rules.views import HungryMonkeyEvent as Event
+from .rules.views import HungryMonkeyView as View
 
 __all__ = [
     "ANT",

@@ -1,14 +1,15 @@
-"""Hungry Monkey for the viewer, whose hungry-monkey.js draws these boards."""
+"""Hungry Monkey for the viewer, whose viewer/drawing.js draws these boards."""
 
 from collections.abc import Sequence
 from functools import cache
 
-from engine.games.hungry_monkey.cards import MONGOOSE, MONKEY, run_length, top_animal
-from engine.games.hungry_monkey.state import GANG_SIZE, HungryMonkeyState
-from engine.games.hungry_monkey.views import UNKNOWN, HungryMonkeyEvent, HungryMonkeyView
 from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 from engine.replay.scene import Scene, counted, listed
+
+from .rules.cards import MONGOOSE, MONKEY, run_length, top_animal
+from .rules.state import GANG_SIZE, HungryMonkeyState
+from .rules.views import UNKNOWN, HungryMonkeyEvent, HungryMonkeyView
 
 # The rules leave 4, 5, 6, 9 and 10 unnamed, so those animals are the arena's own.
 NAMES = {
@@ -30,7 +31,6 @@ ROWS = [f"row {seat}" for seat in range(6)]
 
 
 class HungryMonkeyScene(Scene):
-    has_secrets = True
     opening = "The cards are dealt."
     margin_unit = "card"
 

@@ -1,4 +1,4 @@
-// The chips and cards. pieces.css gives each its picture.
+// The chips and cards. A game's styles give each its picture.
 
 import { h } from "./dom.js";
 

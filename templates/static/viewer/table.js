@@ -1,19 +1,16 @@
 // The drawn table: shows one frame at a time, for a replay or for live play.
 
-import * as cheekyMonkey from "./cheeky-monkey.js";
 import { offerChoices } from "./chooser.js";
 import { fill, h, range, refill } from "./dom.js";
-import * as hungryMonkey from "./hungry-monkey.js";
 import { animateRedraw } from "./motion.js";
 
-const DRAWINGS = { "cheeky-monkey": cheekyMonkey, "hungry-monkey": hungryMonkey };
 const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
 const BEAT_MS = 380;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Fills `element` with a table. docs/viewer.md describes the options and the methods. */
-export function createTable(element, { game, players, bots = null, seat = null, live = false }) {
-  const drawing = DRAWINGS[game];
+export function createTable(element, drawing, options) {
+  const { game, players, bots = null, seat = null, live = false } = options;
   const panels = range(players).map((number) =>
     h("section.seat-panel", { "data-seat": number, "aria-label": `Seat ${number}` }),
   );

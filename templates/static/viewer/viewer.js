@@ -2,6 +2,7 @@
 
 import { createControls, handleKey } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { loadDrawing } from "./drawings.js";
 import { fit, toggleFullScreen } from "./fitting.js";
 import { readNumber, writeNumbers } from "./fragment.js";
 import { createMoves } from "./moves.js";
@@ -64,9 +65,10 @@ export function createViewer(element) {
       let loaded = await source.load(null);
       if (seat !== null && loaded.has_secrets && seat < loaded.players)
         loaded = await source.load(seat);
+      const drawing = await loadDrawing(loaded.game);
       if (turn !== loads) return;
       replay = loaded;
-      table = createTable(stage, replay);
+      table = createTable(stage, drawing, replay);
       controls.load(replay);
       moves.load(replay, source.annotations);
       message.hidden = true;

@@ -7,7 +7,7 @@ from textwrap import dedent, indent
 
 import pytest
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tests.bots.conversation import converse, game_messages, replies, turns_of_a_game
 
 CHEEKY = "cheeky-monkey"

@@ -1,6 +1,7 @@
 """Ways of playing that the tests share."""
 
 import random
+from itertools import islice
 
 
 def seed(number):
@@ -25,3 +26,18 @@ def random_steps(state, number):
 def random_game(game, players, number):
     *_, state = random_steps(game.deal(players, seed(number)), number)
     return state
+
+
+def positions(game, players, number, every):
+    steps = random_steps(game.deal(players, seed(number)), number)
+    return (state for state in islice(steps, number, 400, every) if not state.over)
+
+
+def samples(game, state, count):
+    random.seed(0)
+    sampler = game.sampler(state.view(state.seat), state.events(state.seat))
+    return [sampler() for _ in range(count)]
+
+
+def chi_square(counts, expected):
+    return sum((counts[key] - value) ** 2 / value for key, value in expected.items())

@@ -2,15 +2,11 @@
 
 import json
 import random
-import shutil
-import subprocess
-import sys
 from collections import defaultdict
 
 import pytest
 
-import engine.games
-from engine.games import GAMES, IllegalActionError, RulesError
+from arena_game import GAMES, IllegalActionError, RulesError
 from engine.records import GameRecord, decode_record, encode_records, replay
 
 from .models import MODELS
@@ -103,9 +99,9 @@ def test_later_moves_change_no_view_or_event_already_given(game, players):
 
 
 @every_table
-def test_a_glance_shows_what_a_view_does(game, players):
+def test_an_uncopied_view_shows_what_a_view_does(game, players):
     for state in random_steps(game.deal(players, seed(0)), 0):
-        assert json.dumps(state.glance(state.seat)) == json.dumps(state.view(state.seat))
+        assert json.dumps(state.uncopied_view(state.seat)) == json.dumps(state.view(state.seat))
 
 
 @every_table
@@ -134,9 +130,3 @@ def test_changing_what_a_seat_cannot_know_never_changes_what_it_is_sent(game, pl
 def test_a_table_of_the_wrong_size_is_refused(game, players):
     with pytest.raises(RulesError, match="2 to 6 seats"):
         game.deal(players, seed(0))
-
-
-def test_the_rules_work_under_another_name_with_only_the_standard_library(tmp_path):
-    shutil.copytree(engine.games.__path__[0], tmp_path / "kit")
-    command = [sys.executable, "-E", "-S", "-c", "import kit; print(*kit.GAMES)"]
-    assert subprocess.check_output(command, cwd=tmp_path, text=True).split() == list(GAMES)

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import Program, ProgramError, house_bots, house_program, read_upload
 
 from .packing import SOURCE, zipped

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from textwrap import dedent, indent
 from unittest.mock import patch
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import Program, house_program
 from engine.records import GameRecord
 from engine.referee import Contender, Limits, play_match, seating

@@ -6,7 +6,7 @@ import signal
 import psutil
 import pytest
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.records import encode_records, verify_lines
 from engine.referee import final_ranks, game_scores
 from engine.referee.scoring import rank_faults_last

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.referee import FaultKind, Limits, seeds
 from engine.referee.bot import never_stop
 from engine.referee.connection import Connection

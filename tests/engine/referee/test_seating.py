@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 from msgspec.structs import replace
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.records import RecordError, check_record, encode_records
 from engine.referee.seating import ORDERS, contenders_for
 

@@ -2,8 +2,9 @@
 
 import random
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.records import GameRecord
+from engine.replay import Camera
 from tests.engine.games.playing import seed
 
 CHEEKY, HUNGRY = GAMES["cheeky-monkey"], GAMES["hungry-monkey"]
@@ -25,3 +26,13 @@ def positions(record):
     for action in record.actions:
         state.apply(action)
         yield state
+
+
+def told(game, state, actions, seat=None):
+    camera = Camera(game, seat)
+    camera.frame(state)
+    texts = []
+    for action in actions:
+        state.apply(action)
+        texts.append(camera.frame(state).text.replace("\N{NO-BREAK SPACE}", " "))
+    return texts

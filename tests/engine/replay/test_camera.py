@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.records import FaultMark
 from engine.referee import final_ranks
 from engine.replay import Camera, replay_of

@@ -13,7 +13,7 @@ import os, signal
 for module, name in (os, "memfd_create"), (os, "pidfd_open"), (signal, "pidfd_send_signal"):
     vars(module).pop(name, None)
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.programs import house_program
 from engine.referee import Contender, Limits, play_match
 from engine.sandbox import Sandbox

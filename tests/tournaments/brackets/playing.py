@@ -5,8 +5,8 @@ import random
 
 import msgspec
 
+from arena_game import GAMES
 from engine.formats import Result, extra_deals
-from engine.games import GAMES
 from engine.rating.tally import tally_match
 from engine.records import FaultMark, GameRecord
 from engine.referee import final_ranks, seeds

@@ -66,6 +66,6 @@ def test_values_are_read_as_people_write_them():
 
 
 def test_the_reference_lists_every_setting_with_its_default():
-    reference = (settings.TEMPLATES_FOLDER / "docs/settings.md").read_text()
+    reference = (settings.TEMPLATES_FOLDER.parent / "docs/settings.md").read_text()
     rows = re.findall(r"^\| `([A-Z_]+)` \| (?:`(\w+)` \|)?", reference, re.MULTILINE)
     assert sorted(rows) == sorted(Configuration({}).defaults.items())

@@ -4,7 +4,7 @@ from random import Random
 
 from django.urls import reverse
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.tournaments.brackets.playing import by_luck, run
 from tests.tournaments.ladders.driving import board, play

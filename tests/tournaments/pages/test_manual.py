@@ -2,6 +2,8 @@ import re
 from pathlib import Path
 from urllib.parse import urljoin
 
+from arena_game import GAMES
+from tests.support.games import COUNTING
 from tournaments.pages import manual
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -9,6 +11,7 @@ DOCS = Path(__file__).parents[3] / "docs"
 
 def test_the_contents_link_to_every_page_with_the_tutorial_first(db, client):
     pages = {path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md")}
+    pages |= {f"games/{slug}.md" for slug in GAMES}
     for address in ("/docs/", "/docs/matches.md"):
         navigation = client.get(address).text.partition('aria-label="Manual"')[2]
         links = re.findall(r'href="/docs/([^"]+)"', navigation.partition("</nav>")[0])
@@ -17,7 +20,7 @@ def test_the_contents_link_to_every_page_with_the_tutorial_first(db, client):
 
 
 def test_every_link_within_the_manual_finds_its_page_and_heading():
-    pages = {name: manual.page(name).html for names in manual.SECTIONS.values() for name in names}
+    pages = {name: manual.page(name).html for names in manual.contents().values() for name in names}
     for name, html in pages.items():
         for link in re.findall(r'href="(?!\w+:|/)([^"]+)"', html):
             target, _, heading = urljoin(name, link).partition("#")
@@ -45,3 +48,24 @@ def test_pictures_come_from_the_sites_static_files():
 
 def test_code_in_an_unknown_language_stays_text():
     assert "&lt;b&gt;" in manual.render("```nonesuch\n<b>\n```")[0]
+
+
+def test_a_games_readme_is_its_rules_page_with_the_pictures_of_its_viewer(db, add_game, client):
+    picture = "<svg xmlns='http://www.w3.org/2000/svg'/>"
+    add_game("count-up", COUNTING | {"README.md": "![Five](viewer/5.svg)", "viewer/5.svg": picture})
+    for slug in GAMES:
+        page = client.get(f"/docs/games/{slug}.md").text
+        pictures = re.findall(rf'<img src="(/static/games/{slug}/.+?)"', page)
+        assert {client.get(address).status_code for address in pictures} == {200}
+    assert client.get("/static/games/count-up/../rules.py").status_code == 404
+
+
+def test_a_game_with_no_readme_has_a_rules_page_too(db, add_game, client):
+    add_game("count-up", COUNTING | {"game.toml": "summary = 'Say <b>five</b>.'"})
+    assert "Say &lt;b&gt;five" in client.get("/docs/games/count-up.md").text
+
+
+def test_every_link_to_a_file_works_in_the_repository_too():
+    for page in (*DOCS.glob("*.md"), *(game.folder / "README.md" for game in GAMES.values())):
+        for link in re.findall(r"\]\((?!\w+:|/)([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), (page, link)

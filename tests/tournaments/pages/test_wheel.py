@@ -10,6 +10,7 @@ import pytest
 
 from engine.languages.catalogue import BUILT_IN
 from engine.programs.kit import kit_files
+from tests.support.games import COUNTING
 from tournaments.pages import wheel
 
 
@@ -26,7 +27,7 @@ def test_the_wheel_is_small_and_has_the_whole_kit_but_nothing_of_the_server(unpa
     files = unpacked()
     assert len(wheel.wheel(wheel.FILENAME)) < 1_000_000
     assert {*kit_files(), "arena_kit/py.typed", "bots/starters/rust/main.rs"} < files.keys()
-    assert [name for name in files if name.endswith(".pyc") or "bots/arena_kit" in name] == []
+    assert [name for name in files if name.endswith(".pyc") or "/tests/" in name] == []
     assert {name.split("/")[1] for name in files if name.startswith("tournaments/")} == {
         "__init__.py",
         "cli",
@@ -50,10 +51,26 @@ def test_it_has_an_operators_new_languages_but_not_their_changes_to_ours(
     assert {"engine/languages/definitions/hy.toml", "bots/starters/hy/main.hy"} < files.keys()
 
 
+def test_the_tools_carry_an_added_game_but_not_its_other_files(add_game, monkeypatch, tmp_path):
+    extras = {"kit.py": "from .rules import GOAL", "solution.py": "", "tests/test_it.py": ""}
+    game = add_game("count-up", COUNTING | extras)
+    monkeypatch.delenv("ARENA_GAMES")
+    with zipfile.ZipFile(io.BytesIO(wheel.wheel.__wrapped__(wheel.FILENAME))) as archive:
+        archive.extractall(tools := tmp_path / "tools")
+    carried = {path.name for path in (tools / "engine/games/count-up").iterdir()}
+    assert carried == {"game.toml", "rules.py", "kit.py"}
+    code = (
+        "import sys, arena_kit.count_up as kit; from arena_kit.games import GAMES;"
+        "print(kit.GOAL, GAMES['count-up'].digest, file=sys.__stdout__)"
+    )
+    told = subprocess.check_output([sys.executable, "-S", "-c", code], cwd=tools, text=True)
+    assert told.split() == ["5", game.digest]
+
+
 @pytest.fixture
 def change_the_tools(monkeypatch):
     def change(text):
-        monkeypatch.setattr(wheel, "kit_files", lambda: {"arena_kit/news.txt": text})
+        monkeypatch.setattr(wheel, "game_packages", lambda: {"arena_kit/news.txt": text})
         wheel.wheel.cache_clear()
         wheel.current_filename.cache_clear()
 

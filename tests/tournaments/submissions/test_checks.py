@@ -1,6 +1,6 @@
 import pytest
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tests.support.cast import GAME, active_version, program
 from tests.support.threads import all_at_once
 from tournaments.jobs.sandbox import sandbox

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from typer.testing import CliRunner
 
-from engine.games import GAMES
+from arena_game import GAMES
 from engine.languages import languages
 from tests.engine.programs.packing import zipped
 from tests.support.cast import GAME, active_version

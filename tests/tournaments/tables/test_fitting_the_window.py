@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tests.support.cast import active_version, ladder_match
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.tasks import play_ladder_match

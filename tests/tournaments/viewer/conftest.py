@@ -6,6 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.conf import settings
+from django.contrib.staticfiles import finders
 
 HOST_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Host</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -16,6 +17,10 @@ HOST_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Host<
 
 
 class Handler(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        is_static = path.startswith("/static/")
+        return (is_static and finders.find(path[len("/static/") :])) or super().translate_path(path)
+
     def end_headers(self):
         directives = settings.CONTENT_SECURITY_POLICY["DIRECTIVES"].items()
         policy = "; ".join(f"{name} {' '.join(sources)}" for name, sources in directives)
@@ -30,7 +35,6 @@ class Handler(SimpleHTTPRequestHandler):
 def host_url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host")
     (folder / "index.html").write_text(HOST_PAGE)
-    (folder / "static").symlink_to(settings.TEMPLATES_FOLDER / "static")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"

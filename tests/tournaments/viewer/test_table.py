@@ -10,8 +10,10 @@ from tests.tournaments.viewer.boards import READ_BOARD, as_json, expected_board
 SIT = """async (json) => {
   const { options, frames } = JSON.parse(json);
   const { createTable } = await import("/static/viewer/table.js");
+  const { loadDrawing } = await import("/static/viewer/drawings.js");
+  const drawing = await loadDrawing(options.game);
   Object.assign(window, { frames, chosen: [] });
-  window.table = createTable(document.getElementById("host"), { ...options, live: true });
+  window.table = createTable(document.getElementById("host"), drawing, { ...options, live: true });
   table.choose(frames[0], (action) => chosen.push(action));
 }"""
 

@@ -1,20 +1,19 @@
-"""Cheeky Monkey, by Reiner Knizia. The rules are in docs/games/cheeky-monkey.md."""
+"""Cheeky Monkey, by Reiner Knizia. The rules are in ../README.md."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from ..contract import Game, Sampler
+from arena_game.contract import Game, Sampler
+
 from .chips import RecordedDraws, SeededDraws
 from .sampling import CheekyMonkeySampler
 from .state import CheekyMonkeyState
 
-__all__ = ["GAME", "CheekyMonkey", "CheekyMonkeyState"]
+__all__ = ["CheekyMonkey", "CheekyMonkeyState"]
 
 
 class CheekyMonkey(Game):
-    slug = "cheeky-monkey"
-    title = "Cheeky Monkey"
-    summary = "Draw animals from the bag and steal from rivals, but stop before one comes up twice."
+    has_secrets = False
 
     def deal(self, players: int, seed: bytes) -> CheekyMonkeyState:
         self.check_table_size(players)
@@ -26,6 +25,3 @@ class CheekyMonkey(Game):
 
     def sampler(self, view: Any, events: Sequence[Any]) -> Sampler:
         return CheekyMonkeySampler(view, events)
-
-
-GAME = CheekyMonkey()

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import tee
 from typing import Protocol
 
-from ..chance import block_of_numbers
-from ..contract import RulesError
+from arena_game.chance import block_of_numbers
+from arena_game.contract import RulesError
 
 MONKEY = "monkey"
 CHIP_COUNTS = {

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NotRequired, Self, TypedDict
 
-from ..contract import IllegalActionError, State
-from ..ranking import competition_ranks
+from arena_game.contract import IllegalActionError, State
+from arena_game.ranking import competition_ranks
+
 from .chips import CHIP_COUNTS, EMPTY_BAG, MONKEY, Draws
 
 MAX_TURNS = 500  # seats that never stop would play for ever
@@ -97,7 +98,7 @@ class CheekyMonkeyState(State):
         self.actions = [event["action"] for event in events]
         self.chance = [event["chip"] for event in events if event["action"] == "draw"]
 
-    def glance(self, seat: int) -> CheekyMonkeyView:
+    def uncopied_view(self, seat: int) -> CheekyMonkeyView:
         return {
             "seat": seat,
             "turns": self.turns,
@@ -108,7 +109,7 @@ class CheekyMonkeyState(State):
         }
 
     def view(self, seat: int) -> CheekyMonkeyView:
-        view = self.glance(seat)
+        view = self.uncopied_view(seat)
         view["bag"] = self.bag.copy()
         view["stacks"] = list(map(list.copy, self.stacks))
         view["front"] = self.front.copy()

@@ -1,9 +1,8 @@
 import pytest
+from arena_games.cheeky_monkey.tests.positions import cheeky
 
-from engine.games import GAMES, RulesError
-
-from .playing import play, seed
-from .positions import cheeky
+from arena_game import GAMES, RulesError
+from tests.engine.games.playing import play, seed
 
 
 def test_a_game_starts_with_52_chips_in_the_bag_and_empty_stacks():

@@ -1,7 +1,9 @@
-// Draws the boards of engine/replay/cheeky_monkey.py.
+// Draws the boards of scene.py.
 
-import { counted, h } from "./dom.js";
-import { fan, piece, place } from "./pieces.js";
+import { counted, h } from "../../viewer/dom.js";
+import { fan, piece, place } from "../../viewer/pieces.js";
+
+export const styles = import.meta.resolve("./drawing.css");
 
 export function centre({ board }) {
   const left = Object.values(board.bag).reduce((sum, count) => sum + count);

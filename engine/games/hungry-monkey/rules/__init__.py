@@ -1,21 +1,18 @@
-"""Hungry Monkey, by Erik A. Sundén. The rules are in docs/games/hungry-monkey.md."""
+"""Hungry Monkey, by Erik A. Sundén. The rules are in ../README.md."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from ..chance import ordering
-from ..contract import Game, RulesError, Sampler
+from arena_game.chance import ordering
+from arena_game.contract import Game, RulesError, Sampler
+
 from .cards import DECK
 from .state import HungryMonkeyState
 
-__all__ = ["GAME", "HungryMonkey", "HungryMonkeyState"]
+__all__ = ["HungryMonkey", "HungryMonkeyState"]
 
 
 class HungryMonkey(Game):
-    slug = "hungry-monkey"
-    title = "Hungry Monkey"
-    summary = "Beat the animal on the pile or pick it all up, and be first to shed every card."
-
     def deal(self, players: int, seed: bytes) -> HungryMonkeyState:
         self.check_table_size(players)
         order = ordering(seed, "hungry-monkey deck", len(DECK))
@@ -31,6 +28,3 @@ class HungryMonkey(Game):
         from .sampling import HungryMonkeySampler  # most bots never need it
 
         return HungryMonkeySampler(view, events)
-
-
-GAME = HungryMonkey()

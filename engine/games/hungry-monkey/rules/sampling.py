@@ -4,7 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from ..contract import RulesError
+from arena_game.contract import RulesError
+
 from .cards import DECK, SORT_ORDER
 from .clues import HAND, deduce
 from .state import HungryMonkeyState

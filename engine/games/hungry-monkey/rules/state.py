@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Self
 
-from ..contract import IllegalActionError, State
-from ..ranking import competition_ranks
+from arena_game.contract import IllegalActionError, State
+from arena_game.ranking import competition_ranks
+
 from .cards import (
     ANT,
     DECK,
@@ -121,7 +122,7 @@ class HungryMonkeyState(State):
         public = list(map(as_seen_by_rivals, events))
         self._events = [list(events if other == seat else public) for other in range(self.players)]
 
-    def glance(self, seat: int) -> HungryMonkeyView:
+    def uncopied_view(self, seat: int) -> HungryMonkeyView:
         return {
             "seat": seat,
             "turns": self.turns,
@@ -137,7 +138,7 @@ class HungryMonkeyState(State):
         }
 
     def view(self, seat: int) -> HungryMonkeyView:
-        view = self.glance(seat)
+        view = self.uncopied_view(seat)
         for key in ("hand", "pile", "discards", "out"):
             view[key] = view[key].copy()
         view["rows"] = list(map(list.copy, view["rows"]))

@@ -1,12 +1,11 @@
 """The deal, the actions and the end. Effects and knowledge have their own files."""
 
 import pytest
+from arena_games.hungry_monkey.rules.cards import CARDS, DECK, run_length, top_animal
+from arena_games.hungry_monkey.tests.positions import hungry
 
-from engine.games import GAMES, RulesError
-from engine.games.hungry_monkey.cards import CARDS, DECK, run_length, top_animal
-
-from .playing import play, seed
-from .positions import hungry
+from arena_game import GAMES, RulesError
+from tests.engine.games.playing import play, seed
 
 GAME = GAMES["hungry-monkey"]
 NO_ROW = "- - - -"

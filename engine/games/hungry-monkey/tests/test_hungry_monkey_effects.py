@@ -1,7 +1,7 @@
 import pytest
+from arena_games.hungry_monkey.tests.positions import hungry
 
-from .playing import play
-from .positions import hungry
+from tests.engine.games.playing import play
 
 NO_ROW = "- - - -"
 

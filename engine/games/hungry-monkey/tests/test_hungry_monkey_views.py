@@ -1,5 +1,6 @@
-from .playing import play
-from .positions import hungry
+from arena_games.hungry_monkey.tests.positions import hungry
+
+from tests.engine.games.playing import play
 
 UNSEEN = ["?"] * 4
 

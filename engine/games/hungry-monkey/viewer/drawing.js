@@ -1,7 +1,9 @@
-// Draws the boards of engine/replay/hungry_monkey.py.
+// Draws the boards of scene.py.
 
-import { counted, h } from "./dom.js";
-import { UNKNOWN, fan, piece, place } from "./pieces.js";
+import { counted, h } from "../../viewer/dom.js";
+import { UNKNOWN, fan, piece, place } from "../../viewer/pieces.js";
+
+export const styles = import.meta.resolve("./drawing.css");
 
 export function centre({ board }) {
   const pile = board.pile.map((card, height) =>
