@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from importlib import import_module
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from .contract import Game, GameFolderError
 
 Settings = Mapping[str, Any]  # attributes of a Game, as `folders.read_folder` gives them
-Base = TypeVar("Base")
 
 
 class Catalogue(Mapping[str, Game]):
@@ -74,7 +73,7 @@ def import_part(slug: str, part: str) -> ModuleType | None:
         raise _broken(slug, f"its {part} cannot be imported.\n{_traceback(error)}") from error
 
 
-def subclass_in(slug: str, module: ModuleType, *bases: type[Base]) -> type[Base]:
+def subclass_in(slug: str, module: ModuleType, *bases: type) -> type[Any]:
     """The one class in a game's module that extends one of these, apart from its own bases."""
     found = {
         each
@@ -113,7 +112,8 @@ def _load(settings: Settings) -> Game:
 def _game_from(settings: Settings) -> Game:
     """Make the Game that a folder describes. Its settings then replace the Game's defaults."""
     slug = settings["slug"]
-    return subclass_in(slug, _import_rules(slug), Game)()
+    game: Game = subclass_in(slug, _import_rules(slug), Game)()
+    return game
 
 
 def _import_rules(slug: str) -> ModuleType:

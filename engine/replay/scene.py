@@ -51,7 +51,7 @@ def scene_of(game: Game) -> type[Scene]:
     module = import_part(game.slug, "scene")
     if module is None:
         raise GameFolderError.of(game.folder, "it has no scene.py.")
-    return subclass_in(game.slug, module, Scene)  # type: ignore[type-abstract]
+    return subclass_in(game.slug, module, Scene)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

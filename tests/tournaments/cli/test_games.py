@@ -13,7 +13,7 @@ def test_an_added_game_is_listed_and_played_by_every_process_of_a_comparison(tmp
     listed = json.loads(on_laptop(tmp_path, "games", "--json", ARENA_GAMES="own").stdout)["games"]
     assert [game["slug"] for game in listed] == ["cheeky-monkey", "count", "hungry-monkey"]
     assert listed[1] == {"slug": "count", "title": "Count", "summary": "", "seats": [2, 3]}
-    words = ["count", "house:random", "house:random", "--max-games", "100", "--json"]
+    words = ["count", "house:random", "house:random", "--max-deals", "60", "--json", "--no-sandbox"]
     assert json.loads(on_laptop(tmp_path, "compare", *words, ARENA_GAMES="own").stdout)["games"]
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
-from engine.games import GAMES
+from arena_game import GAMES
 from tests.support.cast import GAME
 from tournaments.brackets.models import Tournament
 from tournaments.ladders.models import Ladder
