@@ -132,7 +132,14 @@ def test_a_folder_can_stand_in_for_the_game_of_its_name(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("slug", "digest"), [("cheeky-monkey", "0070e881f9c0"), ("hungry-monkey", "59ccaaa31202")]
+    ("slug", "name", "digest"),
+    [
+        ("cheeky-monkey", "greedy", "0070e881f9c0"),
+        ("cheeky-monkey", "expert", "309075e5131f"),
+        ("hungry-monkey", "greedy", "59ccaaa31202"),
+        ("hungry-monkey", "expert", "6ebc5699e1fb"),
+    ],
 )
-def test_the_anchors_are_the_released_files(slug, digest):
-    assert house_program(slug, GAMES[slug].anchor).digest.startswith(digest)
+def test_the_house_bots_are_the_released_files(slug, name, digest):
+    """Any change, even of a space, makes a new version on every arena."""
+    assert house_program(slug, name).digest.startswith(digest)

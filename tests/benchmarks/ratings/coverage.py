@@ -13,10 +13,10 @@ from itertools import combinations, pairwise, permutations, product
 from random import Random
 
 import numpy as np
-from arena_games.cheeky_monkey.house import greedy as cheeky_greedy
-from arena_games.hungry_monkey.house import greedy as hungry_greedy
 
 from arena_game import GAMES
+from arena_games.cheeky_monkey.house import greedy as cheeky_greedy
+from arena_games.hungry_monkey.house import greedy as hungry_greedy
 from engine.rating.fit import fit
 from engine.rating.scale import Z_95
 from tests.engine.rating.simulation import Ladder, by_strength

@@ -8,9 +8,8 @@ from functools import cache, lru_cache
 from itertools import permutations, takewhile
 from math import exp, sqrt, tanh
 
-from arena_kit.cheeky_monkey import CHIP_COUNTS, State, View, sample_state
-
 from arena_kit import run
+from arena_kit.cheeky_monkey import CHIP_COUNTS, State, View, sample_state
 
 SHARPNESS = 1.4  # how surely a lead in an animal wins its bonus
 LOOSE_CHIPS = 0.6  # with none left in the bag, a lead can still be stolen

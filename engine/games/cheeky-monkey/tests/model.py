@@ -3,9 +3,8 @@
 from collections import Counter
 from itertools import chain
 
-from arena_games.cheeky_monkey.rules.chips import CHIP_COUNTS
-
 from arena_game import GAMES
+from arena_games.cheeky_monkey.rules.chips import CHIP_COUNTS
 from tests.engine.games.playing import play
 
 

@@ -1,7 +1,7 @@
 import pytest
-from arena_games.cheeky_monkey.tests.positions import cheeky
 
 from arena_game import GAMES, RulesError
+from arena_games.cheeky_monkey.tests.positions import cheeky
 from tests.engine.games.playing import play, seed
 
 

@@ -1,10 +1,10 @@
 from collections import Counter
 
 import pytest
-from arena_games.cheeky_monkey.rules.chips import CHIP_COUNTS, CHIPS, SeededDraws
 
 from arena_game import GAMES, RulesError
 from arena_game.chance import ordering
+from arena_games.cheeky_monkey.rules.chips import CHIP_COUNTS, CHIPS, SeededDraws
 from tests.engine.games.playing import chi_square, play, samples, seed
 
 

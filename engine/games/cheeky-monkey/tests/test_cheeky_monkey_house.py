@@ -1,9 +1,9 @@
 """house:greedy fixes the rating scale, so its choices here must never change."""
 
 import pytest
+
 from arena_games.cheeky_monkey.house import expert, greedy
 from arena_games.cheeky_monkey.tests.positions import cheeky
-
 from arena_kit import ask
 from tests.engine.games.playing import play
 

@@ -10,6 +10,7 @@ from collections import Counter
 from functools import reduce
 from operator import and_
 
+from arena_kit import run
 from arena_kit.hungry_monkey import (
     ANT,
     CARDS,
@@ -28,8 +29,6 @@ from arena_kit.hungry_monkey import (
     sample_state,
     top_animal,
 )
-
-from arena_kit import run
 
 Cards = list[str]
 

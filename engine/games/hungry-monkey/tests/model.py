@@ -3,9 +3,8 @@
 from collections import Counter
 from itertools import chain
 
-from arena_games.hungry_monkey.rules.cards import DECK
-
 from arena_game import GAMES
+from arena_games.hungry_monkey.rules.cards import DECK
 from tests.engine.games.playing import play
 
 

@@ -1,8 +1,7 @@
 """Positions set out in a line. Piles are written bottom first."""
 
-from arena_games.hungry_monkey.rules.cards import DECK
-
 from arena_game import GAMES
+from arena_games.hungry_monkey.rules.cards import DECK
 
 
 def hungry(hand, pile="", draw="", row="4 5 6 9", rivals=(("9 10 10", "4 5 6 9"),), turns=0):

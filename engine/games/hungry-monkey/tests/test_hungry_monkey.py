@@ -1,10 +1,10 @@
 """The deal, the actions and the end. Effects and knowledge have their own files."""
 
 import pytest
-from arena_games.hungry_monkey.rules.cards import CARDS, DECK, run_length, top_animal
-from arena_games.hungry_monkey.tests.positions import hungry
 
 from arena_game import GAMES, RulesError
+from arena_games.hungry_monkey.rules.cards import CARDS, DECK, run_length, top_animal
+from arena_games.hungry_monkey.tests.positions import hungry
 from tests.engine.games.playing import play, seed
 
 GAME = GAMES["hungry-monkey"]

@@ -1,6 +1,6 @@
 import pytest
-from arena_games.hungry_monkey.tests.positions import hungry
 
+from arena_games.hungry_monkey.tests.positions import hungry
 from tests.engine.games.playing import play
 
 NO_ROW = "- - - -"

@@ -1,10 +1,10 @@
 from collections import Counter
 
 import pytest
-from arena_games.hungry_monkey.rules.cards import DECK
-from arena_games.hungry_monkey.rules.clues import HAND, deduce
 
 from arena_game import GAMES, RulesError
+from arena_games.hungry_monkey.rules.cards import DECK
+from arena_games.hungry_monkey.rules.clues import HAND, deduce
 from tests.engine.games.playing import play, positions, samples, seed
 
 HUNGRY = GAMES["hungry-monkey"]

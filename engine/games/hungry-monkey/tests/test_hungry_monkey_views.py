@@ -1,5 +1,4 @@
 from arena_games.hungry_monkey.tests.positions import hungry
-
 from tests.engine.games.playing import play
 
 UNSEEN = ["?"] * 4
