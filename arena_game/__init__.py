@@ -5,6 +5,23 @@ it uses only the standard library, and imports the slow parts of that when they 
 """
 
 from .catalogue import GAMES
-from .contract import Game, GameFolderError, IllegalActionError, RulesError, State
+from .contract import (
+    HIDDEN,
+    Game,
+    GameError,
+    GameFolderError,
+    IllegalActionError,
+    RulesError,
+    State,
+)
 
-__all__ = ["GAMES", "Game", "GameFolderError", "IllegalActionError", "RulesError", "State"]
+__all__ = [
+    "GAMES",
+    "HIDDEN",
+    "Game",
+    "GameError",
+    "GameFolderError",
+    "IllegalActionError",
+    "RulesError",
+    "State",
+]

@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from .contract import Game, GameFolderError
+from .contract import Game, GameFolderError, own_traceback
 
 Settings = Mapping[str, Any]  # attributes of a Game, as `folders.read_folder` gives them
 
@@ -70,7 +70,7 @@ def import_part(slug: str, part: str) -> ModuleType | None:
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and error.name in (name, package_of(slug)):
             return None
-        raise _broken(slug, f"its {part} cannot be imported.\n{_traceback(error)}") from error
+        raise _broken(slug, f"its {part} cannot be imported.\n{own_traceback(error)}") from error
 
 
 def subclass_in(slug: str, module: ModuleType, *bases: type) -> type[Any]:
@@ -101,7 +101,7 @@ def _load(settings: Settings) -> Game:
     except GameFolderError:
         raise
     except Exception as error:
-        raise _broken(slug, f"its rules cannot be set up.\n{_traceback(error)}") from error
+        raise _broken(slug, f"its rules cannot be set up.\n{own_traceback(error)}") from error
     vars(game).update(settings)
     if wrong := [size for size in game.ladders if size not in game.table_sizes]:
         reason = f"`ladders` has {wrong[0]}, but the game is for {game.sizes_in_words} seats."
@@ -133,13 +133,3 @@ def _import_rules(slug: str) -> ModuleType:
 
 def _broken(slug: str, reason: str) -> GameFolderError:
     return GameFolderError.of(GAMES.settings[slug].get("folder", slug), reason)
-
-
-def _traceback(error: Exception) -> str:
-    """From the first line that is the game's own."""
-    from traceback import format_exception
-
-    trace = error.__traceback__
-    while trace and not trace.tb_frame.f_globals.get("__name__", "").startswith("arena_games."):
-        trace = trace.tb_next
-    return "".join(format_exception(type(error), error, trace)).rstrip()

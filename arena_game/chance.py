@@ -1,7 +1,26 @@
 """The one source of chance. docs/records.md specifies it, so that anyone can check a deal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from math import log
+
+
+def pick(seed: bytes, label: str, weights: Mapping[str, float]) -> str:
+    """One of the outcomes, each as likely as its weight says. No weight may be 0.
+
+    Each outcome gets a waiting time from its own name, and the shortest wins. So two legs whose
+    outcomes differ a little, as when their decks have lost different cards, mostly pick the same.
+    """
+    import hashlib
+
+    start = hashlib.blake2b(f"{label} ".encode(), key=seed)
+
+    def waiting_time(outcome: str) -> float:
+        hashed = start.copy()
+        hashed.update(outcome.encode())
+        return -log((int.from_bytes(hashed.digest()[:6]) + 1) / 2**48) / weights[outcome]
+
+    return min(weights, key=waiting_time)
 
 
 def ordering(seed: bytes, label: str, size: int) -> list[int]:

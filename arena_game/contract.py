@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 View = Mapping[str, object]
 Event = Mapping[str, object]
 
+HIDDEN = "?"  # stands in an event for an action that the seat did not see
+
 
 class RulesError(ValueError):
     """Something was asked that the rules do not allow."""
@@ -18,6 +20,30 @@ class RulesError(ValueError):
 
 class IllegalActionError(RulesError):
     """The action is not among the legal ones."""
+
+
+class GameError(Exception):
+    """A game's own code failed, which is no bot's fault. Any traceback follows the first line."""
+
+    @classmethod
+    def of(cls, error: Exception) -> "GameError":
+        """The GameError for an exception that came out of a game's code."""
+        if isinstance(error, GameError):
+            return error
+        summary = f"{type(error).__name__}: {error}".splitlines()[0]
+        return cls(f"The game's own code failed with {summary}\n{own_traceback(error)}")
+
+
+def own_traceback(error: Exception) -> str:
+    """The traceback from its first line in a game's folder, or all of it if it has none."""
+    from traceback import format_exception
+
+    trace = error.__traceback__
+    while trace and not trace.tb_frame.f_globals.get("__name__", "").startswith("arena_games."):
+        trace = trace.tb_next
+    if not (trace or isinstance(error, SyntaxError)):  # that names its own file and line
+        trace = error.__traceback__
+    return "".join(format_exception(type(error), error, trace)).rstrip()
 
 
 class GameFolderError(Exception):
@@ -34,6 +60,7 @@ class State(ABC):
     players: int
     seat: int  # the seat to move
     over: bool
+    capped: bool = False  # whether the move cap ended it; then scores decide, or all seats tie
     actions: list[str]  # every action so far
     chance: list[str]  # what a record needs, besides the actions, to replay the game
 
@@ -59,14 +86,17 @@ class State(ABC):
 
     @abstractmethod
     def events(self, seat: int, since: int = 0) -> Sequence[Event]:
-        """One event for each action from index `since` on, as this seat saw it."""
+        """One event for each action from index `since` on, as this seat saw it.
+
+        Each has the mover's `seat` and the `action`, which may be HIDDEN.
+        """
 
     @abstractmethod
     def ranks(self) -> list[int]:
         """Competition ranks (1, 2, 2, 4) by seat, once the game is over."""
 
-    def scores(self) -> list[int] | None:
-        """Points by seat, in a game that counts them."""
+    def scores(self) -> list[float] | None:
+        """Points by seat, in a game that counts them. More is better."""
         return None
 
 

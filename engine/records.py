@@ -45,8 +45,8 @@ class FaultMark(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_forfeit(self) -> bool:
-        """Only seat 0 has a turn at action 0, so any other seat's mark there is a forfeit."""
-        return self.at == 0 and (bool(self.forfeit) or self.seat != 0)
+        """Older records do not say. In their games only seat 0 can fail at action 0."""
+        return self.at == 0 and (self.seat != 0 if self.forfeit is None else self.forfeit)
 
 
 class MatchFields(TypedDict, total=False):
@@ -67,7 +67,7 @@ class GameRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     chance: list[str]
     actions: list[str]
     ranks: list[int]
-    scores: list[int] | None = None
+    scores: list[int | float] | None = None  # with both types, whole numbers stay whole
     deal: Index | None = None
     leg: Index | None = None
     bots: list[str] | None = None

@@ -118,8 +118,8 @@ class CheekyMonkeyState(State):
     def events(self, seat: int, since: int = 0) -> list[CheekyMonkeyEvent]:
         return self._events[since:]
 
-    def scores(self) -> list[int]:
-        points = [len(stack) for stack in self.stacks]
+    def scores(self) -> list[float]:
+        points: list[float] = [len(stack) for stack in self.stacks]
         for animal, total in CHIP_COUNTS.items():
             held = [stack.count(animal) for stack in self.stacks]
             most = max(held)
