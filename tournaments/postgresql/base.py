@@ -1,5 +1,6 @@
 """The database backend. Django looks for it under this module's name."""
 
+from django.db import Error
 from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
 from psycopg.pq import TransactionStatus
@@ -26,5 +27,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """Each transaction sets its own timeout, since a pooler refuses one for the connection."""
         super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
         if not autocommit and (ms := self.settings_dict.get(IDLE_TRANSACTION_MS)):
-            with self.wrap_database_errors:
-                self.connection.execute(f"SET LOCAL idle_in_transaction_session_timeout = {ms}")
+            try:
+                with self.wrap_database_errors:
+                    self.connection.execute(f"SET LOCAL idle_in_transaction_session_timeout = {ms}")
+            except Error:
+                self.close()  # or Django would take each later `atomic` for part of this one
+                raise
