@@ -14,6 +14,7 @@ from .contract import (
     RulesError,
     State,
 )
+from .rules import Rules
 
 __all__ = [
     "GAMES",
@@ -22,6 +23,7 @@ __all__ = [
     "GameError",
     "GameFolderError",
     "IllegalActionError",
+    "Rules",
     "RulesError",
     "State",
 ]

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from .contract import Game, GameFolderError, own_traceback
+from .rules import Rules
 
 Settings = Mapping[str, Any]  # attributes of a Game, as `folders.read_folder` gives them
 
@@ -112,7 +113,14 @@ def _load(settings: Settings) -> Game:
 def _game_from(settings: Settings) -> Game:
     """Make the Game that a folder describes. Its settings then replace the Game's defaults."""
     slug = settings["slug"]
-    game: Game = subclass_in(slug, _import_rules(slug), Game)()
+    written = subclass_in(slug, _import_rules(slug), Rules, Game)
+    if issubclass(written, Game):
+        return written()
+    from .rules_game import RulesGame  # slow to load, and a game on the full contract has no need
+
+    game = RulesGame(written)
+    if mistake := game.mistake(has_points="points" in settings):
+        raise _broken(slug, mistake)
     return game
 
 

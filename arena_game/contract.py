@@ -63,6 +63,7 @@ class State(ABC):
     capped: bool = False  # whether the move cap ended it; then scores decide, or all seats tie
     actions: list[str]  # every action so far
     chance: list[str]  # what a record needs, besides the actions, to replay the game
+    opening: Sequence[str] = ()  # moves made by lot: they are in `chance`, and not in `actions`
 
     @abstractmethod
     def legal_actions(self) -> Sequence[str]:
@@ -137,6 +138,12 @@ class Game(ABC):
     def can_sample(self) -> bool:
         """Whether `sampler` works."""
         return type(self).sampler is not Game.sampler
+
+    margin_unit: str = "point"  # what a margin counts, in the singular
+
+    def margin(self, players: int, chance: Sequence[str], actions: Sequence[str]) -> int | None:
+        """How far the runner-up was from winning this game. With None, any scores tell it."""
+        return None
 
     @abstractmethod
     def deal(self, players: int, seed: bytes) -> State:
