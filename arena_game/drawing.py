@@ -26,8 +26,9 @@ class Grid:
     rows: Sequence[Sequence[Cell | str | float | None]]
     _: KW_ONLY
     colour: str | None = None  # of the squares that have none of their own
-    row_labels: Sequence[str] = ()
-    column_labels: Sequence[str] = ()
+    row_labels: Sequence[str | int] = ()
+    column_labels: Sequence[str | int] = ()
+    seat_colours: Sequence[str] = ()  # of each seat's pieces, shown beside its name
 
 
 @dataclass(frozen=True)
