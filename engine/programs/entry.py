@@ -62,7 +62,8 @@ def _candidates(
     """The files that meet each rule, the surest rule first."""
     firsts = (next(filter(sources.__contains__, each.entries), None) for each in choices)
     usual = list(dict.fromkeys(filter(None, firsts)))
-    started = npm_entry(files) or ""
+    # Beside a main.js, the `main` of package.json is likely to be the library that it uses.
+    started = npm_entry(files, only_start=any("/" not in path for path in usual)) or ""
     if started in sources and all(sources[path] == sources[started] for path in usual):
         yield [started]
     yield usual

@@ -34,17 +34,17 @@ def declared_entries(files: Files) -> set[str]:
     }
 
 
-def npm_paths(files: Files) -> list[str]:
-    """What package.json says to run, without a `main` that `npm init` may have guessed."""
+def npm_paths(files: Files, *, only_start: bool = False) -> list[str]:
+    """What `npm start` runs, and then `main`, unless `npm init` may have guessed that."""
     package = _package_json(files)
     started = NODE_COMMAND.findall(str(table_at(package, "scripts").get("start", "")))
     main = posixpath.normpath(str(package.get("main", ".")))
     paths = [main if path == "." else path for path in map(posixpath.normpath, started[-1:])]
-    return [*paths, main] if "/" in main else paths
+    return [*paths, main] if "/" in main and not only_start else paths
 
 
-def npm_entry(files: Files) -> str | None:
-    return next(_node_files(npm_paths(files), files), None)
+def npm_entry(files: Files, *, only_start: bool = False) -> str | None:
+    return next(_node_files(npm_paths(files, only_start=only_start), files), None)
 
 
 def python_scripts(files: Files) -> dict[str, str]:

@@ -6,7 +6,12 @@ from collections.abc import Collection, Mapping
 
 from .project_files import python_scripts
 
-GUARDED_IMPORT = re.compile(rb"except +\(?(ImportError|ModuleNotFoundError)")
+# Signs that the code is written to run outside a package too.
+GUARDED_IMPORT = re.compile(
+    rb"except *:|\b(Exception|ImportError|ModuleNotFoundError)( +as +\w+)? *[:,)]"
+    rb"|__package__|TYPE_CHECKING"
+)
+LONG_STRING = re.compile(rb"""("{3}|'{3}).*?(\1|\Z)""", re.DOTALL)
 UNNAMED_PACKAGE = "bot"
 
 
@@ -57,6 +62,9 @@ def _imports(source: bytes, folder: str, beside: Collection[str]) -> bool:
 
 
 def _has_line(source: bytes, start: str) -> bool:
-    """An indented import does not count if the code can do without it."""
+    """A line of a docstring does not count, nor an indented import that the code can do without."""
+    if not re.search(start.encode(), source):  # spares a large file the slower patterns
+        return False
+    source = LONG_STRING.sub(b"''", source)
     indent = "" if GUARDED_IMPORT.search(source) else r"[ \t]*"
     return bool(re.search(f"(?m)^{indent}{start}".encode(), source))

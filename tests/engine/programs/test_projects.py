@@ -30,6 +30,7 @@ PROJECTS = {
     "play.js": npm(main="bot.js", scripts={"start": "node play.js"}) | scripts("bot.js"),
     "index.js": npm(main="index.js"),
     "main.js": npm(main="ai.js") | scripts("ai.js"),
+    "bot.js": npm(main="lib/ai.js") | scripts("lib/ai.js"),
     "player.cjs": npm(main="player.cjs", type="module") | scripts("odds.cjs"),
     "src/player.js": npm(main="index.js") | scripts("eslint.config.mjs", "player.test.js"),
     "main.py": npm(scripts={"start": "node viewer.js"}) | scripts("viewer.js"),
@@ -119,6 +120,24 @@ def test_a_package_sent_by_itself_keeps_its_folder(folder, line, entry, tmp_path
     assert program.entry == entry
     assert read_path(write_folder(tmp_path, files) / folder) == program
     assert read_upload("download.zip", program.pack()) == program
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"try:\n from . import odds\nexcept:\n import odds",
+        b"try:\n from . import odds\nexcept Exception as error:\n import odds",
+        b"try:\n from ape import odds\nexcept (SystemError, ImportError):\n import odds",
+        b"if __package__:\n from . import odds\nelse:\n import odds",
+        b"if TYPE_CHECKING:\n from .odds import Odds",
+        b'"""It reads its weights\nfrom ./weights.txt"""',
+        b"'''To tune it:\n\n    from ape import main\n'''",
+    ],
+)
+def test_a_script_that_needs_no_package_keeps_its_data_in_the_top_folder(source):
+    files = {"main.py": source, **scripts("odds.py", "weights.txt")}
+    archive = zipped({f"ape/{path}": data for path, data in files.items()})
+    assert read_upload("bot.zip", archive) == Program(files, "main.py")
 
 
 def test_a_large_upload_is_compressed_once_and_at_a_quick_level(monkeypatch):
