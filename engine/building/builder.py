@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from engine.languages import Language
-from engine.languages.advice import advise
 from engine.programs import Build, Program
 from engine.sandbox import HostError
 from engine.sandbox.script import Outcome, Script, ScriptError, ScriptLimits, ScriptRunner
@@ -96,7 +95,7 @@ class Builder:
             if plain != whole:
                 with suppress(ScriptError):
                     return self._runner.run(plain)
-            advice = advise(language, error.words, program.files, list(toolchain.libraries))
+            advice = program.advice(error.words, list(toolchain.libraries))
             raise BuildError(f"The build {error.problem}. {advice}".strip(), error.words) from None
 
     def _script(self, program: Program, toolchain: Toolchain) -> Script:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from engine.programs import Program
-from engine.programs.project_files import read_toml, table_at
+from engine.programs.project_files import read_settings, table_at
 
 NO_GUESSES = {"INCLUDES": "", "CRATES": ""}  # a wrong one can fail a build
 RESOURCE_FOLDERS = ("resources", "res")
@@ -94,7 +94,7 @@ def _own_crates(program: Program) -> str:
 
 def _read_crate(files: Mapping[str, bytes], path: str) -> tuple[str, Crate]:
     """With the name of its package."""
-    manifest = read_toml(files, path)
+    manifest = read_settings(files, path)
     package, library = str(table_at(manifest, "package").get("name")), table_at(manifest, "lib")
     root = posixpath.join(posixpath.dirname(path), str(library.get("path", "src/lib.rs")))
     name = str(library.get("name", package)).replace("-", "_")

@@ -12,7 +12,7 @@ from pathspec import GitIgnoreSpec
 from .manifest import MANIFEST
 from .members import Member, is_litter, read_members
 from .program import ProgramError, quoted
-from .project_files import npm_paths, read_toml
+from .project_files import npm_paths, read_settings
 from .tool_folders import is_tool_folder, output_folders
 
 Ignores = list[tuple[Path, GitIgnoreSpec]]  # by the folder of each .gitignore, the nearest first
@@ -65,7 +65,7 @@ def _ignored_but_needed(root: Path) -> list[Path]:
     """Where the project says that its entry is, if Git ignores that, as it does a built `dist`."""
     paths = filter(Path.is_file, [root / MANIFEST, root / "package.json"])
     files = {path.name: path.read_bytes() for path in paths}
-    entry = read_toml(files, MANIFEST).get("entry")
+    entry = read_settings(files, MANIFEST).get("entry")
     named = [Path(name) for name in ([entry] if isinstance(entry, str) else npm_paths(files))]
     ignores = _ignores_in(root)
     inside = [path for path in named if path.parts and not path.is_absolute()]

@@ -11,6 +11,7 @@ from typing import Self
 from engine.languages import Language, languages
 from engine.languages.advice import advise
 
+from .project_files import note_on_unread_files
 from .python_packages import module_of
 
 UNIX = 3  # the zip format's number for the system that made a member
@@ -70,10 +71,14 @@ class Program:
         places = {**places, "module": module}
         return language.run.filled(places, is_project=has_folders or bool(module))
 
-    def advice(self, words: str) -> str:
-        """A sentence on the mistake that the end of its log shows, or nothing."""
-        libraries = self.build.libraries if self.build else None
-        return advise(self.definition, words, self.files, libraries)
+    def advice(self, words: str, libraries: Sequence[str] | None = None) -> str:
+        """Sentences on the mistake that its log or a compiler's words show, or nothing.
+
+        `libraries` are those installed, for a program that has no build to say so.
+        """
+        libraries = self.build.libraries if self.build else libraries
+        advice = advise(self.definition, words, self.files, libraries)
+        return f"{advice} {note_on_unread_files(self.files)}".strip()
 
     @property
     def digest(self) -> str:

@@ -1,6 +1,7 @@
 """What the files of npm, pip, Cargo, CMake, Maven and Gradle say about a project.
 
-They are only read, never run. One that is too big or broken says nothing, as no build needs it.
+They are only read, never run. One that is too big or broken says nothing, as a bot may not need it.
+If the bot then fails, `note_on_unread_files` tells its author.
 """
 
 import json
@@ -8,7 +9,6 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
 from .limits import MAX_PROJECT_FILE_BYTES
@@ -20,12 +20,14 @@ NODE_COMMAND = re.compile(r"\bnode(?: +-\S+)* +([^\s&|;]+)")
 NODE_ENDINGS = ("", ".js", "/index.js")
 CMAKE_EXECUTABLE = re.compile(r"\badd_executable\s*\(([^()]*)", re.IGNORECASE)
 MAIN_CLASS = re.compile(r"""mainClass(?:Name|\.set)?[\s=(>]*["']?([\w.]+)""")
+PARSED_FILES = ("package.json", "pyproject.toml", "Cargo.toml")
+LONGEST_REASON = 200
 JAVA_PROJECT_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
 
 
 def declared_entries(files: Files) -> set[str]:
     """The files that the project's own tools would start, or link into a program."""
-    package = _package_json(files)
+    package = read_settings(files, "package.json")
     commands = table_at(package, "bin")
     named = [package.get("main"), package.get("bin"), *commands.values()]
     found = [*_node_files(named, files), *python_scripts(files), *_cargo_binaries(files)]
@@ -36,7 +38,7 @@ def declared_entries(files: Files) -> set[str]:
 
 def npm_paths(files: Files, *, only_start: bool = False) -> list[str]:
     """What `npm start` runs, and then `main`, unless `npm init` may have guessed that."""
-    package = _package_json(files)
+    package = read_settings(files, "package.json")
     started = NODE_COMMAND.findall(str(table_at(package, "scripts").get("start", "")))
     main = posixpath.normpath(str(package.get("main", ".")))
     paths = [main if path == "." else path for path in map(posixpath.normpath, started[-1:])]
@@ -49,7 +51,7 @@ def npm_entry(files: Files, *, only_start: bool = False) -> str | None:
 
 def python_scripts(files: Files) -> dict[str, str]:
     """The commands of pyproject.toml, each as "module:function", by the path of its file."""
-    project = read_toml(files, "pyproject.toml")
+    project = read_settings(files, "pyproject.toml")
     scripts = table_at(project, "project", "scripts") | table_at(
         project, "tool", "poetry", "scripts"
     )
@@ -63,12 +65,23 @@ def python_scripts(files: Files) -> dict[str, str]:
     return found
 
 
-def read_toml(files: Files, path: str) -> dict[str, Any]:
-    text = _text(files, path)
-    if all(line.count(".") <= MOST_DOTS_IN_A_LINE for line in text.split("\n")):
-        with suppress(ValueError, RecursionError):
-            return tomllib.loads(text)
-    return {}
+def read_settings(files: Files, path: str) -> dict[str, Any]:
+    """What a JSON or TOML file holds. One that is absent or cannot be read holds nothing."""
+    try:
+        return _parse(files, path)
+    except ValueError:
+        return {}
+
+
+def note_on_unread_files(files: Files) -> str:
+    """A sentence for each project file that cannot be read, or nothing."""
+    sentences = []
+    for path in filter(files.__contains__, PARSED_FILES):
+        try:
+            _parse(files, path)
+        except ValueError as error:
+            sentences.append(f"Its {path} could not be read: {str(error)[:LONGEST_REASON]}.")
+    return " ".join(sentences)
 
 
 def table_at(settings: Any, *keys: str) -> dict[str, Any]:
@@ -83,11 +96,19 @@ def _text(files: Files, path: str) -> str:
     return data.decode("utf-8-sig", "replace") if len(data) <= MAX_PROJECT_FILE_BYTES else ""
 
 
-def _package_json(files: Files) -> dict[str, Any]:
+def _parse(files: Files, path: str) -> dict[str, Any]:
+    """Raises ValueError, with the reason."""
+    if len(files.get(path, b"")) > MAX_PROJECT_FILE_BYTES:
+        raise ValueError(f"it is over the limit of {MAX_PROJECT_FILE_BYTES:,} bytes")
+    text, is_json = _text(files, path), path.endswith(".json")
+    if "\0" in text:
+        raise ValueError("it is binary or UTF-16, so save it as UTF-8")
+    if not is_json and any(line.count(".") > MOST_DOTS_IN_A_LINE for line in text.split("\n")):
+        raise ValueError(f"a line has more than {MOST_DOTS_IN_A_LINE} dots")
     try:
-        return table_at(json.loads(_text(files, "package.json")))
-    except (ValueError, RecursionError):
-        return {}
+        return table_at(json.loads(text) if is_json else tomllib.loads(text))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def _node_files(names: Iterable[object], files: Files) -> Iterator[str]:
@@ -98,7 +119,7 @@ def _node_files(names: Iterable[object], files: Files) -> Iterator[str]:
 
 
 def _cargo_binaries(files: Files) -> list[str]:
-    manifest = read_toml(files, "Cargo.toml")
+    manifest = read_settings(files, "Cargo.toml")
     targets = manifest.get("bin")
     tables = map(table_at, targets if isinstance(targets, list) else [])
     paths = {str(each.get("name")): posixpath.normpath(str(each.get("path"))) for each in tables}

@@ -10,7 +10,7 @@ from .entry import find_entry, language_of
 from .manifest import MANIFEST, read_manifest
 from .members import check_clashes, unwrapped
 from .program import Program, ProgramError, quoted
-from .project_files import declared_entries, npm_entry
+from .project_files import declared_entries, note_on_unread_files, npm_entry
 from .python_packages import package_around
 
 BYTE_ORDER_MARKS = re.compile(rb"\A(\xef\xbb\xbf)+")
@@ -32,7 +32,10 @@ def program_of_files(files: Mapping[str, bytes]) -> Program:
     if named:
         entry, language = named, language or language_of(named)
     else:
-        entry, language = find_entry(files, language)
+        try:
+            entry, language = find_entry(files, language)
+        except ProgramError as error:
+            raise ProgramError(f"{note_on_unread_files(files)} {error}".strip()) from None
     files = {
         path: _tidied(data) if language.is_code(path) or path in (MANIFEST, entry) else data
         for path, data in files.items()

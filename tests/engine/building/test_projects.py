@@ -153,6 +153,12 @@ def test_nor_in_a_build(builder, files, advice):
         builder.build(read(files))
 
 
+def test_a_bot_that_fails_is_told_of_a_project_file_that_cannot_be_read(builder):
+    crate = {"Cargo.toml": "[package", "src/lib.rs": "", "src/main.rs": "use ape::a; fn main() {}"}
+    with pytest.raises(BuildError, match=r"Its Cargo\.toml could not be read"):
+        builder.build(read(crate))
+
+
 def test_probes_builds_and_bots_tell_openblas_to_start_no_threads():
     for language in languages().values():
         assert Sandbox().run(script_in(language, "echo $OPENBLAS_NUM_THREADS")).words == "1\n"

@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 
-from engine.programs import Program, read_path, read_upload
+from engine.programs import Program, ProgramError, read_path, read_upload
 from engine.programs.folders import read_folder, zip_of
 
 from .packing import SOURCE, write_folder, zipped
@@ -77,6 +77,22 @@ def test_a_project_has_one_entry_as_a_zip_a_folder_and_a_download(entry, tmp_pat
 def test_a_project_file_that_is_broken_says_nothing(broken):
     files = dict.fromkeys(["package.json", "pyproject.toml", "Cargo.toml", "pom.xml"], broken)
     assert read_upload("bot.zip", zipped(files | scripts("a.js", "lib/b.js"))).entry == "a.js"
+
+
+@pytest.mark.parametrize(
+    ("path", "broken", "reason"),
+    [
+        ("package.json", b'{\n"main": "dist/a.js"\n"bin": {}}', "line 3"),
+        ("package.json", "{}".encode("utf-16"), "UTF-16"),
+        ("package.json", b"{}" + b" " * 40_000, "over the limit"),
+        ("pyproject.toml", b"[project.scripts]\nape = ape:main", "line 2"),
+    ],
+    ids=["comma", "utf-16", "large", "quotes"],
+)
+@pytest.mark.parametrize("sources", [["src/a.ts"], ["dist/a.js", "dist/b.js"]], ids=min)
+def test_a_refusal_names_a_project_file_that_cannot_be_read(path, broken, reason, sources):
+    with pytest.raises(ProgramError, match=f"^Its {path} could not be read: .*{reason}"):
+        read_upload("bot.zip", zipped({path: broken} | scripts(*sources)))
 
 
 @pytest.mark.parametrize(
