@@ -1,9 +1,10 @@
 """Makes programs ready to run on this machine."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from engine.languages import Language
 from engine.programs import Build, Program
@@ -83,20 +84,20 @@ class Builder:
         tests.discard(program.entry)
         files = {path: data for path, data in program.files.items() if path not in tests}
         whole = self._script(program, toolchain)
-        without_tests = self._script(replace(program, files=files), toolchain)
+        without_tests = [self._script(replace(program, files=files), toolchain)] if tests else []
         plain = replace(whole, environment={**whole.environment, **NO_GUESSES})
         self._announce(f"Building {program.entry}")
-        if tests:
+        errors = []
+        for script in (whole, *without_tests):
+            try:
+                return self._runner.run(script)
+            except ScriptError as error:
+                errors.append(error)
+        # With the same files, a build that broke a limit would only break it again.
+        if plain != whole and not any(each.broke_a_limit for each in errors):
             with suppress(ScriptError):
-                return self._runner.run(whole)
-        try:
-            return self._runner.run(without_tests)
-        except ScriptError as error:
-            if plain != whole:
-                with suppress(ScriptError):
-                    return self._runner.run(plain)
-            advice = program.advice(error.words, list(toolchain.libraries))
-            raise BuildError(f"The build {error.problem}. {advice}".strip(), error.words) from None
+                return self._runner.run(plain)
+        raise _build_error(program, toolchain, tests, whole=errors[0], without_tests=errors[-1])
 
     def _script(self, program: Program, toolchain: Toolchain) -> Script:
         language = program.definition
@@ -129,6 +130,24 @@ class Builder:
             raise HostError(
                 f"The build of the libraries for {language.title} {error.problem}.\n{error.words}"
             ) from None
+
+
+def _build_error(
+    program: Program,
+    toolchain: Toolchain,
+    tests: Collection[str],
+    *,
+    whole: ScriptError,
+    without_tests: ScriptError,
+) -> BuildError:
+    """Tell of a mistake in a test too, since the bot may need a file that is only named as one."""
+    is_test_missed = any(PurePosixPath(path).stem in without_tests.words for path in tests)
+    error = whole if is_test_missed else without_tests
+    words = error.words
+    if not is_test_missed and any(path in whole.words for path in tests):
+        words += f"\nThat was without the files that look like tests. With them:\n{whole.words}"
+    advice = program.advice(error.words, list(toolchain.libraries))
+    return BuildError(f"The build {error.problem}. {advice}".strip(), words)
 
 
 def _once(store: Store, key: str, make: Callable[[], Outcome]) -> Outcome:

@@ -51,6 +51,10 @@ class ScriptError(Exception):
         self.problem = problem
         self.words = words
 
+    @property
+    def broke_a_limit(self) -> bool:
+        return self.problem != "failed"
+
 
 class ScriptRunner(Protocol):
     def run(self, script: Script) -> Outcome:

@@ -3,6 +3,8 @@
 Each writes 42 to its log, from parts that lie in several places, and ends.
 """
 
+from dataclasses import replace
+
 import pytest
 
 from engine.building import Builder, BuildError, FolderStore
@@ -11,6 +13,7 @@ from engine.languages import languages
 from engine.programs import Program, read_upload
 from engine.referee import Contender
 from engine.sandbox import Sandbox
+from engine.sandbox.script import ScriptLimits
 from engine.sandbox.unsandboxed import Unsandboxed
 from tests.engine.programs.packing import zipped
 from tests.engine.referee.cast import first_fault
@@ -151,6 +154,31 @@ def test_a_file_that_is_there_is_not_called_missing_in_play(builder, files, advi
 def test_nor_in_a_build(builder, files, advice):
     with pytest.raises(BuildError, match=advice):
         builder.build(read(files))
+
+
+@pytest.mark.parametrize("use", ["int pick(void);", '#include "test_pick.c"'])
+def test_a_mistake_is_shown_in_a_needed_file_that_is_named_as_a_test(builder, use):
+    files = {"main.c": f"{use}\nint main() {{ pick(); }}", "test_pick.c": "int pick() { typo; }"}
+    with pytest.raises(BuildError) as raised:
+        builder.build(read(files))
+    assert raised.value.explanation == "The build failed."
+    assert "test_pick.c:1:14: error" in raised.value.words
+
+
+def test_a_build_that_broke_a_limit_is_not_tried_again_with_the_same_files(tmp_path):
+    builds = []
+
+    class Strict(Sandbox):
+        def run(self, script):
+            if script.files:
+                builds.append(sorted(script.files))
+                script = replace(script, limits=ScriptLimits(output_kb=0))
+            return super().run(script)
+
+    files = {"main.c": '#include "pick.h"', "ai/pick.h": "#error", "tests/check.c": ""}
+    with pytest.raises(BuildError, match="printed more than"):
+        Builder(Strict(), FolderStore(tmp_path)).build(read(files))
+    assert builds == [sorted(files), ["ai/pick.h", "main.c"]]
 
 
 def test_a_bot_that_fails_is_told_of_a_project_file_that_cannot_be_read(builder):
