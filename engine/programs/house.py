@@ -25,6 +25,10 @@ def house_program(game_slug: str, name: str) -> Program:
 
 
 def _sources(game_slug: str) -> dict[str, Path]:
-    folder = GAMES[game_slug].folder / "house"
-    own = {path.stem: path for path in folder.glob("[!_.]*.py")}
-    return {"random": HOUSE / "random_bot.py", **own}
+    """A game with an anchor of its own needs no search bot."""
+    game = GAMES[game_slug]
+    own = {path.stem: path for path in (game.folder / "house").glob("[!_.]*.py")}
+    general = {"random": HOUSE / "random_bot.py"}
+    if game.can_sample and game.anchor not in own:
+        general["search"] = HOUSE / "search_bot.py"
+    return general | own
