@@ -1,0 +1,165 @@
+"""Which checks there are, in what order they run, and on how many games."""
+
+import random
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+
+from arena_game import Game, GameError, GameFolderError
+from engine.conformance import hiding, parts, play, repeating, source_lines, variety
+from engine.conformance.report import Finding, Report
+from engine.conformance.trial import FlawError, Trial
+from engine.game_parts import load_parts
+from engine.programs import house_bots
+from engine.sandbox import HostError, Launcher
+
+Check = Callable[[Trial], str | None]  # raises FlawError, or may return a warning
+CheckOfMany = Callable[[Iterator[Trial]], str | None]
+
+# One check of one table size ends after so many moves or games. A slow game gets less.
+STEPS = 1500
+GAMES = 30
+SECONDS = 0.3
+SECONDS_FOR_MANY = 5
+
+
+class Suite:
+    """Runs checks on one game, and keeps what they find."""
+
+    def __init__(self, game: Game, effort: float = 1) -> None:
+        self.game = game
+        self.effort = effort
+        self.report = Report(game.slug)
+        self.check = "folder"  # the one that is running
+        self.trial: Trial | None = None
+
+    def check_rules(self) -> None:
+        """A game that fails the first checks gets no others, which would only repeat them."""
+        first: list[tuple[str, Check, float]] = [
+            ("repeatable", repeating.check_repeating, 0.5),
+            ("play", play.check_play, 10),
+            ("views", play.check_messages, 1),
+            ("copies", repeating.check_copies, 1),
+            ("records", repeating.check_records, 1),
+        ]
+        for name, check, share in first:
+            self.run(name, check, share)
+            if self.report.problems:
+                return
+        self.run("illegal actions", play.check_illegal_actions, 0.5)
+        self.run("table sizes", play.check_table_sizes, 0)
+        self.run_on_many("variety", variety.check_deals)
+        self.run_on_many("results", variety.check_results)
+        if self.game.can_sample:
+            self.run("samples", hiding.check_samples, 2)
+        self.run("secrets", hiding.check_future, 1)
+        if self.game.has_secrets:
+            self.run("secrets", hiding.check_deal, 0)
+            self.run("secrets", hiding.check_twins, 2)
+
+    def check_parts(self, launcher: Launcher | None) -> None:
+        """With no launcher, the house bots are only read."""
+        try:
+            load_parts(self.game)
+        except GameFolderError as error:
+            self.report.problems.append(Finding("folder", str(error)))
+            return
+        self.run("scene", parts.check_scene, 0.5)
+        self._attempt("drawing", partial(parts.check_scripts, self.game))
+        sizes = sorted({self.game.table_sizes[0], self.game.table_sizes[-1]})
+        for name in house_bots(self.game.slug) if launcher else ():
+            for seed, players in enumerate([*sizes, *sizes][:2]):
+                assert launcher
+                trial = partial(self._new_trial, players, seed)
+                check = partial(parts.check_house_bot, name=name, launcher=launcher)
+                self._attempt(f"house:{name}", partial(_apply, check, trial))
+
+    def run(self, name: str, check: Check, share: float) -> None:
+        """On at least one game of each table size. `share` says how much more it deserves."""
+
+        def on_each(trials: Iterator[Trial]) -> None:
+            steps = 0
+            for trial in trials:
+                check(trial)
+                steps += trial.steps
+                if steps >= STEPS * portion or trial.seed + 1 >= GAMES * portion:
+                    return
+
+        portion = share * self.effort / len(self.game.table_sizes)
+        self.run_on_many(name, on_each, SECONDS * min(share, 2) * self.effort)
+
+    def run_on_many(self, name: str, check: CheckOfMany, seconds: float = SECONDS_FOR_MANY) -> None:
+        for players in self.game.table_sizes:
+            trials = partial(self._trials, players, seconds / len(self.game.table_sizes))
+            self._attempt(name, partial(_apply, check, trials))
+
+    def finding(self, text: str, code: str = "") -> Finding:
+        """At the position that the running check has reached."""
+        if trial := self.trial:
+            return Finding(self.check, text, trial.players, trial.seed, trial.moves.copy(), code)
+        return Finding(self.check, text, code=code)
+
+    def _trials(self, players: int, seconds: float) -> Iterator[Trial]:
+        deadline = time.process_time() + seconds
+        for seed in count():
+            yield self._new_trial(players, seed)
+            if time.process_time() > deadline:
+                return
+
+    def _new_trial(self, players: int, seed: int) -> Trial:
+        self.report.games += 1
+        self.trial = Trial(self.game, players, seed)
+        return self.trial
+
+    def _attempt(self, name: str, check: Callable[[], str | None]) -> None:
+        """Each check tells of at most one problem, and one warning."""
+        report = self.report
+        if any(problem.check == name for problem in report.problems):
+            return
+        self.check, self.trial = name, None
+        try:
+            warning = check()
+        except HostError:
+            raise
+        except (Exception, SystemExit) as error:
+            report.problems.append(self._explain(error, check))
+            report.passed = [each for each in report.passed if each != name]
+            return
+        if name not in report.passed:
+            report.passed.append(name)
+        if warning and not any(each.check == name for each in report.warnings):
+            report.warnings.append(Finding(name, warning))
+
+    def _explain(self, error: BaseException, check: Callable[[], object]) -> Finding:
+        text, call = str(error), check
+        if isinstance(error, FlawError):
+            if error.code or not error.call:
+                return self.finding(text, error.code)
+            call = error.call
+        elif own_traceback := source_lines.traceback_of(error):
+            return self.finding("The game's own code raised an exception.", own_traceback)
+        elif not isinstance(error, GameError):
+            told = "The game gave an answer that the arena cannot use."
+            text = f"{told}\n{''.join(traceback.format_exception(error, limit=-3)).rstrip()}"
+        found = self.finding(text)
+        code = source_lines.returning_line(call)
+        return Finding(found.check, text, found.seats, found.seed, found.moves, code)
+
+
+def _apply(check: Callable[..., str | None], make: Callable[[], object]) -> str | None:
+    """The argument is made afresh, so that a check can be run again to find a line of code."""
+    return check(make())
+
+
+def check_game(game: Game, effort: float = 1) -> Report:
+    """The checks that need no other process. A rule that loops for ever is not stopped."""
+    suite, generator_state = Suite(game, effort), random.getstate()
+    try:
+        suite.check_rules()
+        if not suite.report.problems:
+            suite.check_parts(None)
+    finally:
+        random.setstate(generator_state)
+    return suite.report
