@@ -111,7 +111,7 @@ class Game(ABC):
     folder: "Path"  # not in a bot's sandbox
     digest: str  # of what decides its play: the rules' files, and some keys of game.toml
 
-    # The keys of game.toml, with their defaults. `title` and `ladders` are below.
+    # The keys of game.toml, with their defaults. `title`, `ladders` and `anchor` are below.
     summary: str = ""  # one sentence for a newcomer
     table_sizes: tuple[int, ...] = (2,)  # the key `seats`, in rising order
     move_ms: int = 20
@@ -120,10 +120,10 @@ class Game(ABC):
     deals: int = 25
     move_cap: int = 5000
     points: tuple[float, float] | None = None  # the least and the most; None if ranks decide
-    anchor: str = "random"  # the house bot that fixes the scale of ratings
     openspiel: str | None = None
 
     has_secrets: bool = True  # whether one seat can know what another does not
+    margin_unit: str = "point"  # what a margin counts, in the singular
 
     @cached_property
     def title(self) -> str:
@@ -135,11 +135,14 @@ class Game(ABC):
         return tuple(size for size in self.table_sizes if size in (self.table_sizes[0], 4))
 
     @cached_property
+    def anchor(self) -> str:
+        """The house bot that fixes the scale of ratings."""
+        return "search" if self.can_sample else "random"
+
+    @cached_property
     def can_sample(self) -> bool:
         """Whether `sampler` works."""
         return type(self).sampler is not Game.sampler
-
-    margin_unit: str = "point"  # what a margin counts, in the singular
 
     def margin(self, players: int, chance: Sequence[str], actions: Sequence[str]) -> int | None:
         """How far the runner-up was from winning this game. With None, any scores tell it."""

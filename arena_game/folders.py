@@ -20,6 +20,7 @@ FOR_BOTS = (*RULES, "kit.py")
 FOR_AUTHORS = (*FOR_BOTS, MANIFEST, "README.md", "house/*.py", "scene.py", "viewer/**/*")
 DECIDING_PLAY = ("table_sizes", "move_cap", "points", "openspiel")
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
+SLUG_IN_WORDS = "at most 40 small letters, digits, - and _, and begin with a letter or digit"
 
 
 def read_folder(folder: Path, slug: str) -> Settings:
@@ -37,12 +38,13 @@ def read_folder(folder: Path, slug: str) -> Settings:
         reason = f"{error.filename} cannot be read: {error.strerror}."
         raise GameFolderError.of(folder, reason) from error
     if not SLUG.fullmatch(slug):
-        raise GameFolderError.of(
-            folder,
-            f"its name, {slug!r}, must be at most 40 small letters, digits, - and _, "
-            "and begin with a letter or digit.",
-        )
+        raise GameFolderError.of(folder, f"its name, {slug!r}, must be {SLUG_IN_WORDS}.")
     return {**settings, "slug": slug, "folder": folder, "digest": _digest(settings, rules)}
+
+
+def slug_of(folder: Path) -> str:
+    """The folder's name, even if it is given as "." or ".."."""
+    return folder.resolve().name if folder.name in ("", "..") else folder.name
 
 
 def files_of(folder: Path, *patterns: str) -> dict[str, bytes]:
@@ -66,7 +68,7 @@ def drawings() -> dict[str, Path]:
 @contextmanager
 def using_folder(folder: Path) -> Iterator[Game]:
     """Put a folder's game in this process's GAMES for a while, in place of any with its slug."""
-    slug = folder.resolve().name if folder.name in ("", "..") else folder.name
+    slug = slug_of(folder)
     settings = read_folder(folder, slug)
     twins = [each for each in GAMES if each != slug and python_name(each) == python_name(slug)]
     if twins:

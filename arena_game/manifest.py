@@ -15,6 +15,7 @@ BOUNDS = {
     "move_cap": (1, 100_000),
 }
 ATTRIBUTES = {"seats": "table_sizes"}  # every other key sets the attribute of its own name
+PARTNERS = {"partners", "teams", "cooperative"}  # keys that an author may try
 
 
 def read_manifest(content: bytes) -> dict[str, Any]:
@@ -27,6 +28,11 @@ def read_manifest(content: bytes) -> dict[str, Any]:
 
 
 def _read(key: str, value: object) -> object:
+    if key in PARTNERS:
+        raise ValueError(
+            f"has `{key}`, but the arena rates each seat by itself. "
+            "It has no games for partners, or for seats that win or lose together."
+        )
     if key not in READERS:
         near = get_close_matches(key, READERS, 1)
         advice = f"Did you mean `{near[0]}`?" if near else f"The keys are {', '.join(READERS)}."
@@ -59,8 +65,10 @@ def _number(least: int, most: int) -> Callable[[object], object]:
 def _table_sizes(value: object) -> tuple[int, ...]:
     sizes: list[Any] = value if isinstance(value, list) else [value]
     if not (sizes and all(_is_within(size, FEWEST_SEATS, MOST_SEATS) for size in sizes)):
+        alone = ". The arena rates bots against rivals, so it has no games for one seat"
         raise ValueError(
             f"a number of seats from {FEWEST_SEATS} to {MOST_SEATS}, or a list such as [2, 3, 4]"
+            + (alone if 1 in sizes else "")
         )
     return tuple(sorted(set(sizes)))
 

@@ -81,10 +81,12 @@ def as_json(data: Mapping[str, object], method: str) -> dict[str, Any]:
 
 
 def _strings(given: Iterable[str], method: str) -> tuple[str, ...]:
-    if isinstance(given, str):
-        raise GameError(f"`{method}` gave {given!r:.40}, but it must give a list of strings.")
-    # Python gives a set another order in each process.
-    strings = tuple(sorted(given) if isinstance(given, set | frozenset) else given)
+    if type(given) is not list:
+        if isinstance(given, str):
+            raise GameError(f"`{method}` gave {given!r:.40}, but it must give a list of strings.")
+        if isinstance(given, set | frozenset):
+            given = sorted(given)  # Python gives a set another order in each process
+    strings = tuple(given)
     try:
         "".join(strings)  # the quickest check of thousands
     except TypeError:

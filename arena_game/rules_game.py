@@ -3,6 +3,7 @@
 import pickle
 import random
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from .chance_sources import ChanceSource, RecordedChance, SampledChance, SeededChance
@@ -11,6 +12,8 @@ from .openings import seeded_opening
 from .rules import Rules
 from .rules_state import RulesState
 
+OPENINGS_KEPT = 1000  # for the later legs of a match
+
 
 class RulesGame(Game):
     def __init__(self, rules: type[Rules]) -> None:
@@ -18,13 +21,13 @@ class RulesGame(Game):
         self.has_secrets = rules.has_secrets
         self.has_chance = self._writes("chance_outcomes")
         self.can_sample = not rules.has_secrets or self._writes("guess")
+        self._opening_of = lru_cache(OPENINGS_KEPT)(self._find_opening)
         self._last_rebuilt: tuple[object, list[Event], RulesState] | None = None
 
     def deal(self, players: int, seed: bytes) -> RulesState:
-        state = self._new_state(players, SeededChance(seed, {}))
         if self.has_chance:
-            return state.begin()
-        return state.begin(seeded_opening(state.begin(), seed, self.rules.opening_turns))
+            return self._new_state(players, SeededChance(seed, {})).begin()
+        return self.replay(players, self._opening_of(players, seed))
 
     def replay(self, players: int, chance: Sequence[str]) -> RulesState:
         state = self._new_state(players, RecordedChance(chance))
@@ -74,6 +77,9 @@ class RulesGame(Game):
             return RulesState(self, self.rules(players), source)
         except Exception as error:
             raise GameError.of(error) from error
+
+    def _find_opening(self, players: int, seed: bytes) -> list[str]:
+        return seeded_opening(self.replay(players, ()), seed, self.rules.opening_turns)
 
     def _rebuild(self, view: Any, events: Sequence[Any]) -> RulesState:
         """Replay a game with no secrets, from where the last call left it if that is its past."""

@@ -32,7 +32,8 @@ class RulesState(State):
 
     def begin(self, opening: Sequence[str] = ()) -> Self:
         """Play all that comes before the first action: the first chance, or else an opening."""
-        self._opening_seen = self._draw_chance()
+        if self._has_chance:
+            self._opening_seen = self._draw_chance()
         vars(self.position).pop("_announced", None)
         self._follow_position()
         if opening:
