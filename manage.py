@@ -3,7 +3,7 @@
 
 import sys
 
-from tournaments.startup import run_management_command
+from tournaments.serving.startup import run_management_command
 
 if __name__ == "__main__":
     run_management_command(sys.argv)

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-from tournaments.data_folder import DataFolder
+from tournaments.configuration.data_folder import DataFolder
 
 ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 

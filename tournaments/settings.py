@@ -11,7 +11,7 @@ from django.http.request import split_domain_port
 
 from arena_game.folders import drawings
 from tournaments.configuration import Configuration
-from tournaments.data_folder import DataFolder
+from tournaments.configuration.data_folder import DataFolder
 
 django_stubs_ext.monkeypatch()  # lets annotations say ModelAdmin[Bot]
 
@@ -95,6 +95,7 @@ INSTALLED_APPS = [
     "tournaments.challenges",
     "tournaments.tables",
     "tournaments.operations",
+    "tournaments.erasure",
     "tournaments.pages",
     "allauth",
     "allauth.account",
@@ -111,8 +112,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "tournaments.serving.compression.compress",
-    "tournaments.api_errors.in_one_shape",
-    "tournaments.proxies.see_through_proxies",
+    "tournaments.web.api_errors.in_one_shape",
+    "tournaments.web.proxies.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -121,7 +122,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "tournaments.polling.name_the_reader",
+    "tournaments.web.polling.name_the_reader",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -179,7 +180,7 @@ ACCOUNT_USERNAME_VALIDATORS = "tournaments.players.names.USERNAME_VALIDATORS"
 ACCOUNT_ADAPTER = "tournaments.players.sign_in.Adapter"
 SIGNUP: str = configured.signup
 # Says whether the page that a newcomer is on the way to is an invitation in itself.
-INVITES_NEWCOMERS = "tournaments.pages.accounts.newcomers.is_open_invitation"
+INVITES_NEWCOMERS = "tournaments.brackets.entry.newcomers.is_open_invitation"
 # A whole class signs up or in within a minute, from the one address of its school.
 ACCOUNT_RATE_LIMITS = {
     "signup": f"{configured.signups_per_hour}/h/ip",

@@ -3,7 +3,6 @@ from django.contrib import admin
 from django.urls import include, path
 
 from tournaments.api import api
-from tournaments.pages.accounts.views import delete_account
 
 # Django's own admin sign-in has no rate limit.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -19,7 +18,7 @@ urlpatterns = [
     path("", include("tournaments.challenges.urls")),
     path("", include("tournaments.tables.urls")),
     path("", include("tournaments.operations.urls")),
-    path("accounts/<int:player_id>/delete/", delete_account, name="delete-account"),
+    path("", include("tournaments.erasure.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
 ]

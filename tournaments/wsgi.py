@@ -5,7 +5,7 @@ from importlib import import_module
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from tournaments.startup import prepare_environment
+from tournaments.serving.startup import prepare_environment
 
 prepare_environment()
 application = get_wsgi_application()

@@ -8,7 +8,7 @@ import zipfile
 
 from arena_game import GAMES
 from arena_game.catalogue import python_name
-from tournaments.pages import wheel
+from tournaments.tools import wheel
 
 
 def test_every_games_source_passes_mypy_which_sees_its_kit_in_the_tools(tmp_path):

@@ -15,7 +15,7 @@ from tests.benchmarks.rig import new_rig
 from tests.benchmarks.targets import at_least, at_most
 from tests.support.arena import ARENA
 from tests.support.waiting import eventually
-from tournaments.startup import start_django
+from tournaments.serving.startup import start_django
 
 SIZES = [10_000, 100_000]
 MOST_GROWTH = 1.25  # of memory

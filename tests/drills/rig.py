@@ -11,7 +11,7 @@ import psycopg
 from tests.support.arena import Arena, Worker
 from tests.support.postgresql import PostgreSQL
 from tests.support.waiting import eventually
-from tournaments.startup import start_django
+from tournaments.serving.startup import start_django
 
 
 class Rig:

@@ -7,9 +7,9 @@ from django.db.models import F
 
 from engine.programs import Program
 from tests.support.waiting import eventually
-from tournaments.brackets import setting_up
-from tournaments.brackets.controls import CONTROLS
 from tournaments.brackets.models import Status, Tournament
+from tournaments.brackets.running.controls import CONTROLS
+from tournaments.brackets.setup import setting_up
 from tournaments.jobs.models import UNDER_WAY, job_models
 from tournaments.ladders.lifecycle import pause_ladder, resume_ladder
 from tournaments.ladders.models import Ladder

@@ -7,8 +7,8 @@ from django.test import Client
 from tests.support.cast import GAME
 from tests.support.crowd import add_matches, crowded_ladder, rank_all
 from tests.tournaments.brackets.playing import by_luck, run
-from tournaments.brackets.setting_up import create_from_values
-from tournaments.brackets.starting import start
+from tournaments.brackets.running.starting import start
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.players.models import Player
 from tournaments.submissions.models import Version
 

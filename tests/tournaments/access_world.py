@@ -10,17 +10,17 @@ from django.utils import timezone
 from engine.referee import MoveNote
 from tests.support.cast import GAME, STARTER, active_version, finish, ladder_match
 from tests.tournaments.brackets.playing import run
-from tournaments.brackets import controls
 from tournaments.brackets.models import Tournament
-from tournaments.brackets.setting_up import create_from_values
+from tournaments.brackets.running import controls
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.ladders import corrections, lifecycle
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.matches.models import Match, SeatLog
-from tournaments.pages import wheel
 from tournaments.players import mail, password_links
 from tournaments.players.importing.preview import Preview
 from tournaments.players.models import ClassList, Invitation, Player, Token
 from tournaments.tables.playing import open_table
+from tournaments.tools import wheel
 
 PASSWORD = "ripe-bananas-only"
 HELD_MATCH = 7_654_321  # a number that no page holds by chance

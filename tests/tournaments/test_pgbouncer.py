@@ -12,11 +12,11 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.utils import ConnectionHandler
 
 from tests.support.pgbouncer import pooled
-from tournaments import migrating
 from tournaments.backup import pausing
 from tournaments.jobs import memory
 from tournaments.postgresql import end_idle_transactions
 from tournaments.serving import diagnosis
+from tournaments.storage import migrating
 
 LOCKS = """
 SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database

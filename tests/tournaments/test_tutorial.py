@@ -14,7 +14,8 @@ from packaging.requirements import Requirement
 
 from tests.support.arena import Arena
 from tests.support.waiting import eventually
-from tournaments.pages import manual, wheel
+from tournaments.pages import manual
+from tournaments.tools import wheel
 
 TUTORIAL = (manual.FOLDER / "tutorial.md").read_text()
 # Each block is a new shell, so this carries the activated environment from one to the next.

@@ -9,10 +9,10 @@ from django.db import models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from tournaments import migrating
 from tournaments.backup.tables import reset_sequences
 from tournaments.players.models import Invitation, PasswordLink, Player, Token
 from tournaments.players.names import DELETED
+from tournaments.storage import migrating
 
 Row = dict[str, Any]
 

@@ -17,8 +17,8 @@ from pathlib import Path
 from django.db import OperationalError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
-from tournaments import migrating
 from tournaments.backup.archive import BackupError
+from tournaments.storage import migrating
 
 ADVISORY_LOCK = int.from_bytes(b"restore")
 PATIENCE_SECONDS = 20  # a host's processes have 10 to stop in

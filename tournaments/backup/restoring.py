@@ -11,7 +11,6 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from tournaments import migrating
 from tournaments.backup import archive, credentials
 from tournaments.backup.archive import BackupError, Manifest
 from tournaments.backup.pausing import sole_transaction
@@ -20,6 +19,7 @@ from tournaments.backup.tables import Table, reset_sequences, tables_after
 from tournaments.jobs.leases import ONE_ATTEMPT_FEWER
 from tournaments.jobs.models import Host, JobStatus, job_models
 from tournaments.players.models import Player
+from tournaments.storage import migrating
 
 FILLED_BY_MIGRATING = {"django_migrations", "django_content_type", "auth_permission"}
 

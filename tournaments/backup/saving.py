@@ -17,7 +17,7 @@ from django.utils import timezone
 from tournaments.backup import archive
 from tournaments.backup.archive import BackupError, Manifest, TableEntry
 from tournaments.backup.tables import Table, tables_after
-from tournaments.migrating import applied_migrations, require_an_arena
+from tournaments.storage.migrating import applied_migrations, require_an_arena
 
 # Whoever held a backup with these in it could act as anyone who was signed in.
 SESSIONS = "django_session"

@@ -14,7 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
-from tournaments.migrating import Migrations
+from tournaments.storage.migrating import Migrations
 
 ROWS_AT_ONCE = 2000
 LARGE_ROWS_AT_ONCE = 10  # a source or a build has megabytes

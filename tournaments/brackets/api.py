@@ -8,20 +8,23 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 from ninja.pagination import paginate
 
-from tournaments import api_docs
-from tournaments.api_paging import ById
-from tournaments.brackets import entries, exports, kept_names, schemas, setting_up
-from tournaments.brackets.additions import Additions, find_class
-from tournaments.brackets.board import Board
-from tournaments.brackets.controls import CONTROLS, REVEALS, hold_ups, operate
-from tournaments.brackets.corrections import Correction, Departure, Replay, withdraw
-from tournaments.brackets.entry_forms import ExtensionForm
-from tournaments.brackets.forecast import Forecast, forecast
-from tournaments.brackets.marks import Marks
+from tournaments.brackets import schemas
+from tournaments.brackets.entry import entries
+from tournaments.brackets.entry.additions import Additions, find_class
+from tournaments.brackets.entry.entry_forms import ExtensionForm
 from tournaments.brackets.models import LogEntry, Tournament
-from tournaments.brackets.unused_options import unused_options
-from tournaments.brackets.views import find_tournament
+from tournaments.brackets.reports import exports, kept_names
+from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.marks import Marks
+from tournaments.brackets.running.controls import CONTROLS, REVEALS, hold_ups, operate
+from tournaments.brackets.running.corrections import Correction, Departure, Replay, withdraw
+from tournaments.brackets.setup import setting_up
+from tournaments.brackets.setup.forecast import Forecast, forecast
+from tournaments.brackets.setup.unused_options import unused_options
+from tournaments.brackets.views.public import find_tournament
 from tournaments.players.authentication import ANYONE, STAFF, signed_in_player
+from tournaments.web import api_files
+from tournaments.web.api_paging import ById
 
 router = ninja.Router(tags=["tournaments"])
 
@@ -247,7 +250,7 @@ def log(request: HttpRequest, slug: str) -> QuerySet[LogEntry]:
     f"{ONE}/download",
     auth=ANYONE,
     summary="Download it to verify",
-    openapi_extra=api_docs.download("application/gzip"),
+    openapi_extra=api_files.download("application/gzip"),
 )
 def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The finished tournament with all its games, gzipped, for `arena verify`."""
@@ -258,7 +261,7 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     f"{ONE}/sources",
     auth=STAFF,
     summary="Download its sources",
-    openapi_extra=api_docs.download("application/zip"),
+    openapi_extra=api_files.download("application/zip"),
 )
 def sources(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The frozen versions, as one zip."""

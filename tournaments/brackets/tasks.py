@@ -1,7 +1,7 @@
 from engine import formats
-from tournaments.brackets.advancing import advance
 from tournaments.brackets.models import Advance, Table
-from tournaments.brackets.starting import start_those_due
+from tournaments.brackets.running.advancing import advance
+from tournaments.brackets.running.starting import start_those_due
 from tournaments.celery import app
 from tournaments.jobs.leases import Lease, LeaseLostError, work_on
 from tournaments.jobs.queues import Queue

@@ -71,13 +71,13 @@ def _warnings(restored: "Restored") -> Iterator[str]:
 
 @contextmanager
 def _database() -> Iterator[str]:
-    from tournaments.startup import start_django
+    from tournaments.serving.startup import start_django
 
     start_django()
     from django.db import DatabaseError
 
     from tournaments.backup import BackupError
-    from tournaments.migrating import SchemaError, database_name
+    from tournaments.storage.migrating import SchemaError, database_name
 
     try:
         yield database_name()

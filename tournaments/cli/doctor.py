@@ -10,7 +10,7 @@ from tournaments.cli.terminal import AsJson
 
 def doctor(as_json: AsJson = False) -> None:
     """Check this host, its sandbox and its services, and name each cure. Exits 1 on a problem."""
-    from tournaments.startup import start_django
+    from tournaments.serving.startup import start_django
 
     start_django()
     from tournaments.serving.diagnosis import diagnose

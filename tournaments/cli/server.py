@@ -46,13 +46,13 @@ def worker(matches_at_once: MatchesAtOnce = None) -> None:
 
 def manage(context: typer.Context) -> None:
     """Run a Django management command, such as `create_player NAME`."""
-    from tournaments.startup import run_management_command
+    from tournaments.serving.startup import run_management_command
 
     run_management_command(["arena manage", *context.args])
 
 
 def _load() -> None:
-    from tournaments.startup import start_django
+    from tournaments.serving.startup import start_django
 
     # Celery reads this as it is imported. A worker then hands its job back rather than finish it.
     os.environ["REMAP_SIGTERM"] = "SIGQUIT"

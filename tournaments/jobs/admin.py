@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from tournaments.jobs.models import Host, JobQuerySet
-from tournaments.read_only_admin import ReadOnly
+from tournaments.web.read_only_admin import ReadOnly
 
 
 class JobAdmin(ReadOnly, admin.ModelAdmin[Any]):

@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 
 from tournaments.jobs import memory
 from tournaments.jobs.models import Host
-from tournaments.jobs.redis_client import redis_client
+from tournaments.storage.redis_client import redis_client
 
 # Names repeat, between containers and between two `arena worker`s on one machine. This key is made
 # before the workers are forked, so that they share it.

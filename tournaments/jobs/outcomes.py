@@ -15,7 +15,7 @@ from typing import cast
 from redis import RedisError
 
 from tournaments.jobs.models import Job
-from tournaments.jobs.redis_client import redis_client
+from tournaments.storage.redis_client import redis_client
 
 logger = logging.getLogger(__name__)
 

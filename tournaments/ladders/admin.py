@@ -3,7 +3,7 @@
 from django.contrib import admin
 
 from tournaments.ladders.models import Ladder, Rating, RatingChange
-from tournaments.read_only_admin import ReadOnly
+from tournaments.web.read_only_admin import ReadOnly
 
 
 @admin.register(Ladder)

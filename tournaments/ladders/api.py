@@ -5,14 +5,14 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 from ninja.pagination import paginate
 
-from tournaments.api_paging import ById
-from tournaments.ladders import comebacks, corrections, lifecycle, pauses, schemas
+from tournaments.ladders import corrections, lifecycle, pauses, reactivation, schemas
 from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Disqualification, Ladder, Void
 from tournaments.matches.models import Match
 from tournaments.players.authentication import ANYONE, SIGNED_IN, STAFF, signed_in_player
 from tournaments.players.models import Player
 from tournaments.submissions.lookups import find_bot, find_version
+from tournaments.web.api_paging import ById
 
 router = Router(tags=["ladders"], auth=STAFF)
 
@@ -85,7 +85,7 @@ def resume_bot(request: HttpRequest, game: str, owner: str, name: str) -> None:
     summary="Go back to a version",
 )
 def go_back(request: HttpRequest, game: str, owner: str, name: str, number: int) -> None:
-    comebacks.go_back(find_version(game, owner, name, number), request.user)
+    reactivation.reactivate(find_version(game, owner, name, number), request.user)
 
 
 @router.post(

@@ -14,12 +14,12 @@ from django.db.models.functions import Now
 
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
-from tournaments.jobs.redis_client import redis_client
 from tournaments.jobs.routing import Fleet
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.proposals import Booking, Contender, Table, expected, propose
 from tournaments.ladders.shares import recent_seconds
 from tournaments.matches.models import Match, Seat
+from tournaments.storage.redis_client import redis_client
 
 SPARE_MATCHES = 3  # that wait, besides one for each that is running
 MOST_RETRYING = 20  # failed matches that may wait without counting as spare ones

@@ -2,7 +2,7 @@ from django.contrib import admin
 
 from tournaments.jobs.admin import JobAdmin
 from tournaments.matches.models import Match, Seat
-from tournaments.read_only_admin import ReadOnly
+from tournaments.web.read_only_admin import ReadOnly
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Match]):

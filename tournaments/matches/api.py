@@ -6,8 +6,6 @@ from django.http import Http404, HttpRequest, StreamingHttpResponse
 from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
 
-from tournaments.api_docs import download
-from tournaments.api_paging import ById
 from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Match, MatchQuerySet, Seat, SeatLog
 from tournaments.matches.reading import download_records, find_match, logs_open_to
@@ -16,6 +14,8 @@ from tournaments.players.names import HOUSE
 from tournaments.submissions.api import BOT
 from tournaments.submissions.lookups import find_bot, require_open
 from tournaments.submissions.models import Bot, Version
+from tournaments.web.api_files import download
+from tournaments.web.api_paging import ById
 
 router = Router(tags=["matches"])
 

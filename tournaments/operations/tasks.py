@@ -1,4 +1,4 @@
-from tournaments.brackets.kept_names import erase_expired_names
+from tournaments.brackets.reports.kept_names import erase_expired_names
 from tournaments.celery import app
 from tournaments.jobs.hosts import forget_silent_hosts
 from tournaments.operations.retention import prune

@@ -7,7 +7,6 @@ from django.http import Http404, HttpRequest
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from tournaments.api_paging import ById
 from tournaments.ladders import bot_report
 from tournaments.ladders.models import Rating, Snapshot
 from tournaments.ladders.schemas import RATED
@@ -15,6 +14,7 @@ from tournaments.players.authentication import ANYONE
 from tournaments.submissions.api import BOT, BotOut, described_bots
 from tournaments.submissions.lookups import find_bot
 from tournaments.submissions.models import Bot
+from tournaments.web.api_paging import ById
 
 router = Router(tags=["bots"], auth=ANYONE)
 

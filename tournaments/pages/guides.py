@@ -6,7 +6,8 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from tournaments.pages import manual, wheel
+from tournaments.pages import manual
+from tournaments.tools import wheel
 
 REQUIREMENTS = "requirements.txt"
 

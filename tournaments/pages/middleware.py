@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from engine.programs import MAX_UPLOAD_BYTES
-from tournaments import api_errors
-from tournaments.api_errors import View
 from tournaments.serving.web.limits import LARGEST_BODY_BYTES
+from tournaments.web import api_errors
+from tournaments.web.api_errors import View
 
 
 def refuse_bad_requests(view: View) -> View:

@@ -22,10 +22,10 @@ from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 from redis import RedisError
 
-from tournaments import api_errors
-from tournaments.api_errors import View
-from tournaments.jobs.redis_client import redis_client
 from tournaments.pages.middleware import is_too_big
+from tournaments.storage.redis_client import redis_client
+from tournaments.web import api_errors
+from tournaments.web.api_errors import View
 
 log = logging.getLogger(__name__)
 

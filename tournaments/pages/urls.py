@@ -3,13 +3,11 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from tournaments.pages import guides, views
-from tournaments.pages.accounts.restored import restored_accounts
 from tournaments.serving.health import health
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("account/", views.account, name="account"),
-    path("accounts/restored/", restored_accounts, name="restored-accounts"),
     path("docs/", guides.contents, name="manual"),
     path("docs/<path:name>", guides.docs, name="docs"),
     path("tools/", guides.tools, name="tools"),

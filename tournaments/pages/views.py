@@ -2,13 +2,13 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.brackets.listing import featured
+from tournaments.brackets.reports.listing import featured
 from tournaments.jobs.models import Host
 from tournaments.ladders.own_bots import own_bots
 from tournaments.matches.models import Match
 from tournaments.pages.showcases import showcases
 from tournaments.players.authentication import signed_in_player
-from tournaments.polling import polled
+from tournaments.web.polling import polled
 
 RECENT_MATCHES = 8
 

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from tournaments.api_paging import ById
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player, Token, digest_of
+from tournaments.web.api_paging import ById
 
 router = Router(tags=["account"])
 

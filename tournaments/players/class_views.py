@@ -19,7 +19,7 @@ from tournaments.players.importing.forms import ImportForm, LayoutForm
 from tournaments.players.importing.preview import Preview
 from tournaments.players.link_views import site_address
 from tournaments.players.models import ClassList, PasswordLink, Player
-from tournaments.spreadsheets import csv_response
+from tournaments.web.spreadsheets import csv_response
 
 
 @never_cache

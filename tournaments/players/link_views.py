@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from tournaments.confirming import ask_first
 from tournaments.players import password_links
 from tournaments.players.authentication import staff_required
 from tournaments.players.forms import NewPasswordForm
 from tournaments.players.models import PasswordLink, Player
+from tournaments.web.confirming import ask_first
 
 
 def site_address(request: HttpRequest) -> str:

@@ -18,12 +18,12 @@ from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tournaments.confirming import ask_first
 from tournaments.players.authentication import staff_required
 from tournaments.players.forms import RULES, Reworded
 from tournaments.players.link_views import site_address
 from tournaments.players.mail import address_field
 from tournaments.players.models import NAME_TAKEN, Invitation, InvitationQuerySet, Player
+from tournaments.web.confirming import ask_first
 
 
 class SignUpForm(Reworded, allauth_forms.SignupForm):  # type: ignore[misc]

@@ -10,10 +10,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from tournaments.confirming import ask_first
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ChangePasswordForm, NewPasswordForm
 from tournaments.players.models import Player, Token
+from tournaments.web.confirming import ask_first
 
 
 class TokenForm(forms.ModelForm[Token]):

@@ -13,13 +13,13 @@ from django.conf import settings
 from django.db import DatabaseError
 from filelock import FileLock, Timeout
 
-from tournaments.migrating import SchemaError, require_up_to_date
 from tournaments.serving import restore_watch, services
 from tournaments.serving.first_start import prepare_database
 from tournaments.serving.forking import Fork
 from tournaments.serving.health import database_problem, redis_problem
+from tournaments.serving.process_state import ProcessState, services_down
 from tournaments.serving.supervisor import Service, Supervisor
-from tournaments.serving.vitals import Vitals, services_down
+from tournaments.storage.migrating import SchemaError, require_up_to_date
 
 logger = logging.getLogger(__name__)
 
@@ -147,21 +147,19 @@ def _get_ready(see_to_tables: Callable[[], None]) -> Service:
 
 def _run_in_a_copy(see_to_tables: Callable[[], None]) -> None:
     """Migrations leave memory full of gaps. Each later fork would fill them, and so copy them."""
-    vitals = Vitals()
+    state = ProcessState()
 
     def run() -> None:
         try:
             with _database_errors_explained():
                 see_to_tables()
         except CannotStartError as error:
-            vitals.fatal_error.write(str(error))
+            state.fatal_error.write(str(error))
 
-    copy = Fork("arena-migrate", run, vitals)
+    copy = Fork("arena-migrate", run, state)
     copy.wait()
-    if copy.poll() or vitals.fatal_error.read():
-        raise CannotStartError(
-            vitals.fatal_error.read() or "Setting up the database was cut short."
-        )
+    if copy.poll() or state.fatal_error.read():
+        raise CannotStartError(state.fatal_error.read() or "Setting up the database was cut short.")
 
 
 @contextmanager

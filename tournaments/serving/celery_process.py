@@ -17,7 +17,7 @@ from tournaments.jobs.routing import own_lane
 from tournaments.jobs.sandbox import in_doubt, sandbox, wait_for_sandbox
 from tournaments.postgresql import end_idle_transactions
 from tournaments.serving.pool import Autoscaler, Consumer
-from tournaments.serving.vitals import say_ready
+from tournaments.serving.process_state import say_ready
 
 FIRST_POLL_SECONDS = 0.2  # a worker that cannot read its queues has failed by then
 

@@ -2,10 +2,10 @@
 
 import sys
 
-from tournaments import migrating
-from tournaments.brackets.house_cup import open_house_cup
+from tournaments.brackets.setup.house_cup import open_house_cup
 from tournaments.ladders.lifecycle import open_first_ladders
 from tournaments.players import first_admin
+from tournaments.storage import migrating
 from tournaments.submissions.house import submit_house_bots
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from django.db import connections
 
-from tournaments.serving import vitals
+from tournaments.serving import process_state
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,9 @@ PR_SET_PDEATHSIG = 1  # the signal that a process gets when its parent dies
 
 
 class Fork:
-    def __init__(self, title: str, run: Callable[[], None], own: vitals.Vitals) -> None:
+    def __init__(
+        self, title: str, run: Callable[[], None], own: process_state.ProcessState
+    ) -> None:
         connections.close_all()  # two processes must not share one
         keep_memory_shared()
         self._process = multiprocessing.get_context("fork").Process(
@@ -54,10 +56,12 @@ def keep_memory_shared() -> None:
     gc.freeze()
 
 
-def _become(title: str, run: Callable[[], None], own: vitals.Vitals, parent: int) -> None:
+def _become(
+    title: str, run: Callable[[], None], own: process_state.ProcessState, parent: int
+) -> None:
     os.setsid()  # Linux shares out the cores by session, and each bot has its own
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
-    vitals.adopt(own)
+    process_state.adopt(own)
     Path("/proc/self/comm").write_text(title)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # only banners
     for stop_signal in STOP_SIGNALS:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from redis import Redis, RedisError
 
-from tournaments.serving.vitals import services_down
+from tournaments.serving.process_state import services_down
 
 
 def database_problem() -> str | None:

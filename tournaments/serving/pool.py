@@ -10,7 +10,7 @@ from celery.signals import worker_before_create_process
 from celery.worker import autoscale, consumer
 
 from tournaments.serving.forking import keep_memory_shared
-from tournaments.serving.vitals import say_process_lost
+from tournaments.serving.process_state import say_process_lost
 
 IDLE_SECONDS = 15
 LOOK_SECONDS = 3

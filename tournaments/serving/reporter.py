@@ -11,7 +11,7 @@ from engine.sandbox import HostError, SandboxError
 from tournaments.jobs import hosts
 from tournaments.jobs.sandbox import RECHECK_SECONDS, sandbox
 from tournaments.jobs.toolchains import report_languages
-from tournaments.serving.vitals import say_ready
+from tournaments.serving.process_state import say_ready
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from functools import partial
 from django.db import Error, connection
 
 from tournaments.backup.pausing import is_restoring, tables_made_at
+from tournaments.serving.process_state import say_ready
 from tournaments.serving.supervisor import PAUSE_SIGNAL, Routine
-from tournaments.serving.vitals import say_ready
 
 LOOK_SECONDS = 1
 

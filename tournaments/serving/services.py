@@ -7,12 +7,12 @@ from functools import partial
 from django.conf import settings
 
 from engine.referee.affinity import default_matches_at_once
-from tournaments.data_folder import DataFolder
+from tournaments.configuration.data_folder import DataFolder
 from tournaments.jobs import memory
 from tournaments.jobs.queues import CHORES, MATCH_QUEUES, Queue
 from tournaments.serving import celery_process, preloading, reporter
+from tournaments.serving.process_state import say_ready
 from tournaments.serving.supervisor import Program, Routine
-from tournaments.serving.vitals import say_ready
 
 FEWEST_WEB_PROCESSES, MOST_WEB_PROCESSES = 2, 4  # between these, one for each core
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from tournaments.serving.forking import STOP_SIGNALS, Fork
-from tournaments.serving.vitals import Vitals, services_down
+from tournaments.serving.process_state import ProcessState, services_down
 
 logger = logging.getLogger(__name__)
 
@@ -33,8 +33,8 @@ class Program:
     command: list[str]
     folder: Path | None = None
 
-    def start(self, vitals: Vitals) -> subprocess.Popen[bytes]:
-        vitals.ready.write("yes")  # it cannot say so itself
+    def start(self, state: ProcessState) -> subprocess.Popen[bytes]:
+        state.ready.write("yes")  # it cannot say so itself
         return subprocess.Popen(
             TETHER + self.command,
             stdin=subprocess.DEVNULL,
@@ -48,15 +48,15 @@ class Program:
 class Routine:
     """Runs in a copy of the supervisor, so that the arena's code is loaded once for all.
 
-    It calls `vitals.say_ready` once it is at work.
+    It calls `process_state.say_ready` once it is at work.
     """
 
     name: str
     title: str  # as `ps -e` and `top` show it
     run: Callable[[], None]
 
-    def start(self, vitals: Vitals) -> Fork:
-        return Fork(self.title, self.run, vitals)
+    def start(self, state: ProcessState) -> Fork:
+        return Fork(self.title, self.run, state)
 
 
 Service = Program | Routine
@@ -80,8 +80,8 @@ class Child:
     @property
     def is_ready(self) -> bool:
         if self.process.poll() is None:
-            return bool(self._vitals.ready.read())
-        return bool(self._vitals.wants_renewal.read())
+            return bool(self._state.ready.read())
+        return bool(self._state.wants_renewal.read())
 
     @property
     def is_crashing(self) -> bool:
@@ -90,17 +90,17 @@ class Child:
 
     def keep_up(self) -> None:
         """Notes a crash, and restarts the process if it has ended."""
-        if how := self._vitals.lost_process.read():
-            self._vitals.lost_process.write("")
+        if how := self._state.lost_process.read():
+            self._state.lost_process.write("")
             self._note_crash(how)
         code = self.process.poll()
-        if code is not None and self._vitals.wants_renewal.read():
+        if code is not None and self._state.wants_renewal.read():
             self._start()
-            self._vitals.ready.write("yes")  # for a moment, its requests wait on the listener
+            self._state.ready.write("yes")  # for a moment, its requests wait on the listener
         elif code is not None and time.monotonic() > self._started_at + RESTART_SECONDS:
             logger.warning("%s ended with %s; restarting it", self.service.name, code)
             ending = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"status {code}"
-            self._note_crash(self._vitals.fatal_error.read() or f"It ended with {ending}")
+            self._note_crash(self._state.fatal_error.read() or f"It ended with {ending}")
             self.reap(0)
             self._start()
 
@@ -115,8 +115,8 @@ class Child:
 
     def _start(self) -> None:
         self._started_at = time.monotonic()
-        self._vitals = Vitals()
-        self.process = self.service.start(self._vitals)
+        self._state = ProcessState()
+        self.process = self.service.start(self._state)
 
     def _note_crash(self, cause: str) -> None:
         was_crashing = self.is_crashing

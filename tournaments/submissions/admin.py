@@ -3,9 +3,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from tournaments.jobs.admin import JobAdmin
-from tournaments.read_only_admin import ReadOnly
 from tournaments.submissions import checks
 from tournaments.submissions.models import Bot, Submission, Version
+from tournaments.web.read_only_admin import ReadOnly
 
 
 @admin.register(Bot)

@@ -6,14 +6,14 @@ from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
 from arena_game import GAMES, Game
-from tournaments.api_docs import download
-from tournaments.api_paging import ById
 from tournaments.jobs.toolchains import Offer, offers
 from tournaments.players.authentication import ANYONE, signed_in_player
 from tournaments.submissions import quotas, retiring, sources
 from tournaments.submissions.lookups import find_bot, find_version, require_open
 from tournaments.submissions.models import Bot, Version, VersionStatus
 from tournaments.submissions.uploads import read_uploaded_file, submit
+from tournaments.web.api_files import download
+from tournaments.web.api_paging import ById
 
 router = Router(tags=["bots"])
 

@@ -22,6 +22,7 @@ from tournaments.jobs.leases import BetterElsewhereError
 from tournaments.jobs.outages import is_outage
 from tournaments.jobs.routing import Fleet, Need
 from tournaments.jobs.toolchains import builder
+from tournaments.submissions.hooks import drop_version
 from tournaments.submissions.models import (
     PASSED,
     STOPPED_BUILDING,
@@ -32,7 +33,6 @@ from tournaments.submissions.models import (
 )
 from tournaments.submissions.stored_builds import adopt_stored_build
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
-from tournaments.submissions.venues import drop_version
 
 logger = logging.getLogger(__name__)
 

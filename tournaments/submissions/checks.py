@@ -16,6 +16,7 @@ from tournaments.jobs.messages import announce
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.sandbox import sandbox
 from tournaments.submissions.building import built
+from tournaments.submissions.hooks import open_limits
 from tournaments.submissions.models import (
     BUILD_FAILURE,
     Bot,
@@ -25,7 +26,6 @@ from tournaments.submissions.models import (
     VersionStatus,
 )
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
-from tournaments.submissions.venues import open_limits
 
 CHECK_DEALS = 5
 # On a slow clock, all the deals could take an hour.

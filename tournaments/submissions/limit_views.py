@@ -8,12 +8,12 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from tournaments.confirming import ask_first
 from tournaments.players.authentication import signed_in_player
-from tournaments.refusals import telling_refusals
-from tournaments.submissions import quotas, retiring, venues
+from tournaments.submissions import hooks, quotas, retiring
 from tournaments.submissions.forms import DeletionForm
 from tournaments.submissions.lookups import find_bot
+from tournaments.web.confirming import ask_first
+from tournaments.web.refusals import telling_refusals
 
 LARGEST_SHOWN = 50
 
@@ -21,7 +21,7 @@ LARGEST_SHOWN = 50
 @login_required
 def limits(request: HttpRequest) -> HttpResponse:
     player = signed_in_player(request)
-    bots, entries = player.bots.in_use(), venues.entries(player)
+    bots, entries = player.bots.in_use(), hooks.entries(player)
     context = {
         "upload_share": quotas.uploads(player),
         "bot_share": quotas.bots(player),
@@ -40,7 +40,7 @@ def retire(request: HttpRequest, game: str, owner: str, name: str) -> HttpRespon
     retiring.require_owner(bot, player)
     came_from = request.POST.get("back", "limits")
     back = reverse(came_from) if came_from in ("account", "limits") else bot.get_absolute_url()
-    left = ", ".join(venues.entries(player)[bot])
+    left = ", ".join(hooks.entries(player)[bot])
     if player.bots.in_use().filter(pk=bot.pk).exists() and (
         page := ask_first(
             request,

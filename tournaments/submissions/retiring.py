@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from tournaments.players.models import Player
+from tournaments.submissions.hooks import needed_versions, withdraw_bot
 from tournaments.submissions.models import Bot, Source, Version, VersionStatus
 from tournaments.submissions.uploads import lock_bots_of
-from tournaments.submissions.venues import needed_versions, withdraw_bot
 
 
 def require_owner(bot: Bot, player: Player) -> None:

@@ -6,14 +6,14 @@ from django.shortcuts import redirect, render
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.toolchains import offers
 from tournaments.players.authentication import signed_in_player
-from tournaments.polling import polled
-from tournaments.submissions import sources, venues
+from tournaments.submissions import hooks, sources
 from tournaments.submissions.checks import check_limits
 from tournaments.submissions.forms import UploadForm
 from tournaments.submissions.listing import listing
 from tournaments.submissions.lookups import find_version, require_open
 from tournaments.submissions.models import Submission, Version, VersionStatus
 from tournaments.submissions.uploads import submit
+from tournaments.web.polling import polled
 
 
 @login_required
@@ -60,7 +60,7 @@ def verdict_context(version: Version) -> dict[str, object]:
     return {
         "version": version,
         "is_parked": statuses - {JobStatus.DONE} == {JobStatus.PARKED},
-        "is_disqualified": venues.is_disqualified(version),
+        "is_disqualified": hooks.is_disqualified(version),
         "ahead": running.select_related("version__bot__owner").first(),
         "limits": check_limits(version.bot),
         "active": version.bot.versions.filter(status=VersionStatus.ACTIVE).first(),

@@ -6,13 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from tournaments.api_docs import download
-from tournaments.api_paging import ById
 from tournaments.players.authentication import signed_in_player
 from tournaments.submissions.uploads import require_game
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import Table
 from tournaments.tables.views import download_record, own_table
+from tournaments.web.api_files import download
+from tournaments.web.api_paging import ById
 
 router = Router(tags=["tables"])
 

@@ -37,7 +37,7 @@ class PlayedTables(JobQuerySet["Table"]):
 class Table(Job):
     """One unrated game of a person against bots. Its seed and actions are the whole game.
 
-    Its job is a sitting: a worker holds the bots for a while. So a table is "done" whenever it
+    In its job, a worker holds the bots for a while. So a table is "done" whenever it
     needs no worker, and waits again when the bots are next to move.
     """
 

@@ -18,7 +18,7 @@ from tournaments.jobs.queues import Queue
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Player
 from tournaments.submissions.models import Version
-from tournaments.tables import bell
+from tournaments.tables import notifications
 from tournaments.tables.models import Opponent, Table
 
 MOST_UNFINISHED = 3  # of one player
@@ -86,7 +86,7 @@ def act(table: Table, at: int, action: str) -> None:
     if not moved:
         table.refresh_from_db()
     elif state.over:
-        bell.ring(table.pk)
+        notifications.notify_worker(table.pk)
 
 
 def follow(table: Table, since: int) -> Update:
@@ -125,7 +125,7 @@ def abandon(table: Table) -> None:
     """An unfinished game leaves no trace."""
     table_id = table.pk
     table.row.unfinished().delete()
-    bell.ring(table_id)
+    notifications.notify_worker(table_id)
 
 
 def _claim_room() -> None:
@@ -140,12 +140,12 @@ def _claim_room() -> None:
 def _call_bots(table: Table) -> None:
     """Wake the worker that holds the table, or else ask for one.
 
-    A running table whose bell nobody hears has lost its worker, and need not wait for the lease
+    A running table that nobody listens to has lost its worker, and need not wait for the lease
     to end. Were that worker alive after all, it could store nothing more.
     """
     if table.status == JobStatus.DONE:
         attempts = 0
-    elif table.status == JobStatus.RUNNING and not bell.ring(table.pk):
+    elif table.status == JobStatus.RUNNING and not notifications.notify_worker(table.pk):
         attempts = table.attempts
     else:
         return

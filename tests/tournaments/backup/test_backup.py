@@ -19,8 +19,8 @@ from tests.support.arena import ARENA
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.tournaments.brackets.playing import run
 from tournaments.backup import BackupError, archive, restore, save, saving
-from tournaments.brackets.setting_up import create_from_values
-from tournaments.brackets.starting import start
+from tournaments.brackets.running.starting import start
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.ladders.models import Rating
 from tournaments.matches.models import Match, SeatLog
 from tournaments.players.models import ClassList, Player, Token

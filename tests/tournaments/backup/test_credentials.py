@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from tournaments.backup import credentials, restore, save
 from tournaments.cli.backup import _warnings
-from tournaments.pages.accounts.deletion import delete_account
-from tournaments.pages.tasks import finish_deletions
+from tournaments.erasure.deletion import delete_account
+from tournaments.erasure.tasks import finish_deletions
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Invitation, Player, Token
 from tournaments.players.password_links import find_link, issue_links, use_link

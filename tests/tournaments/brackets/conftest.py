@@ -4,8 +4,8 @@ import pytest
 
 from engine import proof
 from tests.support.cast import GAME, active_version
-from tournaments.brackets.setting_up import create_from_values
-from tournaments.brackets.starting import start
+from tournaments.brackets.running.starting import start
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.players.models import Player
 
 

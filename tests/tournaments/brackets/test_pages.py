@@ -4,8 +4,8 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 
 from tests.tournaments.brackets.playing import advance_all, finish, run, waiting
-from tournaments.brackets.board import Board
-from tournaments.brackets.drawing import draw
+from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.drawing import draw
 
 
 @pytest.mark.parametrize(
@@ -57,8 +57,8 @@ def test_a_tournaments_name_stays_text(set_up, staff, client_of):
 def test_a_large_knockout_shows_its_early_rounds_and_last_ranks_when_asked(
     started, client, monkeypatch
 ):
-    monkeypatch.setattr("tournaments.brackets.drawing.MOST_BOXES", 4)
-    monkeypatch.setattr("tournaments.brackets.views.MOST_ROWS", 4)
+    monkeypatch.setattr("tournaments.brackets.reports.drawing.MOST_BOXES", 4)
+    monkeypatch.setattr("tournaments.brackets.views.public.MOST_ROWS", 4)
     run(started(8), rounds=0)
 
     def shown(query):

@@ -14,7 +14,7 @@ from django.apps import apps
 from engine.proof import verify_tournament
 from tests.tournaments.brackets.playing import download, run
 from tournaments.brackets.models import Tournament
-from tournaments.brackets.setting_up import create_from_values
+from tournaments.brackets.setup.setting_up import create_from_values
 
 RELEASED = sorted((Path(__file__).parent / "released_downloads").glob("*.jsonl.gz"))
 

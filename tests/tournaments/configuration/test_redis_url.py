@@ -16,19 +16,19 @@ from tournaments.configuration.redis_url import broker
 
 PASSWORD = "a,b;c+d"
 USE_EVERY_CLIENT = """
-from tournaments.startup import start_django
+from tournaments.serving.startup import start_django
 start_django()
 from django.core.cache import cache
 from tournaments.celery import app
-from tournaments.hasty_redis import hasty_redis
-from tournaments.jobs.redis_client import redis_client
+from tournaments.storage.redis_client import quick_redis_client
+from tournaments.storage.redis_client import redis_client
 
 app.send_task("task", queue="lane")
 cache.set("cache", 1)
-hasty_redis().set("hasty", 1)
+quick_redis_client().set("hasty", 1)
 redis_client().set("client", 1)
 with app.connection_for_read() as reading:
-    for client in reading.default_channel.client, redis_client(), hasty_redis():
+    for client in reading.default_channel.client, redis_client(), quick_redis_client():
         print(client.connection_pool.connection_kwargs["socket_timeout"])
 """
 

@@ -29,9 +29,9 @@ from tournaments.serving import diagnosis
 from tournaments.submissions.models import Submission
 from tournaments.submissions.tasks import check_submission
 from tournaments.submissions.uploads import submit
-from tournaments.tables import sitting
+from tournaments.tables import worker as table_worker
 from tournaments.tables.playing import follow, open_table
-from tournaments.tables.tasks import sit_at_table
+from tournaments.tables.tasks import run_table
 
 BUDGET_MB = 300
 
@@ -213,11 +213,11 @@ def test_a_players_tables_take_turns_in_a_budget_that_holds_only_one(
             for _ in range(20):  # as the page asks, and the sweep sends, again
                 if has_bots_to_move(table):
                     follow(table.row.get(), since=0)
-                    sit_at_table(table.pk)
+                    run_table(table.pk)
         finally:
             connection.close()
 
-    monkeypatch.setattr(sitting, "queue_length", lambda _: 0)  # no worker reads the queue
+    monkeypatch.setattr(table_worker, "queue_length", lambda _: 0)  # no worker reads the queue
     large = active_version(rival, code=holding(160))
     tables = [open_table(owner, GAME, [large], first=True) for _ in range(3)]
     for table in tables:
@@ -230,7 +230,7 @@ def test_a_players_tables_take_turns_in_a_budget_that_holds_only_one(
             assert bots_mb() < BUDGET_MB
             assert [table.row.get().fault_marks() for table in tables] == [[], [], []]
         finally:
-            monkeypatch.setattr(sitting, "queue_length", lambda _: 1)
+            monkeypatch.setattr(table_worker, "queue_length", lambda _: 1)
 
 
 def test_a_job_that_is_parked_for_another_reason_is_not_called_too_large(job):

@@ -8,11 +8,11 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.support.cast import GAME, active_version, finish, ladder_match, program
 from tests.tournaments.ladders.driving import board, words
+from tournaments.erasure.deletion import delete_account
 from tournaments.ladders import corrections
-from tournaments.ladders.comebacks import go_back
 from tournaments.ladders.disqualified import is_disqualified
+from tournaments.ladders.reactivation import reactivate
 from tournaments.ladders.views import bots
-from tournaments.pages.accounts.deletion import delete_account
 from tournaments.submissions.checks import record_verdict
 from tournaments.submissions.models import Version
 from tournaments.submissions.retiring import delete_sources, retire_bot
@@ -75,7 +75,7 @@ def test_your_bots_tells_of_the_version_that_plays(rated, long_ladder, owner, cl
     active_version(owner)
     assert row().startswith("playing version&nbsp;3 2 seats: no Elo provisional ")
     rated.refresh_from_db()
-    go_back(rated, owner)
+    reactivate(rated, owner)
     assert row().startswith("playing version&nbsp;1 2 seats: 1570 provisional ")
     assert "Retire…" in row()
     retire_bot(rated.bot, owner)

@@ -5,7 +5,7 @@ import pytest
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.tournaments.ladders.driving import board, play, tend
 from tournaments.jobs.models import JobStatus
-from tournaments.ladders.comebacks import go_back
+from tournaments.ladders.reactivation import reactivate
 from tournaments.submissions.models import Version, VersionStatus
 
 CODE = "# one and the same program"
@@ -31,7 +31,7 @@ def test_going_back_to_the_luckiest_of_twenty_near_copies_gains_no_rank(
     active_version(owner)
     board(long_ladder)
 
-    go_back(Version.objects.get(pk=luckiest.pk), owner)
+    reactivate(Version.objects.get(pk=luckiest.pk), owner)
     for _ in range(4):
         assert board(long_ladder)[luckiest].rank is None
         finish(ladder_match(long_ladder, luckiest, greedy), 500)
@@ -44,7 +44,7 @@ def test_going_back_and_forth_starts_the_confirmation_again(long_ladder, owner, 
     for _ in range(2):
         second = active_version(owner, code=CODE)
         assert first not in board(long_ladder)
-        go_back(Version.objects.get(pk=first.pk), owner)
+        reactivate(Version.objects.get(pk=first.pk), owner)
         assert first.ratings.get().owed == 4
         play(long_ladder, [first, greedy], rng)
         assert (first.ratings.get().owed, board(long_ladder)[first].rank) == (3, None)

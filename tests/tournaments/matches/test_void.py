@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.support.cast import active_version, finish, ladder_match
-from tournaments.brackets.results import void
+from tournaments.brackets.running.results import void
 from tournaments.cli import app
 from tournaments.ladders import corrections
 from tournaments.ladders.ledger import recount_some

@@ -11,9 +11,9 @@ from tests.support.cast import GAME, active_version, ladder_match, program
 from tests.support.hosts import a_host, rewritten
 from tournaments.jobs.leases import claim, work_on
 from tournaments.jobs.models import Host
-from tournaments.jobs.redis_client import redis_client
 from tournaments.matches.models import Match
 from tournaments.players.models import Token
+from tournaments.storage.redis_client import redis_client
 from tournaments.submissions.models import Submission
 from tournaments.submissions.uploads import submit
 from tournaments.tables.models import Table

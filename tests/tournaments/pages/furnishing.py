@@ -8,8 +8,8 @@ from arena_game import GAMES
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.tournaments.brackets.playing import by_luck, run
 from tests.tournaments.ladders.driving import board, play
-from tournaments.brackets.setting_up import create_from_values
-from tournaments.brackets.starting import start
+from tournaments.brackets.running.starting import start
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.challenges.challenging import challenge
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.tasks import play_ladder_match

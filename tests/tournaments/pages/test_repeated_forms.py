@@ -8,9 +8,9 @@ from django.test import Client
 
 from tests.support.cast import GAME, STARTER
 from tests.support.threads import all_at_once
-from tournaments.jobs.redis_client import redis_client
 from tournaments.pages import repeated_forms
 from tournaments.players.models import Player, TokenManager
+from tournaments.storage.redis_client import redis_client
 from tournaments.submissions.models import Submission
 
 TOKENS, SIGN_UP = "/accounts/tokens/", "/accounts/signup/"

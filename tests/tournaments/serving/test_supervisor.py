@@ -5,8 +5,8 @@ import signal
 import pytest
 
 from tournaments.serving import supervisor as supervision
+from tournaments.serving.process_state import ask_for_renewal, say_ready, services_down
 from tournaments.serving.supervisor import Routine, Supervisor
-from tournaments.serving.vitals import ask_for_renewal, say_ready, services_down
 
 
 @pytest.fixture

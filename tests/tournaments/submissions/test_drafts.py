@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from tests.support.cast import GAME
-from tournaments.pages.accounts.deletion import delete_account
+from tournaments.erasure.deletion import delete_account
 
 DRAFT = "# my secret plan"
 OTHER_GAME = "hungry-monkey"

@@ -10,8 +10,8 @@ from tests.support.cast import GAME, active_version, ladder_match, program
 from tests.support.threads import all_at_once
 from tournaments.brackets.models import Tournament
 from tournaments.challenges.challenging import challenge
-from tournaments.ladders.comebacks import go_back
 from tournaments.ladders.lifecycle import close_ladder
+from tournaments.ladders.reactivation import reactivate
 from tournaments.ladders.roster import update_rosters
 from tournaments.players.accounts import house_player
 from tournaments.submissions import quotas
@@ -89,9 +89,9 @@ def test_a_retired_bot_frees_its_place_and_needs_one_to_return(owner, ladder, cl
     new = active_version(owner, "new")
     old.refresh_from_db()
     with pytest.raises(ValidationError, match="retire one"):
-        go_back(old, owner)
+        reactivate(old, owner)
     retire_bot(new.bot, owner)
-    go_back(old, owner)
+    reactivate(old, owner)
     assert statuses() == ["active", "retired", "retired"]
 
 

@@ -7,8 +7,8 @@ from engine.sandbox.script import Outcome
 from tests.support.cast import GAME, active_version
 from tests.support.languages import define_toy, toy
 from tests.tournaments.brackets.playing import advance_all, waiting
-from tournaments.brackets.setting_up import create_from_values
-from tournaments.brackets.starting import start
+from tournaments.brackets.running.starting import start
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.brackets.tasks import play_tournament_match
 from tournaments.submissions.building import playable
 from tournaments.submissions.models import Build

@@ -9,8 +9,8 @@ from tests.support.cast import GAME, active_version, ladder_match
 from tests.support.hosts import a_host
 from tests.support.languages import define_toy, toy
 from tests.tournaments.brackets.playing import advance_all, download, waiting
-from tournaments.brackets.setting_up import create_from_values
-from tournaments.brackets.starting import start
+from tournaments.brackets.running.starting import start
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.brackets.tasks import play_tournament_match
 from tournaments.jobs.routing import Fleet, needs_of, own_lane
 from tournaments.ladders.lifecycle import close_ladder

@@ -10,7 +10,7 @@ from tournaments.challenges.challenging import challenge
 from tournaments.ladders.corrections import disqualify
 from tournaments.ladders.models import Ladder
 from tournaments.tables.opponents import find_opponents, search
-from tournaments.tables.tasks import sit_at_table
+from tournaments.tables.tasks import run_table
 
 NEEDS_TIME = """
 import json, sys
@@ -40,7 +40,7 @@ def test_a_game_takes_the_clock_of_an_open_ladder(new_table, ladder):
     Ladder.objects.create(slug="spring", game=GAME, reserve_ms=9000)
     table = new_table(NEEDS_TIME)
     end_turn(table)
-    sit_at_table(table.pk)
+    run_table(table.pk)
     table.refresh_from_db()
     assert table.state().seat == table.seat
     assert table.faults == []

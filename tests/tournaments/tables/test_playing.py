@@ -14,7 +14,7 @@ from tournaments.ladders.corrections import disqualify
 from tournaments.submissions.retiring import delete_sources, retire_bot
 from tournaments.tables import playing
 from tournaments.tables.models import Table
-from tournaments.tables.tasks import sit_at_table
+from tournaments.tables.tasks import run_table
 
 
 def send(client, table, since, action):
@@ -30,7 +30,7 @@ def end_turn(table):
 def bots_reply(table):
     table.refresh_from_db()
     playing.follow(table, table.moves + 1)
-    sit_at_table(table.pk)
+    run_table(table.pk)
     table.refresh_from_db()
 
 

@@ -1,6 +1,6 @@
 from django import template
 
-from tournaments.brackets.marks import Marks
+from tournaments.brackets.reports.marks import Marks
 from tournaments.players.models import Player
 
 register = template.Library()

@@ -5,9 +5,9 @@ from datetime import datetime
 from django import template
 from django.utils.html import format_html
 
-from tournaments.brackets.board import Board
-from tournaments.brackets.fixture import Fixture
 from tournaments.brackets.models import Tournament
+from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.fixture import Fixture
 from tournaments.matches.models import Match
 from tournaments.players.models import Visitor
 

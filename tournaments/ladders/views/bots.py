@@ -4,15 +4,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from tournaments.ladders import bot_report, comebacks, drawing, history, pauses
+from tournaments.ladders import bot_report, drawing, history, pauses, reactivation
 from tournaments.ladders.disqualified import disqualified_bots
 from tournaments.ladders.models import Disqualification, Rating
 from tournaments.ladders.paging import paged
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
-from tournaments.polling import polled
-from tournaments.refusals import telling_refusals
 from tournaments.submissions.lookups import find_bot, find_version
+from tournaments.web.polling import polled
+from tournaments.web.refusals import telling_refusals
 
 RECENT_MATCHES = 8
 RIVALS = 10
@@ -69,7 +69,7 @@ def _details(request: HttpRequest, rating: Rating) -> dict[str, object]:
 def go_back(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     version = find_version(game, owner, name, number)
     with telling_refusals(request):
-        comebacks.go_back(version, request.user)
+        reactivation.reactivate(version, request.user)
         messages.success(request, f"Version {number} plays again.")
     return redirect(version.bot)
 

@@ -9,8 +9,8 @@ from tournaments.ladders.models import Disqualification, Void
 from tournaments.ladders.paging import paged
 from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player, staff_required
-from tournaments.refusals import telling_refusals
 from tournaments.submissions.lookups import find_bot
+from tournaments.web.refusals import telling_refusals
 
 PAGE_SIZE = 50
 

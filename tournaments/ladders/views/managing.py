@@ -4,12 +4,12 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
-from tournaments.confirming import ask_first
 from tournaments.ladders import lifecycle
 from tournaments.ladders.forms import CloseForm, LadderForm
 from tournaments.ladders.leaderboard import find_ladder
 from tournaments.players.authentication import staff_required
-from tournaments.refusals import telling_refusals
+from tournaments.web.confirming import ask_first
+from tournaments.web.refusals import telling_refusals
 
 BUTTONS = {"pause": lifecycle.pause_ladder, "resume": lifecycle.resume_ladder}
 

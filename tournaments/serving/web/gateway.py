@@ -15,10 +15,10 @@ from uvicorn._types import ASGIReceiveCallable as Receive
 from uvicorn._types import ASGISendCallable as Send
 from uvicorn._types import HTTPResponseStartEvent, HTTPScope
 
-from tournaments import api_errors
 from tournaments.serving.web.limits import Limits
 from tournaments.serving.web.request import ClientLeftError, Request
 from tournaments.serving.web.spool import Disk, Spool
+from tournaments.web import api_errors
 
 logger = logging.getLogger(__name__)
 

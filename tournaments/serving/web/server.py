@@ -12,7 +12,7 @@ import psutil
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from tournaments.serving.vitals import ask_for_renewal
+from tournaments.serving.process_state import ask_for_renewal
 from tournaments.serving.web.gateway import Application, Gateway
 from tournaments.serving.web.limits import Limits
 
@@ -81,7 +81,7 @@ class WebServer(uvicorn.Server):
             loop="asyncio",
             ws="none",
             lifespan="off",
-            proxy_headers=False,  # tournaments/proxies.py decides whom to believe
+            proxy_headers=False,  # tournaments/web/proxies.py decides whom to believe
             server_header=False,
             log_config=None,
             log_level="error",  # its warnings are of clients' mistakes

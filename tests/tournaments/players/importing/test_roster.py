@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from tests.tournaments.players.importing.reading import roster_of
 from tournaments.players.importing.sheets import MOST_BYTES, MOST_PLAYERS, MOST_UNPACKED_BYTES
-from tournaments.spreadsheets import csv_response
+from tournaments.web.spreadsheets import csv_response
 
 CLEAN = "Name,Student ID\nPaul Erdős,0042\nAlan Turing,1912\n"
 LISTED = [("Paul Erdős", "0042", ""), ("Alan Turing", "1912", "")]

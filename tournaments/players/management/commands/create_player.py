@@ -5,9 +5,9 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
-from tournaments import migrating
 from tournaments.players.accounts import create_player
 from tournaments.players.models import Token
+from tournaments.storage import migrating
 
 
 class Command(BaseCommand):

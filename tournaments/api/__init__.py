@@ -1,0 +1,27 @@
+"""The API: each app's router, under one set of rules for tokens, limits and errors."""
+
+from tournaments.api.docs import DescribedAPI, SiteDocs
+from tournaments.api.limits import RequestsPerMinute
+from tournaments.brackets.api import router as brackets
+from tournaments.challenges.api import router as challenges
+from tournaments.ladders.api import router as ladders
+from tournaments.matches.api import router as matches
+from tournaments.pages.api import router as reports
+from tournaments.players.api import router as players
+from tournaments.players.authentication import SIGNED_IN
+from tournaments.submissions.api import router as submissions
+from tournaments.tables.api import router as tables
+from tournaments.web import api_errors
+
+api = DescribedAPI(
+    title="Monkey Arena",
+    version="1",
+    urls_namespace="api",
+    docs=SiteDocs(),
+    auth=SIGNED_IN,
+    throttle=RequestsPerMinute(),
+    parser=api_errors.StorableText(),
+)
+api_errors.add_handlers(api)
+for router in (players, submissions, reports, matches, challenges, ladders, brackets, tables):
+    api.add_router("", router)

@@ -1,0 +1,52 @@
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+
+from engine.referee import Limits
+from tournaments.brackets.entry.entries import take_out, why_closed_to
+from tournaments.brackets.entry.field import gather
+from tournaments.brackets.models import EnteredClass, Entrant, Tournament
+from tournaments.brackets.models.tournament import IN_PLAY, NOT_STARTED
+from tournaments.players.models import Player
+from tournaments.submissions.hooks import BotHooks
+from tournaments.submissions.models import Bot, Version
+
+
+class TournamentHooks(BotHooks):
+    def limits(self, game: str) -> Iterable[Limits]:
+        coming = Tournament.objects.filter(game=game, status__in=NOT_STARTED)
+        return [tournament.limits for tournament in coming]
+
+    def needed_versions(self, owner: Player) -> Iterable[int]:
+        """Those that would play if a tournament started now, and those that one has frozen."""
+        entrants = [entrant for coming in _coming(owner) for entrant in gather(coming).entrants]
+        entrants += Entrant.objects.filter(bot__owner=owner)  # last, as one may start meanwhile
+        return [entrant.version_id for entrant in entrants if entrant.version_id]
+
+    def entries(self, owner: Player) -> Iterator[tuple[Bot, str]]:
+        for tournament in _coming(owner):
+            bots = gather(tournament).bots
+            yield from ((bot, tournament.name) for bot in bots if bot.owner_id == owner.pk)
+
+    def withdraw(self, bot: Bot) -> None:
+        for tournament in _coming(bot.owner).filter(game=bot.game):
+            is_open = not why_closed_to(tournament, bot.owner)
+            with suppress(ValidationError):  # it is not entered, or the start came first
+                take_out(tournament, bot.owner, bot, may_be_replaced=is_open)
+
+    def drop(self, version: Version) -> None:
+        """A field is frozen at the start, so no earlier version can take its place."""
+        for tournament in Tournament.objects.filter(status__in=IN_PLAY, entrants__version=version):
+            text = f"{version} no longer builds, and forfeits its matches."
+            tournament.log.create(text=text, public_round=tournament.round)
+
+
+def _coming(player: Player) -> QuerySet[Tournament]:
+    involved = (
+        Q(pk__in=Entrant.objects.filter(bot__owner=player).values("tournament"))
+        | Q(pk__in=player.admissions.values("tournament"))
+        | Q(pk__in=EnteredClass.objects.filter(class_list__players=player).values("tournament"))
+    )
+    return Tournament.objects.filter(involved, status__in=NOT_STARTED)

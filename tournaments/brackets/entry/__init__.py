@@ -1,0 +1,1 @@
+"""Who may enter a tournament, and who has entered."""

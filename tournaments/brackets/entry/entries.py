@@ -1,0 +1,226 @@
+"""Entering and leaving a tournament before its start. Refusals are ValidationErrors."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from engine.formats.setup import MAX_ENTRANTS
+from tournaments.brackets.entry.eligibility import obstacles
+from tournaments.brackets.entry.field import deadline_with, gather
+from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
+from tournaments.players.models import ClassList, Player
+from tournaments.players.names import HOUSE
+from tournaments.submissions.models import Bot
+
+
+@contextmanager
+def before_the_start(tournament: Tournament) -> Iterator[None]:
+    with tournament.changing():
+        if not tournament.awaits_start:
+            raise ValidationError("That can be done only before the tournament starts.")
+        yield
+
+
+@contextmanager
+def _while_not_deleted(player: Player) -> Iterator[None]:
+    """A transaction that the account's deletion waits for. Lock the tournament inside it."""
+    with transaction.atomic():
+        Player.objects.lock_account(player.pk)
+        yield
+
+
+def find_bots(game: str, names: Sequence[str]) -> list[Bot]:
+    """By the names that leaderboards show: `owner/name` or `house:name`."""
+    if len(names) > MAX_ENTRANTS:
+        raise ValidationError(f"A tournament takes at most {MAX_ENTRANTS:,} entrants.")
+    bots = {str(bot).lower(): bot for bot in Bot.objects.filter(game=game).select_related("owner")}
+    keys = [name.strip().lower().replace(f"{HOUSE}/", f"{HOUSE}:", 1) for name in names]
+    found = []
+    for name, key in zip(names, keys, strict=True):
+        bot = bots.get(name.strip().lower()) or bots.get(key)
+        if bot is None:
+            raise ValidationError(
+                f"There is no bot {name!r:.90} in this game. Write owner/name or house:name."
+            )
+        found.append(bot)
+    for bot, times in Counter(found).items():
+        if times > 1:
+            raise ValidationError(f"{bot} is listed more than once.")
+    return found
+
+
+def require_invitation(tournament: Tournament, code: str) -> None:
+    if not constant_time_compare(code, tournament.invitation):
+        raise PermissionDenied("This invitation is not valid. Ask the organiser for the link.")
+
+
+def accept_invitation(tournament: Tournament, player: Player, code: str) -> None:
+    require_invitation(tournament, code)
+    with _while_not_deleted(player):
+        tournament.admissions.get_or_create(player=player)
+
+
+def is_expected(tournament: Tournament, player: Player) -> bool:
+    """Whether their latest bot plays without their entering it."""
+    return (
+        tournament.entered_classes.filter(class_list__players=player).exists()
+        or tournament.admissions.filter(player=player, automatic=True).exists()
+    )
+
+
+def needs_invitation(tournament: Tournament, player: Player) -> bool:
+    if tournament.entry != Entry.INVITATION or player.is_staff:
+        return False
+    is_admitted = tournament.admissions.filter(player=player).exists()
+    return not is_admitted and not is_expected(tournament, player)
+
+
+def deadline_of(tournament: Tournament, player: Player) -> datetime | None:
+    admission = tournament.admissions.filter(player=player).first()
+    return deadline_with(tournament, admission.extension if admission else None)
+
+
+def why_closed_to(tournament: Tournament, player: Player) -> str | None:
+    deadline = deadline_of(tournament, player)
+    if not tournament.awaits_start or (deadline and deadline < timezone.now()):
+        return "Entry has closed."
+    if needs_invitation(tournament, player):
+        return "Entry is by invitation. Ask the organiser for the link."
+    return None
+
+
+def enter_own(tournament: Tournament, player: Player, bot: Bot) -> None:
+    if bot.owner_id != player.pk:
+        raise PermissionDenied("You can enter only your own bots.")
+    with _while_not_deleted(player), tournament.changing():
+        if reason := why_closed_to(tournament, player):
+            raise ValidationError(reason)
+        most = tournament.entries_per_player
+        others = tournament.entrants.filter(bot__owner=player).exclude(bot=bot)
+        if others.count() >= most:  # those that can no longer play make room
+            barred = obstacles([entrant.bot for entrant in others.select_related("bot__owner")])
+            others.filter(bot__in=list(barred)).delete()
+        if others.count() >= most:
+            raise ValidationError(f"Each player may enter {most}. Withdraw a bot first.")
+        _add(tournament, [bot])
+        tournament.log.create(actor=player, text=f"Entered {bot}.")
+
+
+def enter_bots(tournament: Tournament, staff: Player | None, bots: Sequence[Bot]) -> None:
+    """Staff are bound by no deadline, invitation or number of entries."""
+    with before_the_start(tournament):
+        _add(tournament, bots)
+        tournament.log.create(actor=staff, text=f"Entered {', '.join(map(str, bots))}.")
+
+
+def enter_class(tournament: Tournament, staff: Player, class_list: ClassList) -> None:
+    """Each who is a member at the start plays with the bot that they upload last."""
+    with before_the_start(tournament):
+        _, is_new = tournament.entered_classes.get_or_create(class_list=class_list)
+        if is_new:
+            tournament.log.create(actor=staff, text=f"Entered the class {class_list}.")
+
+
+def remove_class(tournament: Tournament, staff: Player, class_list: ClassList) -> None:
+    """Bots that were entered one by one stay."""
+    with before_the_start(tournament):
+        removed, _ = tournament.entered_classes.filter(class_list=class_list).delete()
+        if not removed:
+            raise ValidationError(f"The class {class_list} is not entered.")
+        for deleted_pupil in tournament.participants.all():
+            if deleted_pupil.class_names == [class_list.name]:
+                deleted_pupil.delete()
+        tournament.log.create(actor=staff, text=f"Removed the class {class_list}.")
+
+
+def enter_players(
+    tournament: Tournament, staff: Player, players: Iterable[Player], who: str
+) -> None:
+    """Each plays with the bot that they upload last."""
+    with before_the_start(tournament):
+        Admission.objects.bulk_create(
+            [Admission(tournament=tournament, player=one, automatic=True) for one in players],
+            update_conflicts=True,
+            unique_fields=["tournament", "player"],
+            update_fields=["automatic"],
+        )
+        tournament.log.create(actor=staff, text=f"Entered {who}.")
+
+
+def take_out(
+    tournament: Tournament, actor: Player, bot: Bot, *, may_be_replaced: bool = False
+) -> None:
+    """Unless it `may_be_replaced`, only a later upload of its owner's steps in by itself."""
+    with before_the_start(tournament):
+        field = gather(tournament)
+        if bot not in field.bots:
+            raise ValidationError(f"{bot} is not entered.")
+        is_replaced = may_be_replaced or bot in [entrant.bot for entrant in field.replaced]
+        if bot.owner in field.expected and not is_replaced:
+            left = {"left_at": timezone.now(), "was_removed": actor.pk != bot.owner_id}
+            tournament.admissions.update_or_create(player=bot.owner, defaults=left)
+        tournament.entrants.filter(bot=bot).delete()
+        tournament.log.create(actor=actor, text=f"Withdrew {bot}.")
+
+
+def require_future(moment: datetime) -> None:
+    if moment <= timezone.now():
+        raise ValidationError("That time has passed. Check the date and the time zone.")
+
+
+def extend(tournament: Tournament, staff: Player, player: Player, until: datetime) -> None:
+    with _while_not_deleted(player), before_the_start(tournament):
+        if tournament.entry_ends is None:
+            raise ValidationError("There is no deadline to extend: entry is open until the start.")
+        if until <= tournament.entry_ends:
+            raise ValidationError("An extension must end after the deadline.")
+        require_future(until)
+        tournament.admissions.update_or_create(player=player, defaults={"extension": until})
+        when = f"{until.astimezone(tournament.zone):%-d %B %Y, %H:%M %Z}"
+        tournament.log.create(actor=staff, text=f"Gave {player} until {when}.")
+
+
+def seed_by_hand(tournament: Tournament, staff: Player, wanted: dict[int, int]) -> None:
+    """`wanted` maps bots to seeds. One that is moved takes its seed, and the rest close up."""
+    with before_the_start(tournament):
+        field = gather(tournament)
+        entrants = field.entrants
+        moved = [e for e in entrants if wanted.get(e.bot_id, e.seed) != e.seed]
+        order = [
+            entrant for entrant in entrants if wanted.get(entrant.bot_id) in (None, entrant.seed)
+        ]
+        for entrant in sorted(moved, key=lambda entrant: wanted[entrant.bot_id]):
+            order.insert(max(0, wanted[entrant.bot_id] - 1), entrant)
+        for position, entrant in enumerate(order):
+            entrant.position = position
+        Entrant.objects.bulk_update([e for e in order if e.pk], ["position"], batch_size=200)
+        # The seed of an automatic entry is its player's, who may yet upload another bot.
+        places = {e.bot.owner_id: e.position for e in order if e.bot.owner in field.expected}
+        Admission.objects.bulk_create(
+            [Admission(tournament=tournament, player_id=pk, position=places[pk]) for pk in places],
+            update_conflicts=True,
+            unique_fields=["tournament", "player"],
+            update_fields=["position"],
+        )
+        tournament.seeding = Seeding.HAND
+        tournament.log.create(actor=staff, text="Set the seeds by hand.")
+
+
+def _add(tournament: Tournament, bots: Sequence[Bot]) -> None:
+    for bot in bots:
+        if bot.game != tournament.game:
+            raise ValidationError(f"{bot} does not play {tournament.get_game_display()}.")
+    if refusals := obstacles(bots):
+        raise ValidationError(list(refusals.values()))
+    returning = tournament.admissions.filter(player__in=[bot.owner_id for bot in bots])
+    returning.update(left_at=None, was_removed=False)
+    new = [Entrant(tournament=tournament, bot=bot) for bot in bots]
+    Entrant.objects.bulk_create(new, ignore_conflicts=True)
+    if tournament.entrants.count() > MAX_ENTRANTS:
+        raise ValidationError(f"A tournament takes at most {MAX_ENTRANTS:,} entrants.")

@@ -1,0 +1,32 @@
+"""What a tournament's page tells a player of their own part in it."""
+
+from tournaments.brackets.entry import entries
+from tournaments.brackets.entry.eligibility import eligible
+from tournaments.brackets.reports.board import Board
+from tournaments.players.models import Player
+from tournaments.submissions.models import Submission
+
+
+def own_entries(board: Board, player: Player) -> dict[str, object]:
+    tournament = board.tournament
+    own = [e for e in board.entrants if e.bot.owner_id == player.pk and not e.has_left]
+    if not tournament.awaits_start:
+        return {"own": own}
+    field = board.field
+    own += [entrant for entrant in field.unready if entrant.bot.owner_id == player.pk]
+    bots = player.bots.filter(game=tournament.game).order_by("name")
+    entered = [entrant.bot for entrant in own]
+    chosen = [entrant.bot for entrant in own if entrant.pk]
+    deadline = entries.deadline_of(tournament, player)
+    uploads = Submission.objects.filter(version__bot__in=bots)
+    return {
+        "own": own,
+        "own_deadline": deadline,
+        "own_checks": [check for check in field.checks if check.version.bot.owner_id == player.pk],
+        "own_absence": field.absences.get(player),
+        "was_late": deadline and uploads.filter(created_at__gt=deadline).exists(),
+        "is_expected": player in field.expected,
+        "why_closed": entries.why_closed_to(tournament, player),
+        "other_bots": eligible([bot for bot in bots if bot not in entered]),
+        "has_room": len(eligible(chosen)) < tournament.entries_per_player,
+    }

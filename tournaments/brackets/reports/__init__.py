@@ -1,0 +1,1 @@
+"""Reading a tournament for its pages, API and exports."""

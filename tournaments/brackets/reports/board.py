@@ -1,0 +1,196 @@
+"""A tournament as one visitor may see it. Pages, the API and exports all read it from here."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Count, F, Max, Q, QuerySet
+
+from engine import formats
+from tournaments.brackets.entry.field import Field, gather
+from tournaments.brackets.models import Entrant, LogEntry, Seeding, Status, Table, Tournament
+from tournaments.brackets.reports.fixture import Fixture
+from tournaments.brackets.running.state import house_rivals, seeded, state_of
+from tournaments.jobs.models import JobStatus
+from tournaments.matches.models import Seat
+from tournaments.players.models import Visitor
+from tournaments.submissions.models import Version
+
+
+@dataclass(frozen=True)
+class Row:
+    standing: formats.Standing
+    entrant: Entrant
+
+
+class Board:
+    def __init__(self, tournament: Tournament, visitor: Visitor, *, held: bool = False) -> None:
+        """Even staff get held results only by asking, since their screen may be the projector."""
+        self.tournament = tournament
+        self.is_for_staff = visitor.is_staff
+        self.shows_held = held and visitor.is_staff and tournament.is_holding
+        self.last_round = None if self.shows_held else tournament.shown_round
+        self.status = Status(tournament.status) if self.shows_held else tournament.public_status
+
+    def _tables(self) -> QuerySet[Table]:
+        tables = self.tournament.tables.all()
+        return tables if self.last_round is None else tables.filter(round__lte=self.last_round)
+
+    @cached_property
+    def stamp(self) -> str:
+        """Cheap to get, and changes when what is shown does. Held results do not move it."""
+        if self.tournament.awaits_start:
+            return ""
+        figures = self._tables().aggregate(
+            tables=Count("pk"),
+            newest=Max("pk"),
+            results=Count("match"),
+            newest_result=Max("match"),
+            live=Max("attempt", filter=Q(attempt__status=JobStatus.RUNNING)),
+        )
+        left = self.tournament.entrants.aggregate(Count("withdrawn_in"), Count("disqualified_in"))
+        parts = [self.status, self.last_round, self.corrections.count(), self.is_held_up]
+        return "-".join(map(str, [*parts, *figures.values(), *left.values()]))
+
+    @cached_property
+    def is_held_up(self) -> bool:
+        return self._tables().filter(attempt__status=JobStatus.PARKED).exists()
+
+    @cached_property
+    def field(self) -> Field:
+        return gather(self.tournament)
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        """By seed. Before the start, those who would play."""
+        return seeded(self.tournament) if self.tournament.started_at else self.field.entrants
+
+    @cached_property
+    def rivals(self) -> list[Version]:
+        return house_rivals(self.tournament)
+
+    @property
+    def has_seeds(self) -> bool:
+        return bool(self.tournament.started_at) or self.tournament.seeding != Seeding.RANDOM
+
+    @cached_property
+    def _rows(self) -> list[Table]:
+        return list(self._tables().annotate(attempt_status=F("attempt__status")))
+
+    @cached_property
+    def state(self) -> formats.Tournament | None:
+        """None while the entrants do not fit the set-up."""
+        try:
+            return state_of(self.tournament, self.entrants, self._rows)
+        except formats.SetupError:
+            return None
+
+    @cached_property
+    def _void_seeds(self) -> dict[formats.Stage, set[int]]:
+        return formats.void_seeds(self.state) if self.state else {}
+
+    @property
+    def void_in_league(self) -> list[Entrant]:
+        """Those whose results in the league count for no other entrant."""
+        seeds = self._void_seeds.get(formats.Stage.LEAGUE, ())
+        return [self.entrants[seed - 1] for seed in sorted(seeds)]
+
+    @cached_property
+    def fixtures(self) -> dict[str, Fixture]:
+        names = [str(entrant) for entrant in self.entrants]
+        if not self.state:
+            return {}
+        return {
+            table.key: Fixture(
+                table,
+                [names[seed - 1] for seed in table.entrants]
+                + [str(self.rivals[index].bot) for index in table.house],
+                row.match_id or row.attempt_id,
+                is_live=vars(row)["attempt_status"] == JobStatus.RUNNING,
+                void_seeds=self._void_seeds[table.stage],
+            )
+            for row, table in zip(self._rows, self.state.tables, strict=True)
+        }
+
+    @cached_property
+    def matches(self) -> list[Fixture]:
+        with_match = (fixture for fixture in self.fixtures.values() if fixture.match_id)
+        return sorted(with_match, key=lambda fixture: fixture.table.round)
+
+    @cached_property
+    def standings(self) -> list[Row]:
+        if not self.state or not self.tournament.started_at:
+            return []
+        return self._named(formats.standings(self.state))
+
+    @cached_property
+    def groups(self) -> dict[str, list[Row]]:
+        if not self.state or not self.tournament.started_at:
+            return {}
+        return {name: self._named(rows) for name, rows in formats.group_tables(self.state).items()}
+
+    @cached_property
+    def places(self) -> list[formats.Place]:
+        return formats.bracket(self.state) if self.state else []
+
+    @property
+    def champions(self) -> list[Entrant]:
+        if self.status != Status.FINISHED:
+            return []
+        return [r.entrant for r in self.standings if r.standing.status == formats.Status.CHAMPION]
+
+    @cached_property
+    def preview(self) -> formats.Preview:
+        return formats.preview(self.tournament.setup, len(self.entrants))
+
+    @cached_property
+    def rounds(self) -> dict[int, list[Fixture]]:
+        rounds = defaultdict(list)
+        for fixture in self.fixtures.values():
+            rounds[fixture.table.round].append(fixture)
+        return dict(sorted(rounds.items()))
+
+    @property
+    def round(self) -> int:
+        """The latest that can be seen; 0 if none can."""
+        return max(self.rounds, default=0)
+
+    @property
+    def is_in_league(self) -> bool:
+        """Whether a league is being played or has decided it, rather than a knockout."""
+        return bool(self.groups) and (not self.places or self.round < self.places[0].round)
+
+    def round_name(self, round: int) -> str:
+        return " and ".join(dict.fromkeys(one.table.name for one in self.rounds.get(round, [])))
+
+    @property
+    def played(self) -> int:
+        return sum(fixture.table.result is not None for fixture in self.fixtures.values())
+
+    @property
+    def expected(self) -> int:
+        """Matches in all, as far as can be told from what is shown."""
+        known = sum(one.table.kind == formats.Kind.MATCH for one in self.fixtures.values())
+        if self.status == Status.FINISHED:
+            return known
+        later = (r for r in self.preview.rounds if r.round > self.round and not r.optional)
+        return known + sum(sum(round.matches.values()) for round in later)
+
+    @property
+    def corrections(self) -> QuerySet[LogEntry]:
+        public = self.tournament.log.exclude(public_round=None)
+        if self.last_round is None:
+            return public
+        return public.filter(public_round__lte=self.last_round)
+
+    @cached_property
+    def faults(self) -> dict[int, Counter[int]]:
+        """By version, then by match."""
+        seats = Seat.with_held.filter(match__in=self._tables().values("match")).exclude(faults={})
+        faults: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        for seat in seats:
+            faults[seat.version_id][seat.match_id] += seat.fault_count
+        return faults
+
+    def _named(self, standings: list[formats.Standing]) -> list[Row]:
+        return [Row(standing, self.entrants[standing.seed - 1]) for standing in standings]

@@ -1,0 +1,47 @@
+"""Who scored what against whom, laid out for a page."""
+
+from dataclasses import dataclass
+
+from engine import formats
+from tournaments.brackets.reports.board import Board, Row
+
+MOST_COLUMNS = 40  # past this, a grid is too large to read
+
+
+@dataclass(frozen=True)
+class Cell:
+    score: float | None = None
+    match_id: int | None = None  # of their latest match
+    is_self: bool = False
+
+
+@dataclass(frozen=True)
+class CrossTable:
+    columns: list[tuple[str, str]]  # heading, and the bot's name
+    rows: list[tuple[Row, list[Cell]]]
+
+
+def cross_tables(board: Board) -> dict[str, CrossTable]:
+    """By group, for a round robin or gauntlet."""
+    format = board.tournament.setup.format
+    if not board.state or format not in (formats.Format.ROUND_ROBIN, formats.Format.GAUNTLET):
+        return {}
+    meetings = formats.cross_table(board.state)
+
+    def cell(seed: int, rival: int) -> Cell:
+        if meeting := meetings.get((seed, rival)):
+            return Cell(meeting.score, board.fixtures[meeting.tables[-1]].match_id)
+        return Cell(is_self=seed == rival and not board.rivals)
+
+    tables = {}
+    for group, rows in board.groups.items():
+        if board.rivals:
+            rivals = list(range(len(board.rivals)))
+            columns = [(version.bot.name, str(version.bot)) for version in board.rivals]
+        else:
+            rivals = [row.standing.seed for row in rows]
+            columns = [(str(number), str(row.entrant)) for number, row in enumerate(rows, 1)]
+        if len(columns) <= MOST_COLUMNS:
+            cells = [(row, [cell(row.standing.seed, rival) for rival in rivals]) for row in rows]
+            tables[group] = CrossTable(columns, cells)
+    return tables

@@ -1,0 +1,111 @@
+"""A tournament's standings, results and sources, and its whole history, to download."""
+
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import msgspec
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, Http404, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from tournaments.brackets.models import Status
+from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.history import gzipped_history
+from tournaments.brackets.reports.marks import Cells, Marks
+from tournaments.submissions.models import Version
+from tournaments.web.spreadsheets import csv_response
+
+STANDING = ["rank", "bot", "version", "seed", "status", "group", "points", "buchholz"]
+STANDING += ["sonneborn_berger", "score", "low", "high", "played", "won", "drawn", "lost"]
+RESULT = ["match", "round", "round_name", "group", "bot", "score", "deals"]
+FOR_STAFF = ["player", "real_name", "student_id", "digest", "uploaded_at", "faults"]
+FOR_STAFF += ["class", "note"]
+
+
+def standing_rows(board: Board) -> Iterator[Cells]:
+    marks = Marks(board) if board.is_for_staff else None
+    for row in board.standings:
+        entrant = row.entrant
+        assert entrant.version is not None
+        cells: Cells = msgspec.to_builtins(row.standing)
+        cells |= {"bot": str(entrant), "version": entrant.version.number}
+        if marks:
+            faults = board.faults[entrant.version.pk].total()
+            cells |= marks.cells(entrant) | {"faults": faults}
+        yield cells
+    if marks and board.tournament.started_at:
+        yield from marks.absent_cells()
+
+
+def result_rows(board: Board) -> Iterator[Cells]:
+    """One for each seat of each match, so that tables of any size fit the same columns."""
+    marks = Marks(board) if board.is_for_staff else None
+    for fixture in board.matches:
+        table = fixture.table
+        if table.result is None or fixture.match_id is None:
+            continue
+        for seat, bot in enumerate(fixture.names):
+            cells: Cells = {"match": fixture.match_id, "round": table.round, "bot": bot}
+            cells |= {"round_name": table.name, "group": table.group, "deals": table.result.deals}
+            if marks and seat < len(table.entrants):
+                entrant = board.entrants[table.entrants[seat] - 1]
+                faults = board.faults[entrant.version_id or 0][fixture.match_id]
+                cells |= marks.cells(entrant) | {"faults": faults}
+            yield cells | {"score": fixture.counted.get(seat), "void": seat not in fixture.counted}
+
+
+class Sheet(NamedTuple):
+    rows_of: Callable[[Board], Iterator[Cells]]
+    columns: list[str]
+    columns_for_staff: list[str]
+
+
+SHEETS = {
+    "standings": Sheet(standing_rows, STANDING, STANDING + FOR_STAFF),
+    "results": Sheet(result_rows, [*RESULT, "void"], [*RESULT, *FOR_STAFF, "void"]),
+}
+
+
+def sheet(board: Board, name: str, extension: str) -> HttpResponse:
+    rows_of, for_the_public, for_staff = SHEETS[name]
+    columns = for_staff if board.is_for_staff else for_the_public
+    rows = [{column: cells.get(column) for column in columns} for cells in rows_of(board)]
+    filename = f"{board.tournament.slug}-{name}.{extension}"
+    if extension == "csv":
+        return csv_response(filename, columns, (list(row.values()) for row in rows))
+    return JsonResponse(rows, safe=False, headers=_attachment(filename))
+
+
+def sources(board: Board) -> FileResponse:
+    """A folder for each entrant, with the version that played."""
+    if not board.is_for_staff:
+        raise PermissionDenied("A bot's source is for its owner and staff alone.")
+    if not board.tournament.started_at:
+        raise Http404("The versions are frozen when the tournament starts.")
+    file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for entrant in board.entrants:
+            version = Version.objects.select_related("source").get(pk=entrant.version_id or 0)
+            folder = f"{entrant.bot.owner}/{entrant.bot.name}-v{version.number}"
+            for path, content in version.source.unpacked().files.items():
+                archive.writestr(f"{folder}/{path}", content)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"{board.tournament.slug}-sources.zip")
+
+
+def history(board: Board) -> StreamingHttpResponse:
+    """What `arena verify` reads. It holds the seed, so it waits for the public end."""
+    tournament = board.tournament
+    if tournament.public_status != Status.FINISHED:
+        raise Http404("A tournament can be downloaded once it has finished.")
+    return StreamingHttpResponse(
+        gzipped_history(board),
+        content_type="application/gzip",
+        headers=_attachment(f"{tournament.slug}.jsonl.gz"),
+    )
+
+
+def _attachment(filename: str) -> dict[str, str]:
+    return {"Content-Disposition": str(content_disposition_header(True, filename))}

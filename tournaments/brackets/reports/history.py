@@ -1,0 +1,61 @@
+"""All that happened in a finished tournament, as the file that `arena verify` reads."""
+
+import gzip
+from collections.abc import Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from engine import proof
+from engine.records import encode_in_chunks
+from tournaments.brackets.reports.board import Board
+from tournaments.matches.models import Records, Seat
+from tournaments.submissions.models import Version
+
+
+def gzipped_history(board: Board) -> Iterator[bytes]:
+    """Gzip files can be strung together, so it goes out a few games at a time."""
+    ranked = [
+        proof.Ranked(row.standing.rank, str(row.entrant), row.standing.points, row.standing.score)
+        for row in board.standings
+    ]
+    events = list(board.tournament.events.order_by("pk"))
+    yield _line(_opening(board))
+    for event in events:
+        yield _line(event.data)
+        if event.match_id:
+            yield from _records(event.match_id)
+    yield _line(proof.Ending(ranked))
+
+
+def _line(value: object) -> bytes:
+    return gzip.compress(msgspec.json.encode(value) + b"\n")
+
+
+def _opening(board: Board) -> proof.Opening:
+    tournament = board.tournament
+    return proof.Opening(
+        format=tournament.rules,
+        name=tournament.name,
+        game=tournament.game,
+        deals=tournament.deals,
+        setup=tournament.setup,
+        seed=tournament.seed,
+        seed_hash=proof.seed_hash(tournament.seed),
+        entrants=[_bot(str(entrant), entrant.version) for entrant in board.entrants],
+        house=[_bot(str(version.bot), version) for version in board.rivals],
+    )
+
+
+def _bot(name: str, version: Version | None) -> proof.Bot:
+    assert version is not None
+    return proof.Bot(name, version.number, version.source_id)
+
+
+def _records(match_id: int) -> Iterator[bytes]:
+    """With today's names, as in the rest of the file: a player may have been renamed since."""
+    seats = Seat.with_held.filter(match=match_id).select_related("version__bot__owner")
+    names = [str(seat.version.bot) for seat in seats]
+    records = Records.objects.get(match=match_id).read()
+    named = (replace(record, bots=proof.seated(names, record)) for record in records)
+    return (gzip.compress(chunk, 6) for chunk in encode_in_chunks(named))

@@ -1,0 +1,33 @@
+"""Lists of tournaments."""
+
+from dataclasses import dataclass
+
+from tournaments.brackets.models import Tournament
+from tournaments.brackets.running.controls import hold_ups
+from tournaments.players.models import Visitor
+
+FEATURED = 4
+
+
+@dataclass(frozen=True)
+class Listed:
+    tournament: Tournament
+    needs_staff: bool
+
+
+def current(visitor: Visitor, most: int | None = None) -> list[Listed]:
+    return [
+        Listed(one, visitor.is_staff and bool(one.problem or hold_ups(one)))
+        for one in Tournament.objects.current()[:most]
+    ]
+
+
+def past(most: int | None = None) -> list[Listed]:
+    """One that was cancelled before its start is of no interest."""
+    over = Tournament.objects.seen_to_be_over().exclude(started_at=None)
+    return [Listed(one, needs_staff=False) for one in over.order_by("-started_at")[:most]]
+
+
+def featured(visitor: Visitor) -> list[Listed]:
+    """Those that are on or to come, or else the latest."""
+    return current(visitor, FEATURED) or past(1)

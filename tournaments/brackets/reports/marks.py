@@ -1,0 +1,99 @@
+"""Who is who in a tournament, and who is absent. For staff alone: pages, API and exports."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from tournaments.brackets.entry.field import class_members
+from tournaments.brackets.models import Absence, Entrant, Participant
+from tournaments.brackets.reports.board import Board
+from tournaments.players.models import Player
+
+Cells = dict[str, object]
+
+
+@dataclass(frozen=True)
+class Absentee:
+    participant: Participant
+    entrant: Entrant | None  # a bot of theirs that was entered, and has no version to play
+
+    @property
+    def name(self) -> str:
+        return self.participant.real_name or self.participant.player.username
+
+    @property
+    def note(self) -> str:
+        return Absence(self.participant.absence or Absence.NO_BOT).label
+
+
+class Marks:
+    def __init__(self, board: Board) -> None:
+        assert board.is_for_staff
+        self._board = board
+
+    @cached_property
+    def _participants(self) -> dict[int, Participant]:
+        """By player. Those of the start never lose their row, and a later member gains one."""
+        tournament = self._board.tournament
+        if tournament.started_at:
+            late = Absence.JOINED_LATE
+            current = [
+                Participant(tournament=tournament, player=player, class_names=names, absence=late)
+                for player, names in class_members(tournament).items()
+            ]
+        else:
+            current = self._board.field.participants
+        stored = tournament.participants.select_related("player")
+        return {participant.player_id: participant for participant in [*current, *stored]}
+
+    def of(self, player: Player) -> Participant:
+        return self._participants.get(player.pk) or Participant(player=player)
+
+    @cached_property
+    def absent(self) -> list[Absentee]:
+        """Each entered bot that does not play, and each participant with no bot, by name."""
+        board = self._board
+        if board.tournament.started_at:
+            unready = list(board.tournament.entrants.filter(seed=None).select_related("bot__owner"))
+        else:
+            unready = board.field.unready
+        with_a_bot = {entrant.bot.owner_id for entrant in [*board.entrants, *unready]}
+        absent = [Absentee(self.of(entrant.bot.owner), entrant) for entrant in unready]
+        absent += [
+            Absentee(participant, None)
+            for player_id, participant in self._participants.items()
+            if player_id not in with_a_bot
+        ]
+        return sorted(absent, key=lambda one: one.name.casefold())
+
+    @property
+    def kept_names(self) -> list[Participant]:
+        return [one for one in self._participants.values() if one.has_kept_name]
+
+    def cells(self, entrant: Entrant) -> Cells:
+        """What staff's exports add to an entrant's row."""
+        owner = entrant.bot.owner
+        cells = _person(self.of(owner)) | {"uploaded_at": entrant.uploaded_at}
+        if owner.is_deleted:  # its source is a stand-in now, whose digest would mislead
+            return cells | {"note": Absence.DELETED.label}
+        return cells | {"digest": entrant.version.source_id if entrant.version else None}
+
+    def absent_cells(self) -> Iterator[Cells]:
+        for one in self.absent:
+            bot = str(one.entrant) if one.entrant else None
+            yield _person(one.participant) | {"bot": bot, "status": "absent", "note": one.note}
+
+
+def marks_on(board: Board) -> Marks | None:
+    """For the tournament's page. While results are held back, it may be on a projector."""
+    is_private = board.is_for_staff and (board.shows_held or not board.tournament.is_holding)
+    return Marks(board) if is_private else None
+
+
+def _person(participant: Participant) -> Cells:
+    return {
+        "player": participant.player.username,
+        "real_name": participant.real_name,
+        "student_id": participant.student_id,
+        "class": ", ".join(participant.class_names),
+    }

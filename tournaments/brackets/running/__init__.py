@@ -1,0 +1,1 @@
+"""Starting a tournament, playing its rounds, and correcting it."""

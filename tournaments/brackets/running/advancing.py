@@ -1,0 +1,90 @@
+"""Moving a tournament on, exactly once.
+
+Pairing can take seconds, so it holds no lock. Its plan is applied only if the tournament's revision
+is still the one that it was made from. Of two workers with the same plan, one therefore wins.
+"""
+
+import msgspec
+
+from engine import formats, proof
+from tournaments.brackets.models import Advance, Event, Status, Table, Tournament
+from tournaments.brackets.running.results import collect_results, rate_public_results, void
+from tournaments.brackets.running.state import whole_state
+from tournaments.jobs.leases import Lease
+from tournaments.jobs.models import JobStatus
+from tournaments.jobs.queues import Queue
+from tournaments.matches.models import Match
+
+
+def advance(lease: Lease[Advance]) -> None:
+    tournament = lease.job.tournament
+    collect_results(tournament)
+    rate_public_results(tournament)
+    tournament.refresh_from_db()
+    revision = tournament.revision
+    step = formats.plan(whole_state(tournament)) if _has_a_choice(tournament) else None
+    with lease.finishing():
+        if step:
+            with tournament.changing():
+                if tournament.revision == revision:
+                    _apply(tournament, step)
+                else:
+                    Advance.objects.request(tournament.pk)
+        Advance.objects.filter(pk=lease.job.pk).delete()
+    # This one has done all that an earlier one failed to.
+    tournament.advances.filter(status=JobStatus.PARKED, pk__lt=lease.job.pk).delete()
+
+
+def _has_a_choice(tournament: Tournament) -> bool:
+    round_is_over = not tournament.tables.due(tournament.round).exists()
+    return tournament.status == Status.RUNNING and (tournament.needs_plan or round_is_over)
+
+
+def _apply(tournament: Tournament, step: formats.Plan) -> None:
+    lost = [table.key for table in step.discard]
+    unfinished = tournament.tables.due(tournament.round)
+    if step.round > tournament.round and not lost and unfinished.exists():
+        # A replay is due, and the next round must be paired on its result.
+        step = formats.Plan(tournament.round, discard=(), new=(), finished=False)
+    if lost or step.new or step.round != tournament.round:
+        Event.objects.note(tournament, proof.Pairing(step.round, lost, list(step.new)))
+    for table in tournament.tables.filter(key__in=lost):
+        for match in filter(None, [table.match, table.attempt]):
+            void(match)
+        table.delete()
+    Table.objects.bulk_create(
+        Table(
+            tournament=tournament,
+            key=table.key,
+            round=table.round,
+            data=msgspec.to_builtins(table),
+            to_play=not table.done,
+        )
+        for table in step.new
+    )
+    tournament.round = step.round
+    tournament.needs_plan = bool(step.new)  # a round may hold nothing but walkovers
+    if step.new:
+        Advance.objects.request(tournament.pk)
+    due = tournament.tables.due(step.round)
+    if step.finished and not due.exists():
+        tournament.status = Status.FINISHED
+        tournament.log.create(text="Finished.")
+    _schedule(tournament, list(due.filter(attempt=None)))
+
+
+def _schedule(tournament: Tournament, tables: list[Table]) -> None:
+    versions = dict(tournament.entrants.values_list("seed", "version"))
+    for table in tables:
+        due = table.read()
+        contenders = [versions[seed] for seed in due.entrants]
+        contenders += [tournament.house_versions[index] for index in due.house]
+        table.attempt = Match.objects.schedule(
+            tournament,
+            [contenders[index] for index in proof.seating(tournament.seed, due)],
+            queue=Queue.TOURNAMENTS,
+            tournament=tournament,
+            seed=proof.match_seed(tournament.seed, due).hex(),
+            held=not tournament.shows(table.round),
+        )
+        table.save(update_fields=["attempt"])

@@ -1,0 +1,119 @@
+"""Closing entry, waiting for what was in time, and freezing the field."""
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from engine import proof
+from tournaments.brackets.entry.entries import before_the_start
+from tournaments.brackets.entry.field import Field, draw_lots, extensions_running, gather
+from tournaments.brackets.models import Advance, Entrant, Participant, Seeding, Status, Tournament
+from tournaments.brackets.setup.forecast import Forecast, forecast
+from tournaments.players.models import Player
+
+
+def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) -> None:
+    """Close entry, and begin as soon as pending checks and extensions allow."""
+    if not tournament.awaits_start:
+        raise ValidationError(f"The tournament is {tournament.status}, so it cannot be started.")
+    field = gather(tournament)
+    if not wait or not _must_wait(tournament, field):
+        check_field(tournament, field)
+    with before_the_start(tournament):
+        now = timezone.now()
+        tournament.status, tournament.problem = Status.STARTING, ""
+        tournament.closed_at = tournament.closed_at or now
+        if not wait:
+            tournament.admissions.filter(extension__gt=now).update(extension=now)
+        text = "Called for the start." if wait else "Started without waiting."
+        tournament.log.create(actor=staff, text=text)
+    begin_if_ready(tournament, wait=wait)
+
+
+def call_off_start(tournament: Tournament, staff: Player) -> None:
+    """Of one that waits. Entry is open again, unless its deadline has passed."""
+    with before_the_start(tournament):
+        if tournament.status != Status.STARTING:
+            raise ValidationError("No start is waiting.")
+        tournament.status, tournament.closed_at = Status.OPEN, None
+        if tournament.starts_at and tournament.starts_at <= timezone.now():
+            tournament.starts_at = None  # or it would start again at once
+        tournament.log.create(actor=staff, text="Called off the start.")
+
+
+def start_those_due() -> None:
+    due = Tournament.objects.filter(status=Status.OPEN, starts_at__lte=timezone.now())
+    for tournament in due.all():
+        with tournament.changing():
+            if due.filter(pk=tournament.pk).exists():
+                tournament.status, tournament.closed_at = Status.STARTING, tournament.starts_at
+    for tournament in Tournament.objects.filter(status=Status.STARTING):
+        begin_if_ready(tournament)
+
+
+def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:
+    revision = tournament.revision
+    # First, so that an upload in the last moment of an extension is in the field gathered next.
+    if wait and extensions_running(tournament):
+        return
+    field = gather(tournament)
+    if wait and field.checks:
+        return
+    problem = ""
+    try:
+        check_field(tournament, field)  # it can take seconds, so before the lock
+    except ValidationError as error:
+        problem = " ".join(error.messages)
+    with tournament.changing():
+        if tournament.revision != revision:
+            return
+        if problem:
+            _reopen(tournament, problem)
+        else:
+            _freeze(tournament, field)
+
+
+def _must_wait(tournament: Tournament, field: Field) -> bool:
+    return bool(field.checks or extensions_running(tournament))
+
+
+def check_field(tournament: Tournament, field: Field) -> Forecast:
+    """Raises ValidationError if it could not start with this field."""
+    if len(field.entrants) < 2:
+        raise ValidationError(
+            "A tournament needs at least 2 entrants with a working version uploaded in time, "
+            f"and this one has {len(field.entrants)}."
+        )
+    for name in tournament.house_bots:
+        if name not in field.house:
+            raise ValidationError(f"The house bot {name} has not passed its check.")
+    return forecast(tournament, len(field.entrants))
+
+
+def _reopen(tournament: Tournament, problem: str) -> None:
+    tournament.status, tournament.problem = Status.OPEN, problem
+    tournament.starts_at = tournament.closed_at = None
+    tournament.log.create(text=f"Could not start. {problem}")
+
+
+def _freeze(tournament: Tournament, field: Field) -> None:
+    if tournament.seeding == Seeding.RANDOM:
+        draw_lots(field.entrants)
+    for entrant in field.entrants:
+        entrant.pk = None
+    Entrant.objects.bulk_create(
+        field.entrants,
+        update_conflicts=True,
+        unique_fields=["tournament", "bot"],
+        update_fields=["seed", "version", "uploaded_at"],
+    )
+    tournament.entrants.filter(pk__in=[entrant.pk for entrant in field.replaced]).delete()
+    # A pupil who has deleted their account has a row already.
+    Participant.objects.bulk_create(field.participants, ignore_conflicts=True)
+    tournament.house_versions = [field.house[name] for name in tournament.house_bots]
+    tournament.seed = proof.new_seed()
+    tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
+    tournament.log.create(
+        text=f"Started with {len(field.entrants)} entrants.",
+        effects=[f"{entrant} had no version that passed in time." for entrant in field.unready],
+    )
+    Advance.objects.request(tournament.pk)

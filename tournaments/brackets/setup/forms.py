@@ -1,0 +1,185 @@
+"""The set-up form, which the API uses too, so that both have the same defaults and refusals."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cache
+from itertools import count
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.text import slugify
+
+from arena_game import GAMES
+from engine.formats import Format, SetupError
+from engine.programs import house_bots
+from tournaments.brackets.entry.entries import require_future
+from tournaments.brackets.models import Tournament
+from tournaments.brackets.running.results import ladders_like
+from tournaments.ladders.models import Ladder
+from tournaments.submissions.models import game_choices
+
+TAKEN_BY_A_PAGE = "new"
+YEARS = range(2000, 3000)
+SETTINGS = ["name", "slug", "description", "game", "format", "table_size", "rounds", "repeats"]
+SETTINGS += ["ranking", "qualifiers", "groups", "knockout", "advance", "third_place", "house_bots"]
+SETTINGS += ["deals", "move_ms", "reserve_ms", "memory_mb", "seeding", "entry", "rated"]
+SETTINGS += ["entries_per_player", "time_zone", "deadline", "starts_at"]
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
+
+
+def house_bot_names() -> list[tuple[str, str]]:
+    return sorted({(name, name) for game in GAMES for name in house_bots(game)})
+
+
+class MomentField(forms.DateTimeField):
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def validate(self, value: datetime | None) -> None:
+        """At the ends of the calendar, a time cannot be put into another zone."""
+        super().validate(value)
+        if value and value.year not in YEARS:
+            raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
+
+
+class SetupForm(forms.ModelForm[Tournament]):
+    """Whatever is left out takes its default. The page leaves out what its format cannot use."""
+
+    game = forms.ChoiceField(choices=game_choices)
+    time_zone = forms.ChoiceField(choices=time_zones, initial="UTC")
+    house_bots = forms.MultipleChoiceField(
+        label="House bots to play",
+        choices=house_bot_names,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="With none ticked, all of them.",
+    )
+    hold = forms.BooleanField(
+        label="Hold results back",
+        required=False,
+        help_text="It plays to the end in private, and you reveal it round by round.",
+    )
+
+    class Meta:
+        model = Tournament
+        fields = SETTINGS
+        widgets = {
+            "description": forms.Textarea({"rows": 3}),
+            "format": forms.RadioSelect,
+            "table_size": forms.Select(choices=[(seats, seats) for seats in range(2, 7)]),
+        }
+        field_classes = {"deadline": MomentField, "starts_at": MomentField}
+        labels = {
+            "repeats": "Times that each rival is met",
+            "qualifiers": "Then a knockout of the best",
+            "knockout": "Kind of knockout",
+            "advance": "Advancing from each table",
+        }
+        help_texts = {
+            "slug": "The end of its web address. If empty, it follows from the name.",
+            "description": "Shown to everyone on its page.",
+            "rounds": "If empty, just enough to leave one bot unbeaten.",
+            "ranking": "Game score leaves less to luck.",
+            "qualifiers": "How many in all, such as 8. If empty, there is no knockout.",
+            "advance": "If empty, half of the table.",
+            "deadline": "Later uploads do not count. If empty, entry is open until the start.",
+            "starts_at": "If empty, it starts when you say so.",
+            "rated": "Its clock, memory and seats must equal a ladder’s.",
+        }
+
+    def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
+        super().__init__(None if data is None else _with_defaults(data), **options)
+        self.fields["slug"].required = False
+        self.initial["hold"] = self.instance.shown_round is not None
+        if self.instance.pk:  # links to it are out, and its entrants play this game
+            self.fields["slug"].disabled = self.fields["game"].disabled = True
+
+    def full_clean(self) -> None:
+        """Times with no zone of their own are in the one that the form names."""
+        zone = self.data.get("time_zone")
+        with timezone.override(zone if zone in dict(time_zones()) else "UTC"):
+            super().full_clean()
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"]
+        if slug == TAKEN_BY_A_PAGE:
+            raise ValidationError("That address is taken by a page of the site.")
+        return slug or _free_slug(self.cleaned_data.get("name", ""))
+
+    def clean_deadline(self) -> datetime | None:
+        return self._moment("deadline")
+
+    def clean_starts_at(self) -> datetime | None:
+        return self._moment("starts_at")
+
+    def _moment(self, name: str) -> datetime | None:
+        """A time that is left as it was may have passed. The page shows it without seconds."""
+        given: datetime | None = self.cleaned_data[name]
+        stored: datetime | None = getattr(self.instance, name)
+        if given and stored and given == stored.replace(second=0, microsecond=0):
+            return stored
+        if given:
+            require_future(given)
+        return given
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors:
+            return
+        values = self.cleaned_data
+        known = house_bots(values["game"])
+        is_gauntlet = values["format"] == Format.GAUNTLET
+        values["house_bots"] = (values["house_bots"] or known) if is_gauntlet else []
+        for name in sorted(set(values["house_bots"]) - set(known)):
+            self.add_error("house_bots", f"This game has no house bot {name}.")
+        if not self.errors:
+            self._check(Tournament(**{name: values[name] for name in SETTINGS}))
+            self.instance.shown_round = 0 if values["hold"] else None
+
+    def _check(self, tournament: Tournament) -> None:
+        try:
+            tournament.setup.check()
+        except SetupError as error:
+            self.add_error(error.field, str(error))
+        deadline, start = tournament.deadline, tournament.starts_at
+        if start and deadline and deadline > start:
+            self.add_error("deadline", "Entry must close by the start.")
+        if tournament.rated and not ladders_like(tournament).exists():
+            self.add_error("rated", _why_unrated(tournament))
+
+
+def _with_defaults(data: Mapping[str, Any]) -> Mapping[str, Any]:
+    fields = [field for field in Tournament._meta.fields if field.name in SETTINGS]
+    missing = {
+        field.name: field.get_default()
+        for field in fields
+        if field.has_default() and not field.blank and data.get(field.name) in (None, "")
+    }
+    if not isinstance(data, QueryDict):
+        return {**data, **missing}
+    filled = data.copy()
+    filled.update(missing)
+    return filled
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(name)[:44].strip("-_") or "tournament"
+    taken = {TAKEN_BY_A_PAGE, *Tournament.objects.values_list("slug", flat=True)}
+    numbered = (f"{stem}-{number}" for number in count(2))
+    return stem if stem not in taken else next(slug for slug in numbered if slug not in taken)
+
+
+def _why_unrated(tournament: Tournament) -> str:
+    terms = [
+        f"{one.table_size} seats, {one.move_ms} ms a move, {one.reserve_ms} ms in reserve "
+        f"and {one.memory_mb} MB"
+        for one in Ladder.objects.before_final().filter(game=tournament.game)
+    ]
+    return f"No ladder has these terms. This game’s ladders have: {'; '.join(terms) or 'none'}."

@@ -1,0 +1,124 @@
+"""Creating, changing and deleting a tournament. Refusals are ValidationErrors."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from tournaments.brackets.entry.additions import Additions, find_class
+from tournaments.brackets.entry.entries import before_the_start, find_bots
+from tournaments.brackets.models import Entry, Seeding, Status, Tournament
+from tournaments.brackets.running.starting import call_off_start
+from tournaments.brackets.setup.forecast import forecast
+from tournaments.brackets.setup.forms import SETTINGS, SetupForm
+from tournaments.brackets.setup.unused_options import pass_over
+from tournaments.players.models import Player
+
+SET_UP = "Set the tournament up."
+CHANGEABLE = [name for name in [*SETTINGS, "shown_round"] if name != "slug"]
+REPEAT_SECONDS = 10  # the same tournament again within this time is one request, sent twice
+
+
+class AlreadyCreatedError(ValidationError):
+    def __init__(self, slug: str) -> None:
+        super().__init__(
+            f"A tournament like this has just been created, with the address {slug}. "
+            "To make another, give it an address of its own."
+        )
+
+
+@transaction.atomic
+def create(
+    form: SetupForm, staff: Player, additions: Additions, remarks: Sequence[str] = ()
+) -> Tournament:
+    try:
+        tournament = form.save()
+    except IntegrityError:  # two requests at once
+        raise AlreadyCreatedError(form.instance.slug) from None
+    tournament.log.create(actor=staff, text=SET_UP, effects=list(remarks))
+    additions.enter(tournament, staff)
+    if not form.data.get("slug") and (first := _just_created_like(tournament, staff)):
+        raise AlreadyCreatedError(first.slug)
+    return tournament
+
+
+def _just_created_like(tournament: Tournament, staff: Player) -> Tournament | None:
+    """The slower of two requests finds the first one's address taken, and picks the next."""
+    recent = Tournament.objects.exclude(pk=tournament.pk).filter(
+        name=tournament.name,
+        status=Status.OPEN,
+        log__actor=staff,
+        log__text=SET_UP,
+        log__created_at__gt=timezone.now() - timedelta(seconds=REPEAT_SECONDS),
+    )
+    return next((other for other in recent if _as_asked(other) == _as_asked(tournament)), None)
+
+
+def _as_asked(tournament: Tournament) -> list[object]:
+    """All that the request for a new tournament says, but its address."""
+    return [
+        [getattr(tournament, name) for name in CHANGEABLE],
+        list(tournament.entrants.order_by("pk").values_list("bot")),
+        set(tournament.entered_classes.values_list("class_list")),
+        set(tournament.admissions.values_list("player")),
+    ]
+
+
+def create_from_values(
+    values: Mapping[str, Any], entrants: list[str], staff: Player, classes: Sequence[str] = ()
+) -> Tournament:
+    """Listed entrants and classes are the whole field, unless the values say otherwise."""
+    implied: dict[str, str] = {"entry": Entry.INVITATION} if entrants or classes else {}
+    if entrants and not classes:
+        implied["seeding"] = Seeding.HAND
+    form = SetupForm({**implied, **values})
+    require_valid(form)
+    remarks = pass_over(form.instance, values)
+    bots = find_bots(form.instance.game, entrants)
+    if bots and not classes and "entry" not in values:
+        forecast(form.instance, len(bots))
+    return create(form, staff, Additions(entrants, [find_class(name) for name in classes]), remarks)
+
+
+def calls_off_the_start(tournament: Tournament, form: SetupForm) -> bool:
+    """A start that waits has closed entry, so a new deadline or start time has to undo it."""
+    new = form.instance
+    has_new_times = (new.deadline, new.starts_at) != (tournament.deadline, tournament.starts_at)
+    return tournament.status == Status.STARTING and has_new_times
+
+
+def change(tournament: Tournament, form: SetupForm, staff: Player) -> None:
+    """`form` has an instance of its own."""
+    with before_the_start(tournament):
+        calls_off = calls_off_the_start(tournament, form)
+        changed = [n for n in CHANGEABLE if getattr(tournament, n) != getattr(form.instance, n)]
+        for name in changed:
+            setattr(tournament, name, getattr(form.instance, name))
+        tournament.problem = ""
+        effects = [f"{name} is now {getattr(tournament, name)}" for name in changed]
+        tournament.log.create(actor=staff, text="Changed the set-up.", effects=effects)
+        if calls_off:
+            tournament.save()  # as the next step reads it afresh
+            call_off_start(tournament, staff)
+
+
+def delete(tournament: Tournament) -> None:
+    with tournament.locked():
+        if tournament.started_at:
+            raise ValidationError("A tournament that has started is kept. You can cancel it.")
+        tournament.delete()
+
+
+def require_valid(form: forms.BaseForm) -> None:
+    """For the API, whose errors name the field."""
+    problems = [
+        str(message) if name == NON_FIELD_ERRORS else f"{name}: {message}"
+        for name, messages in form.errors.items()
+        for message in messages
+    ]
+    if problems:
+        raise ValidationError(problems)

@@ -1,0 +1,52 @@
+from allauth.decorators import rate_limit
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
+
+from tournaments.brackets.reports.kept_names import kept_on_deletion
+from tournaments.erasure import deletion
+from tournaments.players import staff
+from tournaments.players.authentication import signed_in_player
+from tournaments.players.forms import ConfirmedForm
+from tournaments.players.models import Player
+from tournaments.players.names import HOUSE
+
+
+@login_required
+@sensitive_post_parameters()
+@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
+def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
+    """One's own, or for staff anyone's."""
+    asking = signed_in_player(request)
+    if player_id != asking.pk and not asking.is_staff:
+        raise PermissionDenied("You can delete only your own account.")
+    player = get_object_or_404(Player.objects.exclude(username=HOUSE), pk=player_id)
+    if player.is_deleted:
+        return _deleted(request)
+    form = ConfirmedForm(asking, request.POST or None)
+    if form.is_valid():
+        try:
+            deletion.delete_account(player)
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            if player == asking:
+                logout(request)
+            return _deleted(request)
+    obstacle = staff.is_last_of_staff(player) and staff.LAST_OF_STAFF
+    context = {
+        "form": form,
+        "player": player,
+        "obstacle": obstacle,
+        "kept": kept_on_deletion(player),
+    }
+    return render(request, "players/delete.html", context)
+
+
+def _deleted(request: HttpRequest) -> HttpResponse:
+    messages.success(request, "The account is deleted.")
+    return redirect("home")

@@ -1,0 +1,47 @@
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from engine.referee import Limits
+from tournaments.jobs.models import UNDER_WAY, JobStatus
+from tournaments.jobs.queues import Queue
+from tournaments.ladders.disqualified import is_disqualified
+from tournaments.ladders.models import Ladder, LadderStatus, Rating
+from tournaments.ladders.roster import enter_new_versions
+from tournaments.matches.models import Match
+from tournaments.players.models import Player
+from tournaments.submissions.hooks import BotHooks
+from tournaments.submissions.models import Version
+
+
+class LadderHooks(BotHooks):
+    def limits(self, game: str) -> Iterable[Limits]:
+        return [ladder.limits for ladder in Ladder.objects.before_final().filter(game=game)]
+
+    def needed_versions(self, owner: Player) -> Iterable[int]:
+        """A final goes on with the versions that began it, even once they are retired."""
+        entered = Rating.objects.filter(version__bot__owner=owner, entered=True)
+        yield from entered.exclude(ladder__status=LadderStatus.CLOSED).values_list(
+            "version", flat=True
+        )
+        yield from Match.objects.filter(
+            queue=Queue.LADDERS,
+            status__in=[*UNDER_WAY, JobStatus.PARKED],
+            seats__version__bot__owner=owner,
+        ).values_list("seats__version", flat=True)
+
+    def has_disqualified(self, version: Version) -> bool:
+        return Version.objects.filter(is_disqualified(), pk=version.pk).exists()
+
+    def drop(self, version: Version) -> None:
+        """Its forfeits would say nothing of its strength, so none is played, even in a final."""
+        ladders = Ladder.objects.filter(game=version.bot.game).exclude(status=LadderStatus.CLOSED)
+        for ladder in ladders:
+            enter_new_versions(ladder)
+            with transaction.atomic():
+                ladder.lock()
+                finalist = ladder.ratings.filter(version=version, entered=True)
+                if ladder.status == LadderStatus.CLOSING and finalist.update(entered=False):
+                    ladder.revise()
+        own = Match.objects.under_way().filter(queue=Queue.LADDERS, seats__version=version)
+        Match.objects.filter(pk__in=list(own.values_list("pk", flat=True))).cancel()

@@ -1,1 +1,0 @@
-"""What an account has to do with the subjects above `players`."""

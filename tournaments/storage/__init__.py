@@ -1,0 +1,1 @@
+"""Clients for Redis, and the state of the database's migrations."""

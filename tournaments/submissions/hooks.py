@@ -1,0 +1,75 @@
+"""Hooks through which this app asks and tells the apps above it, in which bots play.
+
+Such an app answers by subclassing `BotHooks` in a module named `bot_hooks`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from django.utils.module_loading import autodiscover_modules
+
+from engine.referee import Limits
+from tournaments.players.models import Player
+from tournaments.submissions.models import Bot, Version
+
+
+class BotHooks:
+    def limits(self, game: str) -> Iterable[Limits]:
+        """Those under which a version that is uploaded now may come to play."""
+        return ()
+
+    def needed_versions(self, owner: Player) -> Iterable[int]:
+        """The ids of the player's versions whose source it cannot do without."""
+        return ()
+
+    def entries(self, owner: Player) -> Iterable[tuple[Bot, str]]:
+        """The player's bots that are entered for something yet to start, each with its name."""
+        return ()
+
+    def has_disqualified(self, version: Version) -> bool:
+        """Whether staff have barred it from all play."""
+        return False
+
+    def withdraw(self, bot: Bot) -> None:
+        """From all that `entries` names."""
+
+    def drop(self, version: Version) -> None:
+        """It had passed its check, and has just been rejected. Wherever it stays, it forfeits."""
+
+
+@cache
+def _app_hooks() -> list[BotHooks]:
+    autodiscover_modules("bot_hooks")
+    return [hooks() for hooks in BotHooks.__subclasses__()]
+
+
+def open_limits(game: str) -> list[Limits]:
+    return [limits for hooks in _app_hooks() for limits in hooks.limits(game)]
+
+
+def needed_versions(owner: Player) -> set[int]:
+    return {version for hooks in _app_hooks() for version in hooks.needed_versions(owner)}
+
+
+def entries(owner: Player) -> defaultdict[Bot, list[str]]:
+    names = defaultdict(list)
+    for hooks in _app_hooks():
+        for bot, name in hooks.entries(owner):
+            names[bot].append(name)
+    return names
+
+
+def is_disqualified(version: Version) -> bool:
+    return any(hooks.has_disqualified(version) for hooks in _app_hooks())
+
+
+def withdraw_bot(bot: Bot) -> None:
+    """Not in a transaction, as each app takes its own locks. Nor is `drop_version`."""
+    for hooks in _app_hooks():
+        hooks.withdraw(bot)
+
+
+def drop_version(version: Version) -> None:
+    for hooks in _app_hooks():
+        hooks.drop(version)

@@ -1,0 +1,1 @@
+"""The authors' tools, packaged for download."""

@@ -1,0 +1,90 @@
+"""Pages that a crowd keeps asking for, served so that the crowd never holds up an upload."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from threading import BoundedSemaphore
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from redis import RedisError
+
+from tournaments.storage.redis_client import quick_redis_client
+
+View = Callable[..., HttpResponse]
+
+NOTHING_NEW = 204  # htmx leaves the page as it is, and asks again at its next turn
+SHARED_SECONDS = 2  # no shared page polls sooner, so none goes back to before it was loaded
+DRAWN_AT_ONCE = 2  # in each web process, whose other threads stay free
+
+_drawing = BoundedSemaphore(DRAWN_AT_ONCE)
+
+
+def polled(*, shared: bool | Callable[..., bool]) -> Callable[[View], View]:
+    """A poll is passed over while the process is busy with others.
+
+    If the page is `shared`, the polls of a moment get one copy, drawn for the public. Staff get
+    their own, and so does a player of whom `shared(player, **address)` is false.
+    """
+
+    def decorate(view: View) -> View:
+        @never_cache  # or the browser's Back button could show the public's copy
+        def poll(request: HttpRequest, **address: Any) -> HttpResponse:
+            visitor = request.user
+            if not shared or visitor.is_staff:
+                return _draw(view, request, address)
+            if visitor.is_authenticated and callable(shared) and not shared(visitor, **address):
+                return _draw(view, request, address)
+            return _share(view, request, address)
+
+        @wraps(view)
+        def page(request: HttpRequest, **address: Any) -> HttpResponse:
+            return (poll if "HX-Request" in request.headers else view)(request, **address)
+
+        return page
+
+    return decorate
+
+
+def name_the_reader(view: View) -> View:
+    """Middleware that tells a live page who is signed in now, so it can say when that changes."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = view(request)
+        if "HX-Request" in request.headers:
+            response["Arena-Player"] = request.user.pk or "nobody"
+        return response
+
+    return middleware
+
+
+def _draw(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
+    if not _drawing.acquire(blocking=False):
+        return HttpResponse(status=NOTHING_NEW)
+    try:
+        return view(request, **address)
+    finally:
+        _drawing.release()
+
+
+def _share(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
+    key = f"polled:{request.get_full_path()}"
+    with suppress(RedisError):
+        if content := quick_redis_client().get(key):
+            return HttpResponse(content)
+    response = _draw(view, _from_the_public(request), address)
+    if response.status_code == 200:
+        with suppress(RedisError):
+            quick_redis_client().set(key, response.content, ex=SHARED_SECONDS)
+    return response
+
+
+def _from_the_public(request: HttpRequest) -> HttpRequest:
+    """The same poll with no cookie or session, so nothing of its sender's can reach the page."""
+    public = HttpRequest()
+    public.method, public.path, public.GET = "GET", request.path, request.GET
+    public.META = {"QUERY_STRING": request.META.get("QUERY_STRING", ""), "HTTP_HX_REQUEST": "true"}
+    public.user = AnonymousUser()
+    return public
