@@ -19,6 +19,7 @@ from tournaments.cli.login import login, logout
 from tournaments.cli.logs import logs
 from tournaments.cli.matches import matches, records
 from tournaments.cli.new import new
+from tournaments.cli.new_game import new_game
 from tournaments.cli.play import play
 from tournaments.cli.rerun import rerun
 from tournaments.cli.submit import submit
@@ -58,7 +59,7 @@ def _without_server(context: typer.Context) -> None:
     )
 
 
-for on_this_machine in (games, new, play, compare, view, rerun, verify):
+for on_this_machine in (games, new, play, compare, view, rerun, verify, new_game):
     app.command(rich_help_panel="Play on this machine")(on_this_machine)
 for as_client in (login, logout, submit, leaderboard, matches, logs, records):
     app.command(rich_help_panel="Take part in an arena")(as_client)

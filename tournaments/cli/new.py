@@ -1,17 +1,14 @@
 """`arena new`."""
 
 import json
-import os
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tournaments.cli.local import find_game
+from tournaments.cli.new_files import as_argument, write_new_files
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 
@@ -32,9 +29,9 @@ def new(
         program = starter(language)
     except ProgramError as error:
         refuse(str(error))
-    _write({folder / path: data for path, data in program.files.items()})
+    write_new_files(folder, program.files)
 
-    where = _quoted(f"./{folder}" if str(folder).startswith("-") else str(folder))
+    where = as_argument(folder)
     commands = [
         f"arena play {game} {where} house:greedy",
         f"arena submit {where} --game {game} --name {_bot_name(folder)} --wait",
@@ -47,22 +44,6 @@ def new(
         lines = [f"Wrote a {language.title} bot. Its code is in {folder / program.entry}."]
         lines += ["", "Play it:", f"  {commands[0]}", "Then enter it:", f"  {commands[1]}"]
         typer.echo(printable("\n".join(lines)))
-
-
-def _write(files: dict[Path, bytes]) -> None:
-    for path in filter(os.path.lexists, files):
-        refuse(f"{str(path)!r} is already there, so nothing was written. Choose another folder.")
-    for path, data in files.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        except OSError as error:
-            refuse(f"Cannot write {str(path)!r}: {error.strerror}.")
-
-
-def _quoted(word: str) -> str:
-    """For the shell that the author is likely to have."""
-    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
 
 
 def _bot_name(folder: Path) -> str:

@@ -34,11 +34,10 @@ SECTIONS = {
     "Compete": ["matches.md", "replays.md", "playing.md", "ladders.md", "ratings.md"],
     "Reference": ["command-line.md", "api.md", "records.md"],
     "Organise": ["tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
+    "Add a game": ["writing-a-game.md", "games-with-secrets.md", "game-folders.md", "viewer.md"],
     "Operate": ["operating.md", "deploying.md", "settings.md", "backups.md", "sandbox.md"],
     "Develop": [
         "architecture.md",
-        "game-folders.md",
-        "viewer.md",
         "benchmarks.md",
         "rating-benchmarks.md",
         "fault-drill.md",
