@@ -86,7 +86,9 @@ class Rules(ABC):
 
     def announce(self, **facts: object) -> None:
         """Tell every seat these facts, as keys of the event of the action being made."""
-        vars(self).setdefault("_announced", {}).update(facts)
+        from copy import deepcopy  # most bots never need it
+
+        vars(self).setdefault("_announced", {}).update(deepcopy(facts))
 
     def guess(self, view: Any, events: Sequence[Any]) -> None:
         """Turn a new game into a position that fits the view and events of the seat to move.

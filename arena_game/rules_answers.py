@@ -8,6 +8,29 @@ from typing import Any
 from .contract import GameError
 from .rules import Rules
 
+# An attribute with one of these names would hide a method or a setting of the class.
+TAKEN_NAMES = {name for name in vars(Rules) if name[0] != "_"} - {"seat", "winner", "over"}
+
+
+def new_position(rules: type[Rules], players: int) -> Rules:
+    position = rules(players)
+    taken = TAKEN_NAMES.intersection(vars(position))
+    if position.players != players:
+        taken.add("players")
+    if taken:
+        raise GameError(f"`start` sets self.{min(taken)}, but Rules uses that name. Rename it.")
+    return position
+
+
+def take_announced(position: Rules) -> dict[str, Any]:
+    """What has been announced since the last call."""
+    if not hasattr(position, "_announced"):
+        return {}
+    facts = as_json(vars(position).pop("_announced"), "announce")
+    if facts.keys() & {"seat", "action", "chance"}:
+        raise GameError("An event's `seat`, `action` and `chance` cannot be announced.")
+    return facts
+
 
 def legal_actions_of(position: Rules) -> tuple[str, ...]:
     if not _is_seat(position.seat, position):

@@ -10,6 +10,7 @@ from .chance_sources import ChanceSource, RecordedChance, SampledChance, SeededC
 from .contract import Event, Game, GameError, Sampler, View
 from .openings import seeded_opening
 from .rules import Rules
+from .rules_answers import new_position, take_announced
 from .rules_state import RulesState
 
 OPENINGS_KEPT = 1000  # for the later legs of a match
@@ -74,7 +75,7 @@ class RulesGame(Game):
     def _new_state(self, players: int, source: ChanceSource) -> RulesState:
         self.check_table_size(players)
         try:
-            return RulesState(self, self.rules(players), source)
+            return RulesState(self, new_position(self.rules, players), source)
         except Exception as error:
             raise GameError.of(error) from error
 
@@ -107,6 +108,7 @@ class RulesGame(Game):
                 position.seat = past.seat
                 # Each gets its own view, so that `guess` may keep the lists in it.
                 position.guess(pickle.loads(known), events)
+                take_announced(position)  # by any past actions that it made again
             except Exception as error:
                 raise GameError.of(error) from error
             state = past.with_position(position)

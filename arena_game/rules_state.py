@@ -8,7 +8,14 @@ from .chance_sources import ChanceSource
 from .contract import HIDDEN, Event, Game, GameError, IllegalActionError, RulesError, State, View
 from .ranking import competition_ranks
 from .rules import Rules
-from .rules_answers import as_json, legal_actions_of, scores_of, weights_of, winner_of
+from .rules_answers import (
+    as_json,
+    legal_actions_of,
+    scores_of,
+    take_announced,
+    weights_of,
+    winner_of,
+)
 
 MOST_OUTCOMES_IN_A_ROW = 10_000
 
@@ -34,7 +41,7 @@ class RulesState(State):
         """Play all that comes before the first action: the first chance, or else an opening."""
         if self._has_chance:
             self._opening_seen = self._draw_chance()
-        vars(self.position).pop("_announced", None)
+        take_announced(self.position)  # there is no event yet to carry it
         self._follow_position()
         if opening:
             self._play_opening(opening)
@@ -70,8 +77,9 @@ class RulesState(State):
             for event, seen in zip(events, self._draw_chance(), strict=True):
                 if seen:
                     event["chance"] = seen
-        if "_announced" in position.__dict__:
-            self._announce(events)
+        if facts := take_announced(position):
+            for event in events:
+                event.update(facts)
         self.actions.append(action)
         self._events.append(events)
         self._follow_position()
@@ -139,13 +147,6 @@ class RulesState(State):
             }
             for seat in range(self.players)
         ]
-
-    def _announce(self, events: Sequence[dict[str, object]]) -> None:
-        facts = as_json(vars(self.position).pop("_announced"), "announce")
-        if facts.keys() & {"seat", "action", "chance"}:
-            raise GameError("An event's `seat`, `action` and `chance` cannot be announced.")
-        for event in events:
-            event.update(facts)
 
     def _draw_chance(self) -> list[list[str]]:
         """Apply outcomes until a seat is to move. Returns what each seat saw of them."""

@@ -143,6 +143,15 @@ def test_a_seat_sees_what_the_author_shows_it_and_a_missing_answer_hides():
     assert [state.view(seat)["opening"] for seat in (0, 1)] == [[], ["ace", "ace"]]
 
 
+def test_an_announcement_does_not_take_in_the_secrets_that_follow_it():
+    def apply(self, action):
+        self.cards.clear()
+        self.announce(cards=self.cards)
+
+    state = play(started(changed(Forgetful, apply=apply)), "swap left")
+    assert state.events(1) == [{"seat": 0, "action": HIDDEN, "cards": []}]
+
+
 def test_a_game_with_secrets_and_no_guess_cannot_be_sampled():
     game, state = game_of(Forgetful), started(Forgetful)
     assert not game.can_sample
@@ -192,6 +201,8 @@ def setting(**attributes):
         ({"legal_actions": giving([1, 2])}, "gave 1, which is not a string"),
         ({"legal_actions": giving("pass")}, "must give a list of strings"),
         ({"legal_actions": giving(None)}, "Seat 0 has no legal action"),
+        ({"start": setting(scores=[0, 0])}, "sets self.scores, but Rules uses that name"),
+        ({"start": setting(players=["a", "b"])}, "sets self.players"),
         ({"apply": setting(seat=2)}, "`seat` is 2, but the seats are the numbers 0 to 1"),
         ({"apply": setting(winner="X")}, "`winner` is 'X'"),
         ({"apply": setting(winner=[0, 1])}, "no games for partners"),
