@@ -75,7 +75,8 @@ def test_tmp_is_small():
 def test_a_bot_inherits_no_environment_and_no_open_files(monkeypatch):
     monkeypatch.setenv("SECRET_KEY", "key")
     source = """
-        print(set(os.environ) - {"LC_CTYPE", "PYTHONPATH"})  # its own, and the kit's
+        given = {"LC_CTYPE", "PYTHONPATH", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"}
+        print(set(os.environ) - given)
         print(sum(libc.fcntl(descriptor, 1) != -1 for descriptor in range(1024)))
     """
     assert run(source) == ["set()", "3"]

@@ -17,6 +17,7 @@ from tournaments.players.models import Token
 from tournaments.wsgi import application
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", "3"))
+UNCOMPRESSED = {"Accept-Encoding": "identity"}  # its WSGI client asks for gzip, but cannot read it
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_no_request_causes_a_server_error(real_values, owner, staff, one_connect
     def send(case):
         for token in tokens:
             with transaction.atomic():
-                response = case.call(headers={"Authorization": f"Bearer {token}"})
+                response = case.call(headers={"Authorization": f"Bearer {token}", **UNCOMPRESSED})
                 transaction.set_rollback(True)
             statuses.add(status := response.status_code)
             if status >= 500 or (status >= 400 and list(response.json()) != ["detail"]):
