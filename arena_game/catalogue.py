@@ -112,6 +112,10 @@ def _load(settings: Settings) -> Game:
 
 def _game_from(settings: Settings) -> Game:
     """Make the Game that a folder describes. Its settings then replace the Game's defaults."""
+    if "openspiel" in settings:
+        from .openspiel.loading import openspiel_game
+
+        return openspiel_game(settings)
     slug = settings["slug"]
     written = subclass_in(slug, _import_rules(slug), Rules, Game)
     if issubclass(written, Game):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 View = Mapping[str, object]
 Event = Mapping[str, object]
 
+FEWEST_SEATS, MOST_SEATS = 2, 6
 HIDDEN = "?"  # stands in an event for an action that the seat did not see
 
 
@@ -162,6 +163,10 @@ class Game(ABC):
         The `random` module decides what that seat cannot know.
         """
         raise RulesError(f"The states of {self.title} cannot be sampled.")
+
+    def rules_text(self) -> str:
+        """Its rules page in Markdown, for when its folder has no README.md."""
+        return f"# {self.title}\n\n{self.summary}\n\nIt is for {self.sizes_in_words} seats."
 
     def check_table_size(self, players: int) -> None:
         """Raise RulesError unless the game can be played with this many seats."""

@@ -10,6 +10,7 @@ from importlib import invalidate_caches
 from pathlib import Path
 from types import ModuleType
 
+from . import openspiel
 from .catalogue import GAMES, Settings, package_of, python_name
 from .contract import Game, GameFolderError
 from .manifest import read_manifest
@@ -97,5 +98,7 @@ def _forget_modules(slug: str) -> dict[str, ModuleType]:
 
 def _digest(settings: Settings, rules: dict[str, bytes]) -> str:
     deciding = [settings.get(name, getattr(Game, name)) for name in DECIDING_PLAY]
+    if "openspiel" in settings:
+        deciding.append(openspiel.version())
     files = {name: hashlib.sha256(content).hexdigest() for name, content in rules.items()}
     return hashlib.sha256(json.dumps([deciding, files]).encode()).hexdigest()

@@ -25,6 +25,7 @@ from engine.sandbox.gate import Cell
 from engine.sandbox.kit_archive import kit_archive
 from engine.sandbox.linux_process import LinuxProcess
 from engine.sandbox.meter import Meter, unmetered
+from engine.sandbox.openspiel import with_openspiel
 from engine.sandbox.process import run_command
 from engine.sandbox.script import Outcome, Script
 from engine.sandbox.seccomp import compile_filter
@@ -81,7 +82,7 @@ class Sandbox:
             open_files=OPEN_FILES,
         )
         with self._meter(is_bot=True) as report, ExitStack() as cleanup:
-            yield gate.start(cell, cleanup, report).process
+            yield gate.start(with_openspiel(cell), cleanup, report).process
 
     def run(self, script: Script) -> Outcome:
         host.require_linux()
