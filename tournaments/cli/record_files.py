@@ -2,12 +2,13 @@
 
 import gzip
 import re
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import IO, Self, TextIO
 
 import msgspec
 
@@ -23,6 +24,28 @@ TOURNAMENT_LINE = re.compile(r'\s*\{\s*"type"')  # a downloaded tournament has t
 class AnnotatedGame:
     record: GameRecord
     annotations: dict[int, Annotation]
+
+
+@dataclass(frozen=True, slots=True)
+class SpooledGame:
+    """A game that waits in a temporary file. Its `record` is without chance and actions."""
+
+    record: GameRecord
+    spool: IO[bytes]
+    offset: int
+
+    @classmethod
+    def of(cls, game: AnnotatedGame, spool: IO[bytes]) -> Self:
+        """Add all games to the spool before reading any."""
+        offset = spool.tell()
+        with writing(Path(tempfile.gettempdir())):
+            spool.write(msgspec.json.encode(game) + b"\n")
+            spool.flush()
+        return cls(msgspec.structs.replace(game.record, chance=[], actions=[]), spool, offset)
+
+    def read(self) -> AnnotatedGame:
+        self.spool.seek(self.offset)
+        return msgspec.json.decode(self.spool.readline(), type=AnnotatedGame)
 
 
 class _Extras(msgspec.Struct):

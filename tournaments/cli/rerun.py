@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tempfile
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -45,15 +46,16 @@ def rerun(
     from tournaments.cli.rerun_report import report, summary
     from tournaments.cli.rerun_seats import choose_seats
 
-    reruns = choose_seats(file, bot, name=name, seat=seat, deal=deal, leg=leg)
-    if move and len(reruns) > 1:
-        refuse(f"--move needs one game, not {len(reruns)}. Choose it with --deal and --leg.")
-    contender = local.read_bot(local.find_game(reruns[0].game.record.game), bot)
-    try:
-        [contender], launcher = local.prepare([contender], no_sandbox)
-        _play(reruns, contender.program, launcher, move_ms, move)
-    except HostError as error:
-        refuse(f"The games could not be rerun. {error}", local.HOST_FAILED)
+    with tempfile.TemporaryFile() as spool:
+        reruns = choose_seats(file, spool, bot, name=name, seat=seat, deal=deal, leg=leg)
+        if move and len(reruns) > 1:
+            refuse(f"--move needs one game, not {len(reruns)}. Choose it with --deal and --leg.")
+        contender = local.read_bot(local.find_game(reruns[0].game.record.game), bot)
+        try:
+            [contender], launcher = local.prepare([contender], no_sandbox)
+            _play(reruns, contender.program, launcher, move_ms, move)
+        except HostError as error:
+            refuse(f"The games could not be rerun. {error}", local.HOST_FAILED)
 
     if as_json:
         typer.echo(msgspec.json.encode(summary(reruns)))
@@ -80,7 +82,7 @@ def _play(
         games = bar.add_task("Rerunning", total=len(reruns))
         for _, group in groupby(sorted(reruns, key=contender_of), process_of):
             leg = list(group)
-            seats = [(each.game.record, each.seat) for each in leg]
+            seats = ((each.game.read().record, each.seat) for each in leg)
             with closing(rerun_leg(seats, program, limits, launcher)) as answers:
                 for each, given in zip(leg, answers, strict=True):
                     each.judge(given, move)

@@ -12,7 +12,7 @@ from engine.referee import final_ranks
 from engine.referee.rerun import Answer
 from engine.replay import Annotation
 from tournaments.cli.local import LOG_LINES, quoted_log
-from tournaments.cli.record_files import AnnotatedGame
+from tournaments.cli.record_files import SpooledGame
 
 LISTED_MOVES = 10
 
@@ -47,7 +47,7 @@ class Rerun:
     """One seat of one game."""
 
     line: int
-    game: AnnotatedGame
+    game: SpooledGame
     seat: int
     findings: list[Finding] = field(default_factory=list)
     counts: Counter[Outcome] = field(default_factory=Counter)
@@ -57,7 +57,8 @@ class Rerun:
         """Count every answer, and keep those worth telling: only the move, if one is asked for."""
         self.is_skipped = answers is None
         answers = answers or []
-        record = self.game.record
+        game = self.game.read()
+        record = game.record
         mark = next((each for each in record.faults or () if each.seat == self.seat), None)
         unmade = [answer.at for answer in answers if mark and answer.at >= mark.at]
         for answer in answers:
@@ -77,7 +78,7 @@ class Rerun:
                     outcome=outcome,
                     was=was,
                     was_fault=mark.kind if mark and was is None else None,
-                    was_note=self.game.annotations.get(answer.at, Annotation()).note,
+                    was_note=game.annotations.get(answer.at, Annotation()).note,
                     now=answer.action,
                     fault=answer.fault.kind if answer.fault else None,
                     explanation=answer.fault.explanation if answer.fault else "",

@@ -1,26 +1,44 @@
 """Which games of a file `arena rerun` plays, and from which seats."""
 
-from collections.abc import Sequence
+from collections.abc import Set
 from pathlib import Path
+from typing import IO
 
 from arena_game import GAMES
-from tournaments.cli.record_files import AnnotatedGame, game_on_line, numbered_lines
+from tournaments.cli.record_files import AnnotatedGame, SpooledGame, game_on_line, numbered_lines
 from tournaments.cli.rerun_report import Rerun
 from tournaments.cli.terminal import refuse
 
 
 def choose_seats(
-    file: Path, bot: str, *, name: str | None, seat: int | None, deal: int | None, leg: int | None
+    file: Path,
+    spool: IO[bytes],
+    bot: str,
+    *,
+    name: str | None,
+    seat: int | None,
+    deal: int | None,
+    leg: int | None,
 ) -> list[Rerun]:
-    games = {number: game_on_line(file, number, line) for number, line in numbered_lines(file)}
-    if not games:
+    """The games wait in `spool`, a temporary file, so that many need little memory."""
+    games: dict[int, SpooledGame] = {}
+    names: set[str] = set()
+    annotated: set[str] = set()
+    is_empty = True
+    for number, line in numbered_lines(file):
+        game, is_empty = game_on_line(file, number, line), False
+        record = game.record
+        names.update(record.bots or ())
+        annotated |= _annotated(game)
+        if (not deal or record.deal == deal - 1) and (not leg or record.leg == leg - 1):
+            games[number] = SpooledGame.of(game, spool)
+    if is_empty:
         refuse(f"{str(file)!r} holds no game records.")
     if name is not None or seat is None:
-        name = _whose(list(games.values()), bot, name)
+        name = _whose(names, annotated, bot, name)
     reruns = [
         Rerun(number, game, place)
         for number, game in games.items()
-        if (not deal or game.record.deal == deal - 1) and (not leg or game.record.leg == leg - 1)
         for place in range(game.record.players)
         if seat in (None, place)
         and (name is None or (game.record.bots and game.record.bots[place] == name))
@@ -32,21 +50,20 @@ def choose_seats(
     return reruns
 
 
-def _whose(games: Sequence[AnnotatedGame], bot: str, asked: str | None) -> str:
+def _whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) -> str:
     """The recorded bot that was asked for, or else the only one that can be the author's."""
-    names = {name for game in games for name in game.record.bots or ()}
     if not names:
         refuse("These records name no bots. Choose a seat with --seat.")
     wanted = bot if asked is None else asked
     guesses = [names & {wanted}, {name for name in names if _short(name) == _short(wanted)}]
     if asked is None:
         # An arena's download has annotations for the visitor's own bots alone.
-        guesses += [_annotated(games), {name for name in names if not name.startswith("house:")}]
+        guesses += [annotated, {name for name in names if not name.startswith("house:")}]
     clear = [guess for guess in guesses if len(guess) == 1]
     if not clear:
         problem = "Which bot is yours?" if asked is None else f"Which bot is {asked!r}?"
         refuse(f"{problem} Give --as one of: {', '.join(sorted(names))}.")
-    return clear[0].pop()
+    return min(clear[0])
 
 
 def _short(name: str) -> str:
@@ -54,14 +71,14 @@ def _short(name: str) -> str:
     return Path(name).stem.casefold()
 
 
-def _annotated(games: Sequence[AnnotatedGame]) -> set[str]:
+def _annotated(game: AnnotatedGame) -> set[str]:
+    """The names of the bots whose moves have annotations."""
     names = set()
-    for game in games:
-        record = game.record
-        if record.bots and game.annotations:
-            state = GAMES[record.game].replay(record.players, record.chance)
-            for at, action in enumerate(record.actions):
-                if at in game.annotations:
-                    names.add(record.bots[state.seat])
-                state.apply(action)
+    record = game.record
+    if record.bots and game.annotations:
+        state = GAMES[record.game].replay(record.players, record.chance)
+        for at, action in enumerate(record.actions):
+            if at in game.annotations:
+                names.add(record.bots[state.seat])
+            state.apply(action)
     return names

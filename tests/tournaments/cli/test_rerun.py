@@ -1,6 +1,7 @@
 """`arena rerun`, with real bots in the real sandbox."""
 
 import json
+import tracemalloc
 
 import pytest
 import typer
@@ -87,3 +88,20 @@ def test_a_choice_that_fits_no_game_is_named(tmp_path, crashed, words, reason):
     result = arena_rerun(tmp_path, crashed, bot(), *words)
     assert (result.exit_code, result.stdout) == (2, "")
     assert reason in result.stderr
+
+
+def test_a_long_file_is_never_all_in_memory(tmp_path):
+    match = play(bot(name="owner/new"), bot(name="other/rival"), deals=1)
+    arena_rerun(tmp_path, match, bot())  # so that no import is measured
+    game = json.loads(encode_records(match.records[:1]))
+    line = json.dumps(game | {"annotations": {0: {"log": "x" * 1_000_000}}})
+    file = tmp_path / "games.jsonl"
+    file.write_text(f"{line}\n" * 30)
+    tracemalloc.start()
+    try:
+        result = CliRunner().invoke(app, [str(file), "house:random", "--json"])
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert json.loads(result.stdout)["games"] == 30
+    assert peak < file.stat().st_size / 2  # reading the bot alone sets 8 MB aside
