@@ -11,7 +11,7 @@ from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
 from tournaments.submissions.hooks import BotHooks
-from tournaments.submissions.models import Version
+from tournaments.submissions.models import Bot, Version
 
 
 class LadderHooks(BotHooks):
@@ -32,6 +32,10 @@ class LadderHooks(BotHooks):
 
     def has_disqualified(self, version: Version) -> bool:
         return Version.objects.filter(is_disqualified(), pk=version.pk).exists()
+
+    def follow_retirement(self, bot: Bot) -> None:
+        for ladder in Ladder.objects.before_final().filter(game=bot.game):
+            enter_new_versions(ladder)
 
     def drop(self, version: Version) -> None:
         """Its forfeits would say nothing of its strength, so none is played, even in a final."""

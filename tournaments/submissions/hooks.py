@@ -34,6 +34,9 @@ class BotHooks:
     def withdraw(self, bot: Bot) -> None:
         """From all that `entries` names."""
 
+    def follow_retirement(self, bot: Bot) -> None:
+        """The bot has just been retired, and the page that its owner sees next must agree."""
+
     def drop(self, version: Version) -> None:
         """It had passed its check, and has just been rejected. Wherever it stays, it forfeits."""
 
@@ -62,6 +65,11 @@ def entries(owner: Player) -> defaultdict[Bot, list[str]]:
 
 def is_disqualified(version: Version) -> bool:
     return any(hooks.has_disqualified(version) for hooks in _app_hooks())
+
+
+def announce_retirement(bot: Bot) -> None:
+    for hooks in _app_hooks():
+        hooks.follow_retirement(bot)
 
 
 def withdraw_bot(bot: Bot) -> None:

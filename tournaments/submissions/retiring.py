@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from tournaments.players.models import Player
-from tournaments.submissions.hooks import needed_versions, withdraw_bot
+from tournaments.submissions.hooks import announce_retirement, needed_versions, withdraw_bot
 from tournaments.submissions.models import Bot, Source, Version, VersionStatus
 from tournaments.submissions.uploads import lock_bots_of
 
@@ -28,6 +28,7 @@ def retire_bot(bot: Bot, player: Player) -> None:
         bot.save(update_fields=["retired"])
         bot.versions.update(unretires=False)  # a check that is under way no longer brings it back
         bot.versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
+    announce_retirement(bot)
 
 
 def deletable_versions(owner: Player) -> QuerySet[Version]:

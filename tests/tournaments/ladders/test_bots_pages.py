@@ -79,6 +79,7 @@ def test_your_bots_tells_of_the_version_that_plays(rated, long_ladder, owner, cl
     assert row().startswith("playing version&nbsp;1 2 seats: 1570 provisional ")
     assert "Retire…" in row()
     retire_bot(rated.bot, owner)
+    assert "retired 2 seats: 1570 inactive " in words(browser.get("/account/"))  # at once
     assert row().startswith("retired 2 seats: 1570 inactive ")
     assert "Retire…" not in row()
 
