@@ -70,6 +70,8 @@ def _in_words(version: dict[str, Any], url: str) -> str:
         "retired": "passed its check, but a later upload plays",
         "rejected": f"was rejected.\n{version['reason']}",
     }[version["status"]]
+    if version.get("disqualified") and version["status"] in ("active", "retired"):
+        state = "passed its check, but is disqualified, so it does not play"
     lines = [f"{version['bot']} version {version['version']} {state}"]
     if entry := version.get("entry"):
         lines.append(f"The file that is run: {entry}")

@@ -9,6 +9,7 @@ from arena_game import GAMES, Game
 from tournaments.jobs.toolchains import Offer, offers
 from tournaments.players.authentication import ANYONE, signed_in_player
 from tournaments.submissions import quotas, retiring, sources
+from tournaments.submissions.hooks import is_disqualified
 from tournaments.submissions.lookups import find_bot, find_version, require_open
 from tournaments.submissions.models import Bot, Version, VersionStatus
 from tournaments.submissions.uploads import read_uploaded_file, submit
@@ -50,10 +51,15 @@ class VersionOut(PublicVersionOut):
     entry: str = Field(description="The file that is run. Empty during the check.")
     digest: str = Field(alias="source_id")
     page: str = Field(alias="get_absolute_url")
+    disqualified: bool = Field(description="If true it does not play, whatever its status.")
 
     @staticmethod
     def resolve_bot(version: Version) -> str:
         return str(version.bot)
+
+    @staticmethod
+    def resolve_disqualified(version: Version) -> bool:
+        return is_disqualified(version)
 
 
 class BotOut(Schema):

@@ -10,6 +10,7 @@ from tests.engine.programs.packing import zipped
 from tests.support.cast import GAME, STARTER, program
 from tests.support.threads import all_at_once
 from tournaments.cli.submit import _in_words
+from tournaments.ladders.models import Disqualification
 from tournaments.submissions.models import Source, Version
 from tournaments.submissions.uploads import submit
 
@@ -31,6 +32,18 @@ def test_a_verdict_names_the_file_that_was_run(owner, client_of, status):
     assert "run: <code>ape/&lt;b&gt;.py</code>" in client.get(version.get_absolute_url()).text
     answer = client.get(f"/api/v1/bots/{GAME}/owner/bot/versions/1").json()
     assert "run: ape/<b>.py" in _in_words(answer, "")
+
+
+def test_a_disqualified_copy_is_not_said_to_be_active(owner, client_of):
+    original = checked(submit(owner, GAME, "original", program()))
+    client = client_of(owner)
+    assert "is active" in _in_words(
+        client.get(f"/api/v1/bots/{GAME}/owner/original/versions/1").json(), ""
+    )
+    Disqualification.objects.create(bot=original.bot, reason="Copied.")
+    checked(submit(owner, GAME, "copy", original.source.unpacked()))
+    answer = client.get(f"/api/v1/bots/{GAME}/owner/copy/versions/1").json()
+    assert "is disqualified" in _in_words(answer, "")
 
 
 def test_a_check_that_no_host_has_the_memory_for_says_so(owner, client_of):
