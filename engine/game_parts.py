@@ -1,10 +1,10 @@
 """Loads every part of a game once, so that a broken one is found before anyone needs it."""
 
 from arena_game import Game, GameFolderError
-from arena_game.catalogue import import_part, python_name
+from arena_game.catalogue import python_name
 from arena_game.folders import FOR_BOTS, files_of
 from engine.programs import ProgramError, house_bots, house_program
-from engine.replay.scene import scene_of
+from engine.replay.loading import scene_of
 
 KITS_OWN_NAMES = {"ask", "games", "history", "launcher", "note", "protocol", "run", "turn"}
 KITS_OWN_NAMES |= {"sample_state", "time_left_ms"}
@@ -12,8 +12,7 @@ KITS_OWN_NAMES |= {"sample_state", "time_left_ms"}
 
 def load_parts(game: Game) -> None:
     """Raise GameFolderError unless its scene, its code for bots and its house bots can be used."""
-    if import_part(game.slug, "scene"):
-        scene_of(game)
+    scene_of(game)
     try:
         _compile_code_for_bots(game)
         for name in house_bots(game.slug):

@@ -9,7 +9,17 @@ from msgspec.structs import replace
 from engine.records import GameRecord, encode_in_chunks
 from engine.referee.faults import FaultReport
 from engine.referee.notes import MoveNote
-from engine.replay import Annotation
+
+
+class Annotation(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What only a bot's owner sees at one of its actions."""
+
+    note: str = ""
+    ms: float | None = None  # the time that it used
+    log: str = ""
+    fault: str = ""  # the explanation of a fault at this action
+    cut: tuple[str, ...] = ()  # what was not kept, here or from here on, and why
+
 
 # By deal and leg, and then by the index of the action.
 Annotations = dict[tuple[int | None, int | None], dict[int, Annotation]]

@@ -1,6 +1,7 @@
 """Turns games into frames for the replay viewer. docs/viewer.md describes them."""
 
-from engine.replay.camera import Camera, replay_of
-from engine.replay.frames import Annotation, Choice, Frame, Replay, Result
+from engine.referee.annotations import Annotation
+from engine.replay.frame_maker import FrameMaker, check_drawing, replay_of
+from engine.replay.frames import Choice, Frame, Replay, Result
 
-__all__ = ["Annotation", "Camera", "Choice", "Frame", "Replay", "Result", "replay_of"]
+__all__ = ["Annotation", "Choice", "Frame", "FrameMaker", "Replay", "Result", "check_drawing", "replay_of"]

@@ -30,7 +30,7 @@ class Choice(msgspec.Struct, frozen=True):
 
 class Result(msgspec.Struct, frozen=True):
     ranks: list[int]  # by seat, faults included
-    scores: list[int] | None
+    scores: Sequence[float] | None
     text: str
 
 
@@ -40,15 +40,16 @@ class Frame(msgspec.Struct, frozen=True):
     index: int
     board: Board
     mover: int | None  # None before the first action
-    action: str | None
+    action: str | None  # as this perspective saw it
     text: str
     flights: Sequence[Flight]
     to_move: int | None  # None at the end
-    legal: Sequence[str]  # empty in a seat's frames while a rival is to move
-    choices: Sequence[Choice]  # only in the frames of the seat to move
+    legal: Sequence[str]  # empty if they are too many to list
+    legal_count: int  # 0 in a seat's frames while a rival is to move
+    choices: Sequence[Choice]  # only for a person who is to move
     prompt: str  # says how to pick among the choices
     faults: Sequence[FaultMark]  # all so far
-    notice: str  # tells of the faults that are new in this frame
+    notice: str  # tells of new faults, and of a drawing that failed
     result: Result | None
 
 
@@ -61,13 +62,3 @@ class Replay(msgspec.Struct, frozen=True):
     seat: int | None  # whose knowledge the frames hold; None for everything
     has_secrets: bool  # if not, every perspective shows the same board
     frames: list[Frame]
-
-
-class Annotation(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What only a bot's owner sees at one of its actions."""
-
-    note: str = ""
-    ms: float | None = None  # the time that it used
-    log: str = ""
-    fault: str = ""  # the explanation of a fault at this action
-    cut: tuple[str, ...] = ()  # what was not kept, here or from here on, and why

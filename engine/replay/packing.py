@@ -1,4 +1,4 @@
-"""Every perspective of a game in little space, for a page that has no server to ask.
+"""Packs every perspective of a game into little space, for a page that has no server to ask.
 
 The viewer's unpack.js is the other half.
 """
@@ -11,7 +11,8 @@ import msgspec
 
 from arena_game import GAMES
 from engine.records import GameRecord
-from engine.replay.camera import film
+from engine.replay.changes import changes
+from engine.replay.frame_maker import frames_by_position
 from engine.replay.frames import Frame, Replay
 
 # Nobody plays in such a page, and a frame's index is its place in the list.
@@ -21,10 +22,10 @@ FIELDS = [f for f in Frame.__struct_fields__ if f not in ("index", "board", "cho
 def pack(record: GameRecord) -> str:
     """Base64 of gzipped JSON: for each move, what changed in each perspective."""
     has_secrets = GAMES[record.game].has_secrets
-    positions = film(record, [None, *range(record.players if has_secrets else 0)])
+    positions = frames_by_position(record, [None, *range(record.players if has_secrets else 0)])
     opening = next(positions)
     # The perspectives of one move are much alike, so side by side they compress to little.
-    moves = [_encoded([({f: getattr(each, f) for f in FIELDS}, each.board) for each in opening])]
+    moves = [_encoded([({f: getattr(each, f) for f in FIELDS}, [each.board]) for each in opening])]
     for before, after in pairwise(chain([opening], positions)):
         moves.append(_encoded(list(map(_changes, before, after))))
     replay = Replay(record.game, record.players, record.bots, None, has_secrets, frames=[])
@@ -32,12 +33,11 @@ def pack(record: GameRecord) -> str:
     return base64.b64encode(gzip.compress(packed, compresslevel=6, mtime=0)).decode()
 
 
-def _changes(last: Frame, frame: Frame) -> tuple[dict[str, object], dict[str, object]]:
-    """Those to the frame, and those to its board."""
-    board = last.board
+def _changes(last: Frame, frame: Frame) -> tuple[dict[str, object], object]:
+    """The fields of a frame that differ from the last, and the changes to its board."""
     return (
         {f: value for f in FIELDS if (value := getattr(frame, f)) != getattr(last, f)},
-        {key: value for key, value in frame.board.items() if value != board[key]},
+        changes(last.board, frame.board),
     )
 
 

@@ -1,28 +1,21 @@
-"""What a game must supply to be watched and to be played by a person."""
+"""The base class of scenes, which say what the viewer shows and tells of a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, ClassVar
 
-from arena_game import Game, GameFolderError
-from arena_game.catalogue import import_part, subclass_in
-from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 
 NUMBER_WORDS = ("no", "a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 class Scene(ABC):
-    """Only `whole_board` is ever given the state, so nothing else can give a secret away."""
+    """Turns one game's views into boards, its events into words and its actions into choices.
+
+    Only `whole_board` is ever given the state, so nothing else can give a secret away.
+    """
 
     opening: ClassVar[str]  # the text of the first frame
-    margin_unit: ClassVar[str]  # in the singular
-
-    @staticmethod
-    @abstractmethod
-    def margin(record: GameRecord) -> int:
-        """How far the runner-up was from winning, by the rules alone."""
 
     @abstractmethod
     def board(self, view: Any) -> Board:
@@ -45,17 +38,8 @@ class Scene(ABC):
         """A line of help for a person who has these actions."""
 
 
-@lru_cache(256)
-def scene_of(game: Game) -> type[Scene]:
-    """The Scene in the game's scene.py."""
-    module = import_part(game.slug, "scene")
-    if module is None:
-        raise GameFolderError.of(game.folder, "it has no scene.py.")
-    return subclass_in(game.slug, module, Scene)
-
-
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """Such as "an ant", "two ants" or "14 ants"."""
+    """A count of things in words, such as "an ant", "two ants" or "14 ants"."""
     if count == 1:
         return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
     number = NUMBER_WORDS[count] if count < len(NUMBER_WORDS) else count
@@ -63,5 +47,5 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def listed(phrases: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
+    """Phrases joined as a list, such as "a, b and c"."""
     return f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else phrases[0]

@@ -16,9 +16,8 @@ const RECENT_MOVES = 60;
 const byId = (id) => document.getElementById(id);
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const { since: firstIndex, ...options } = JSON.parse(byId("options").textContent);
-const drawing = await loadDrawing(options.game);
-const table = createTable(byId("table"), drawing, { ...options, live: true });
 
+let table; // made for the first frame, which says how the game is drawn
 const waiting = []; // frames that have come, and are yet to be shown
 let since = firstIndex;
 
@@ -101,6 +100,10 @@ function list(frame) {
 
 async function show(frame) {
   const [own, quick] = [frame.mover === options.seat, byId("quick").checked];
+  table ??= createTable(byId("table"), await loadDrawing(options.game, frame), {
+    ...options,
+    live: true,
+  });
   list(frame);
   if (frame.to_move !== null && !frame.choices.length)
     say(byId("status"), frame.to_move === options.seat ? "Your move" : "The bots are moving");

@@ -79,7 +79,7 @@ def test_the_manual_has_every_key():
         ({"rules.py": f"{RULES}from . import cards", "cards.py": ""}, "import cards, which bots"),
         ({"kit.py": "def"}, "kit.py is not Python.*line 1"),
         ({"house/one.py": "def"}, "house/one.py is not Python"),
-        ({"scene.py": ""}, "its scene must hold one subclass of Scene"),
+        ({"scene.py": ""}, "its scene must hold a function draw"),
     ],
 )
 def test_a_broken_folder_is_refused_with_its_path_and_the_cause(tmp_path, files, cause):

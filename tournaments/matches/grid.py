@@ -95,9 +95,10 @@ def deals_of(outcomes: Iterable[Outcome], sides: Sequence[Side]) -> list[Deal]:
 
 
 def closest(deals: Iterable[Deal], count: int) -> list[Cell]:
-    """A game with a fault was not decided by its margin, so it is left out."""
+    """The games with the least margins. One with a fault was not decided by its margin."""
     cells = (cell for deal in deals for cell in deal.cells if not cell.outcome.faults)
-    return sorted(cells, key=lambda cell: cell.outcome.margin)[:count]
+    measured = (cell for cell in cells if cell.outcome.margin is not None)
+    return sorted(measured, key=lambda cell: cell.outcome.margin or 0)[:count]
 
 
 def faulted(deals: Iterable[Deal]) -> list[Cell]:

@@ -10,9 +10,8 @@ from typing import ClassVar, Self
 import msgspec
 from msgspec.structs import replace
 
-from arena_game import GAMES
+from engine.margins import margin_of
 from engine.records import FaultMark, GameRecord, decode_record
-from engine.replay.scene import scene_of
 
 GAMES_PER_BLOCK = 150  # so that a replay of a long match unpacks little
 
@@ -25,7 +24,7 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     deal: int
     leg: int
     ranks: list[int]
-    margin: int
+    margin: float | None
     faults: list[FaultMark]
     contenders: list[int] | None = None
 
@@ -33,7 +32,7 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     def of(cls, record: GameRecord) -> Self:
         assert record.deal is not None
         assert record.leg is not None
-        margin = scene_of(GAMES[record.game]).margin(record)
+        margin = margin_of(record)
         return cls(
             record.deal, record.leg, record.ranks, margin, record.faults or [], record.contenders
         )

@@ -10,7 +10,6 @@ from django.views.decorators.gzip import gzip_page
 
 from arena_game import GAMES
 from engine.referee.seating import contenders_in
-from engine.replay.scene import scene_of
 from tournaments.matches import grid, reading
 from tournaments.matches.models import Match, Records
 from tournaments.matches.reading import NotKeptError, find_match
@@ -76,7 +75,7 @@ def _games(request: HttpRequest, match: Match, deals: list[grid.Deal]) -> dict[s
         "show": show,
         "page": Paginator(subsets.get(show, deals), DEALS_A_PAGE).get_page(request.GET.get("page")),
         "closest": grid.closest(deals, GAMES_LISTED),
-        "margin_unit": scene_of(GAMES[match.game]).margin_unit,
+        "margin_unit": GAMES[match.game].margin_unit,
         "faulted": faulted[:GAMES_LISTED],
         "more_faulted": len(faulted[GAMES_LISTED:]),
     }

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from engine.records import GameRecord
 from engine.replay import replay_of
+from engine.replay.changes import changes
 
 
 def json_response(value: object) -> HttpResponse:
@@ -16,13 +17,17 @@ def json_response(value: object) -> HttpResponse:
 
 
 def frames_response(request: HttpRequest, record: GameRecord, own: Collection[int]) -> HttpResponse:
-    """From the perspective of `?seat=`, if given. Only the `own` seats' legal actions are told."""
+    """A game's frames, from the perspective of `?seat=` if that is given.
+
+    Each has only the changes to its board, and legal actions only for the `own` seats.
+    """
     seat = request.GET.get("seat")
     if seat and seat not in map(str, range(record.players)):
         raise BadRequest("The game has no such seat.")
     replay = replay_of(record, int(seat) if seat else None)
-    frames = [
-        replace(frame, legal=frame.legal if frame.to_move in own else (), choices=(), prompt="")
-        for frame in replay.frames
-    ]
+    frames, board = [], None
+    for frame in replay.frames:
+        sent = frame if frame.to_move in own else replace(frame, legal=(), legal_count=0)
+        frames.append(replace(sent, board=changes(board, frame.board)))
+        board = frame.board
     return json_response(replace(replay, frames=frames))

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models.functions import Now
 
 from arena_game import GAMES, IllegalActionError
-from engine.replay import Camera, Frame
+from engine.replay import Frame, FrameMaker
 from tournaments.jobs.leases import MOST_ATTEMPTS
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import JobStatus
@@ -93,11 +93,11 @@ def follow(table: Table, since: int) -> Update:
     """The person's frames from index `since` on. If the bots are to move, they are called."""
     start = max(0, min(since - 1, table.moves))
     state, faults = table.state(start), table.fault_marks()
-    camera = Camera(GAMES[table.game], table.seat, start)
-    frames = [camera.frame(state, [fault for fault in faults if fault.at < start])]
+    maker = FrameMaker(GAMES[table.game], table.seat, start, playing=True)
+    frames = [maker.frame(state, [fault for fault in faults if fault.at < start])]
     for action in table.actions[start:]:
         state.apply(action)
-        frames.append(camera.frame(state, faults))
+        frames.append(maker.frame(state, faults))
     update = Update([frame for frame in frames if frame.index >= since])
     if table.bots_to_move(state):
         _call_bots(table)

@@ -25,7 +25,7 @@ PAGE_SIZE = 50
 
 class MoveForm(forms.Form):
     since = forms.IntegerField(min_value=0)  # the first frame that the page lacks
-    action = forms.CharField(required=False, max_length=200)
+    action = forms.CharField(required=False, max_length=200, strip=False)
 
 
 @login_required

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 from engine.replay.scene import Scene, counted
 
@@ -12,12 +11,6 @@ from .rules.state import CheekyMonkeyEvent, CheekyMonkeyState, CheekyMonkeyView
 
 class CheekyMonkeyScene(Scene):
     opening = "All 52 chips are in the bag."
-    margin_unit = "point"
-
-    @staticmethod
-    def margin(record: GameRecord) -> int:
-        *_, second, first = sorted(record.scores or ())
-        return first - second
 
     def __init__(self) -> None:
         self._stacks: list[list[str]] = []

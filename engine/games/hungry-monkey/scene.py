@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-from engine.records import GameRecord
 from engine.replay.frames import Board, Choice, Flight
 from engine.replay.scene import Scene, counted, listed
 
@@ -32,19 +31,6 @@ ROWS = [f"row {seat}" for seat in range(6)]
 
 class HungryMonkeyScene(Scene):
     opening = "The cards are dealt."
-    margin_unit = "card"
-
-    @staticmethod
-    def margin(record: GameRecord) -> int:
-        """The fewest cards by which a rival trailed when the winner went out."""
-        state = HungryMonkeyState(record.players, record.chance)
-        for action in record.actions:
-            state.apply(action)
-            if state.out:
-                break
-        held = zip(state.hands, state.rows, strict=True)
-        first, second, *_ = sorted(len(hand) + len(row) - row.count(None) for hand, row in held)
-        return second - first
 
     def board(self, view: HungryMonkeyView) -> Board:
         board: Board = {

@@ -11,8 +11,9 @@ export function toggleFullScreen(root) {
 }
 
 /** `content` holds the `stage` and the controls, which are to be in sight together. */
-export function fit(root, content, stage) {
+export function fit(root, content, stage, reserveRoom) {
   for (const part of [root, stage]) part.style.removeProperty("font-size");
+  reserveRoom();
   if (document.fullscreenElement === root && innerWidth >= innerHeight) fillScreen(root, content);
   else shrinkToWindow(content, stage);
 }

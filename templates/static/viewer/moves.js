@@ -1,6 +1,9 @@
 // The panel beside a replay: the list of moves, and what lay behind the current one.
 
 import { fill, h } from "./dom.js";
+import { isPlain } from "./plain.js";
+
+const HIDDEN = "?"; // an action that the perspective did not see
 
 export function createMoves(onPick) {
   const list = h("ol.move-list", {
@@ -12,12 +15,12 @@ export function createMoves(onPick) {
   const element = h("aside.replay-side", {}, decision, list);
   let cutsOfGame = [];
   let frames = [];
-  let hasSecrets = false;
+  let hint = "";
   let annotationOf = () => undefined;
 
   function load(replay, annotations) {
     frames = replay.frames;
-    hasSecrets = replay.has_secrets;
+    hint = hintFor(replay);
     element.toggleAttribute("data-annotated", Object.keys(annotations).length > 0);
     // A rival's notes are no part of what a seat knew.
     annotationOf = ({ index, mover }) =>
@@ -53,18 +56,19 @@ export function createMoves(onPick) {
     if (top < 0 || top + current.offsetHeight > list.clientHeight) {
       list.scrollTop = current.offsetTop - list.clientHeight / 3;
     }
-    const told = index ? explain(frames[index], frames[index - 1].legal) : welcome(hasSecrets);
+    const told = index ? explain(frames[index], frames[index - 1]) : welcome(hint);
     fill(decision, [...told, ...cutsOfGame.map((why) => h("p.muted", { role: "note" }, why))]);
   }
 
-  function explain(frame, legal) {
+  function explain(frame, { legal, legal_count: count }) {
     const { note, ms, log, fault } = annotationOf(frame) ?? {};
     const byReferee = frame.faults.some(({ seat }) => seat === frame.mover);
     const who = byReferee ? `For seat ${frame.mover}, the referee` : `Seat ${frame.mover}`;
     // A seat does not know what a rival could have done.
-    const did = ["moved", "had no choice"][legal.length] ?? `chose from ${legal.length}`;
+    const did = ["moved", "had no choice"][count] ?? `chose from ${count.toLocaleString("en")}`;
     const time = typeof ms === "number" && h("span.time-used", {}, `${ms.toFixed(1)} ms`);
-    const actions = (legal.length ? legal : [frame.action]).map((action) =>
+    const seen = frame.action === HIDDEN ? [] : [frame.action];
+    const actions = (legal.length ? legal : seen).map((action) =>
       h("li", {}, action === frame.action ? h("mark", {}, action) : action),
     );
     return [
@@ -79,8 +83,14 @@ export function createMoves(onPick) {
   return { element, load, update };
 }
 
-const welcome = (hasSecrets) => [
+function hintFor({ frames, has_secrets: hasSecrets, seat }) {
+  if (!isPlain(frames[0])) return hasSecrets && "Striped cards lie face down.";
+  const own = hasSecrets && seat === null ? " Under each seat is what it knew." : "";
+  return `Gold marks what a move changed.${own}`;
+}
+
+const welcome = (hint) => [
   h("h3", {}, "Watching"),
   h("p.muted", {}, "Space plays, ← and → step, + and − set the speed."),
-  hasSecrets && h("p.muted", {}, "Striped cards lie face down."),
+  hint && h("p.muted", {}, hint),
 ];

@@ -65,7 +65,7 @@ export function createViewer(element) {
       let loaded = await source.load(null);
       if (seat !== null && loaded.has_secrets && seat < loaded.players)
         loaded = await source.load(seat);
-      const drawing = await loadDrawing(loaded.game);
+      const drawing = await loadDrawing(loaded.game, loaded.frames[0]);
       if (turn !== loads) return;
       replay = loaded;
       table = createTable(stage, drawing, replay);
@@ -74,7 +74,7 @@ export function createViewer(element) {
       message.hidden = true;
       layout.hidden = false;
       show(index ?? state.index);
-      fit(root, main, stage);
+      resize();
     } catch (error) {
       if (turn !== loads) return;
       state.playing = false;
@@ -106,6 +106,10 @@ export function createViewer(element) {
     if (turn === shows && state.playing) show(state.index + 1);
   }
 
+  function resize() {
+    fit(root, main, stage, () => table?.reserveRoom());
+  }
+
   function writeAddress() {
     writeNumbers({ move: state.index || null, seat: replay.seat });
   }
@@ -127,8 +131,8 @@ export function createViewer(element) {
   }
 
   addEventListener("hashchange", () => source && followAddress());
-  addEventListener("resize", () => fit(root, main, stage));
-  root.addEventListener("fullscreenchange", () => fit(root, main, stage));
+  addEventListener("resize", resize);
+  root.addEventListener("fullscreenchange", resize);
   document.addEventListener("keydown", (event) => {
     const mine = root.contains(event.target) || (event.target === document.body && inSight(root));
     if (mine && !layout.hidden) handleKey(event, player, state.speed);

@@ -4,7 +4,7 @@ import random
 
 from arena_game import GAMES
 from engine.records import GameRecord
-from engine.replay import Camera
+from engine.replay import FrameMaker
 from tests.engine.games.playing import seed
 
 CHEEKY, HUNGRY = GAMES["cheeky-monkey"], GAMES["hungry-monkey"]
@@ -28,11 +28,17 @@ def positions(record):
         yield state
 
 
+def played_frames(record, seat):
+    """The frames that a person in this seat is sent."""
+    maker = FrameMaker(GAMES[record.game], seat, playing=True)
+    return [maker.frame(state, record.faults or ()) for state in positions(record)]
+
+
 def told(game, state, actions, seat=None):
-    camera = Camera(game, seat)
-    camera.frame(state)
+    maker = FrameMaker(game, seat)
+    maker.frame(state)
     texts = []
     for action in actions:
         state.apply(action)
-        texts.append(camera.frame(state).text.replace("\N{NO-BREAK SPACE}", " "))
+        texts.append(maker.frame(state).text.replace("\N{NO-BREAK SPACE}", " "))
     return texts

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from engine.records import decode_record, verify_lines
 from engine.replay import replay_of
-from tests.engine.replay.games import positions
+from tests.engine.replay.games import played_frames, positions
 from tests.support.waiting import eventually
 from tests.tournaments.matches.talker import MARKUP, TALKER
 from tests.tournaments.viewer.boards import as_json, assert_steps_through
@@ -162,7 +162,7 @@ def test_a_person_plays_a_whole_game_and_is_sent_only_what_their_seat_knows(site
 
     line = phone.request.get(f"{phone.url}record.jsonl").text()
     assert verify_lines([line]).ok == 1
-    known = json.loads(as_json(replay_of(decode_record(line), 0).frames))
+    known = json.loads(as_json(played_frames(decode_record(line), 0)))
     assert {tuple(answer) for answer in answers} == {("frames", "problem")}
     received = {}
     for frame in (frame for answer in answers for frame in answer["frames"]):

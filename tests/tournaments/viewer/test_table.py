@@ -2,16 +2,16 @@
 
 import pytest
 
-from engine.replay import Camera, replay_of
+from engine.replay import FrameMaker
 from tests.engine.games.playing import seed
-from tests.engine.replay.games import CHEEKY, HUNGRY, record_of
+from tests.engine.replay.games import CHEEKY, HUNGRY, played_frames, record_of
 from tests.tournaments.viewer.boards import READ_BOARD, as_json, expected_board
 
 SIT = """async (json) => {
   const { options, frames } = JSON.parse(json);
   const { createTable } = await import("/static/viewer/table.js");
   const { loadDrawing } = await import("/static/viewer/drawings.js");
-  const drawing = await loadDrawing(options.game);
+  const drawing = await loadDrawing(options.game, frames[0]);
   Object.assign(window, { frames, chosen: [] });
   window.table = createTable(document.getElementById("host"), drawing, { ...options, live: true });
   table.choose(frames[0], (action) => chosen.push(action));
@@ -44,7 +44,7 @@ def sit(page, game, players, seat, frames):
 def sit_with_hand(page, hand):
     state = HUNGRY.deal(2, seed(0))
     state.hands[0] = hand.split()
-    sit(page, HUNGRY, 2, 0, [Camera(HUNGRY, 0).frame(state)])
+    sit(page, HUNGRY, 2, 0, [FrameMaker(HUNGRY, 0, playing=True).frame(state)])
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def sit_with_hand(page, hand):
 def test_clicks_reach_every_legal_action_of_a_whole_game_and_no_other(host, game, kinds):
     record, seen = record_of(game, 3, 1), set()
     for seat in range(3):
-        frames = [frame for frame in replay_of(record, seat).frames if frame.to_move == seat]
+        frames = [frame for frame in played_frames(record, seat) if frame.to_move == seat]
         sit(host, game, 3, seat, frames)
         assert host.evaluate(EXPLORE) == [sorted(frame.legal) for frame in frames]
         seen |= {action.split()[0] for frame in frames for action in frame.legal}
@@ -88,10 +88,10 @@ def test_a_choice_is_made_by_keyboard_and_only_once(host):
 
 
 def test_the_focus_comes_back_with_the_next_choice(host):
-    state, camera = CHEEKY.replay(2, ["seal"]), Camera(CHEEKY, 0)
-    frames = [camera.frame(state)]
+    state, maker = CHEEKY.replay(2, ["seal"]), FrameMaker(CHEEKY, 0, playing=True)
+    frames = [maker.frame(state)]
     state.apply("draw")
-    sit(host, CHEEKY, 2, 0, [*frames, camera.frame(state)])
+    sit(host, CHEEKY, 2, 0, [*frames, maker.frame(state)])
     host.keyboard.press("Tab")
     host.keyboard.press("Enter")
     host.evaluate("table.choose(frames[1], (action) => chosen.push(action))")
@@ -104,10 +104,10 @@ def test_a_hand_of_36_cards_and_a_stack_of_40_chips_fit_on_a_phone(host):
     state.hands[0] = [card for card in [*map(str, range(1, 12)), "M"] for _ in range(3)]
     state.pile = ["4", "5", "6"] * 10
     for seat in None, 0, 1:
-        sit(host, HUNGRY, 6, seat, [Camera(HUNGRY, seat).frame(state)])
+        sit(host, HUNGRY, 6, seat, [FrameMaker(HUNGRY, seat, playing=True).frame(state)])
         assert host.evaluate(READ_BOARD).items() >= expected_board(state, seat).items()
 
     state = CHEEKY.deal(6, seed(0))
     state.stacks[3], state.front = list(state.bag) * 5, ["monkey"] * 12
-    sit(host, CHEEKY, 6, None, [Camera(CHEEKY).frame(state)])
+    sit(host, CHEEKY, 6, None, [FrameMaker(CHEEKY).frame(state)])
     assert host.evaluate(READ_BOARD).items() >= expected_board(state).items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena_game import Game, State
 from engine.records import FaultMark
 from engine.referee.scoring import rank_faults_last
 from engine.replay.frames import Result
@@ -24,18 +25,27 @@ def tell_fault(fault: FaultMark) -> str:
     return f"Seat {fault.seat} {FAULTS[fault.kind]}, so the referee moves for it."
 
 
-def result_of(ranks: list[int], scores: list[int] | None, faults: Sequence[FaultMark]) -> Result:
-    """The end of a game whose ranks and scores by the rules alone are these."""
+def result_of(game: Game, state: State, faults: Sequence[FaultMark]) -> Result:
+    """The result of a finished game, with its faults counted."""
     faulted = sorted(fault.seat for fault in faults)
-    ranks = rank_faults_last(ranks, faulted)
+    ranks, scores = rank_faults_last(state.ranks(), faulted), state.scores()
     if len(faulted) == len(ranks):
         return Result(ranks, scores, "Every seat faulted, so all tie.")
     winners = [seat for seat, rank in enumerate(ranks) if rank == 1]
-    text = _seats(winners, "wins", "share first place")
-    text += f" with {scores[winners[0]]} points." if scores else "."
+    text = f"The limit of {game.move_cap:,} moves is reached. " if state.capped else ""
+    if len(winners) == len(ranks):
+        text += "All seats tie"
+    else:
+        text += _seats(winners, "wins", "share first place")
+    text += f" with {_points(scores[winners[0]])}." if scores else "."
     if faulted:
         text += f" {_seats(faulted, 'faulted and ranks', 'faulted and rank')} last."
     return Result(ranks, scores, text)
+
+
+def _points(score: float) -> str:
+    number = f"{round(score, 3) or 0:,.12g}".replace("-", "\N{MINUS SIGN}")
+    return f"{number} point{'' if abs(score) == 1 else 's'}"
 
 
 def _seats(seats: list[int], singular: str, plural: str) -> str:

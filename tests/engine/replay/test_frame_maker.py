@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arena_game import GAMES
 from engine.records import FaultMark
 from engine.referee import final_ranks
-from engine.replay import Camera, replay_of
+from engine.replay import FrameMaker, replay_of
 from tests.engine.games.playing import seed
 from tests.engine.replay.games import CHEEKY, HUNGRY, positions, record_of
 
@@ -21,6 +21,8 @@ def as_told_to(seat, state):
     told = SimpleNamespace(
         over=state.over,
         seat=state.seat,
+        opening=state.opening,
+        capped=state.capped,
         actions=[None] * len(state.actions),
         view={seat: state.view(seat)}.__getitem__,
         events=lambda asked, since: {seat: state.events(seat, since)}[asked],
@@ -37,8 +39,8 @@ def as_told_to(seat, state):
 @tables
 def test_a_seats_frames_need_only_its_own_views_and_events(game, players, number, seat):
     record, seat = record_of(game, players, number), seat % players
-    camera = Camera(game, seat)
-    live = [camera.frame(as_told_to(seat, state)) for state in positions(record)]
+    maker = FrameMaker(game, seat)
+    live = [maker.frame(as_told_to(seat, state)) for state in positions(record)]
     assert live == replay_of(record, seat).frames
 
 
@@ -54,8 +56,8 @@ def test_cards_that_a_seat_has_not_seen_make_no_difference_to_its_frames(players
     ):
         other[place] = deck[source]
     states = [HUNGRY.replay(players, each) for each in (deck, other)]
-    assert len({repr(Camera(HUNGRY, seat).frame(state)) for state in states}) == 1
-    assert len({repr(Camera(HUNGRY).frame(state)) for state in states}) == 2
+    assert len({repr(FrameMaker(HUNGRY, seat).frame(state)) for state in states}) == 1
+    assert len({repr(FrameMaker(HUNGRY).frame(state)) for state in states}) == 2
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -63,9 +65,11 @@ def test_cards_that_a_seat_has_not_seen_make_no_difference_to_its_frames(players
 @tables
 def test_the_seat_to_move_is_offered_exactly_its_legal_actions(game, players, number, seat):
     record, seat = record_of(game, players, number), seat % players
-    for frame, state in zip(replay_of(record, seat).frames, positions(record), strict=True):
+    maker = FrameMaker(game, seat, playing=True)
+    for state in positions(record):
+        frame = maker.frame(state)
         legal = state.legal_actions() if state.seat == seat else ()
-        assert list(frame.legal) == list(legal)
+        assert frame.legal_count == len(legal)
         assert {choice.action for choice in frame.choices} == set(legal)
         assert bool(frame.prompt) == bool(legal)
 
@@ -99,13 +103,13 @@ def test_forfeits_are_told_from_the_start():
     assert frames[-1].result.text == "Every seat faulted, so all tie."
 
 
-def test_a_camera_refuses_to_skip_a_move():
-    state, camera = CHEEKY.deal(2, seed(0)), Camera(CHEEKY, 0)
-    camera.frame(state)
+def test_a_frame_maker_refuses_to_skip_a_move():
+    state, maker = CHEEKY.deal(2, seed(0)), FrameMaker(CHEEKY, 0)
+    maker.frame(state)
     state.apply("draw")
     state.apply("stop")
     with pytest.raises(ValueError, match="after 1 actions, not 2"):
-        camera.frame(state)
+        maker.frame(state)
 
 
 @pytest.mark.parametrize("seat", [-1, 2])
