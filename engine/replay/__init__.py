@@ -4,4 +4,13 @@ from engine.referee.annotations import Annotation
 from engine.replay.frame_maker import FrameMaker, check_drawing, replay_of
 from engine.replay.frames import Choice, Frame, Replay, Result
 
-__all__ = ["Annotation", "Choice", "Frame", "FrameMaker", "Replay", "Result", "check_drawing", "replay_of"]
+__all__ = [
+    "Annotation",
+    "Choice",
+    "Frame",
+    "FrameMaker",
+    "Replay",
+    "Result",
+    "check_drawing",
+    "replay_of",
+]
