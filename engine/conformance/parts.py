@@ -6,16 +6,16 @@ from contextlib import ExitStack
 
 import msgspec
 
-from arena_game import Game, GameFolderError
+from arena_game import Game
 from bots.house.search_bot import CUT_SHORT, GAME_FAILED
 from engine.conformance.trial import FlawError, Trial
+from engine.margins import margin_of
 from engine.programs import house_program
 from engine.records import GameRecord
 from engine.referee import Limits, protocol
 from engine.referee.bot import Bot
 from engine.referee.faults import FaultError
-from engine.replay.camera import film
-from engine.replay.scene import scene_of
+from engine.replay.frame_maker import checked_frames
 from engine.sandbox import Launcher
 
 SCRIPT_SECONDS = 20
@@ -25,12 +25,9 @@ DECISIONS = 25  # of a house bot in one game; then it is stopped
 def check_scene(trial: Trial) -> None:
     """Every position can be shown, to a spectator and to a seat."""
     record = GameRecord.of(trial.game, trial.finished())
-    try:
-        scene_of(trial.game).margin(record)
-    except GameFolderError:
-        return
+    margin_of(record)
     trial.moves = []
-    for at, frames in enumerate(film(record, [None, trial.seed % trial.players])):
+    for at, frames in enumerate(checked_frames(record, [None, trial.seed % trial.players])):
         Trial.ticks += 1
         msgspec.json.encode(frames)
         trial.moves += record.actions[at : at + 1]

@@ -1,7 +1,7 @@
 """Turns games into frames for the replay viewer. docs/viewer.md describes them."""
 
 from engine.referee.annotations import Annotation
-from engine.replay.frame_maker import FrameMaker, check_drawing, replay_of
+from engine.replay.frame_maker import FrameMaker, replay_of
 from engine.replay.frames import Choice, Frame, Replay, Result
 
 __all__ = [
@@ -11,6 +11,5 @@ __all__ = [
     "FrameMaker",
     "Replay",
     "Result",
-    "check_drawing",
     "replay_of",
 ]

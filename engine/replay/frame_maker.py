@@ -24,16 +24,23 @@ class FrameMaker:
 
     For a seat it reads only what a bot in that seat is told, and whose move it is. If a person is
     `playing` that seat, the frames offer its choices. A maker that starts after `since` actions
-    cannot tell the last of them in its first frame.
+    cannot tell the last of them in its first frame. If the game's drawing fails, the frames are plain
+    from there on, unless the maker is `strict`.
     """
 
     def __init__(
-        self, game: Game, seat: int | None = None, since: int = 0, *, playing: bool = False
+        self,
+        game: Game,
+        seat: int | None = None,
+        since: int = 0,
+        *,
+        playing: bool = False,
+        strict: bool = False,
     ) -> None:
-        self._game, self._seat, self._since, self._playing = game, seat, since, playing
+        self._game, self._seat, self._since = game, seat, since
+        self._playing, self._strict = playing, strict
         self._scene: Scene | None = None
         self._last: Frame | None = None
-        self.drawing_error: GameError | None = None  # once it is set, the frames are plain
 
     def frame(self, state: State, faults: Sequence[FaultMark] = ()) -> Frame:
         """The frame of this position. Call it before the first action and after each one."""
@@ -45,11 +52,12 @@ class FrameMaker:
             self._scene = self._scene or scene_of(self._game)
             self._last = self._frame(self._scene, state, faults)
         except Exception as error:
+            if self._strict:
+                raise GameError.of(error) from error
             # An error in the rules comes again here, and is then raised.
             self._scene = PlainScene(self._game)
             self._last = self._frame(self._scene, state, faults, DRAWING_FAILED)
-            self.drawing_error = GameError.of(error)
-            logger.warning("%s is drawn plainly. %s", self._game.title, self.drawing_error)
+            logger.warning("%s is drawn plainly. %s", self._game.title, GameError.of(error))
         return self._last
 
     def _frame(
@@ -112,19 +120,15 @@ def replay_of(record: GameRecord, seat: int | None = None) -> Replay:
     return Replay(record.game, record.players, record.bots, seat, has_secrets, frames)
 
 
-def check_drawing(record: GameRecord) -> None:
-    """Raise GameError if the game's scene fails anywhere in a right record, for any perspective."""
-    game = GAMES[record.game]
-    makers = [FrameMaker(game, seat, playing=True) for seat in (None, *range(record.players))]
-    for _ in _frames_of(record, makers):
-        for maker in makers:
-            if maker.drawing_error:
-                raise maker.drawing_error
-
-
 def frames_by_position(record: GameRecord, seats: Sequence[int | None]) -> Iterator[list[Frame]]:
     """Each position of a right record, from each of these perspectives."""
     return _frames_of(record, [FrameMaker(GAMES[record.game], seat) for seat in seats])
+
+
+def checked_frames(record: GameRecord, seats: Sequence[int | None]) -> Iterator[list[Frame]]:
+    """As `frames_by_position`, with people's choices, but a drawing that fails raises GameError."""
+    game = GAMES[record.game]
+    return _frames_of(record, [FrameMaker(game, seat, playing=True, strict=True) for seat in seats])
 
 
 def _frames_of(record: GameRecord, makers: Sequence[FrameMaker]) -> Iterator[list[Frame]]:

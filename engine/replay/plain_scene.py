@@ -13,12 +13,16 @@ from engine.replay.scene import Scene
 VIEWS = "$views"  # a plain board's only key: one view, or one for each seat
 SHAPE = "$shape"  # marks a Grid, Card or Svg among plain data
 # The table shows these keys of a view in other ways, or they are only for programs.
-NOT_SHOWN = re.compile(r"seat|players|opening|legal|(.*_)?tensor")
+NOT_SHOWN = re.compile(r"seat|players|opening|legal_ids|(.*_)?tensor")
 SVG_WITH_NO_NAMESPACE = re.compile(r"<svg\b(?![^>]*\bxmlns\s*=)")
 
 
 def shown_keys(view: View) -> object:
-    return {key: value for key, value in view.items() if not NOT_SHOWN.fullmatch(key)}
+    """The drawing of a game that has none: the parts of its view that are for people."""
+    shown = {key: value for key, value in view.items() if not NOT_SHOWN.fullmatch(key)}
+    if shown.get("observation"):
+        shown.pop("information_state", None)  # it adds only the past, which the list of moves tells
+    return shown
 
 
 def tell_event(event: Event) -> str:

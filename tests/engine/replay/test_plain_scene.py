@@ -7,11 +7,11 @@ import pytest
 
 from arena_game import GameError
 from engine.margins import margin_of
-from engine.replay import check_drawing, replay_of
+from engine.replay import replay_of
 from engine.replay.changes import changes
-from engine.replay.frame_maker import DRAWING_FAILED
+from engine.replay.frame_maker import DRAWING_FAILED, checked_frames
 from engine.replay.packing import pack
-from tests.engine.replay.games import CHEEKY, played_frames, positions, record_of
+from tests.engine.replay.games import played_frames, positions, record_of
 from tests.support.examples import EXAMPLES
 from tests.support.games import COUNTING
 
@@ -85,15 +85,10 @@ def test_a_drawing_that_fails_gives_way_to_the_plain_one(add_game, caplog, scene
     assert cause in caplog.text
     assert pack(record)
     with pytest.raises(GameError, match=cause):
-        check_drawing(record)
+        list(checked_frames(record, [0]))
 
 
 def test_a_margin_needs_no_scene(add_game, example):
     assert margin_of(record_of(add_game("counting", COUNTING), 2)) is None
     record = record_of(example("small-poker", {"scene.py": "raise SystemError"}), 2)
     assert margin_of(record) == abs(record.scores[0] - record.scores[1])
-
-
-def test_a_sound_drawing_passes_its_check(example):
-    for game in CHEEKY, example("connect-four"):
-        assert check_drawing(record_of(game, 2)) is None

@@ -52,13 +52,13 @@ def test_a_view_is_laid_out_by_its_shape_with_what_changed_marked(host):
         "rows": ["...", ".X.", "..."],
         "hands": [[1, 2, 3], [4, 5, 6]],
         "words": ["red", "tan", "sky"],
-        "text": "+--+\n|x.|\n|..|\n+--+\nDice: 3 4",
+        "text": "+---+\n|x .|\n|. .|\n+---+\nDice: 3 4",
         MARKUP: {MARKUP: MARKUP},
     }
     after = before | {
         "rows": ["O..", ".X.", "..."],
         "words": ["new", "red", "tan", "sky"],
-        "text": "+--+\n|x.|\n|.o|\n+--+\nDice: 6 6",
+        "text": "+---+\n|x .|\n|. o|\n+---+\nDice: 6 6",
     }
     show_views(host, before, after)
     assert host.locator(".plain-grid td").count() == 9
