@@ -1,13 +1,11 @@
 """Creating, changing and deleting a tournament. Refusals are ValidationErrors."""
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 
 from tournaments.brackets.entry.additions import Additions, find_class
 from tournaments.brackets.entry.entries import before_the_start, find_bots
@@ -18,9 +16,7 @@ from tournaments.brackets.setup.forms import SETTINGS, SetupForm
 from tournaments.brackets.setup.unused_options import pass_over
 from tournaments.players.models import Player
 
-SET_UP = "Set the tournament up."
 CHANGEABLE = [name for name in [*SETTINGS, "shown_round"] if name != "slug"]
-REPEAT_SECONDS = 10  # the same tournament again within this time is one request, sent twice
 
 
 class AlreadyCreatedError(ValidationError):
@@ -39,33 +35,9 @@ def create(
         tournament = form.save()
     except IntegrityError:  # two requests at once
         raise AlreadyCreatedError(form.instance.slug) from None
-    tournament.log.create(actor=staff, text=SET_UP, effects=list(remarks))
+    tournament.log.create(actor=staff, text="Set the tournament up.", effects=list(remarks))
     additions.enter(tournament, staff)
-    if not form.data.get("slug") and (first := _just_created_like(tournament, staff)):
-        raise AlreadyCreatedError(first.slug)
     return tournament
-
-
-def _just_created_like(tournament: Tournament, staff: Player) -> Tournament | None:
-    """The slower of two requests finds the first one's address taken, and picks the next."""
-    recent = Tournament.objects.exclude(pk=tournament.pk).filter(
-        name=tournament.name,
-        status=Status.OPEN,
-        log__actor=staff,
-        log__text=SET_UP,
-        log__created_at__gt=timezone.now() - timedelta(seconds=REPEAT_SECONDS),
-    )
-    return next((other for other in recent if _as_asked(other) == _as_asked(tournament)), None)
-
-
-def _as_asked(tournament: Tournament) -> list[object]:
-    """All that the request for a new tournament says, but its address."""
-    return [
-        [getattr(tournament, name) for name in CHANGEABLE],
-        list(tournament.entrants.order_by("pk").values_list("bot")),
-        set(tournament.entered_classes.values_list("class_list")),
-        set(tournament.admissions.values_list("player")),
-    ]
 
 
 def create_from_values(

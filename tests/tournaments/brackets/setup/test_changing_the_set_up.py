@@ -8,7 +8,7 @@ from django.utils import timezone
 from tests.support.cast import GAME
 from tests.support.threads import all_at_once
 from tests.tournaments.brackets.classroom import end_check, upload
-from tournaments.brackets.models import LogEntry, Tournament
+from tournaments.brackets.models import Tournament
 from tournaments.brackets.running.starting import start_those_due
 from tournaments.players.models import Player
 
@@ -120,21 +120,12 @@ def test_racing_requests_make_one_tournament(transactional_db, staff, client_of,
             return sender.post(address, values, "application/json")
         return sender.post(address, values)
 
-    for values in [{"name": "Cup", "game": GAME}, {"name": "Bowl", "slug": "bowl", "game": GAME}]:
-        answers = all_at_once(create, [client_of(staff) for _ in range(3)])
-        assert sorted("already exists" in a.text or "just been" in a.text for a in answers) == [
-            False,
-            True,
-            True,
-        ]
-        assert Tournament.objects.filter(name=values["name"]).count() == 1
+    values = {"name": "Cup", "slug": "cup", "game": GAME}
+    answers = all_at_once(create, [client_of(staff) for _ in range(3)])
+    assert sum("already exists" in one.text or "just been" in one.text for one in answers) == 2
+    assert Tournament.objects.count() == 1
 
 
-def test_only_the_very_same_tournament_is_taken_for_a_repeat(post, bots):
-    cup = {"name": "Cup", "game": GAME}
-    post("", **cup)
-    assert "with the address cup." in post("", **cup).json()["detail"]
-    assert post("", **cup, deals=2).json()["slug"] == "cup-2"
-    assert post("", **cup, entry="open", seeding="elo", entrants=bots(2)).json()["slug"] == "cup-3"
-    LogEntry.objects.update(created_at=timezone.now() - HOUR)
-    assert post("", **cup).json()["slug"] == "cup-4"
+def test_a_script_can_make_several_tournaments_that_are_alike(post):
+    slugs = [post("", name="Cup", game=GAME).json()["slug"] for _ in range(3)]
+    assert slugs == ["cup", "cup-2", "cup-3"]
