@@ -19,13 +19,14 @@ def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) ->
     if not wait or not _must_wait(tournament, field):
         check_field(tournament, field)
     with before_the_start(tournament):
-        now = timezone.now()
+        now, is_repeat = timezone.now(), wait and tournament.status == Status.STARTING
         tournament.status, tournament.problem = Status.STARTING, ""
         tournament.closed_at = tournament.closed_at or now
         if not wait:
             tournament.admissions.filter(extension__gt=now).update(extension=now)
-        text = "Called for the start." if wait else "Started without waiting."
-        tournament.log.create(actor=staff, text=text)
+        if not is_repeat:
+            text = "Called for the start." if wait else "Started without waiting."
+            tournament.log.create(actor=staff, text=text)
     begin_if_ready(tournament, wait=wait)
 
 

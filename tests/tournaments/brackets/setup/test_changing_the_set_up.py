@@ -8,7 +8,7 @@ from django.utils import timezone
 from tests.support.cast import GAME
 from tests.support.threads import all_at_once
 from tests.tournaments.brackets.classroom import end_check, upload
-from tournaments.brackets.models import Tournament
+from tournaments.brackets.models import LogEntry, Tournament
 from tournaments.brackets.running.starting import start_those_due
 from tournaments.players.models import Player
 
@@ -57,6 +57,12 @@ def test_a_new_start_time_asks_before_it_calls_a_waiting_start_off(waiting, orga
     tournament = Tournament.objects.get()
     assert (tournament.status, tournament.entry_ends.year) == ("open", 2999)
     assert tournament.log.first().text == "Called off the start."
+
+
+def test_starting_again_while_the_start_waits_changes_nothing(waiting, post):
+    before = list(LogEntry.objects.all()), Tournament.objects.get().closed_at
+    assert post("start").json()["status"] == "starting"
+    assert (list(LogEntry.objects.all()), Tournament.objects.get().closed_at) == before
 
 
 def test_a_waiting_start_can_be_called_off(waiting, post, shown):
