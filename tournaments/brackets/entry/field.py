@@ -104,6 +104,8 @@ class _Uploads:
         passed = [one.version for one in self.by_owner[player.pk] if one.version.has_passed]
         if not player.is_active:
             return Absence.LOCKED
+        if any(upload.pk in self.unfinished for upload in self.by_owner[player.pk]):
+            return Absence.UNCHECKED
         if any(version.pk in self._disqualified for version in passed):
             return Absence.DISQUALIFIED
         if any(version.bot.retired for version in passed):

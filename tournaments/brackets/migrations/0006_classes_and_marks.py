@@ -86,6 +86,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("no-bot", "No working upload in time"),
+                            ("unchecked", "Uploaded in time, check not finished"),
                             ("withdrew", "Withdrew"),
                             ("removed", "Removed by staff"),
                             ("retired", "Retired their bot"),

@@ -35,6 +35,7 @@ class EnteredClass(models.Model):
 
 class Absence(models.TextChoices):
     NO_BOT = "no-bot", "No working upload in time"
+    UNCHECKED = "unchecked", "Uploaded in time, check not finished"
     WITHDREW = "withdrew", "Withdrew"
     REMOVED = "removed", "Removed by staff"
     RETIRED = "retired", "Retired their bot"

@@ -13,7 +13,7 @@ from tournaments.brackets.models import Participant, Tournament
 from tournaments.erasure.deletion import delete_account
 from tournaments.operations.tasks import tidy
 from tournaments.players.models import ClassList, Player
-from tournaments.submissions.retiring import deletable_versions
+from tournaments.submissions.retiring import deletable_versions, retire_bot
 
 MANAGE = "/tournaments/cup/manage/"
 YES = {"confirmed": "yes"}
@@ -60,6 +60,37 @@ def test_one_who_left_keeps_a_row_and_a_working_upload_brings_them_back(
     post("withdraw", staff if by_staff else pupil, bot="c/bot")
     end_check(upload(pupil, "new"), verdict)
     assert row_at_the_start() == (note if verdict else "c/new")
+
+
+@pytest.mark.parametrize(("verdict", "row"), [("", "c/bot"), ("crash", "Retired their bot")])
+def test_the_start_waits_for_the_upload_that_brings_a_retired_bot_back(
+    pupil, post, row_at_the_start, verdict, row
+):
+    retire_bot(active_version(pupil).bot, pupil)
+    version = upload(pupil)
+    assert post("start").json()["status"] == "starting"
+    end_check(version, verdict)
+    assert row_at_the_start() == row
+
+
+@pytest.mark.parametrize("has_retired", [False, True])
+def test_a_start_that_does_not_wait_for_a_check_does_not_blame_the_pupil(
+    pupil, post, organiser, has_retired
+):
+    if has_retired:
+        retire_bot(active_version(pupil).bot, pupil)
+    upload(pupil)
+    post("start-without-waiting")
+    assert marks(organiser)["Pupil c"]["note"] == "Uploaded in time, check not finished"
+
+
+def test_one_who_joins_the_class_after_the_end_is_listed_and_moves_no_mark(finished, organiser):
+    before, newcomer = marks(organiser), enrol("d")
+    after = marks(organiser)
+    assert after.pop("Pupil d")["note"] == "Joined the class after the start"
+    assert after == before
+    newcomer.class_lists.clear()
+    assert marks(organiser) == before
 
 
 def test_one_who_joins_the_class_after_it_was_entered_plays(pupil, client_of, row_at_the_start):
