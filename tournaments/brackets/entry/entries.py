@@ -133,8 +133,10 @@ def remove_class(tournament: Tournament, staff: Player, class_list: ClassList) -
         removed, _ = tournament.entered_classes.filter(class_list=class_list).delete()
         if not removed:
             raise ValidationError(f"The class {class_list} is not entered.")
+        remaining = set(tournament.entered_classes.values_list("class_list__name", flat=True))
         for deleted_pupil in tournament.participants.all():
-            if deleted_pupil.class_names == [class_list.name]:
+            names = deleted_pupil.class_names
+            if not remaining or (class_list.name in names and remaining.isdisjoint(names)):
                 deleted_pupil.delete()
         tournament.log.create(actor=staff, text=f"Removed the class {class_list}.")
 

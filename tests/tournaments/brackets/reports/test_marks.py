@@ -240,6 +240,16 @@ def test_a_pupil_who_deletes_their_account_before_the_start_has_a_row(pupil, row
     assert row_at_the_start() == "Account deleted"
 
 
+def test_a_deleted_pupils_row_goes_with_the_last_of_their_classes(pupil, post):
+    enrol("d", "Club").class_lists.get().players.add(pupil)
+    enrol("e", "9C")
+    post("add-entrants", classes=["Club", "9C"])
+    delete_account(pupil)
+    assert "Pupil c" in post("remove-class", name="9B").text
+    assert "Pupil c" not in post("remove-class", name="Club").text
+    assert not Participant.objects.exists()
+
+
 def test_nothing_is_kept_of_a_player_who_is_in_no_class(started, client_of):
     run(started(2))
     Player.objects.filter(username="a").update(real_name="Member a")
