@@ -90,3 +90,15 @@ def test_an_open_page_drops_a_champion_who_is_disqualified(
     run(tournament)
     page.clock.run_for(10_000)
     expect(page.locator(".champion")).to_contain_text("b/bot")
+
+
+def test_the_projector_says_who_has_left_and_that_there_is_no_champion(client, started, post):
+    tournament = run(started(4, format="round-robin"), rounds=1)
+    post("withdraw", bot="a/bot")
+    assert client.get("/tournaments/cup/projector/").text.count(">withdrawn<") == 1
+    for name in "bcd":
+        post("disqualify", bot=f"{name}/bot")
+    run(tournament)
+    shown = client.get("/tournaments/cup/projector/").text
+    assert shown.count(">disqualified<") == 3
+    assert "There is no champion" in shown
