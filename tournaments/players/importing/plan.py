@@ -145,7 +145,7 @@ def _match_by_key(step: Step, named: Player | None, holders: list[Player]) -> No
             step.errors.append(
                 f"This student id belongs to {holder.real_name or 'the player'} ({holder}). If "
                 f"that is who you mean, give this row the username {holder}. If not, correct "
-                "the id, or delete the column if it only numbers the rows."
+                "the id. If the column only numbers the rows, choose “No column” for it."
             )
         else:
             step.account = holder
