@@ -66,7 +66,7 @@ def test_those_with_more_to_see_get_their_own_page(cup, owner, rival, staff, cli
 
 def test_a_poll_leaves_a_message_for_the_next_page(cup, owner, client_of):
     browser = client_of(owner)
-    browser.post("/tournaments/cup/withdraw/", {"bot": "owner/bot"})
+    browser.post("/tournaments/cup/withdraw/", {"bot": "owner/bot", "confirmed": "yes"})
     browser.get(BOT, headers=POLL)
     assert "is withdrawn" in browser.get("/tournaments/cup/").text
 
