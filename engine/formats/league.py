@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from . import round_robin, swiss
 from .intervals import mean_score
-from .records import Record, TieBreaks, tally, tie_breaks
+from .records import Record, tally
 from .same_rivals import left_too_early, with_rivals_weighed_equally
 from .seating import snake
 from .setup import Format
 from .tables import Rules, Stage, Table, Tournament
+from .tie_breaks import TieBreaks, tie_breaks
 
 
 class League:

@@ -1,4 +1,4 @@
-"""What each entrant has achieved: points, game scores and tie-breaks, all exact."""
+"""What each entrant has achieved: points and game scores, all exact."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -37,11 +37,6 @@ class Record:
 
     def plus(self, other: "Record") -> "Record":
         return Record(**{name: value + getattr(other, name) for name, value in vars(self).items()})
-
-
-class TieBreaks(NamedTuple):
-    buchholz: int
-    sonneborn_berger: int
 
 
 def counted_samples(table: Table, void: Collection[int]) -> dict[int, Sample]:
@@ -123,40 +118,3 @@ def _add_forfeit(record: Record, table: Table, seed: int, void: Collection[int])
 def _only(seeds: Iterable[int], void: Collection[int]) -> int | None:
     counted = [seed for seed in seeds if seed not in void]
     return counted[0] if len(counted) == 1 else None
-
-
-def tie_breaks(
-    tournament: Tournament, records: Mapping[int, Record], rounds: int
-) -> dict[int, TieBreaks]:
-    """Buchholz and Sonneborn-Berger after `rounds`, by FIDE C.07 as of March 2026.
-
-    At a bigger table, each rival counts for an equal share of the round.
-    """
-    swiss = tournament.setup.format == Format.SWISS
-    missed = {
-        seed: rounds - len(record.outcomes) - len(record.unplayed)
-        for seed, record in records.items()
-        if swiss and not tournament.plays_in(seed, rounds)
-    }
-    # To its rivals, an entrant who has left counts as having drawn the rounds it was not paired in.
-    worth = {seed: record.points + DRAW * missed.get(seed, 0) for seed, record in records.items()}
-
-    def stand_in(own: int, rival: int | None) -> int:
-        if not swiss:
-            return 0 if rival is None else worth[rival]
-        return min(own, DRAW * rounds if rival is None else worth[rival])
-
-    def of(seed: int, record: Record) -> TieBreaks:
-        faced = [
-            (worth[rival] // len(outcomes), got)
-            for outcomes in record.outcomes
-            for rival, got in outcomes.items()
-        ]
-        unplayed = record.unplayed + [Unplayed(LOSS, None)] * missed.get(seed, 0)
-        faced += [(stand_in(record.points, rival), got) for got, rival in unplayed]
-        return TieBreaks(
-            sum(value for value, _ in faced) if swiss else 0,
-            sum(value * got for value, got in faced) // POINT,
-        )
-
-    return {seed: of(seed, record) for seed, record in records.items()}
