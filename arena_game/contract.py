@@ -145,6 +145,10 @@ class Game(ABC):
         """Whether `sampler` works."""
         return type(self).sampler is not Game.sampler
 
+    def points_at(self, players: int) -> tuple[float, float] | None:
+        """The least and the most that a seat can score at this table size. None if ranks decide."""
+        return self.points
+
     def margin(self, players: int, chance: Sequence[str], actions: Sequence[str]) -> int | None:
         """How far the runner-up was from winning this game. With None, any scores tell it."""
         return None

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
 
-FEWEST_SEATS, MOST_SEATS = 2, 6
+from .contract import FEWEST_SEATS, MOST_SEATS
+
 BOUNDS = {
     "move_ms": (1, 10_000),
     "reserve_ms": (0, 600_000),

@@ -116,7 +116,8 @@ class RulesState(State):
 
     def scores(self) -> list[float] | None:
         try:
-            return scores_of(self.position, self._game.points if self.over else None)
+            points = self._game.points_at(self.players) if self.over else None
+            return scores_of(self.position, points)
         except Exception as error:
             raise GameError.of(error) from error
 

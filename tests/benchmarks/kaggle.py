@@ -10,6 +10,7 @@ import time
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from arena_game import GAMES
 from arena_game.folders import using_folder
@@ -17,18 +18,24 @@ from engine.referee.affinity import pinned
 from tests.benchmarks.decisions import floor, recorded_turns, referee
 from tests.benchmarks.targets import at_least
 from tests.support.examples import EXAMPLES
+from tests.support.games import write_folder
 
 ROUNDS = 5
 EPISODES = 60
-# By label: the game's folder, the deals of a match, and the target.
-MATCHES = {
-    "Cheeky Monkey": (GAMES["cheeky-monkey"].folder, 500, 35),
-    "Connect Four of the guide": (EXAMPLES["connect-four"], 1000, 30),
-}
 PEER = Path(sys.prefix) / "peers"  # off the path of everything else
 ABSENT = f"""Not measured: kaggle-environments is absent. To get it:
     {sys.executable} -m pip install --target {PEER} --no-deps kaggle-environments
     {sys.executable} -m pip install --target {PEER} jsonschema requests"""
+
+
+def matches(home):
+    """By label: the game's folder, the deals of a match, and the target."""
+    openspiel = write_folder(home / "spiel", {"game.toml": 'openspiel = "connect_four"'})
+    return {
+        "Cheeky Monkey": (GAMES["cheeky-monkey"].folder, 500, 35),
+        "The guide's Connect Four": (EXAMPLES["connect-four"], 1000, 30),
+        "OpenSpiel's Connect Four": (openspiel, 1000, 30),
+    }
 
 
 def our_speed(folder, deals):
@@ -66,9 +73,10 @@ def main():
         return 0
     print(f"kaggle-environments {kaggle_environments.__version__}")
     connectx, met = kaggle_environments.make("connectx"), []
-    for label, (folder, deals, target) in MATCHES.items():
-        ratio = compare(label, partial(our_speed, folder, deals), connectx)
-        met.append(at_least(f"Ratio, median of {ROUNDS}", ratio, target))
+    with TemporaryDirectory() as home:
+        for label, (folder, deals, target) in matches(Path(home)).items():
+            ratio = compare(label, partial(our_speed, folder, deals), connectx)
+            met.append(at_least(f"Ratio, median of {ROUNDS}", ratio, target))
     with using_folder(EXAMPLES["connect-four"]) as game:
         turns = recorded_turns(game, referee(game, 1000).records)
     compare("Two bots", partial(floor, turns, processes=2), connectx)
