@@ -24,8 +24,8 @@ class FrameMaker:
 
     For a seat it reads only what a bot in that seat is told, and whose move it is. If a person is
     `playing` that seat, the frames offer its choices. A maker that starts after `since` actions
-    cannot tell the last of them in its first frame. If the game's drawing fails, the frames are plain
-    from there on, unless the maker is `strict`.
+    cannot tell the last of them in its first frame. If the game's drawing fails, the frames are
+    plain from there on, unless the maker is `strict`.
     """
 
     def __init__(

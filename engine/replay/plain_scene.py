@@ -14,6 +14,7 @@ VIEWS = "$views"  # a plain board's only key: one view, or one for each seat
 SHAPE = "$shape"  # marks a Grid, Card or Svg among plain data
 # The table shows these keys of a view in other ways, or they are only for programs.
 NOT_SHOWN = re.compile(r"seat|players|opening|legal_ids|(.*_)?tensor")
+NUMBERED_OUTCOME = re.compile(r"chance outcome \d+ \((.+)\)")  # as OpenSpiel names some
 SVG_WITH_NO_NAMESPACE = re.compile(r"<svg\b(?![^>]*\bxmlns\s*=)")
 
 
@@ -25,10 +26,9 @@ def shown_keys(view: View) -> object:
     return shown
 
 
-def tell_event(event: Event) -> str:
+def tell_event(event: Event, unseen: str = "makes a hidden move") -> str:
     """What the mover did, as far as the event says, and then what else the event holds."""
-    action = event["action"]
-    words = "makes a hidden move" if action == HIDDEN else f"chooses “{action}”"
+    words = unseen if event["action"] == HIDDEN else f"chooses “{event['action']}”"
     others = [
         f"{key.replace('_', ' ').capitalize()}: {_in_words(value)}"
         for key, value in event.items()
@@ -44,7 +44,8 @@ def _in_words(value: object) -> str:
         return ", ".join(f"{key} ({_in_words(each)})" for key, each in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(_in_words, value)) or "none"
-    return str(value)
+    numbered = NUMBERED_OUTCOME.fullmatch(str(value))
+    return numbered[1].replace(":", "") if numbered else str(value)
 
 
 class PlainScene(Scene):
@@ -70,8 +71,10 @@ class PlainScene(Scene):
         return {VIEWS: [_as_data(self._draw(state.view(seat))) for seat in seats]}
 
     def tell(self, before: Board, event: Event, after: Board) -> tuple[str, list[Flight]]:
-        words = None if event["action"] == HIDDEN else self._tell(event)
-        return words or tell_event(event), []
+        if event["action"] != HIDDEN:
+            return self._tell(event) or tell_event(event), []
+        # The board may show a move that the event does not name, as when a card is played.
+        return tell_event(event) if before == after else tell_event(event, "makes a move"), []
 
     def choices(self, seat: int, action: str) -> Sequence[Choice]:
         picks = [str(name) for name in self._clicks(action)] if self._clicks else []

@@ -67,8 +67,9 @@ export function createActionList({ root, bar, frame, choose, clear, point, signa
   return function show(choices, picks) {
     open = [...new Map(choices.map((choice) => [choice.action, choice])).values()];
     back.hidden = !picks.length;
+    prompt.hidden = picks.length > 0;
     const canClick = root.querySelector("[data-offered]");
-    prompt.textContent = canClick ? "Choose on the table, or here." : frame.prompt;
+    prompt.textContent = canClick ? "Choose above, or here." : frame.prompt;
     list();
   };
 }

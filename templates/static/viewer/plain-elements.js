@@ -1,5 +1,6 @@
 // Draws any value of a view, and marks what differs from the value before.
 
+import { squaresOfLines } from "./coordinates.js";
 import { h } from "./dom.js";
 import { shapeOf } from "./plain-shapes.js";
 
@@ -30,10 +31,10 @@ function word({ text }, _, changed) {
   return h("span.plain-word", { "data-changed": changed, "data-empty": !text }, text || NOTHING);
 }
 
-function card({ text, colour, click }, _, changed) {
+function card({ text, colour, click, isSmall }, _, changed) {
   const attributes = { "data-changed": changed, "data-target": click, "data-face-down": !text };
   if (!text) Object.assign(attributes, { role: "img", "aria-label": "face-down card" });
-  return styled(h("span.plain-card", attributes, h("span", {}, text)), {
+  return styled(h(isSmall ? "span.plain-card.small" : "span.plain-card", attributes, h("span", {}, text)), {
     ink: colour ?? (RED_SUITS.test(text) ? "#c22b1f" : null),
     letters: [...(text ?? "")].length,
   });
@@ -119,37 +120,43 @@ function cell({ text = "", piece, colour, click, side, name }, old) {
 }
 
 function lines({ lines: all }, old) {
-  const board = all.filter((line) => BOARD_LINE.test(line));
+  const squares = squaresOfLines(all);
+  const isOfBoard = (line, at) => BOARD_LINE.test(line) || squares[at].size > 0;
+  const board = all.filter(isOfBoard);
   const isBoard = board.length >= 3 && board.length * 2 > all.length;
   const width = Math.max(...(isBoard ? board : all).map((line) => line.length));
   // Cells with no gaps between them are spread out, which makes them about square.
   const isSpread = isBoard && board.some((line) => /[^\s\d]{4}/.test(line));
+  const hasDiscs = isSpread || (isBoard && !board.some((line) => /[^\s\d]{2}/.test(line)));
   const drawn = all.map((line, at) =>
     h(
       "span",
       { "data-caption": line.trimEnd().length > width + 1 },
-      runs(line, old && (old.lines[at] ?? ""), isBoard && BOARD_LINE.test(line)),
+      runs(line, old && (old.lines[at] ?? ""), isBoard && isOfBoard(line, at), squares[at]),
     ),
   );
-  return styled(h("pre.plain-lines", { "data-board": isBoard, "data-spread": isSpread }, drawn), {
-    rows: all.length,
-    columns: width,
-  });
+  const looks = { "data-board": isBoard, "data-spread": isSpread, "data-discs": hasDiscs };
+  return styled(h("pre.plain-lines", looks, drawn), { rows: all.length, columns: width });
 }
 
-/** A line as text, with elements around the characters that changed and those that are pieces. */
-function runs(line, old, hasPieces) {
+/** A line as text, with elements for its pieces, its named squares and what changed. */
+function runs(line, old, hasPieces, squares) {
   const [now, then] = [[...line], [...(old ?? line)]];
   const pieces = [];
-  now.forEach((character, at) => {
-    const changed = character !== then[at] && (hasPieces || character !== " ");
-    const mark = hasPieces && /[xo]/i.test(character) ? character.toLowerCase() : null;
+  now.forEach((text, at) => {
+    const changed = text !== then[at] && (hasPieces || text !== " ");
+    const isPiece = hasPieces && /[xobw]/i.test(text);
+    const mark = isPiece ? text.toLowerCase() : RED_SUITS.test(text) && "red";
+    const square = squares.get(at);
     const last = pieces.at(-1);
-    if (last && !hasPieces && last.changed === changed) last.text += character;
-    else pieces.push({ text: character, changed, mark });
+    const isJoined = !hasPieces && !square && !last?.square && !mark && !last?.mark;
+    if (isJoined && last?.changed === changed) last.text += text;
+    else pieces.push({ text, changed, mark, square });
   });
-  return pieces.map(({ text, changed, mark }) =>
-    changed || mark ? h("span", { "data-changed": changed, "data-mark": mark }, text) : text,
+  return pieces.map(({ text, changed, mark, square }) =>
+    changed || mark || square
+      ? h("span", { "data-changed": changed, "data-mark": mark, "data-target": square }, text)
+      : text,
   );
 }
 

@@ -1,6 +1,7 @@
 // Decides how a piece of a view is best shown: as a grid, a list, lines of text, and so on.
 
 import { fenGrid, isFen } from "./fen.js";
+import { cardsIn, withSuitSigns } from "./playing-cards.js";
 
 const EMPTY_MARKS = new Set(["", ".", " ", "-", "_", "+"]);
 const PIECE_COLOURS = { x: "var(--mark-x)", o: "var(--mark-o)" };
@@ -47,7 +48,7 @@ function labelledPieces(text) {
     if (open?.label) {
       if (line.trim()) open.lines.push(line);
       else open = null;
-    } else if (label) {
+    } else if (label && (rest || at > 0 || lines.includes(""))) {
       pieces.push({ label, lines: rest ? [rest] : [] });
       const isHeading = !rest && !lines[at - 1]?.trim();
       open = isHeading ? pieces.at(-1) : null;
@@ -77,9 +78,12 @@ export function shapeOf(value, ownTurn = null) {
 function shapeOfText(text, ownTurn) {
   if (isFen(text)) return fenGrid(text, ownTurn);
   const lines = linesOf(text);
+  const cards = cardsIn(lines);
+  if (cards) return { kind: "list", items: cards };
   if (lines.length === 1) return { kind: "word", text: lines[0].trim() };
   const isGrid = isPicture(lines) && !lines.some((line) => line.includes(" "));
-  return isGrid ? gridOf(lines.map((line) => [...line])) : { kind: "lines", lines };
+  if (isGrid) return gridOf(lines.map((line) => [...line]));
+  return { kind: "lines", lines: lines.map(withSuitSigns) };
 }
 
 function wordFor(value) {

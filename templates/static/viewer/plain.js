@@ -1,6 +1,7 @@
 // The drawing of a game that has none in JavaScript: its views, laid out part by part.
-// A part keeps its place and the most room that it has needed, so that the table stays still.
+// A named part keeps its place and the most room that it has needed, so that the table stays still.
 
+import { squaresOfAction } from "./coordinates.js";
 import { counted, h } from "./dom.js";
 import { isFen, squaresOf } from "./fen.js";
 import { drawValue, same, styled } from "./plain-elements.js";
@@ -39,6 +40,7 @@ export function createPlainDrawing({ seat, players, frames }) {
           place.isBoard ||= isBoard(value, label);
         }
         place.isPrivate ||= views.some((other) => !same(other.get(key)?.value, value));
+        place.isInPlay ||= !frame.result;
         next = at + 1;
       }
     }
@@ -48,10 +50,9 @@ export function createPlainDrawing({ seat, players, frames }) {
     const [parts, oldParts] = [viewsOf(frame)[number], before && viewsOf(before)[number]];
     if (!parts) return null;
     const turns = { now: isOwnTurn(frame), before: before && isOwnTurn(before) };
-    const shown = places.filter(
-      (place) =>
-        place.isPrivate === isPrivate && (parts.has(place.key) || places.length <= MOST_PLACES_KEPT),
-    );
+    const hasPlace = ({ key, label, isInPlay }) =>
+      parts.has(key) || (label && isInPlay && places.length <= MOST_PLACES_KEPT);
+    const shown = places.filter((place) => place.isPrivate === isPrivate && hasPlace(place));
     function part({ key, label }) {
       const old = oldParts ? (oldParts.get(key)?.value ?? null) : undefined;
       return h(
@@ -78,12 +79,15 @@ export function createPlainDrawing({ seat, players, frames }) {
     return [scores && inPoints(scores[number]), disc && styled(disc, { "piece-colour": colour })];
   }
 
-  function choices(frame) {
+  /** The frame's choices, each with the targets on the table that make it, if any do. */
+  function choices(frame, felt) {
+    const targets = new Set([...felt.querySelectorAll("[data-target]")].map((each) => each.dataset.target));
     const fen = [...viewsOf(frame)[0].values()].find(({ value }) => isFen(value))?.value;
     return frame.choices.flatMap((choice) => {
       if (choice.picks.length) return choice;
-      const ways = fen ? squaresOf(fen, choice.action) : [];
-      return (ways.length ? ways : [[choice.action]]).map((picks) => ({ ...choice, picks }));
+      const { action } = choice;
+      const ways = fen ? squaresOf(fen, action) : [!targets.has(action) && squaresOfAction(action)];
+      return (ways[0] ? ways : [[action]]).map((picks) => ({ ...choice, picks }));
     });
   }
 

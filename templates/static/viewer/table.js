@@ -7,6 +7,7 @@ import { createPlainDrawing, isPlain } from "./plain.js";
 
 const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
 const BEAT_MS = 380;
+const LONG_TEXT = 70; // characters
 const DRAWING_FAILED = "The game’s drawing failed, so the position is shown plainly.";
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -64,7 +65,7 @@ export function createTable(element, ownDrawing, options) {
     const notice = [failure && DRAWING_FAILED, frame.notice].filter(Boolean).join(" ");
     fill(
       caption,
-      h("p.told", {}, frame.text),
+      h("p.told", { "data-long": plain && frame.text.length > LONG_TEXT }, frame.text),
       notice ? h("p.fault-notice", {}, notice) : null,
       frame.result && h("p.outcome", {}, frame.result.text),
     );
@@ -108,7 +109,7 @@ export function createTable(element, ownDrawing, options) {
     if (frame !== shown) show(frame);
     withdraw?.();
     const listed = drawing === plain;
-    const offer = listed ? { ...frame, choices: plain.choices(frame) } : frame;
+    const offer = listed ? { ...frame, choices: plain.choices(frame, felt) } : frame;
     withdraw = offer.choices.length ? offerChoices({ root, bar, frame: offer, onChoose, listed }) : null;
   }
 

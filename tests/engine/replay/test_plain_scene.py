@@ -37,7 +37,7 @@ def test_simultaneous_moves_are_hidden_until_they_are_announced(example):
         ("?", "Seat 0 makes a hidden move."),
         (second, f"Seat 1 chooses “{second}”. {opened}"),
     ]
-    assert replay_of(record, 0).frames[2].text == f"Seat 1 makes a hidden move. {opened}"
+    assert replay_of(record, 0).frames[2].text == f"Seat 1 makes a move. {opened}"
     assert replay_of(record).frames[1].text == f"Seat 0 chooses “{first}”."
 
 

@@ -81,6 +81,21 @@ def test_a_position_in_fen_is_a_board_whose_pieces_can_be_moved(host):
     assert host.evaluate("chosen") == ["Nfd2", "exd4", "e4", "O-O"]
 
 
+@pytest.mark.parametrize(
+    ("text", "actions", "clicks"),
+    [
+        (" 2 +X+\n 1 +++\n   ABC", ["B c2", "B a1", "pass"], ["c2"]),
+        ("2bbb\n1.w.\n abc", ["a2b1*", "a2a1"], ["a2", "b1"]),
+        ("Hand:\nS QT\nH none\nD 4\nC none", ["TS", "4D"], ["TS"]),
+    ],
+)
+def test_squares_and_cards_that_text_names_can_be_clicked(host, text, actions, clicks):
+    show_views(host, {"observation": text}, actions=actions)
+    for name in clicks:
+        host.click(f"[data-target='{name}']")
+    assert host.evaluate("chosen") == actions[:1]
+
+
 def test_a_replay_stays_still_and_each_seat_has_what_it_knew(host, example):
     host.set_viewport_size({"width": 1200, "height": 800})
     for slug in "sealed-bids", "small-poker":
