@@ -8,6 +8,8 @@ const NOTHING = "–";
 const RED_SUITS = /[♥♦♡♢]/;
 // A line of a board drawn in text: it has no letters but those of its pieces.
 const BOARD_LINE = /^[^a-np-wyzA-NP-WYZ:]{3,}$/;
+const DENSE = /[!-/:-~]{3}/;
+const MOST_SPREAD = 24; // characters in a line
 
 export const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
@@ -126,7 +128,8 @@ function lines({ lines: all }, old) {
   const isBoard = board.length >= 3 && board.length * 2 > all.length;
   const width = Math.max(...(isBoard ? board : all).map((line) => line.length));
   // Cells with no gaps between them are spread out, which makes them about square.
-  const isSpread = isBoard && board.some((line) => /[^\s\d]{4}/.test(line));
+  const dense = board.filter((line) => DENSE.test(line));
+  const isSpread = isBoard && width <= MOST_SPREAD && dense.length * 2 > Math.max(board.length, 6);
   const hasDiscs = isSpread || (isBoard && !board.some((line) => /[^\s\d]{2}/.test(line)));
   const drawn = all.map((line, at) =>
     h(

@@ -84,7 +84,7 @@ def test_a_position_in_fen_is_a_board_whose_pieces_can_be_moved(host):
 @pytest.mark.parametrize(
     ("text", "actions", "clicks"),
     [
-        (" 2 +X+\n 1 +++\n   ABC", ["B c2", "B a1", "pass"], ["c2"]),
+        (" 4 +++\n 3 +O+\n 2 +X+\n 1 +++\n   ABC", ["B c2", "B a1", "pass"], ["c2"]),
         ("2bbb\n1.w.\n abc", ["a2b1*", "a2a1"], ["a2", "b1"]),
         ("Hand:\nS QT\nH none\nD 4\nC none", ["TS", "4D"], ["TS"]),
     ],
