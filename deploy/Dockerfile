@@ -10,8 +10,11 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 COPY . /usr/src/arena
+# "[openspiel]" adds OpenSpiel's games.
+ARG EXTRAS=
 RUN python3 -m venv /opt/arena \
-    && /opt/arena/bin/pip install --no-cache-dir -c /usr/src/arena/constraints.txt /usr/src/arena \
+    && /opt/arena/bin/pip install --no-cache-dir -c /usr/src/arena/constraints.txt \
+        "/usr/src/arena$EXTRAS" \
     && useradd --system --home-dir /var/lib/arena arena \
     && install -d -m 700 -o arena -g arena /var/lib/arena
 

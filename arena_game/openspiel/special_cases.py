@@ -4,7 +4,8 @@ COOPERATIVE = "is cooperative: all seats get the same result"
 PARTNERS = "is for partners, and the arena rates each seat by itself"
 
 REFUSED = {
-    "repeated_leduc_poker": "shows every seat's cards in each seat's observation",
+    "go_fish": "shows each card that a seat draws to its rivals",
+    "repeated_leduc_poker": "shows every seat's cards after each hand, even if it folded",
     "social_deduction": PARTNERS,
     "trade_comm": COOPERATIVE,
 }
@@ -13,7 +14,6 @@ REFUSED = {
 PUBLIC_ACTIONS = {
     "crazy_eights",
     "dou_dizhu",
-    "go_fish",
     "kuhn_poker",
     "leduc_poker",
     "liars_dice",
@@ -23,6 +23,9 @@ PUBLIC_ACTIONS = {
 
 # Marks to take off the end of an action's name. That a move gives check shows a hidden king.
 TELLING_MARKS = {"dark_chess": "+#"}
+
+# Their tensors tell a seat more than its information state does.
+TELLING_TENSORS = {"kriegspiel"}
 
 # Whether points decide, where the bounds on the returns suggest the opposite.
 BY_POINTS = {"maedn": False, "skat": True}

@@ -34,7 +34,8 @@ class Variant:
         self.has_information_state: bool = kind.provides_information_state_string and (
             self.hides_state or not self.has_observation
         )
-        self.tensor_shape, self.tensor = _tensor_of(spiel)
+        has_tensor = special_cases.TELLING_TENSORS.isdisjoint(names)
+        self.tensor_shape, self.tensor = _tensor_of(spiel) if has_tensor else ([], None)
         self.telling_marks = "".join(special_cases.TELLING_MARKS.get(name, "") for name in names)
         self.bounds = plain(spiel.min_utility()), plain(spiel.max_utility())
         self.most_actions: int = spiel.max_game_length() * (

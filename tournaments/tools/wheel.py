@@ -12,7 +12,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from arena_game import GAMES
+from arena_game import GAMES, openspiel
 from arena_game.catalogue import package_of, python_name
 from arena_game.folders import FOR_AUTHORS, files_of
 from engine.languages import languages
@@ -105,6 +105,8 @@ def _description(version: str) -> dict[str, str]:
     needed = [
         each for each in SERVER.requires or () if re.split(r"[^\w-]", each)[0] in DEPENDENCIES
     ]
+    if any(game.openspiel for game in GAMES.values()):
+        needed.append(f"{openspiel.PACKAGE}=={openspiel.version()}")  # so that they play alike
     facts = [
         "Metadata-Version: 2.1",
         "Name: monkey-arena-tools",
