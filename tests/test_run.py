@@ -58,6 +58,21 @@ def test_autocrlf_changes_no_file(clone):
         assert (folder / name).read_bytes() == (CHECKOUT / name).read_bytes()
 
 
+def test_openspiel_is_installed_when_a_game_first_needs_it(clone, tmp_path, monkeypatch):
+    folder, game = clone(), tmp_path / "my games/poker"
+    stand_in(folder / ".venv/bin/python", 'echo python "$@"')
+    game.mkdir(parents=True)
+    monkeypatch.setenv("ARENA_GAMES", str(game.parent))
+    (game / "game.toml").write_text('# openspiel = "chess"\n')
+    assert "[openspiel]" not in run(folder, "games").stdout
+    (game / "game.toml").write_text('openspiel = "leduc_poker"\n')
+    assert "[openspiel]" in run(folder, "games").stdout
+    assert "pip" not in run(folder, "games").stdout
+    (folder / ".venv/installed-openspiel").unlink()
+    monkeypatch.delenv("ARENA_GAMES")
+    assert "[openspiel]" in run(folder, "check-game", game).stdout
+
+
 @pytest.mark.parametrize(
     ("apparmor", "words", "is_offered"),
     [(1, [], True), (1, ["play"], True), (0, [], False), (1, ["play", "--no-sandbox"], False)],

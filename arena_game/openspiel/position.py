@@ -1,12 +1,13 @@
 """An OpenSpiel state as Rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import pyspiel
 
 from ..contract import HIDDEN
 from ..rules import Rules
+from . import special_cases
 from .variant import Variant, plain
 
 CHANCE = int(pyspiel.PlayerId.CHANCE)
@@ -20,6 +21,8 @@ class SpielPosition(Rules):
     Simultaneous moves are made in turn. They reach `spiel` only with the last of them, so that
     no observation can show one early.
     """
+
+    _ids: dict[str, int] | None  # of the actions or outcomes that may come next, once named
 
     def __init__(self, variant: Variant) -> None:
         self.variant = variant
@@ -81,13 +84,14 @@ class SpielPosition(Rules):
         return view
 
     def action_seen_by(self, seat: int, action: str) -> str:
-        return action if self.variant.shows_actions and self._mover != SIMULTANEOUS else HIDDEN
+        is_public = special_cases.is_public(self.variant.name, self.spiel)
+        return action if is_public else HIDDEN
 
     def outcome_seen_by(self, seat: int, outcome: str) -> str:
         return HIDDEN if self.variant.hides_state else outcome
 
     def _follow_spiel(self) -> None:
-        self._ids: dict[str, int] | None = None
+        self._ids = None
         self._mover = mover = self.spiel.current_player()
         if mover >= 0:
             self.seat = mover
@@ -110,11 +114,12 @@ class SpielPosition(Rules):
         self.spiel.apply_actions(numbers)
         self._follow_spiel()
 
-    def _named(self, mover: int, numbers: Iterable[int]) -> dict[str, int]:
+    def _named(self, mover: int, numbers: Collection[int]) -> dict[str, int]:
         """The ids by OpenSpiel's names for them. If those are not distinct, each ends in its id."""
-        name_of, marks = self.spiel.action_to_string, self.variant.telling_marks
-        names = [(name_of(mover, number).rstrip(marks), number) for number in numbers]
-        ids = dict(names)
-        if len(ids) < len(names) or "" in ids or HIDDEN in ids:
-            return {f"{name} #{number}".lstrip(): number for name, number in names}
+        name_of = self.spiel.action_to_string
+        ids = {name_of(mover, number): number for number in numbers}
+        if marks := self.variant.telling_marks:
+            ids = {name.rstrip(marks): number for name, number in ids.items()}
+        if len(ids) < len(numbers) or "" in ids or HIDDEN in ids:
+            return {f"{name_of(mover, each).rstrip(marks)} #{each}": each for each in numbers}
         return ids

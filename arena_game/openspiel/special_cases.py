@@ -1,16 +1,19 @@
 """What OpenSpiel's descriptions of its games do not tell, by the games' names."""
 
+from typing import Any
+
 COOPERATIVE = "is cooperative: all seats get the same result"
 PARTNERS = "is for partners, and the arena rates each seat by itself"
 
 REFUSED = {
+    "bridge": PARTNERS,  # a trial finds that too, but takes seconds
     "go_fish": "shows each card that a seat draws to its rivals",
     "repeated_leduc_poker": "shows every seat's cards after each hand, even if it folded",
     "social_deduction": PARTNERS,
     "trade_comm": COOPERATIVE,
 }
 
-# With secrets, an action is hidden from the other seats unless its game is one of these.
+# Games with secrets whose actions are all made in the open.
 PUBLIC_ACTIONS = {
     "crazy_eights",
     "dou_dizhu",
@@ -33,3 +36,14 @@ BY_POINTS = {"maedn": False, "skat": True}
 # A seat gets an event for every move, so it can count its rival's tries. These settings are the
 # forms of those games in which it may.
 NEEDED_PARAMETERS = {"obstype": "reveal-numturns"}
+
+HEARTS_NO_PASS = 0  # the first outcome of chance, which says where cards are passed
+HEARTS_FIRST_TRICK = 1 + 52 + 12  # the steps of that outcome, the deal and the passing
+
+
+def is_public(name: str, spiel: Any) -> bool:
+    """Whether every seat sees the next action of this state, in a game with secrets."""
+    if name == "hearts":
+        steps = spiel.history()
+        return steps[0] == HEARTS_NO_PASS or len(steps) >= HEARTS_FIRST_TRICK
+    return name in PUBLIC_ACTIONS

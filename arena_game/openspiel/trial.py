@@ -91,10 +91,12 @@ def _try_size(string: str, players: int) -> None:
     from .game import SpielGame
 
     game, choices = SpielGame(string, [players]), RandomChoices()
-    results = set()
+    results: set[tuple[float, ...]] = set()
     alike = set(combinations(range(players), 2))  # the seats that have shared every result
     for _ in range(GAMES):
         state, limit = game.with_chance(players, choices), choices.work + MOST_WORK
+        if state.over:
+            raise UnsuitableGameError("can end before any seat has moved")
         while not state.over and choices.work < limit:
             if len(state.actions) % VIEWS_EVERY == 0:
                 state.view(state.seat)

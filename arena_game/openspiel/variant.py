@@ -25,7 +25,6 @@ class Variant:
         self.is_simultaneous = kind.dynamics == Type.Dynamics.SIMULTANEOUS
         self.hides_state = kind.information == Type.Information.IMPERFECT_INFORMATION
         self.has_secrets = self.hides_state or self.is_simultaneous
-        self.shows_actions = not self.hides_state or self.name in special_cases.PUBLIC_ACTIONS
         self.has_chance = spiel.new_initial_state().is_chance_node() or (
             kind.chance_mode == Type.ChanceMode.EXPLICIT_STOCHASTIC
             and spiel.max_chance_outcomes() > 0
@@ -34,7 +33,9 @@ class Variant:
         self.has_information_state: bool = kind.provides_information_state_string and (
             self.hides_state or not self.has_observation
         )
-        has_tensor = special_cases.TELLING_TENSORS.isdisjoint(names)
+        # In a plain board game the text is the board, and numbers would double a move's cost.
+        has_tensor = self.has_secrets or self.has_chance
+        has_tensor &= special_cases.TELLING_TENSORS.isdisjoint(names)
         self.tensor_shape, self.tensor = _tensor_of(spiel) if has_tensor else ([], None)
         self.telling_marks = "".join(special_cases.TELLING_MARKS.get(name, "") for name in names)
         self.bounds = plain(spiel.min_utility()), plain(spiel.max_utility())
@@ -93,28 +94,32 @@ def variant_of(string: str, players: int) -> Variant:
 
 
 def _load(string: str, **more: int) -> Any:
-    given = _parameters(string)
-    name = given.pop("name", "")
-    if name not in (known := _kinds()):
+    parameters = _checked(_parameters(string)) | more
+    return pyspiel.load_game(parameters.pop("name"), parameters)
+
+
+def _checked(given: dict[str, Any]) -> dict[str, Any]:
+    """A game's name and parameters, with those that the arena needs, and so for games within it."""
+    name, known = given.get("name", ""), _kinds()
+    if name not in known:
         from difflib import get_close_matches
 
         advice = "".join(f'. The nearest is "{near}"' for near in get_close_matches(name, known, 1))
         raise UnsuitableGameError(f"is not one of OpenSpiel's compiled games{advice}")
-    if re.search(r"file\w*=", string):
+    if name in special_cases.REFUSED:
+        raise UnsuitableGameError(special_cases.REFUSED[name])
+    keys = known[name].parameter_specification
+    if len(given) == 1 and not known[name].default_loadable:
+        raise UnsuitableGameError(f"needs parameters. It takes: {', '.join(keys)}")
+    if any(value and "file" in key for key, value in given.items()):
         raise UnsuitableGameError("reads a file, which workers and bots do not have")
-    for each in names_in(string):
-        if each in special_cases.REFUSED:
-            raise UnsuitableGameError(special_cases.REFUSED[each])
-    if not (known[name].default_loadable or given):
-        keys = ", ".join(known[name].parameter_specification)
-        raise UnsuitableGameError(f"needs parameters. It takes: {keys}")
-    spiel = pyspiel.load_game(name, given | more)
-    for key, needed in special_cases.NEEDED_PARAMETERS.items():
-        if key in spiel.get_type().parameter_specification and key not in given:
-            spiel = pyspiel.load_game(name, given | more | {key: needed})
-        elif re.search(rf"{key}=(?!{needed})", f"{string} {spiel}"):
-            raise UnsuitableGameError(f"hides how often a seat has moved. Give it {key}={needed}")
-    return spiel
+    needed = {key: value for key, value in special_cases.NEEDED_PARAMETERS.items() if key in keys}
+    for key, value in needed.items():
+        if given.get(key, value) != value:
+            raise UnsuitableGameError(f"hides how often a seat has moved. Give it {key}={value}")
+    return needed | {
+        key: _checked(value) if isinstance(value, dict) else value for key, value in given.items()
+    }
 
 
 @cache
