@@ -3,10 +3,13 @@
 from typing import Any
 
 COOPERATIVE = "is cooperative: all seats get the same result"
+FEW_DEALS = "has too little chance to make its deals differ"
 PARTNERS = "is for partners, and the arena rates each seat by itself"
 
 REFUSED = {
     "bridge": PARTNERS,  # a trial finds that too, but takes seconds
+    "capture_the_flag": FEW_DEALS,
+    "coordinated_mp": FEW_DEALS,
     "go_fish": "shows each card that a seat draws to its rivals",
     "repeated_leduc_poker": "shows every seat's cards after each hand, even if it folded",
     "social_deduction": PARTNERS,

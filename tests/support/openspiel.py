@@ -1,5 +1,7 @@
 """OpenSpiel's games for tests, and records replayed in OpenSpiel with none of the arena's code."""
 
+import re
+
 import pyspiel
 
 from engine.programs import house_bots, house_program
@@ -28,8 +30,8 @@ def returns_in_openspiel(string, record):
 
     def number_of(player, names):
         name = names.pop(0)
-        if (number := name.rpartition("#")[2]).isdigit():
-            return int(number)
+        if numbered := re.search(r" #(\d+)$", name):
+            return int(numbered[1])
         legal = state.legal_actions() if player < 0 else state.legal_actions(player)
         named = {state.action_to_string(player, each): each for each in legal}
         return next(named[name + mark] for mark in ("", "+", "#") if name + mark in named)

@@ -42,7 +42,7 @@ def played(string, chance, actions=(), players=2):
 
 @pytest.mark.parametrize("string", NAMED)
 def test_it_passes_the_checks_and_its_records_replay_in_openspiel(add_game, string):
-    game = add_game("spiel", folder_files(string))
+    game = add_game("spiel", folder_files(string, "seats = [2, 3]" * (string == "goofspiel")))
     assert check_game(game, effort=0.1).problems == []
     match = house_match(game, deals=1)
     assert not any(bot.faults for bot in match.bots)
