@@ -1,17 +1,21 @@
 """A sequential test of whether a new bot is stronger than an old one, from paired deals.
 
 A deal is played from both seats, so the new bot's mean score in it is 0, ¼, ½, ¾ or 1. The counts
-of those five outcomes are all that the test keeps. docs/comparing.md gives the method.
+of those five outcomes are all that the test keeps. In a game scored by points, any score from 0 to
+1 is an outcome. docs/comparing.md gives the method.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 MAX_ELO = 1200.0  # stands for the infinite lead that a whitewash suggests
 LOG_LIKELIHOOD_DROP_95 = 1.959964**2 / 2
+
+Outcomes = Mapping[float, int]  # how many deals had each score
 
 
 class Verdict(StrEnum):
@@ -34,11 +38,17 @@ class SequentialTest:
     """Two one-sided tests side by side: equal against `elo` better, and against `elo` worse.
 
     Equal bots are called different with a chance of about `alpha`, and a true difference of `elo`
-    is missed with a chance of about `beta`, unless `max_deals` cuts the test short.
+    is missed with a chance of about `beta`, unless `max_deals` cuts the test short. A game scored
+    by points gives the `stretch` of its Elo scale (engine.rating.stretch).
     """
 
     def __init__(
-        self, elo: float = 20, alpha: float = 0.05, beta: float = 0.05, max_deals: int = 5000
+        self,
+        elo: float = 20,
+        alpha: float = 0.05,
+        beta: float = 0.05,
+        max_deals: int = 5000,
+        stretch: float | None = None,
     ) -> None:
         if not 0 < elo <= MAX_ELO:
             raise ValueError(f"The Elo difference must be above 0 and at most {MAX_ELO:.0f}.")
@@ -49,30 +59,34 @@ class SequentialTest:
         self.elo = elo
         self.max_deals = max_deals
         self.lower, self.upper = bounds(alpha / 2, beta)
-        self.counts = [0] * len(SCORES)
+        self.stretch = stretch
+        self.outcomes: Counter[float] = Counter()
         self.llr = 0.0  # the larger of the two log-likelihood ratios
         self.verdict = Verdict.GO_ON
 
     def add(self, scores: Iterable[float]) -> Verdict:
         """Take the new bot's mean score in each of some deals. A verdict, once given, is final."""
         scores = list(scores)
-        if not set(scores).issubset(SCORES):
+        if self.stretch is None and not set(scores).issubset(SCORES):
             raise ValueError("The mean score of a deal's two games is 0, 0.25, 0.5, 0.75 or 1.")
         if self.verdict is Verdict.GO_ON:
-            for score in scores[: self.max_deals - self.deals]:
-                self.counts[SCORES.index(score)] += 1
+            self.outcomes.update(scores[: self.max_deals - self.deals])
             self._judge()
         return self.verdict
 
     @property
     def deals(self) -> int:
-        return sum(self.counts)
+        return self.outcomes.total()
+
+    @property
+    def counts(self) -> list[int] | None:
+        """Of the five outcomes, in a game scored by ranks."""
+        return None if self.stretch else [self.outcomes[score] for score in SCORES]
 
     @property
     def score(self) -> float:
         """The new bot's mean score."""
-        won = sum(count * score for count, score in zip(self.counts, SCORES, strict=True))
-        return won / self.deals if self.deals else 0.5
+        return _won(self.outcomes) / self.deals if self.deals else 0.5
 
     @property
     def is_capped(self) -> bool:
@@ -88,11 +102,13 @@ class SequentialTest:
 
     @property
     def difference(self) -> Difference:
-        return difference(self.counts)
+        found, stretch = difference(self.outcomes), self.stretch or 1
+        return Difference(stretch * found.elo, stretch * found.low, stretch * found.high)
 
     def _judge(self) -> None:
-        better = log_likelihood_ratio(self.counts, 0, self.elo)
-        worse = log_likelihood_ratio(self.counts[::-1], 0, self.elo)
+        elo = self.elo / (self.stretch or 1)
+        better = log_likelihood_ratio(self.outcomes, 0, elo)
+        worse = log_likelihood_ratio(_mirrored(self.outcomes), 0, elo)
         self.llr = max(better, worse)
         if self.llr >= self.upper:
             self.verdict = Verdict.BETTER if better > worse else Verdict.WORSE
@@ -105,26 +121,35 @@ def bounds(alpha: float, beta: float) -> tuple[float, float]:
     return math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
 
 
-def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
+def log_likelihood_ratio(counts: Outcomes, elo0: float, elo1: float) -> float:
     """How much better a lead of `elo1` explains the counts than a lead of `elo0`."""
     return _misfit(counts, elo0) - _misfit(counts, elo1)
 
 
-def difference(counts: Sequence[int]) -> Difference:
+def difference(counts: Outcomes) -> Difference:
     """The interval holds the leads that the likelihood does not reject.
 
     Unlike one from the sample's variance, it has a width when every deal has ended alike.
     """
-    won = sum(count * score for count, score in zip(counts, SCORES, strict=True))
-    lost = sum(counts) - won
+    won = _won(counts)
+    lost = sum(counts.values()) - won
     if won and lost:
         elo = max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
     else:
         elo = MAX_ELO * (bool(won) - bool(lost))
-    return Difference(elo, -_highest_lead(counts[::-1], -elo), _highest_lead(counts, elo))
+    return Difference(elo, -_highest_lead(_mirrored(counts), -elo), _highest_lead(counts, elo))
 
 
-def _highest_lead(counts: Sequence[int], elo: float) -> float:
+def _won(counts: Outcomes) -> float:
+    return sum(count * score for score, count in counts.items())
+
+
+def _mirrored(counts: Outcomes) -> Outcomes:
+    """The same deals from the old bot's side."""
+    return {1 - score: count for score, count in counts.items()}
+
+
+def _highest_lead(counts: Outcomes, elo: float) -> float:
     plausible, rejected = elo, MAX_ELO
     while rejected - plausible > 0.001:
         middle = (plausible + rejected) / 2
@@ -135,16 +160,14 @@ def _highest_lead(counts: Sequence[int], elo: float) -> float:
     return rejected
 
 
-def _misfit(counts: Sequence[int], elo: float) -> float:
-    """The log-likelihood that is lost by holding the five outcomes' chances to this lead.
+def _misfit(counts: Outcomes, elo: float) -> float:
+    """The log-likelihood that is lost by holding the outcomes' chances to this lead.
 
     The likeliest such chances are the observed shares, each divided by 1 + tilt × (score − mean),
     for the tilt that makes the loss greatest. Newton's method finds it, kept within a bracket.
     """
     mean = 1 / (1 + 10 ** (-elo / 400))
-    gaps = [
-        (n, score - mean) for n, score in zip(counts, SCORES, strict=True) if n and score != mean
-    ]
+    gaps = [(n, score - mean) for score, n in sorted(counts.items()) if n and score != mean]
     low, tilt, high = -1 / (1 - mean), 0.0, 1 / mean
     while gaps and high - low > 1e-9:
         slope = curvature = 0.0

@@ -1,4 +1,4 @@
-"""The result of a match, in whole numbers so that ties are exact."""
+"""The result of a match, in numbers that add up exactly, so that ties are exact."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -7,15 +7,18 @@ from typing import NamedTuple, Self
 import msgspec
 import numpy as np
 
+from engine.scoring import Finishes, deal_halves
+
 EXTRA_DEALS_AT_A_TIME = 5
 MAX_EXTRA_DEALS = 20
+ROUNDING = 1e-15  # the share by which each deal may put a sum of squares of fractions off
 
 
 class Sample(NamedTuple):
     """One contender's game scores in one match, deal by deal."""
 
     deals: int
-    halves: int  # comparable between the contenders of one match
+    halves: int | Fraction  # comparable between the contenders of one match
     most: int  # the halves for winning every game
     scatter: float  # the sum over deals of the squared distance from the mean
     weight: Fraction = Fraction(1)  # in an entrant's mean; its matches' weights average 1
@@ -33,26 +36,28 @@ class Result(msgspec.Struct, frozen=True):
 
     deals: int
     legs: int
-    # [a][b]: 2 for each game in which a finished above b, and 1 for each tie.
-    halves: tuple[tuple[int, ...], ...]
+    # [a][b]: what a took from b, as engine.scoring shares it out. Whole numbers stay whole.
+    halves: tuple[tuple[int | float, ...], ...]
     # [a][b][c]: the sum over deals of a's halves against b times its halves against c.
-    products: tuple[tuple[tuple[int, ...], ...], ...]
+    products: tuple[tuple[tuple[int | float, ...], ...], ...]
 
     @classmethod
-    def from_ranks(cls, ranks: Sequence[Sequence[Sequence[int]]]) -> Self:
-        """From final ranks (1 is best) indexed [deal][leg][contender], extra deals included.
+    def from_ranks(cls, finishes: Finishes) -> Self:
+        """From a match's final ranks or points, extra deals included.
 
         Contenders are in the table's order, wherever they sat: its entrants, then its house bots.
         """
-        games = np.array(ranks, dtype=np.int64)
-        if games.ndim != 3 or games.shape[2] < 2:
-            raise ValueError("Ranks are indexed [deal][leg][contender], for 2 or more contenders.")
-        deals, legs, contenders = games.shape
-        by_game = 1 + np.sign(games[..., None, :] - games[..., None])
-        by_deal = by_game.sum(axis=1) * (1 - np.eye(contenders, dtype=np.int64))
+        try:
+            (legs,) = {len(deal) for deal in finishes}
+            (contenders,) = {len(game) for deal in finishes for game in deal}
+        except (TypeError, ValueError):
+            legs = contenders = 0
+        if contenders < 2:
+            raise ValueError("Games are indexed [deal][leg][contender], for 2 or more contenders.")
+        by_deal = np.array([deal_halves(deal) for deal in finishes])
         products = np.einsum("dab,dac->abc", by_deal, by_deal).tolist()
         return cls(
-            deals,
+            len(finishes),
             legs,
             tuple(map(tuple, by_deal.sum(axis=0).tolist())),
             tuple(tuple(map(tuple, square)) for square in products),
@@ -71,14 +76,21 @@ class Result(msgspec.Struct, frozen=True):
     def weighted_sample(self, contender: int, weights: Mapping[int, int]) -> Sample:
         """The contender's game scores, counting each rival as many times as `weights` says."""
         perfect_deal = 2 * self.legs * sum(weights.values())
-        total = sum(self.halves[contender][rival] * weights[rival] for rival in weights)
+        total = sum(_exact(self.halves[contender][rival]) * weights[rival] for rival in weights)
         squares = sum(
             self.products[contender][one][other] * weights[one] * weights[other]
             for one in weights
             for other in weights
         )
-        scatter = (squares * self.deals - total**2) / (self.deals * perfect_deal**2)
+        spread = squares * self.deals - total**2
+        if isinstance(spread, float) and spread < ROUNDING * squares * self.deals**2:
+            spread = 0
+        scatter = float(spread / (self.deals * perfect_deal**2))
         return Sample(self.deals, total, perfect_deal * self.deals, scatter)
+
+
+def _exact(halves: float) -> int | Fraction:
+    return halves if isinstance(halves, int) else Fraction(halves)
 
 
 def extra_deals(result: Result, *, advance: int, regular_deals: int) -> int:

@@ -5,14 +5,15 @@ from engine.formats import Result, Table, extra_deals
 from engine.records import GameRecord, RecordError
 from engine.referee import seeds as match_seeds
 from engine.referee.seating import contenders_for, seated
+from engine.scoring import Finish, Finishes
 
 from .history import Opening
-from .scoring import ranks_in_table_order
+from .scoring import finishes_in_table_order
 from .seeds import match_seed, seating
 
 
 class MatchCheck:
-    """Takes a match's records one at a time, and keeps their ranks. It raises RulesError."""
+    """Takes a match's records one at a time, and keeps how they ended. It raises RulesError."""
 
     def __init__(self, opening: Opening, table: Table) -> None:
         self._opening = opening
@@ -21,7 +22,7 @@ class MatchCheck:
         self._seating = seating(opening.seed, table)
         self._names = [opening.entrants[seed - 1].name for seed in table.entrants]
         self._names += [opening.house[index].name for index in table.house]
-        self._ranks: dict[tuple[int, int], list[int]] = {}  # by deal and leg
+        self._games: dict[tuple[int, int], list[Finish]] = {}  # by deal and leg
         self._varies_order: bool | None = None  # as the first record has it
 
     def add(self, record: GameRecord) -> None:
@@ -31,14 +32,17 @@ class MatchCheck:
             raise RecordError(f"This table plays {self._opening.game} at {seats} seats.")
         if record.deal is None or record.leg is None or record.leg >= seats:
             raise RecordError("The game has no deal and leg of this match.")
-        if (record.deal, record.leg) in self._ranks:
+        if (record.deal, record.leg) in self._games:
             raise RecordError(f"The match has deal {record.deal}, leg {record.leg} twice.")
         self._check_contenders(record.contenders, contenders_for(seats, record.deal, record.leg))
         due = [self._names[contender] for contender in seated(self._seating, record)]
         if record.bots != due:
             raise RecordError(f"The seats of this leg belong to {due!r:.300}.")
         _check_chance(record, self._seed, record.deal)
-        self._ranks[record.deal, record.leg] = ranks_in_table_order(record, self._seating)
+        bounds = GAMES[record.game].points_at(seats)
+        self._games[record.deal, record.leg] = finishes_in_table_order(
+            record, self._seating, bounds
+        )
 
     def result(self) -> Result:
         """Extra deals must be there exactly as far as a tie called for them."""
@@ -49,7 +53,7 @@ class MatchCheck:
             if not more:
                 break
             deals += more
-        if deals * len(self._seating) < len(self._ranks):
+        if deals * len(self._seating) < len(self._games):
             raise RecordError(f"The match was over after {deals} deals, but has further games.")
         return result
 
@@ -60,10 +64,10 @@ class MatchCheck:
         if stated != (due if self._varies_order else None):
             raise RecordError("The contenders are not in the order that is due in this game.")
 
-    def _first_deals(self, deals: int) -> list[list[list[int]]]:
+    def _first_deals(self, deals: int) -> Finishes:
         legs = range(len(self._seating))
         try:
-            return [[self._ranks[deal, leg] for leg in legs] for deal in range(deals)]
+            return [[self._games[deal, leg] for leg in legs] for deal in range(deals)]
         except KeyError as error:
             deal, leg = error.args[0]
             raise RecordError(f"The match lacks a right game for deal {deal}, leg {leg}.") from None

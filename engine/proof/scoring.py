@@ -5,19 +5,22 @@ from collections.abc import Iterable, Sequence
 
 from engine.formats import Result
 from engine.records import GameRecord
-from engine.referee import final_ranks
+from engine.referee.scoring import finishes_of
 from engine.referee.seating import seated
+from engine.scoring import Bounds, Finish
 
 
-def result_of(records: Iterable[GameRecord], seating: Sequence[int]) -> Result:
+def result_of(records: Iterable[GameRecord], seating: Sequence[int], bounds: Bounds) -> Result:
     """`records` are every leg of some deals. `seating` is that of the first game."""
-    ranks: defaultdict[int | None, list[list[int]]] = defaultdict(list)
+    deals: defaultdict[int | None, list[list[Finish]]] = defaultdict(list)
     for record in records:
-        ranks[record.deal].append(ranks_in_table_order(record, seating))
-    return Result.from_ranks(list(ranks.values()))
+        deals[record.deal].append(finishes_in_table_order(record, seating, bounds))
+    return Result.from_ranks(list(deals.values()))
 
 
-def ranks_in_table_order(record: GameRecord, seating: Sequence[int]) -> list[int]:
-    """A game's final ranks, for the table's entrants and then its house bots."""
-    by_seat = zip(seated(seating, record), final_ranks(record), strict=True)
-    return [rank for _, rank in sorted(by_seat)]
+def finishes_in_table_order(
+    record: GameRecord, seating: Sequence[int], bounds: Bounds
+) -> list[Finish]:
+    """How a game ended for the table's entrants, and then for its house bots."""
+    by_place = dict(zip(seated(seating, record), finishes_of(record, bounds), strict=True))
+    return [by_place[place] for place in sorted(by_place)]

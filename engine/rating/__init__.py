@@ -6,14 +6,17 @@ match, where a house bot may appear several times. Only `fit` loads scipy, and o
 
 When a match ends:
 
-    tally = tally_match(ranks)                        # tally.py; a msgspec struct, kept for ever
+    tally = tally_match(finishes)                     # tally.py; a msgspec struct, kept for ever
     tally.games, tally.scores(), tally.score_errors()
     pair_tallies(tally, versions) -> list[PairTally]  # add each to its row; subtract to void
     step(tally, versions, {id: Estimate(elo, error)}, anchor) -> {id: Step}          # elo.py
 
-A ladder keeps one row per pair of versions, `first` < `second`, of four additive integers:
+A ladder keeps one row per pair of versions, `first` < `second`, of four exactly additive numbers:
 `games`, `points`, `measured_games` and `noise`, which may be negative. A new version starts at
 scale.ANCHOR_ELO with scale.UNKNOWN_ERROR, and is provisional. The anchor never is.
+
+A ladder of a game scored by points keeps the `stretch` of its first tally (stretch.py), and passes
+it to `step`, `fit` and `expected_score`. For any other it is None.
 
 To settle a ladder, from rows as plain tuples in the order of PairTally's fields:
 

@@ -31,7 +31,11 @@ class Meeting(NamedTuple):
 
 
 def step(
-    tally: MatchTally, versions: Sequence[int], before: Mapping[int, Estimate], anchor: int | None
+    tally: MatchTally,
+    versions: Sequence[int],
+    before: Mapping[int, Estimate],
+    anchor: int | None,
+    stretch: float | None = None,
 ) -> dict[int, Step]:
     """Rate a match, as one period. The anchor's Elo stays where it is."""
     weight = pair_weight(tally.seats)
@@ -41,15 +45,22 @@ def step(
         meetings[pair.first].append(Meeting(before[pair.second], games, score))
         meetings[pair.second].append(Meeting(before[pair.first], games, games - score))
     return {
-        version: apply_k(before[version], 0 if version == anchor else _k(before[version], met), met)
+        version: apply_k(
+            before[version], 0 if version == anchor else _k(before[version], met), met, stretch
+        )
         for version, met in meetings.items()
     }
 
 
-def apply_k(own: Estimate, k: float, meetings: Sequence[Meeting]) -> Step:
-    """Elo's own rule, for a given K."""
+def apply_k(
+    own: Estimate, k: float, meetings: Sequence[Meeting], stretch: float | None = None
+) -> Step:
+    """Elo's own rule, for a given K. A stretch of the scale multiplies K."""
     score = sum(meeting.score for meeting in meetings)
-    expected = sum(games * expected_score(own.elo, rival.elo) for rival, games, _ in meetings)
+    expected = sum(
+        games * expected_score(own.elo, rival.elo, stretch) for rival, games, _ in meetings
+    )
+    k *= stretch or 1
     elo = own.elo + k * (score - expected)
     return Step(elo, _error_after(Estimate(elo, own.error), meetings), k, score, expected)
 

@@ -21,6 +21,7 @@ NEIGHBOURS = 8  # on each side
 # sure is better left until the toss-ups have had their games; tuned in simulation.
 REACH = 0.6
 LEAST_DOUBT = 1e-3  # so that a version far from all others gets its turn too
+LEAST_LUCK = 0.01
 
 
 class Candidate(NamedTuple):
@@ -40,7 +41,13 @@ class Candidate(NamedTuple):
 class Field:
     """The candidates as arrays in order of Elo, with pending matches counted as played."""
 
-    def __init__(self, candidates: Sequence[Candidate], seats: int, games_per_match: int):
+    def __init__(
+        self,
+        candidates: Sequence[Candidate],
+        seats: int,
+        games_per_match: int,
+        by_points: bool = False,
+    ):
         ids, owners, *columns = zip(*candidates, strict=True)
         numbers = np.array(columns, float)
         order = np.argsort(numbers[0], kind="stable")
@@ -51,6 +58,9 @@ class Field:
 
         per_game = (seats - 1) * pair_weight(seats) / 4 / ELO_PER_LOGIT**2
         self._per_match = per_game * games_per_match
+        if by_points:
+            luck = _share_of_usual_luck(error, games * per_game, games >= games_per_match)
+            self._elo, error = self._elo / luck, error / luck
         # Not the error alone: it hardly falls for a bot that wins every game, or for two that meet
         # only each other, and they would play for ever.
         self._precision: Floats = np.maximum(1 / np.maximum(error, 1) ** 2, games * per_game)
@@ -119,6 +129,16 @@ class Field:
             doubt[apart:] += shared
             doubt[:-apart] += shared
         return doubt
+
+
+def _share_of_usual_luck(error: Floats, usual_precision: Floats, has_played: Mask) -> float:
+    """The field's typical error, as a share of what as many won or lost games would leave.
+
+    Careful bots may play for far smaller stakes than the random play that set the scale. Their
+    ratings then lie close together, and would all seem settled long before their order is.
+    """
+    shares = (error * np.sqrt(usual_precision))[has_played]
+    return float(np.clip(np.median(shares), LEAST_LUCK, 1)) if len(shares) else 1.0
 
 
 def _pair_doubt(gaps: Floats, variance: Floats) -> Floats:

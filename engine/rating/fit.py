@@ -75,12 +75,13 @@ class Fit:
 
 
 def fit(
-    rows: Iterable[Sequence[int]],
+    rows: Iterable[Sequence[float]],
     *,
     seats: int,
     anchor: int | None,
     wanted: Collection[int],
     prior: float = PRIOR_TIES,
+    stretch: float | None = None,
 ) -> Fit:
     """Fit a ladder's rows, each laid out as a PairTally, and rate the `wanted` (active) versions.
 
@@ -88,11 +89,12 @@ def fit(
     versions are provisional, unless the anchor is not wanted and they are the largest group.
     """
     graph = PairGraph(rows, wanted, anchor)
-    likelihood = Likelihood(graph, pair_weight(seats), prior)
-    strengths = likelihood.best_strengths()
-    information = likelihood.information(strengths)
+    stretch = stretch or 1
+    likelihood = Likelihood(graph, pair_weight(seats), prior, stretch)
+    logits = likelihood.best_strengths()
+    strengths, information = stretch * logits, likelihood.information(logits)
     nodes = np.flatnonzero(np.isin(graph.ids, list(wanted)))
-    covariance = Covariance(graph, information, likelihood.variance(strengths), nodes)
+    covariance = Covariance(graph, information, stretch**2 * likelihood.variance(logits), nodes)
 
     anchored = np.isin(graph.group, graph.group[graph.ids == anchor])
     centres = (np.bincount(graph.group, strengths) / np.bincount(graph.group))[graph.group]

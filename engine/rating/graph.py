@@ -22,11 +22,11 @@ class PairGraph:
     anchor in its group, and in any other the node with the most games.
     """
 
-    def __init__(self, rows: Iterable[Sequence[int]], others: Iterable[int], anchor: int | None):
-        table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(PairTally._fields))
+    def __init__(self, rows: Iterable[Sequence[float]], others: Iterable[int], anchor: int | None):
+        table = np.fromiter(chain.from_iterable(rows), float).reshape(-1, len(PairTally._fields))
         table = table[table[:, 2] > 0]  # voiding can leave a row empty
         table = table[np.lexsort((table[:, 1], table[:, 0]))]
-        first, second = table.T[:2]
+        first, second = table.T[:2].astype(np.int64)
         self.games, self.points, self.measured_games, self.noise = table.T[2:].astype(float, "C")
 
         self.ids = np.unique(np.concatenate([first, second, np.fromiter(others, np.int64)]))

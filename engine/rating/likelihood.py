@@ -22,9 +22,10 @@ class Likelihood:
     a fixed rating would, summed over thousands of versions, drag the field towards the anchor.
     """
 
-    def __init__(self, graph: PairGraph, weight: float, prior: float):
+    def __init__(self, graph: PairGraph, weight: float, prior: float, stretch: float = 1):
         self._graph = graph
         self._weight = weight
+        self._stretch = stretch
         played = graph.node_sums(graph.games)
         self._ties = prior * graph.games * (1 / played[graph.first] + 1 / played[graph.second])
         self._games: Floats = weight * graph.games + self._ties
@@ -57,7 +58,10 @@ class Likelihood:
         graph = self._graph
         measured = self._weight**2 * np.maximum(graph.noise, 0) / 4
         modelled = self._weight * graph.measured_games * self._game_variance(strengths)
-        ratio: Floats = (measured + ASSUMED_VARIANCE) / (modelled + ASSUMED_VARIANCE)
+        # A game scored by points is taken to vary as in random play. The wider its bounds are for
+        # that, the more games it takes to see its rare large results, so the more are assumed.
+        assumed = ASSUMED_VARIANCE * self._stretch
+        ratio: Floats = (measured + assumed / self._stretch**2) / (modelled + assumed)
         return UNSEEN_VARIANCE * ratio * self.information(strengths)
 
     def _game_variance(self, strengths: Floats) -> Floats:

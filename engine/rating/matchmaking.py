@@ -41,6 +41,7 @@ def choose_tables(
     anchor: int | None,
     worker_seconds: Mapping[int, float],
     rng: Random,
+    by_points: bool = False,
 ) -> list[tuple[int, ...]]:
     """Up to `count` tables of version ids in seat order; none once the ladder is settled.
 
@@ -49,7 +50,7 @@ def choose_tables(
     owners = {candidate.owner for candidate in candidates}
     if len(candidates) < 2 or (None not in owners and len(owners) < seats):
         return []
-    field = Field(candidates, seats, games_per_match)
+    field = Field(candidates, seats, games_per_match, by_points)
     shares = Shares(field, worker_seconds)
     within_anyones_share = shares.within(~field.house)
     anchor_place = field.ids.index(anchor) if anchor in field.ids else None

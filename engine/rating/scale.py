@@ -16,9 +16,9 @@ RANKED_GAMES = 2_000
 CONFIRMING_GAMES = 4_000
 
 
-def expected_score(elo: float, rival_elo: float) -> float:
-    """The mean score against this rival, a tie counting half."""
-    return (1 + math.tanh((elo - rival_elo) / ELO_PER_LOGIT / 2)) / 2
+def expected_score(elo: float, rival_elo: float, stretch: float | None = None) -> float:
+    """The mean score against this rival, a tie counting half. stretch.py explains the stretch."""
+    return (1 + math.tanh((elo - rival_elo) / (stretch or 1) / ELO_PER_LOGIT / 2)) / 2
 
 
 def pair_weight(seats: int) -> float:

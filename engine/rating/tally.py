@@ -2,17 +2,19 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import permutations
+from collections.abc import Callable, Sequence
+from itertools import permutations, product
 from typing import NamedTuple
 
 import msgspec
 
-Matrix = tuple[tuple[int, ...], ...]
+from engine.scoring import Finishes, deal_halves, in_grains
+
+Matrix = tuple[tuple[int | float, ...], ...]  # with both types, whole numbers stay whole
 
 
-class MatchTally(msgspec.Struct, frozen=True):
-    """A match in whole points: in each game, 2 for every rival beaten and 1 for every tie.
+class MatchTally(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A match's sums. Its `points` are halves of a game, as engine.scoring shares them out.
 
     Deals are independent, while the legs of a deal and the seats of a game are not. Hence the
     products are those of each deal's totals.
@@ -22,20 +24,22 @@ class MatchTally(msgspec.Struct, frozen=True):
     games: int
     points: Matrix  # [i][j]: what contender i took from contender j
     products: Matrix  # [i][j]: the sum over deals of i's points times j's points
+    stretch: float | None = None  # in a game scored by points, for a ladder that has none yet
 
     @property
     def seats(self) -> int:
         return len(self.points)
 
     def scores(self) -> list[float]:
-        """Each contender's mean share of rivals beaten."""
+        """Each contender's mean game score."""
         return [sum(row) / self._most_points() for row in self.points]
 
     def score_errors(self) -> list[float] | None:
         """The standard error of each score; None for a single deal, which shows no spread."""
         if self.deals == 1:
             return None
-        return [math.sqrt(self.covariance(i, i)) / self._most_points() for i in range(self.seats)]
+        variances = (max(self.covariance(i, i), 0) for i in range(self.seats))
+        return [math.sqrt(variance) / self._most_points() for variance in variances]
 
     def covariance(self, i: int, j: int) -> float:
         """Of two contenders' total points, estimated without bias from two deals or more."""
@@ -52,39 +56,36 @@ class PairTally(NamedTuple):
     first: int  # the lower id
     second: int
     games: int  # counted once for each two seats that they held
-    points: int  # the first version's: 2 for a win, 1 for a tie
+    points: float  # the first version's halves, in whole grains so that sums are exact
     measured_games: int  # those from matches of two deals or more, which `noise` covers
     # Minus the covariance of their points. A match's points have a fixed sum, so a version's
     # variance is exactly the sum of its noise with every rival, at any table size.
-    noise: int
+    noise: float
 
 
-def tally_match(ranks: Sequence[Sequence[Sequence[int]]]) -> MatchTally:
-    """Sum up final ranks, indexed [deal][leg][contender]; the lower rank wins."""
-    if not ranks or not ranks[0]:
+def tally_match(finishes: Finishes, stretch: float | None = None) -> MatchTally:
+    """Sum up a match."""
+    if not finishes or not finishes[0]:
         raise ValueError("A match needs at least one game.")
-    legs, seats = len(ranks[0]), len(ranks[0][0])
+    legs, seats = len(finishes[0]), len(finishes[0][0])
     if seats < 2:
         raise ValueError("A match needs at least two contenders.")
-    if any(len(deal) != legs or any(len(game) != seats for game in deal) for deal in ranks):
+    if any(len(deal) != legs or any(len(game) != seats for game in deal) for deal in finishes):
         raise ValueError(f"Every deal needs {legs} legs, each with {seats} ranks.")
 
-    points = [[0] * seats for _ in range(seats)]
-    products = [[0] * seats for _ in range(seats)]
-    for deal in ranks:
-        totals = [0] * seats
-        for i, j in permutations(range(seats), 2):
-            taken = sum((game[i] < game[j]) + (game[i] <= game[j]) for game in deal)
-            points[i][j] += taken
-            totals[i] += taken
-        for i, row in enumerate(products):
-            for j, total in enumerate(totals):
-                row[j] += totals[i] * total
+    points: list[list[float]] = [[0] * seats for _ in range(seats)]
+    products: list[list[float]] = [[0] * seats for _ in range(seats)]
+    for taken in map(deal_halves, finishes):
+        totals = list(map(sum, taken))
+        for i, j in product(range(seats), repeat=2):
+            points[i][j] += taken[i][j]
+            products[i][j] += totals[i] * totals[j]
     return MatchTally(
-        deals=len(ranks),
-        games=len(ranks) * legs,
+        deals=len(finishes),
+        games=len(finishes) * legs,
         points=tuple(map(tuple, points)),
         products=tuple(map(tuple, products)),
+        stretch=stretch,
     )
 
 
@@ -98,6 +99,8 @@ def pair_tallies(tally: MatchTally, versions: Sequence[int]) -> list[PairTally]:
             meetings[versions[i], versions[j]].append((i, j))
 
     measured = tally.deals > 1
+    # A stored tally must always give the rows that it once added, or voiding it would leave some.
+    rounded: Callable[[float], float] = round if isinstance(tally.points[0][1], int) else in_grains
     return [
         PairTally(
             first,
@@ -105,7 +108,7 @@ def pair_tallies(tally: MatchTally, versions: Sequence[int]) -> list[PairTally]:
             games=tally.games * len(places),
             points=sum(tally.points[i][j] for i, j in places),
             measured_games=tally.games * len(places) if measured else 0,
-            noise=-round(sum(tally.covariance(i, j) for i, j in places)) if measured else 0,
+            noise=-rounded(sum(tally.covariance(i, j) for i, j in places)) if measured else 0,
         )
         for (first, second), places in sorted(meetings.items())
     ]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
-from arena_game.contract import State
+from arena_game.contract import GameError, State
 from engine.programs import Program
 from engine.records import FaultKind
 from engine.referee import protocol
 from engine.referee.clock import Limits
 from engine.referee.connection import Connection
 from engine.referee.faults import FaultError, FaultReport
+from engine.referee.game_errors import game_code
 from engine.referee.log import Log
 from engine.referee.notes import Notebook
 from engine.sandbox import HostError, Launcher
@@ -62,15 +63,18 @@ class Bot:
             self._connection.clock.start_game()
 
     def choose(self, state: State, legal: Sequence[str]) -> str:
-        """The bot's legal action, or a FaultError."""
+        """The bot's legal action. Raises FaultError, GameError or HostError."""
         connection = self._connection or self._connect()
         seat, outbox = self._seat, self._outbox
-        events = state.events(seat, self._events_told)
+        try:
+            events = state.events(seat, self._events_told)
+            outbox.append(
+                protocol.Turn(state.uncopied_view(seat), events, legal, connection.clock.time_ms)
+            )
+            messages = protocol.encode_lines(outbox)
+        except Exception as error:
+            raise GameError.of(error) from error
         self._events_told = at = len(state.actions)
-        outbox.append(
-            protocol.Turn(state.uncopied_view(seat), events, legal, connection.clock.time_ms)
-        )
-        messages = protocol.encode_lines(outbox)
         outbox.clear()
         self.decisions += 1
         try:
@@ -94,15 +98,18 @@ class Bot:
         self.faults.append(FaultReport(fault.kind, deal, leg, at, fault.explanation, log_end))
         self.kill()
 
-    def end_game(self, state: State, ranks: list[int], scores: list[int] | None) -> None:
+    def end_game(self, state: State, ranks: list[int], scores: list[float] | None) -> None:
+        """Tell the result with the next message. The caller must catch the game's errors."""
         events = state.events(self._seat, self._events_told)
         self._outbox.append(protocol.End(events, ranks, scores))
 
     def end_leg(self) -> None:
         """End the process, since it could remember the deals in the next leg."""
         if self._connection:
+            with game_code():  # the last events may not be JSON
+                messages = protocol.encode_lines(self._outbox)
             try:
-                self._connection.hang_up(protocol.encode_lines(self._outbox))
+                self._connection.hang_up(messages)
             except OSError as error:
                 raise _lost(error) from error
         self.kill()

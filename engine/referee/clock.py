@@ -1,6 +1,9 @@
 """The limits of a match, and the time that they leave a bot in one game."""
 
 from dataclasses import dataclass
+from typing import Self
+
+from arena_game import Game
 
 NS_PER_MS = 1_000_000
 
@@ -14,6 +17,12 @@ class Limits:
     idle_ms: int = 2_000  # time asleep, on top of what `Clock.idle` allows
     notes_length: int = 500_000  # characters of notes kept with a bot's moves in a match
     logs_length: int = 2_000_000  # and of log text: enough to print every view of 25 deals
+
+    @classmethod
+    def of(cls, game: Game, **changes: int) -> Self:
+        """The limits that a game's folder sets, with any changes."""
+        own = {"move_ms": game.move_ms, "reserve_ms": game.reserve_ms, "memory_mb": game.memory_mb}
+        return cls(**own | changes)
 
 
 class Clock:

@@ -95,7 +95,9 @@ class Connection:
         spent_ns = process.cpu_ns() + LAST_WORDS_MS * NS_PER_MS
         idle_ms = 0
         for _ in range(LAST_WORDS_WALL_MS // SLICE_MS):
-            unsent = unsent and process.send(unsent)
+            if unsent:
+                rest = process.send(unsent)
+                idle_ms, unsent = idle_ms if len(rest) == len(unsent) else 0, rest
             if not unsent:
                 process.close_input()
             if process.wait_for_exit(SLICE_MS):
@@ -130,7 +132,8 @@ class Connection:
         """Wait for a line, slice by slice. Returns the output and what is still unsent.
 
         A slice counts as sleep only if the bot could not have run at its end, and for more than its
-        nominal length only if the bot never stirred. So a busy host costs a bot nothing.
+        nominal length only if the bot never stirred. So a busy host costs a bot nothing. Nor does
+        a turn that is longer than its pipe: a bot that has made room is waiting for the referee.
         """
         process, clock = self._process, self.clock
         reading_ms = listening_ms = 0
@@ -148,7 +151,11 @@ class Connection:
                 else:
                     process.wait_for_output(SETTLE_MS)
                     activity = process.activity()
-                unsent = unsent and process.send(unsent)
+                if unsent:
+                    rest = process.send(unsent)
+                    if activity and len(rest) < len(unsent):
+                        activity = Activity.RUNNABLE
+                    unsent = rest
                 output += process.read_output(REPLY_BYTES + 1)
                 self.drain_log()  # afterwards, so as to have all that came before a reply
                 if b"\n" in output:

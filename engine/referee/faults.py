@@ -87,10 +87,11 @@ def exited(code: int, log_end: str, memory_mb: int, program: Program) -> FaultEr
     if "No space left on device" in last_line:
         return FaultError(FaultKind.MEMORY, f"The bot filled /tmp. Keep it within {TMP_MB} MB.")
     if code == 0:
+        advice = program.advice("") or language.mistakes.early_exit
         return FaultError(
             FaultKind.CRASH,
             "The bot exited without answering its turn. Keep reading until the input ends: "
-            f"one process plays many games. {language.mistakes.early_exit}".strip(),
+            f"one process plays many games. {advice}".strip(),
         )
     how = f"exited with status {code}"
     if code < 0:

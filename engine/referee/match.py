@@ -14,10 +14,11 @@ from engine.referee.bot import Bot, never_stop
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
 from engine.referee.notes import MoveNote
-from engine.referee.scoring import final_ranks, game_scores
+from engine.referee.scoring import finishes_of
 from engine.referee.seating import by_contender
 from engine.referee.table import play_game
 from engine.sandbox import Launcher
+from engine.scoring import Finish, game_scores, mean_points
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,8 @@ class Contender:
 @dataclass(frozen=True, slots=True)
 class BotResult:
     name: str
-    score: float  # the mean share of rivals beaten
+    score: float  # the mean game score, from 0 to 1
+    points: float | None  # in an average game, if the game is scored by points
     log: str
     faults: list[FaultReport]
     forfeits: int  # games given up after too many faults; they are not among the faults
@@ -42,12 +44,12 @@ class MatchResult:
     records: list[GameRecord]  # as played: leg by leg; none unless they were to be kept
     decisions: int
     seconds: float
-    ranks: list[list[list[int]]]  # final, by deal, leg and contender
+    finishes: list[list[list[Finish]]]  # by deal, leg and contender
     bots: list[BotResult]  # by contender
 
     @property
     def games(self) -> int:
-        return sum(map(len, self.ranks))
+        return sum(map(len, self.finishes))
 
 
 def play_match(
@@ -65,7 +67,7 @@ def play_match(
     core: int | None = None,
     first_deal: int = 0,
 ) -> MatchResult:
-    """Play a match, or raise HostError. No process outlives the call, however it ends.
+    """Play a match, or raise HostError or GameError. No process outlives the call.
 
     `check` is called at each move and every few milliseconds of a long one, and may raise to end
     the match. Without `keep_records`, only `on_game` sees them, and a long match needs little
@@ -80,14 +82,15 @@ def play_match(
     began = time.perf_counter()
     bots = [Bot(contender.program, limits, launcher, check) for contender in contenders]
     names = [contender.name for contender in contenders]
+    bounds = game.points_at(len(contenders))
     records = []
-    ranks: dict[int, list[list[int]]] = {}
+    finishes: dict[int, list[list[Finish]]] = {}
     with pinned(core), ExitStack() as cleanup:
         for bot in bots:
             cleanup.callback(bot.kill)
         for leg, deal in _schedule(bots, range(first_deal, first_deal + deals)):
             record = play_game(game, bots, names, seed=seed, deal=deal, leg=leg, limits=limits)
-            ranks.setdefault(deal, []).append(by_contender(final_ranks(record), record))
+            finishes.setdefault(deal, []).append(by_contender(finishes_of(record, bounds), record))
             if keep_records:
                 records.append(record)
             if on_game:
@@ -96,21 +99,24 @@ def play_match(
                 break
     seconds = time.perf_counter() - began
 
-    scores = zip(*(game_scores(leg) for deal in ranks.values() for leg in deal), strict=True)
+    games = [leg for deal in finishes.values() for leg in deal]
+    scores = zip(*map(game_scores, games), strict=True)
+    points = mean_points(games)
     results = [
         BotResult(
             name,
             fmean(shares),
+            own_points,
             bot.log.text(),
             bot.faults,
             bot.forfeits,
             bot.seconds,
             bot.notes.moves,
         )
-        for name, bot, shares in zip(names, bots, scores, strict=True)
+        for name, bot, shares, own_points in zip(names, bots, scores, points, strict=True)
     ]
     decisions = sum(bot.decisions for bot in bots)
-    return MatchResult(records, decisions, seconds, list(ranks.values()), results)
+    return MatchResult(records, decisions, seconds, list(finishes.values()), results)
 
 
 def _schedule(bots: Sequence[Bot], deals: range) -> Iterator[tuple[int, int]]:

@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from queue import SimpleQueue
 from typing import Any
 
-from arena_game import GAMES
+from arena_game import GAMES, GameError
 from engine.referee.clock import Limits
 from engine.referee.match import Contender, MatchResult, play_match
 from engine.sandbox import HostError, Launcher
@@ -37,9 +37,9 @@ class Plan:
 def play_batches(
     plan: Plan, cores: Sequence[int], on_game: Callable[[], None]
 ) -> Generator[MatchResult, None, None]:
-    """The batches in order, without their records, whatever the cores. Raises HostError.
+    """The batches in order, without their records, whatever the cores.
 
-    Close the generator to stop: no process and no file outlives it.
+    It raises as `play_match` does. Close it to stop: no process and no file outlives it.
     """
     firsts = range(0, plan.deals, BATCH_DEALS)
     unplayed = iter(firsts)
@@ -100,10 +100,10 @@ def _send(pipe: Pipe, message: object) -> None:
 def _receive(pipe: Pipe) -> tuple[int, MatchResult] | None:
     """A batch with its first deal, or None for word of one more game."""
     try:
-        message: tuple[int, MatchResult] | HostError | None = pipe.recv()
+        message: tuple[int, MatchResult] | Exception | None = pipe.recv()
     except (EOFError, OSError):
         raise HostError("One of the processes that play the deals has died.") from None
-    if isinstance(message, HostError):
+    if isinstance(message, Exception):
         raise message
     return message
 
@@ -144,7 +144,7 @@ def _work(pipe: Pipe, core: int, folder: str) -> None:
                 keep_records=False,
                 on_game=lambda _: _send(pipe, None),
             )
-        except HostError as error:
+        except (HostError, GameError) as error:
             _send(pipe, error)
         else:
             _send(pipe, (first, match))

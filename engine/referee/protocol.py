@@ -34,7 +34,7 @@ class Turn(msgspec.Struct, tag_field="type", tag="turn", gc=False):
 class End(msgspec.Struct, tag_field="type", tag="end", omit_defaults=True):
     events: Sequence[Event]
     ranks: list[int]
-    scores: list[int] | None = None
+    scores: list[float] | None = None
 
 
 Message = Start | Turn | End

@@ -1,6 +1,6 @@
 """Puts the turns of recorded games to a bot again, to see what it would choose now."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from engine.referee.affinity import pinned
 from engine.referee.bot import Bot
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultError, FaultReport
+from engine.referee.game_errors import game_code
 from engine.referee.scoring import final_ranks
 from engine.sandbox import Launcher
 
@@ -29,7 +30,7 @@ class Answer:
 
 
 def rerun_leg(
-    games: Sequence[tuple[GameRecord, int]], program: Program, limits: Limits, launcher: Launcher
+    games: Iterable[tuple[GameRecord, int]], program: Program, limits: Limits, launcher: Launcher
 ) -> Generator[list[Answer] | None, None, None]:
     """The answers in each record and seat, from one process as in a match. None for a forfeit.
 
@@ -44,12 +45,14 @@ def rerun_leg(
 
 def _answers(bot: Bot, record: GameRecord, seat: int, limits: Limits) -> Iterator[Answer]:
     game = GAMES[record.game]
-    state = game.replay(record.players, record.chance)
+    with game_code():
+        state = game.replay(record.players, record.chance)
     bot_seed = record.bot_seeds[seat] if record.bot_seeds else 0
     bot.notes.deal += 1
     bot.start_game(protocol.start(game, record.players, seat, bot_seed, limits))
     for at, recorded in enumerate(record.actions):
-        legal = state.legal_actions()
+        with game_code():
+            legal = state.legal_actions()
         if state.seat == seat and len(legal) > 1:
             action = fault = None
             try:
@@ -59,9 +62,13 @@ def _answers(bot: Bot, record: GameRecord, seat: int, limits: Limits) -> Iterato
                 fault = bot.faults[-1]
             said = bot.notes.moves.pop() if bot.notes.moves else None
             note, log = (said.note, said.log) if said else ("", "")
-            yield Answer(at, state.view(seat), legal, action, fault, note, log)
+            with game_code():
+                view = state.view(seat)
+            yield Answer(at, view, legal, action, fault, note, log)
             if fault:
                 return
-        state.apply(recorded)
+        with game_code():
+            state.apply(recorded)
     bot.pause()
-    bot.end_game(state, final_ranks(record), state.scores())
+    with game_code():
+        bot.end_game(state, final_ranks(record), state.scores())

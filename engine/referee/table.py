@@ -3,12 +3,13 @@
 import random
 from collections.abc import Sequence
 
-from arena_game.contract import Game
+from arena_game.contract import Game, GameError
 from engine.records import FaultMark, GameRecord
 from engine.referee import protocol, seeds
 from engine.referee.bot import Bot
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultError
+from engine.referee.game_errors import check_points, game_code, no_legal_action, past_the_cap
 from engine.referee.scoring import final_ranks
 from engine.referee.seating import contenders_for
 
@@ -26,7 +27,8 @@ def play_game(
     """Play a deal with the bots, which are given by contender. All are paused when it returns."""
     contenders = contenders_for(len(bots), deal, leg)
     bots = [bots[contender] for contender in contenders]
-    state = game.deal(len(bots), seeds.deal_seed(seed, deal))
+    with game_code():
+        state = game.deal(len(bots), seeds.deal_seed(seed, deal))
     bot_seeds = [seeds.bot_seed(seed, deal, seat) for seat in range(len(bots))]
     marks = []
     stand_ins: dict[int, random.Random] = {}  # for the seats whose bots have failed
@@ -39,39 +41,55 @@ def play_game(
             bot.notes.deal, bot.notes.leg = deal, leg
             bot.start_game(protocol.start(game, len(bots), seat, bot_seeds[seat], limits))
 
-    running = bots[0]
-    while not state.over:
-        legal, seat = state.legal_actions(), state.seat
-        if len(legal) == 1:
-            state.apply(legal[0])
+    running, action, made, move_cap = bots[0], None, 0, game.move_cap
+    while True:
+        try:  # around the game's code alone: what a bot or the host raises is no GameError
+            if action is not None:
+                state.apply(action)
+                made += 1
+            if state.over:
+                break
+            legal, seat = state.legal_actions(), state.seat
+            choices, bot = len(legal), bots[seat]
+        except Exception as error:
+            raise GameError.of(error) from error
+        if made >= move_cap:
+            raise past_the_cap(game)
+        if choices == 1:
+            action = legal[0]
+        elif not choices:
+            raise no_legal_action(game, seat)
         elif seat in stand_ins:
             running.pause()
-            state.apply(stand_ins[seat].choice(legal))
+            action = stand_ins[seat].choice(legal)
         else:
             # Pausing is dear, so a bot that moves several times in a row runs on between them.
-            if bots[seat] is not running:
+            if bot is not running:
                 running.pause()
-                running = bots[seat]
+                running = bot
             try:
-                state.apply(running.choose(state, legal))
+                action = bot.choose(state, legal)
             except FaultError as fault:
-                running.fail(fault, deal=deal, leg=leg, at=len(state.actions))
-                marks.append(FaultMark.of_fault(seat, fault.kind, len(state.actions)))
+                bot.fail(fault, deal=deal, leg=leg, at=made)
+                marks.append(FaultMark.of_fault(seat, fault.kind, made))
                 stand_ins[seat] = seeds.stand_in(seed, deal, seat)
+                action = stand_ins[seat].choice(legal)
     running.pause()
 
-    record = GameRecord.of(
-        game,
-        state,
-        deal=deal,
-        leg=leg,
-        bots=[names[contender] for contender in contenders],
-        bot_seeds=bot_seeds,
-        faults=marks,
-        contenders=contenders if len(bots) > 2 else None,  # two can sit in only one order
-    )
-    ranks = final_ranks(record)
-    for seat, bot in enumerate(bots):
-        if seat not in stand_ins:
-            bot.end_game(state, ranks, record.scores)
+    with game_code():
+        record = GameRecord.of(
+            game,
+            state,
+            deal=deal,
+            leg=leg,
+            bots=[names[contender] for contender in contenders],
+            bot_seeds=bot_seeds,
+            faults=marks,
+            contenders=contenders if len(bots) > 2 else None,  # two can sit in only one order
+        )
+        check_points(game, record)
+        ranks = final_ranks(record)
+        for seat, bot in enumerate(bots):
+            if seat not in stand_ins:
+                bot.end_game(state, ranks, record.scores)
     return record

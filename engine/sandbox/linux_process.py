@@ -54,6 +54,7 @@ class LinuxProcess:
         cleanup.callback(os.close, far_end)
         self._input = _poller(far_end)
         self._anything = _poller(self.stdout, self.stderr, self.exited)
+        self._awaits_room = False  # whether `_anything` also watches for room in the bot's input
         self._output = _poller(self.stdout)
         self._only_output = [(self.stdout, select.POLLIN)]
         # These three are called on every move, so they go straight to the system.
@@ -64,9 +65,16 @@ class LinuxProcess:
 
     def send(self, data: bytes) -> bytes:
         try:
-            return data[os.write(self.stdin, data) :]
+            rest = data[os.write(self.stdin, data) :]
         except BlockingIOError:
-            return data
+            rest = data
+        if rest:
+            self._anything.register(self.stdin, select.POLLOUT)
+            self._awaits_room = True
+        elif self._awaits_room:
+            self._anything.unregister(self.stdin)
+            self._awaits_room = False
+        return rest
 
     def unread(self) -> int:
         if not self._input.poll(0):

@@ -31,7 +31,10 @@ class Process(Protocol):
         """A short cut: the output, if that alone comes. None if the time passed in silence."""
 
     def wait(self, ms: int) -> bool:
-        """Wait for output, log text or the bot's end, and tell whether it has ended."""
+        """Wait for output, log text, room for what `send` left, or the bot's end.
+
+        Tells whether it has ended.
+        """
 
     def wait_for_output(self, ms: int) -> None: ...
 

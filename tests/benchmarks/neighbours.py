@@ -25,7 +25,7 @@ def main():
                         limits=Limits(),
                         keep_records=False,
                     )
-                print(f"{game}, {seats} seats, {label}: {lead_of_the_last(match.ranks)}")
+                print(f"{game}, {seats} seats, {label}: {lead_of_the_last(match.finishes)}")
 
 
 def lead_of_the_last(ranks):

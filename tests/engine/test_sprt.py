@@ -32,9 +32,11 @@ def repeat(score, **options):
 def test_it_agrees_with_fastchess():
     """The figures are from the test suite of fastchess (github.com/Disservin/fastchess)."""
     assert bounds(0.05, 0.05) == pytest.approx((-2.94, 2.94), abs=0.005)
-    llr = log_likelihood_ratio([223, 9863, 21279, 10037, 246], 0.5, 2.5)
+    llr = log_likelihood_ratio(
+        dict(zip(SCORES, [223, 9863, 21279, 10037, 246], strict=True)), 0.5, 2.5
+    )
     assert llr == pytest.approx(-3.07, abs=0.005)
-    found = difference([34, 54, 63, 64, 75])
+    found = difference(dict(zip(SCORES, [34, 54, 63, 64, 75], strict=True)))
     assert (found.elo, (found.high - found.low) / 2) == pytest.approx((55.58, 27.65), rel=0.002)
 
 

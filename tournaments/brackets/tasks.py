@@ -1,4 +1,5 @@
 from engine import formats
+from engine.scoring import Finishes
 from tournaments.brackets.models import Advance, Table
 from tournaments.brackets.running.advancing import advance
 from tournaments.brackets.running.starting import start_those_due
@@ -6,7 +7,7 @@ from tournaments.celery import app
 from tournaments.jobs.leases import Lease, LeaseLostError, work_on
 from tournaments.jobs.queues import Queue
 from tournaments.matches.models import Match
-from tournaments.matches.playing import Ranks, play
+from tournaments.matches.playing import play
 
 
 @app.task(name=Queue.ROUNDS.value)
@@ -25,8 +26,8 @@ def _play(lease: Lease[Match]) -> None:
         raise LeaseLostError
     advancing, regular_deals = table.read().advance, lease.job.deals
 
-    def while_tied(ranks: Ranks) -> int:
-        result = formats.Result.from_ranks(ranks)
+    def while_tied(finishes: Finishes) -> int:
+        result = formats.Result.from_ranks(finishes)
         return formats.extra_deals(result, advance=advancing, regular_deals=regular_deals)
 
     play(lease, lambda _: Advance.objects.request(table.tournament_id), more_deals=while_tied)

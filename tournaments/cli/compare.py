@@ -52,6 +52,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Find out whether a change made a bot stronger. It plays until luck cannot be the cause."""
+    from engine.rating.stretch import stretch_of
     from engine.referee import Limits
     from engine.referee.affinity import cpus_for_matches, default_matches_at_once
     from engine.referee.parallel import Plan
@@ -61,7 +62,7 @@ def compare(
     rules = local.find_game(game)
     contenders = [local.read_bot(rules, name) for name in (new, old)]
     try:
-        test = SequentialTest(elo=elo, max_deals=max_deals)
+        test = SequentialTest(elo=elo, max_deals=max_deals, stretch=stretch_of(rules, 2))
     except ValueError as error:
         refuse(f"--elo: {error}")
     seed = secrets.token_hex(8) if seed is None else seed
@@ -92,8 +93,8 @@ def compare(
 def _play(plan: Plan, cores: list[int], test: SequentialTest, sides: list[Side]) -> None:
     from rich.progress import BarColumn, TimeElapsedColumn
 
-    from engine.referee import game_scores
     from engine.referee.parallel import play_batches
+    from engine.scoring import game_scores
     from engine.sprt import Verdict
 
     columns = ("Evidence", BarColumn(20), "{task.fields[games]:,} games", "{task.description}")
@@ -108,7 +109,7 @@ def _play(plan: Plan, cores: list[int], test: SequentialTest, sides: list[Side])
                 for side, result in zip(sides, batch.bots, strict=True):
                     side.faults += result.faults
                     side.forfeits += result.forfeits
-                scores = [sum(game_scores(leg)[0] for leg in deal) / 2 for deal in batch.ranks]
+                scores = [sum(game_scores(leg)[0] for leg in deal) / 2 for deal in batch.finishes]
                 if test.add(scores) is not Verdict.GO_ON:
                     return
                 bar.update(task, completed=test.progress, description=_lead(test))

@@ -124,6 +124,7 @@ def _summary(match: MatchResult, results: list[BotResult], seed: str) -> dict[st
             {
                 "name": result.name,
                 "score": result.score,
+                "points": result.points,
                 "faults": Counter(fault.kind for fault in result.faults),
                 "forfeits": result.forfeits,
             }
@@ -137,11 +138,14 @@ def _show_table(game: Game, match: MatchResult, results: list[BotResult], seed: 
     from rich.console import Console
     from rich.table import Column, Table
 
-    score = Column("Score", justify="right")
-    table = Table(Column("Bot", overflow="fold"), score, "Faults", box=box.SIMPLE_HEAD)
+    by_points = results[0].points is not None
+    headings = ["Score", "Points a game"] if by_points else ["Score"]
+    figures = [Column(heading, justify="right") for heading in headings]
+    table = Table(Column("Bot", overflow="fold"), *figures, "Faults", box=box.SIMPLE_HEAD)
     for result in results:
         faults = local.count_faults(result.faults, result.forfeits)
-        table.add_row(result.name, f"{result.score:.1%}", faults)
+        points = [f"{result.points:,.2f}"] if by_points else []
+        table.add_row(result.name, f"{result.score:.1%}", *points, faults)
     Console(markup=False, emoji=False, highlight=False).print(table)
     typer.echo(
         f"{game.title}: {match.games:,} games, {match.decisions:,} decisions, "

@@ -100,7 +100,8 @@ def rivalries(rating: Rating, pairs: Sequence[Pair]) -> list[Rivalry]:
         firsts_score = pair.points / (2 * pair.games)
         score = firsts_score if pair.first_id == own else 1 - firsts_score
         rival = rivals[original]
-        results.append(Rivalry(rival, pair.games, score, expected_score(rating.elo, rival.elo)))
+        expected = expected_score(rating.elo, rival.elo, rating.ladder.stretch)
+        results.append(Rivalry(rival, pair.games, score, expected))
     return results
 
 

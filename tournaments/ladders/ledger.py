@@ -37,6 +37,9 @@ def take_result(match: Match) -> "Sums | None":
     if not _is_for(ladder, match, seats) or RatedMatch.objects.filter(match=match).exists():
         return None
     ratings = ratings_of(ladder, [seat.version_id for seat in seats])
+    if ladder.stretch is None and (stretch := match.read_tally().stretch):
+        ladder.stretch = stretch
+        ladder.save(update_fields=["stretch"])
     counted = _is_clean(seats, ratings) and not Void.objects.filter(match=match).exists()
     RatedMatch.objects.create(match=match, ladder=ladder, counted=counted)
     if not counted:
@@ -131,7 +134,7 @@ class Sums:
         ladder.revise()
 
 
-def _increments(amounts: Mapping[str, int]) -> dict[str, object]:
+def _increments(amounts: Mapping[str, float]) -> dict[str, object]:
     return {name: F(name) + amount for name, amount in amounts.items()}
 
 
@@ -154,7 +157,7 @@ def _step(match: Match, sums: Sums) -> None:
     anchor = sums.ladder.anchor_id() if with_house else None
     originals = [rating.original_id for rating in seated]
     before = {rating.original_id: Estimate(rating.elo, rating.error) for rating in seated}
-    steps = step(match.read_tally(), originals, before, anchor)
+    steps = step(match.read_tally(), originals, before, anchor, sums.ladder.stretch)
     for original, after in steps.items():
         sums.amend(original, elo=after.elo, error=after.error)
     RatingChange.objects.bulk_create(

@@ -86,6 +86,7 @@ def propose(
         anchor=ladder.anchor_id(),
         worker_seconds=seconds,
         rng=rng,
+        by_points=ladder.stretch is not None,
     )
     proposals = []
     for table in tables:

@@ -54,7 +54,13 @@ def settle(ladder: Ladder) -> bool:
 
     on_board = set(ladder.ratings.active().values_list("original", flat=True))
     rows = ladder.pairs.values_list(*PairTally._fields).iterator(chunk_size=10_000)
-    result = fit(rows, seats=ladder.table_size, anchor=ladder.anchor_id(), wanted=on_board)
+    result = fit(
+        rows,
+        seats=ladder.table_size,
+        anchor=ladder.anchor_id(),
+        wanted=on_board,
+        stretch=ladder.stretch,
+    )
     _write_board(ladder, result)
     _write_comparisons(ladder, result)
     _write_retired(ladder, result)

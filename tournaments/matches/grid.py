@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from statistics import fmean
 from string import ascii_uppercase
 
 from engine.records import FaultMark
-from engine.referee.scoring import game_scores, rank_faults_last
 from engine.referee.seating import contenders_in
+from engine.scoring import Finish, finishes, game_scores, rank_faults_last
 from tournaments.matches.models import Match, Seat
 from tournaments.matches.packing import Outcome
 
@@ -41,6 +42,17 @@ class Cell:
         """By seat, faults included."""
         return rank_faults_last(self.outcome.ranks, [fault.seat for fault in self.outcome.faults])
 
+    @cached_property
+    def finishes(self) -> list[Finish]:
+        """What counts of the game, by seat."""
+        game = self.outcome
+        return finishes(game.ranks, game.scores, [fault.seat for fault in game.faults], game.bounds)
+
+    def points_of(self, side: Side) -> float:
+        """As they were played, in a game scored by points."""
+        assert self.outcome.scores
+        return self.outcome.scores[self.seat_of(side)]
+
     def seat_of(self, side: Side) -> int:
         return contenders_in(self.outcome).index(side.seat.number)
 
@@ -68,8 +80,9 @@ class Deal:
 
     @property
     def differed(self) -> bool:
-        """If each seat took the same place whoever sat there, the deal alone decided."""
-        return self.has_faults or any(cell.ranks != self.cells[0].ranks for cell in self.cells)
+        """If each seat finished alike whoever sat there, the deal alone decided."""
+        first = self.cells[0].finishes
+        return self.has_faults or any(cell.finishes != first for cell in self.cells)
 
     @property
     def has_faults(self) -> bool:
@@ -77,9 +90,9 @@ class Deal:
 
     @property
     def leader(self) -> Side | None:
-        """The one bot that beat the most rivals over all the legs."""
+        """The one bot with the best score over all the legs."""
         sides = self.cells[0].sides
-        scores = [(cell, game_scores(cell.ranks)) for cell in self.cells]
+        scores = [(cell, game_scores(cell.finishes)) for cell in self.cells]
         totals = [
             round(sum(by_seat[cell.seat_of(side)] for cell, by_seat in scores), 6) for side in sides
         ]
@@ -92,6 +105,11 @@ def deals_of(outcomes: Iterable[Outcome], sides: Sequence[Side]) -> list[Deal]:
         Deal(number, [Cell(outcome, sides) for outcome in legs])
         for number, legs in groupby(ordered, lambda outcome: outcome.deal)
     ]
+
+
+def mean_points(deals: Iterable[Deal], side: Side) -> float:
+    """A bot's points in an average game, in a game scored by points."""
+    return fmean(cell.points_of(side) for deal in deals for cell in deal.cells)
 
 
 def closest(deals: Iterable[Deal], count: int) -> list[Cell]:

@@ -10,8 +10,10 @@ from typing import ClassVar, Self
 import msgspec
 from msgspec.structs import replace
 
+from arena_game import GAMES
 from engine.margins import margin_of
 from engine.records import FaultMark, GameRecord, decode_record
+from engine.scoring import Bounds
 
 GAMES_PER_BLOCK = 150  # so that a replay of a long match unpacks little
 
@@ -27,14 +29,24 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     margin: float | None
     faults: list[FaultMark]
     contenders: list[int] | None = None
+    # Only in a game scored by points. They are kept, since the game's folder may change or go.
+    scores: list[int | float] | None = None
+    bounds: Bounds = None
 
     @classmethod
     def of(cls, record: GameRecord) -> Self:
         assert record.deal is not None
         assert record.leg is not None
-        margin = margin_of(record)
+        bounds = GAMES[record.game].points_at(record.players)
         return cls(
-            record.deal, record.leg, record.ranks, margin, record.faults or [], record.contenders
+            record.deal,
+            record.leg,
+            record.ranks,
+            margin_of(record),
+            record.faults or [],
+            record.contenders,
+            record.scores if bounds else None,
+            bounds,
         )
 
 
@@ -117,6 +129,10 @@ class PackedRecords(msgspec.Struct, frozen=True, array_like=True):
 
     def outcomes(self) -> list[Outcome]:
         return msgspec.json.decode(bz2.decompress(self.summary), type=list[Outcome])
+
+    def bounds(self) -> Bounds:
+        """The bounds of the points by which these games were scored."""
+        return self.outcomes()[0].bounds
 
     def game(self, deal: int, leg: int) -> GameRecord | None:
         for position, outcome in enumerate(self.outcomes()):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -11,9 +12,11 @@ from celery.signals import worker_init
 from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 
 from arena_game import GAMES
-from engine.rating.tally import tally_match
+from engine.rating.stretch import stretch_of
+from engine.rating.tally import MatchTally, tally_match
 from engine.referee import Contender, MatchResult, play_match
 from engine.referee.affinity import cpus_for_matches, physical_cores
+from engine.scoring import Finishes, mean_points
 from tournaments.celery import app
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
@@ -21,13 +24,11 @@ from tournaments.matches.models import Match, Records, Seat, SeatLog
 from tournaments.matches.packing import Packer
 from tournaments.submissions.building import playable
 
-Ranks = list[list[list[int]]]  # by deal, leg and contender
-
 
 def play(
     lease: Lease[Match],
     count_result: Callable[[Match], None],
-    more_deals: Callable[[Ranks], int] = lambda _: 0,
+    more_deals: Callable[[Finishes], int] = lambda _: 0,
 ) -> None:
     """Play the match, and go on for as long as `more_deals` asks for some.
 
@@ -50,38 +51,44 @@ def play(
         core=_own_core(),
     )
     result = play_deals(deals=match.deals)
-    while deals := more_deals(result.ranks):
-        result = _joined(result, play_deals(deals=deals, first_deal=len(result.ranks)))
+    while deals := more_deals(result.finishes):
+        result = _joined(result, play_deals(deals=deals, first_deal=len(result.finishes)))
     records = Records(match=match, packed=packer.finish().encode())
+    tally = tally_match(result.finishes, stretch_of(GAMES[match.game], len(seats)))
     with lease.finishing():
         records.save(force_insert=True)
-        _store(match, seats, result)
+        _store(match, seats, result, tally)
         count_result(match)
 
 
 def _joined(first: MatchResult, second: MatchResult) -> MatchResult:
-    ranks = first.ranks + second.ranks
+    finishes = first.finishes + second.finishes
     bots = [
         replace(
             one,
             score=score,
+            points=points,
             log=one.log + other.log,
             moves=one.moves + other.moves,
             faults=one.faults + other.faults,
             forfeits=one.forfeits + other.forfeits,
             seconds=one.seconds + other.seconds,
         )
-        for one, other, score in zip(
-            first.bots, second.bots, tally_match(ranks).scores(), strict=True
+        for one, other, score, points in zip(
+            first.bots,
+            second.bots,
+            tally_match(finishes).scores(),
+            mean_points(chain(*finishes)),
+            strict=True,
         )
     ]
     decisions, seconds = first.decisions + second.decisions, first.seconds + second.seconds
-    return MatchResult([], decisions, seconds, ranks, bots)
+    return MatchResult([], decisions, seconds, finishes, bots)
 
 
-def _store(match: Match, seats: Sequence[Seat], result: MatchResult) -> None:
-    match.tally = msgspec.to_builtins(tally_match(result.ranks))
-    match.deals, match.decisions = len(result.ranks), result.decisions
+def _store(match: Match, seats: Sequence[Seat], result: MatchResult, tally: MatchTally) -> None:
+    match.tally = msgspec.to_builtins(tally)
+    match.deals, match.decisions = len(result.finishes), result.decisions
     match.seconds = result.seconds
     match.save(update_fields=["tally", "deals", "decisions", "seconds"])
     logs = []

@@ -56,9 +56,12 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "logs_not_kept": reading.logs_not_kept(request.user, match),
     }
     if records := Records.objects.filter(match=match).first():
-        context |= _games(request, match, grid.deals_of(records.read().outcomes(), sides))
+        outcomes = records.read().outcomes()
+        context |= _games(request, match, grid.deals_of(outcomes, sides))
+        # Who won a game says little where points count, so there the squares always follow a bot.
+        context["by_points"] = by_points = any(outcome.bounds for outcome in outcomes)
         followed = (side for side in sides if side.letter == request.GET.get("follow"))
-        context["followed"] = next(followed, None)
+        context["followed"] = next(followed, sides[0] if by_points else None)
     return render(request, "matches/match.html", context)
 
 

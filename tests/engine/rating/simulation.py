@@ -39,10 +39,11 @@ class Rows(dict):
 
 
 class Ladder:
-    def __init__(self, play, owners, *, seats=2, deals=25, seed=0):
+    def __init__(self, play, owners, *, seats=2, deals=25, seed=0, stretch=None):
         """`play` turns a table into ranks. `owners` is by version id, with None for the house."""
         self.play = play
         self.seats = seats
+        self.stretch = stretch
         self.games_per_match = deals * seats
         self.rng = Random(seed)
         self.rows = Rows()
@@ -73,13 +74,14 @@ class Ladder:
             anchor=ANCHOR,
             worker_seconds=self.worker_seconds,
             rng=self.rng,
+            by_points=self.stretch is not None,
         )
 
     def record(self, table):
         tally = tally_match(self.play(table))
         self.rows.add(tally, table)
         before = {v: Estimate(self.versions[v].elo, self.versions[v].error) for v in table}
-        for version, after in step(tally, table, before, ANCHOR).items():
+        for version, after in step(tally, table, before, ANCHOR, self.stretch).items():
             old = self.versions[version]
             self.versions[version] = old._replace(
                 elo=after.elo,
@@ -92,7 +94,13 @@ class Ladder:
         self.matches += 1
 
     def refit(self):
-        result = fit(self.rows.values(), seats=self.seats, anchor=ANCHOR, wanted=self.versions)
+        result = fit(
+            self.rows.values(),
+            seats=self.seats,
+            anchor=ANCHOR,
+            wanted=self.versions,
+            stretch=self.stretch,
+        )
         for version, rating in result.ratings.items():
             self.versions[version] = self.versions[version]._replace(**rating._asdict())
         self._fitted_at = self.matches

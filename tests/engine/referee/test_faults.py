@@ -36,7 +36,7 @@ def test_a_fault_costs_one_game_and_the_next_has_a_new_process():
 
     assert [(fault.leg, fault.deal) for fault in tested.faults] == [(0, 1), (1, 1)]
     assert tested.log.split() == ["born"] * 4
-    assert match.ranks[1] == [[2, 1], [2, 1]]
+    assert match.finishes[1] == [[2, 1], [2, 1]]
     assert match.records[1].faults == [FaultMark(0, "crash", tested.faults[0].at)]
     assert match.records[2].faults == []
     assert verify_lines(encode_records(match.records).splitlines()).ok == 6
@@ -61,7 +61,7 @@ def test_there_is_a_result_even_if_all_bots_crash():
 
 def test_a_check_can_stop_at_the_first_fault():
     match = play(bot("if games == 2: exit(1)"), deals=5, stop_at_first_fault=True)
-    assert len(match.records) == len(match.ranks) == 2
+    assert len(match.records) == len(match.finishes) == 2
 
 
 HOGS = {

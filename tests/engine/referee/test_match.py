@@ -41,7 +41,7 @@ def test_ranks_and_scores_are_given_by_contender():
     match = play(house("random"), house("greedy"), bot("exit(1)"), deals=2)
     for record in match.records:
         by_name = dict(zip(record.bots, final_ranks(record), strict=True))
-        assert match.ranks[record.deal][record.leg] == [by_name[b.name] for b in match.bots]
+        assert match.finishes[record.deal][record.leg] == [by_name[b.name] for b in match.bots]
     random, greedy, crasher = (result.score for result in match.bots)
     assert greedy > random >= 0.5
     assert crasher == 0

@@ -24,7 +24,8 @@ def collect_results(tournament: Tournament) -> None:
 def _take_result(tournament: Tournament, table: Table) -> None:
     match, replaced, due = table.attempt, table.match, table.read()
     assert match is not None
-    result = proof.result_of(match.records.read(), proof.seating(tournament.seed, due))
+    records = match.records.read()
+    result = proof.result_of(records, proof.seating(tournament.seed, due), records.bounds())
     table.data = msgspec.to_builtins(replace(due, result=result))
     table.match, table.attempt, table.to_play = match, None, False
     table.save()

@@ -47,6 +47,8 @@ class Ladder(ChosenTerms):
     final_matches = models.PositiveIntegerField(default=0, editable=False)  # at the most
     final_played = models.PositiveIntegerField(default=0, editable=False)
     closed_at = models.DateTimeField(null=True, editable=False)
+    # Of its Elo scale, in a game scored by points. The first result fixes it for good.
+    stretch = models.FloatField(null=True, editable=False)
 
     # Each change to its results or its field is a revision. The fit and the scheduler note the
     # last one that left them nothing to do.

@@ -55,9 +55,9 @@ class Pair(models.Model):
     first = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
     second = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
     games = models.BigIntegerField(default=0)
-    points = models.BigIntegerField(default=0)
+    points = models.FloatField(default=0)
     measured_games = models.BigIntegerField(default=0)
-    noise = models.BigIntegerField(default=0)
+    noise = models.FloatField(default=0)
 
     class Meta:
         constraints = [
