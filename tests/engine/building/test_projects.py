@@ -182,6 +182,8 @@ def test_a_build_that_broke_a_limit_is_not_tried_again_with_the_same_files(tmp_p
 
 
 def test_a_bot_that_fails_is_told_of_a_project_file_that_cannot_be_read(builder):
+    uncalled = {"pyproject.toml": "ape = ape:main", "ape/__init__.py": "def main(): input()"}
+    assert "Its pyproject.toml could not be read" in fault_of(read(uncalled)).explanation
     crate = {"Cargo.toml": "[package", "src/lib.rs": "", "src/main.rs": "use ape::a; fn main() {}"}
     with pytest.raises(BuildError, match=r"Its Cargo\.toml could not be read"):
         builder.build(read(crate))
