@@ -50,7 +50,7 @@ def check_scripts(game: Game) -> None:
 def check_house_bot(trial: Trial, name: str, launcher: Launcher) -> str | None:
     """It plays against random moves with no fault, on the game's own clock. May warn."""
     game, seat = trial.game, trial.seed % trial.players
-    limits = Limits(game.move_ms, game.reserve_ms, game.memory_mb)
+    limits = Limits.of(game)
     bot = Bot(house_program(game.slug, name), limits, launcher)
     state = trial.deal()
     with ExitStack() as cleanup:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from arena_game import IllegalActionError, RulesError, State
-from arena_game.manifest import MOST_SEATS
+from arena_game.contract import MOST_SEATS
 from arena_game.ranking import competition_ranks
 from engine.conformance.trial import FlawError, Trial, as_text, quoted, require_same, snapshot
 
@@ -25,7 +25,7 @@ def check_play(trial: Trial) -> None:
     if state.legal_actions():
         raise FlawError("The game is over, but it has legal actions.", state.legal_actions)
     _check_ranks(state)
-    _check_scores(state, trial.game.points)
+    _check_scores(state, trial.game.points_at(trial.players))
 
 
 def _check_turn(state: State) -> None:

@@ -36,7 +36,9 @@ def own_places(frame: FrameType | None) -> list[Place]:
 
 def traceback_of(error: BaseException) -> str:
     """From the first line that is the game's own. Empty if it has none."""
-    while isinstance(error, GameError) and error.__cause__:
+    if isinstance(error, GameError) and error.__cause__:
+        if error.__cause__ is error:  # it was wrapped twice, and only its text has the first cause
+            return str(error).partition("\n")[2]
         error = error.__cause__
     trace = error.__traceback__
     while trace and not _is_own(trace.tb_frame):

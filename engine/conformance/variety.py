@@ -51,7 +51,10 @@ def check_results(trials: Iterator[Trial]) -> str | None:
             return None
     if len(results) < ENOUGH_RESULTS and capped < len(results):
         return f"There was time for only {len(results)} random games. {doubt}"
-    raise FlawError(f"{doubt} This was so in all of {len(results)} random games.")
+    told = f"{doubt} This was so in all of {len(results)} random games."
+    if game.openspiel and capped < len(results):
+        return told  # its rules are sound, and it takes better play to show that
+    raise FlawError(told)
 
 
 def _doubt(results: list[tuple[list[int], object]], capped: int) -> str | None:

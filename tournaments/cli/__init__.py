@@ -12,9 +12,11 @@ from importlib.util import find_spec
 import typer
 
 from arena_game import GameFolderError
+from tournaments.cli.check_game import check_game
 from tournaments.cli.compare import compare
 from tournaments.cli.games import games
 from tournaments.cli.leaderboard import leaderboard
+from tournaments.cli.local import showing_game_errors
 from tournaments.cli.login import login, logout
 from tournaments.cli.logs import logs
 from tournaments.cli.matches import matches, records
@@ -59,8 +61,8 @@ def _without_server(context: typer.Context) -> None:
     )
 
 
-for on_this_machine in (games, new, play, compare, view, rerun, verify, new_game):
-    app.command(rich_help_panel="Play on this machine")(on_this_machine)
+for on_this_machine in (games, new, play, compare, view, rerun, verify, new_game, check_game):
+    app.command(rich_help_panel="Play on this machine")(showing_game_errors()(on_this_machine))
 for as_client in (login, logout, submit, leaderboard, matches, logs, records):
     app.command(rich_help_panel="Take part in an arena")(as_client)
 if find_spec("tournaments.settings"):

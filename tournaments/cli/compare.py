@@ -47,7 +47,7 @@ def compare(
         int | None,
         typer.Option(min=1, help="Use at most this many.", show_default="all physical cores"),
     ] = None,
-    move_ms: local.MoveMs = 20,
+    move_ms: local.MoveMs = None,
     no_sandbox: local.NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
@@ -60,6 +60,11 @@ def compare(
     from engine.sprt import SequentialTest, Verdict
 
     rules = local.find_game(game)
+    if 2 not in rules.table_sizes:
+        refuse(
+            f"A comparison needs a table for two, and {rules.title} is for "
+            f"{rules.sizes_in_words} seats. Use `arena play`, with both bots at one table."
+        )
     contenders = [local.read_bot(rules, name) for name in (new, old)]
     try:
         test = SequentialTest(elo=elo, max_deals=max_deals, stretch=stretch_of(rules, 2))
@@ -70,7 +75,7 @@ def compare(
     began = time.perf_counter()
     try:
         contenders, launcher = local.prepare(contenders, no_sandbox)
-        limits = Limits(move_ms=move_ms, notes_length=0, logs_length=0)
+        limits = Limits.of(rules, move_ms=move_ms or rules.move_ms, notes_length=0, logs_length=0)
         plan = Plan(game, contenders, max_deals, local.match_seed(seed), limits, launcher)
         _play(plan, cpus_for_matches()[: cores or default_matches_at_once()], test, sides)
     except HostError as error:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -25,11 +26,17 @@ if TYPE_CHECKING:
 HOUSE_PREFIX = "house:"
 LOG_LINES = 12
 LISTED_PLACES = 6
-HOST_FAILED = 1
+HOST_FAILED = GAME_FAILED = 1
+GAMES_OWN = "the game's own"
 
 GameSlug = Annotated[str, typer.Argument(help="The game. `arena games` lists them.")]
 Seed = Annotated[str | None, typer.Option(help="Any text. The same seed gives the same deals.")]
-MoveMs = Annotated[int, typer.Option(min=1, max=3_600_000, help="CPU time for each move, in ms.")]
+MoveMs = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=3_600_000, help="CPU time for each move, in ms.", show_default=GAMES_OWN
+    ),
+]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Agree to run the bots with all your own rights.")
 ]
@@ -41,6 +48,23 @@ def find_game(slug: str) -> Game:
     if slug not in GAMES:
         refuse(f"There is no game {slug!r}. Choose from: {', '.join(GAMES)}.")
     return GAMES[slug]
+
+
+def house_rival(game: Game) -> str:
+    """The house bot that an author is told to try first."""
+    return f"{HOUSE_PREFIX}{game.anchor}"
+
+
+@contextmanager
+def showing_game_errors() -> Iterator[None]:
+    """Exit with the traceback if a game's own code fails. No bot is to blame for that."""
+    from arena_game import GameError
+
+    try:
+        yield
+    except GameError as error:
+        advice = "No bot is at fault. The game's author can look for more with `arena check-game`."
+        refuse(f"{error}\n{advice}", GAME_FAILED)
 
 
 def read_bot(game: Game, name: str) -> Contender:
@@ -80,6 +104,10 @@ def prepare(contenders: Sequence[Contender], no_sandbox: bool) -> tuple[list[Con
         else each
         for each in contenders
     ], launcher
+
+
+def launcher_for_house_bots() -> Launcher:
+    return _launcher([], no_sandbox=False)
 
 
 def _launcher(contenders: Sequence[Contender], no_sandbox: bool) -> Sandbox | Unsandboxed:

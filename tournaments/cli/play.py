@@ -34,10 +34,16 @@ def play(
         ),
     ],
     deals: Annotated[
-        int, typer.Option(min=1, max=100_000, help="Deals; each is played from every seat.")
-    ] = 25,
+        int | None,
+        typer.Option(
+            min=1,
+            max=100_000,
+            help="Deals; each is played from every seat.",
+            show_default=local.GAMES_OWN,
+        ),
+    ] = None,
     seed: local.Seed = None,
-    move_ms: local.MoveMs = 20,
+    move_ms: local.MoveMs = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the game records here; plain or .gz.")
     ] = None,
@@ -53,9 +59,10 @@ def play(
     if len(bots) not in rules.table_sizes:
         refuse(
             f"{rules.title} needs {rules.sizes_in_words} bots, not {len(bots)}. "
-            "Try with house:greedy."
+            f"Try with {local.house_rival(rules)}."
         )
     contenders = [local.read_bot(rules, name) for name in bots]
+    deals, move_ms = deals or rules.deals, move_ms or rules.move_ms
     seed = secrets.token_hex(8) if seed is None else seed
     with Recording(record) as recording:
         try:
@@ -106,7 +113,9 @@ def _play(
             [contenders[index] for index in order],
             deals=deals,
             seed=match_seed,
-            limits=Limits(move_ms=move_ms, notes_length=NOTES_LENGTH, logs_length=NOTES_LENGTH),
+            limits=Limits.of(
+                game, move_ms=move_ms, notes_length=NOTES_LENGTH, logs_length=NOTES_LENGTH
+            ),
             launcher=launcher,
             on_game=on_game,
             keep_records=False,

@@ -35,7 +35,7 @@ def rerun(
         int | None, typer.Option(min=1, help="Show this move in full, changed or not.")
     ] = None,
     show_all: Annotated[bool, typer.Option("--all", help="List every change.")] = False,
-    move_ms: local.MoveMs = 20,
+    move_ms: local.MoveMs = None,
     no_sandbox: local.NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
@@ -64,7 +64,7 @@ def rerun(
 
 
 def _play(
-    reruns: list[Rerun], program: Program, launcher: Launcher, move_ms: int, move: int | None
+    reruns: list[Rerun], program: Program, launcher: Launcher, move_ms: int | None, move: int | None
 ) -> None:
     from engine.referee import Limits
     from engine.referee.rerun import rerun_leg
@@ -77,11 +77,17 @@ def _play(
         record = each.game.record
         return contender_of(each), record.game, record.leg, sorted(record.bots or ())
 
-    limits = Limits(move_ms=move_ms, notes_length=NOTES_LENGTH, logs_length=NOTES_LENGTH)
     with local.progress_bar() as bar:
         games = bar.add_task("Rerunning", total=len(reruns))
         for _, group in groupby(sorted(reruns, key=contender_of), process_of):
             leg = list(group)
+            game = local.find_game(leg[0].game.record.game)
+            limits = Limits.of(
+                game,
+                move_ms=move_ms or game.move_ms,
+                notes_length=NOTES_LENGTH,
+                logs_length=NOTES_LENGTH,
+            )
             seats = ((each.game.read().record, each.seat) for each in leg)
             with closing(rerun_leg(seats, program, limits, launcher)) as answers:
                 for each, given in zip(leg, answers, strict=True):

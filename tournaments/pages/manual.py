@@ -31,10 +31,17 @@ SECTIONS = {
         "uploading.md",
         "comparing.md",
     ],
-    "Compete": ["matches.md", "replays.md", "playing.md", "ladders.md", "ratings.md"],
+    "Compete": ["matches.md", "replays.md", "playing.md", "ladders.md", "ratings.md", "points.md"],
     "Reference": ["command-line.md", "api.md", "records.md"],
     "Organise": ["tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
-    "Add a game": ["writing-a-game.md", "games-with-secrets.md", "game-folders.md", "viewer.md"],
+    "Add a game": [
+        "writing-a-game.md",
+        "games-with-secrets.md",
+        "checking-games.md",
+        "game-folders.md",
+        "openspiel.md",
+        "viewer.md",
+    ],
     "Operate": ["operating.md", "deploying.md", "settings.md", "backups.md", "sandbox.md"],
     "Develop": [
         "architecture.md",
@@ -118,7 +125,7 @@ def _games() -> dict[str, Game]:
 def _rules_text(game: Game) -> str:
     if (readme := game.folder / "README.md").is_file():
         return readme.read_text(encoding="utf-8-sig", errors="replace")
-    return f"# {game.title}\n\n{game.summary}\n\nIt is for {game.sizes_in_words} seats."
+    return game.rules_text()
 
 
 def _title(path: Path) -> str:

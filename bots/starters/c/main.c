@@ -21,9 +21,13 @@ int main(void) {
         } else if (strcmp(type, "turn") == 0) {
             const cJSON *view = cJSON_GetObjectItem(message, "view");
             const cJSON *legal = cJSON_GetObjectItem(message, "legal");
-            // Standard output is for replies only.
-            printf("{\"action\": \"%s\"}\n", choose(view, legal));
+            cJSON *reply = cJSON_CreateObject();
+            cJSON_AddStringToObject(reply, "action", choose(view, legal));
+            char *text = cJSON_PrintUnformatted(reply);
+            puts(text); // standard output is for replies only
             fflush(stdout);
+            free(text);
+            cJSON_Delete(reply);
         }
         cJSON_Delete(message);
     }
