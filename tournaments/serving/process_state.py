@@ -29,6 +29,7 @@ class ProcessState:
     fatal_error: Note = field(default_factory=Note)
     lost_process: Note = field(default_factory=Note)  # how one of a worker's pool has ended
     wants_renewal: Note = field(default_factory=Note)
+    heartbeat: Note = field(default_factory=Note)  # the supervisor clears it
 
 
 # The services that are not ready or keep crashing, as the supervisor last saw them.
@@ -53,6 +54,11 @@ def adopt(state: ProcessState) -> None:
 
 def say_ready() -> None:
     _own.ready.write("yes")
+
+
+def send_heartbeat() -> None:
+    """Says that this process is not hung. From the first call on, it is killed if they stop."""
+    _own.heartbeat.write("yes")
 
 
 def ask_for_renewal() -> None:

@@ -1,4 +1,4 @@
-"""Runs services as child processes, restarts any that dies, and stops them all together."""
+"""Runs services as child processes, restarts any that dies or hangs, and stops them together."""
 
 import logging
 import os
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 0.1
 RESTART_SECONDS = 2  # between two starts of one service
 STOP_SECONDS = 10
+HUNG_SECONDS = 60  # without a heartbeat
 # A service is crashing in a loop while it has had this many crashes within this time.
 LOOP_CRASHES, LOOP_SECONDS = 3, 60
 PAUSE_SIGNAL = signal.SIGUSR1
@@ -93,6 +94,7 @@ class Child:
         if how := self._state.lost_process.read():
             self._state.lost_process.write("")
             self._note_crash(how)
+        self._kill_if_hung()
         code = self.process.poll()
         if code is not None and self._state.wants_renewal.read():
             self._start()
@@ -113,7 +115,20 @@ class Child:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
+    def _kill_if_hung(self) -> None:
+        """Counts ticks and not time, so that a pause of the whole arena kills nothing."""
+        if self._state.heartbeat.read():
+            self._state.heartbeat.write("")
+            self._silent_ticks = 0
+        elif self._silent_ticks is not None and self.process.poll() is None:
+            self._silent_ticks += 1
+            if self._silent_ticks * TICK_SECONDS > HUNG_SECONDS:
+                logger.error("%s has hung for %s s; killing it", self.service.name, HUNG_SECONDS)
+                self._state.fatal_error.write(f"It hung for {HUNG_SECONDS} seconds")
+                self.reap(0)
+
     def _start(self) -> None:
+        self._silent_ticks: int | None = None  # None until its first heartbeat
         self._started_at = time.monotonic()
         self._state = ProcessState()
         self.process = self.service.start(self._state)

@@ -1,12 +1,19 @@
-"""Whether the supervisor counts its services as ready."""
+"""When the supervisor counts its services as ready, and when it replaces them."""
 
+import os
 import signal
+import socket
+import threading
+from contextlib import closing
 
 import pytest
+from django.http import HttpResponse
 
 from tournaments.serving import supervisor as supervision
 from tournaments.serving.process_state import ask_for_renewal, say_ready, services_down
 from tournaments.serving.supervisor import Routine, Supervisor
+from tournaments.serving.web.limits import Limits
+from tournaments.serving.web.server import WebServer
 
 
 @pytest.fixture
@@ -53,3 +60,38 @@ def test_a_service_that_asks_for_renewal_is_replaced_and_stays_ready(supervisor,
 
     assert supervisor.run_until(has_been_renewed_often, 60)
     assert caplog.messages == []
+
+
+@pytest.mark.parametrize("path", ["/stop-the-process", "/block-the-thread"])
+def test_a_hung_web_process_is_replaced_and_an_idle_one_is_not(
+    supervisor, tmp_path, monkeypatch, caplog, path
+):
+    def application(environ, start_response):
+        if environ["PATH_INFO"] == "/stop-the-process":
+            os.kill(os.getpid(), signal.SIGSTOP)
+        if environ["PATH_INFO"] == "/block-the-thread":
+            threading.Event().wait(120)
+        return HttpResponse()
+
+    def serve():
+        WebServer(application, Limits(page_threads=1), tmp_path).run_on(listener)
+
+    def ask(path):
+        client = socket.create_connection(listener.getsockname(), timeout=60)
+        client.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        return closing(client)
+
+    def answers():
+        with ask("/") as client:
+            return client.recv(12) == b"HTTP/1.1 200"
+
+    monkeypatch.setattr(supervision, "HUNG_SECONDS", 2)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        supervisor.start(Routine("The web server", "web", serve))
+        [web] = supervisor.children
+        assert answers()
+        assert not supervisor.run_until(lambda: web.last_crash, 2.3)
+        with ask(path):
+            assert supervisor.run_until(lambda: web.last_crash, 60)
+        assert "The web server has hung" in caplog.text
+        assert answers()

@@ -15,6 +15,7 @@ from uvicorn._types import ASGIReceiveCallable as Receive
 from uvicorn._types import ASGISendCallable as Send
 from uvicorn._types import HTTPResponseStartEvent, HTTPScope
 
+from tournaments.serving.process_state import send_heartbeat
 from tournaments.serving.web.limits import Limits
 from tournaments.serving.web.request import ClientLeftError, Request
 from tournaments.serving.web.spool import Disk, Spool
@@ -23,6 +24,7 @@ from tournaments.web import api_errors
 logger = logging.getLogger(__name__)
 
 Application = Callable[[dict[str, Any], Callable[..., Any]], Any]  # Django's WSGIHandler
+Answer = tuple[HTTPResponseStartEvent, HttpResponseBase | None]  # the head, and any download
 
 SMALL_FILE_BYTES = 2**20  # styles, scripts and pictures, which must not wait behind downloads
 TOO_SLOW = "The request stopped arriving. Check your connection, and send it again."
@@ -39,8 +41,13 @@ class Gateway:
         self._body_disk = Disk(folder, limits.disk_bytes)
         self._page_disk = Disk(folder, limits.disk_bytes)
         self._download_disk = Disk(folder, limits.disk_bytes)
+        self._pages_under_way = 0
         self._pages = ThreadPoolExecutor(limits.page_threads, "page")
         self._downloads = ThreadPoolExecutor(limits.download_threads, "download")
+
+    @property
+    def has_free_thread(self) -> bool:
+        return self._pages_under_way < self._limits.page_threads
 
     async def __call__(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive, self._limits)
@@ -48,8 +55,7 @@ class Gateway:
             try:
                 with closing(Spool(self._body_disk)) as body:
                     environ = await request.gather(body)
-                    drawn = self._pages.submit(self._draw, environ, page)
-                    head, stream = await asyncio.wrap_future(drawn)
+                    head, stream = await self._draw_on_a_thread(environ, page)
             except ClientLeftError:
                 return
             except TimeoutError:
@@ -69,9 +75,15 @@ class Gateway:
                         await self._stream(stream, download, request, send)
         await send({"type": "http.response.body", "body": b"", "more_body": False})
 
-    def _draw(
-        self, environ: dict[str, Any], answer: Spool
-    ) -> tuple[HTTPResponseStartEvent, HttpResponseBase | None]:
+    async def _draw_on_a_thread(self, environ: dict[str, Any], answer: Spool) -> Answer:
+        self._pages_under_way += 1
+        try:
+            return await asyncio.wrap_future(self._pages.submit(self._draw, environ, answer))
+        finally:
+            self._pages_under_way -= 1
+            send_heartbeat()  # busy threads are not hung while they finish pages
+
+    def _draw(self, environ: dict[str, Any], answer: Spool) -> Answer:
         """Runs the view. Its answer goes into the spool, unless it is a download to stream."""
         headers: list[tuple[str, str]] = []
         response = self._application(environ, lambda _, given: headers.extend(given))

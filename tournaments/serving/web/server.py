@@ -6,13 +6,12 @@ import resource
 import socket
 import time
 from pathlib import Path
-from typing import Any
 
 import psutil
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from tournaments.serving.process_state import ask_for_renewal
+from tournaments.serving.process_state import ask_for_renewal, send_heartbeat
 from tournaments.serving.web.gateway import Application, Gateway
 from tournaments.serving.web.limits import Limits
 
@@ -73,9 +72,9 @@ class WebServer(uvicorn.Server):
     def __init__(self, application: Application, limits: Limits, folder: Path) -> None:
         self._limits = limits
         self._served, self._served_at = 0, math.inf
-        gateway: Any = Gateway(application, limits, folder)
+        self._gateway = Gateway(application, limits, folder)
         config = uvicorn.Config(
-            gateway,
+            self._gateway,
             http=type("Connection", (Connection,), {"limits": limits}),
             interface="asgi3",
             loop="asyncio",
@@ -106,7 +105,9 @@ class WebServer(uvicorn.Server):
         self.run([listener])
 
     async def on_tick(self, counter: int) -> bool:
-        """Whether to stop. uvicorn asks ten times a second."""
+        """Sends a heartbeat, and says whether to stop. uvicorn calls it ten times a second."""
+        if self._gateway.has_free_thread:
+            send_heartbeat()
         if await super().on_tick(counter):
             return True
         state = self.server_state
