@@ -2,7 +2,7 @@
 
 Most bots use a small part of their limit, so a share follows what is measured. A job starts with a
 small one, and takes more as its sandboxes grow. If no more is free, the job stops with no result.
-Its next attempt waits until twice as much is free, or else the whole budget.
+Its next attempt waits for a larger share.
 """
 
 import math
@@ -102,8 +102,7 @@ def share(needed_mb: int | None, waiting: Callable[[], None]) -> Iterator[None]:
     ledger = _ledger()
     if needed_mb and needed_mb > ledger.budget_mb:
         raise OutOfRoomError(needed_mb)
-    wanted_mb = min(2 * needed_mb if needed_mb else FIRST_SHARE_MB, ledger.budget_mb)
-    with ledger.account(wanted_mb) as account:
+    with ledger.account(_starting_share_mb(needed_mb, ledger.budget_mb)) as account:
         while not account.try_to_start():
             waiting()
             time.sleep(WAIT_SECONDS)
@@ -112,6 +111,17 @@ def share(needed_mb: int | None, waiting: Callable[[], None]) -> Iterator[None]:
             yield
         finally:
             _current.reset(token)
+
+
+def _starting_share_mb(needed_mb: int | None, budget_mb: int) -> int:
+    """Twice what was needed, but leaving a first share free unless the job is known to need it.
+
+    Otherwise each upload and each person's game would wait for the end of one large match.
+    """
+    if not needed_mb:
+        return FIRST_SHARE_MB
+    most_mb = budget_mb - FIRST_SHARE_MB
+    return min(2 * needed_mb, most_mb) if needed_mb <= most_mb else budget_mb
 
 
 def meter(*, is_bot: bool) -> AbstractContextManager[Report]:

@@ -251,6 +251,15 @@ def test_a_build_counts_and_gives_its_memory_back(ledger):
         assert held_mb(ledger) == memory.FIRST_SHARE_MB + 150
 
 
+@pytest.mark.parametrize(("needed_mb", "small_job_starts"), [(160, True), (250, False)])
+def test_a_large_job_leaves_memory_for_a_small_one_unless_it_needs_it(
+    ledger, needed_mb, small_job_starts
+):
+    with memory.share(needed_mb, pytest.fail), ledger.account(memory.FIRST_SHARE_MB) as small:
+        assert held_mb(ledger) >= needed_mb
+        assert small.try_to_start() == small_job_starts
+
+
 def test_a_killed_worker_frees_its_memory(ledger):
     code = (
         "import pathlib, sys\nfrom tournaments.jobs.memory_ledger import Ledger\n"
