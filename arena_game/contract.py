@@ -30,7 +30,7 @@ class GameError(Exception):
     def of(cls, error: Exception) -> "GameError":
         """The GameError for an exception that came out of a game's code."""
         if isinstance(error, GameError):
-            return error
+            return cls(*error.args)  # a new one, or `raise ... from error` would be its own cause
         summary = f"{type(error).__name__}: {error}".splitlines()[0]
         return cls(f"The game's own code failed with {summary}\n{own_traceback(error)}")
 

@@ -16,7 +16,7 @@ STDIN, STDOUT, STDERR = range(3)
 def run(choose: Chooser) -> None:
     """Play until the referee hangs up, calling `choose(view, legal)` for each move."""
     if sys.stdin.isatty():
-        sys.exit(f"A bot needs a referee. Try: arena play GAME {sys.argv[0]} house:greedy")
+        sys.exit(f"A bot needs a referee. Try: arena play GAME {sys.argv[0]} house:random")
     game = ""
     events: list[Event] = []
     with _take_standard_output() as replies:

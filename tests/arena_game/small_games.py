@@ -1,8 +1,7 @@
-"""Playing a subclass of Rules, or an example, with no folder of its own."""
-
-import random
+"""Playing a subclass of Rules that has no folder."""
 
 from arena_game.rules_game import RulesGame
+from tests.engine.games.playing import random_steps
 
 
 def game_of(rules, **settings):
@@ -11,25 +10,6 @@ def game_of(rules, **settings):
     return game
 
 
-def seed(number):
-    return number.to_bytes(32)
-
-
-def play(state, *actions):
-    for action in actions:
-        state.apply(action)
-    return state
-
-
-def random_steps(state, number=0):
-    """The state before each of its random actions."""
-    chooser = random.Random(number)
-    while not state.over:
-        yield state
-        state.apply(chooser.choice(state.legal_actions()))
-
-
 def played_out(state, number=0):
-    for _ in random_steps(state, number):
-        pass
+    *_, state = random_steps(state, number)
     return state

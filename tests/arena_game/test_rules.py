@@ -6,7 +6,8 @@ from collections import defaultdict
 import pytest
 
 from arena_game import HIDDEN, GameError, GameFolderError, IllegalActionError, Rules, RulesError
-from tests.arena_game.small_games import game_of, play, played_out, seed
+from tests.arena_game.small_games import game_of, played_out
+from tests.engine.games.playing import play, seed
 
 
 class Adding(Rules):
@@ -221,8 +222,9 @@ def setting(**attributes):
     ],
 )
 def test_a_mistake_in_the_rules_is_told_in_words(parts, words):
-    with pytest.raises(GameError, match=words):
+    with pytest.raises(GameError, match=words) as caught:
         use_everything(changed(Forgetful, **parts))
+    assert caught.value.__cause__ is not caught.value
 
 
 def test_scores_must_lie_within_the_points():

@@ -9,7 +9,8 @@ import pytest
 
 from arena_game import Rules, RulesError
 from arena_game.chance import pick
-from tests.arena_game.small_games import game_of, play, played_out, seed
+from tests.arena_game.small_games import game_of, played_out
+from tests.engine.games.playing import play, seed
 from tests.support.examples import DOCS
 
 WEIGHTS = {"a": 1, "b": 2.5, "c": 6.5}

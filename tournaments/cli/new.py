@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tournaments.cli.local import find_game
+from tournaments.cli.local import find_game, house_rival
 from tournaments.cli.new_files import as_argument, write_new_files
 from tournaments.cli.terminal import AsJson, printable, refuse
 
@@ -22,7 +22,7 @@ def new(
     from engine.languages import find_language, languages
     from engine.programs import ProgramError, starter
 
-    find_game(game)
+    rules = find_game(game)
     if not (language := find_language(lang)):
         refuse(f"There is no language {lang!r}. Choose from: {', '.join(languages())}.")
     try:
@@ -32,8 +32,9 @@ def new(
     write_new_files(folder, program.files)
 
     where = as_argument(folder)
+    rivals = " ".join([house_rival(rules)] * (rules.table_sizes[0] - 1))
     commands = [
-        f"arena play {game} {where} house:greedy",
+        f"arena play {game} {where} {rivals}",
         f"arena submit {where} --game {game} --name {_bot_name(folder)} --wait",
     ]
     if as_json:

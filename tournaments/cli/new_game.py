@@ -57,6 +57,6 @@ def _next_steps(folder: Path, slug: str) -> dict[str, list[str]]:
         "Run its tests (they need pytest):": [f"pytest {as_argument(folder)}"],
         "Play it. The folder around it must hold no folders but games:": [
             setting,
-            f"arena play {slug} house:search house:random --games 10",
+            f"arena play {slug} house:search house:random --deals 5",
         ],
     }
