@@ -28,7 +28,7 @@ CHORE_ARGUMENTS = {
 
 
 class ArenaTask(Task):  # type: ignore[type-arg]
-    """Whatever an outage cuts short is sent again, so it earns one line and no traceback."""
+    """A task that logs an outage in one line, with no traceback, since it will be sent again."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         if self.request.called_directly:

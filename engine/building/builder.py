@@ -19,19 +19,22 @@ PREPARE_LIMITS = ScriptLimits(cpu_seconds=300, memory_mb=2048)
 
 
 class BuildError(Exception):
-    """The source does not build. Both parts are for its author, and quote it."""
+    """The source does not build. The message and the compiler's output are for its author alone."""
 
     def __init__(self, explanation: str, words: str) -> None:
         super().__init__(explanation, words)
         self.explanation = explanation
-        self.words = words  # the compiler's
+        self.words = words  # # the compiler's output
 
     def __str__(self) -> str:
         return self.explanation
 
 
 class Builder:
-    """`cache` keeps what is this machine's own. `announce` hears of each slow step as it starts."""
+    """Builds programs on this machine.
+
+    `cache` keeps this machine's own builds. `announce` is called as each slow step starts.
+    """
 
     def __init__(
         self, runner: ScriptRunner, cache: Store, announce: Callable[[str], None] = lambda _: None
@@ -70,7 +73,7 @@ class Builder:
         return self.with_build(program, outcome)
 
     def key(self, program: Program) -> str:
-        """Under which a store keeps the program's build for this machine."""
+        """The key under which a store keeps the program's build for this machine."""
         return f"{self.require(program.definition).fingerprint}-{program.digest}"
 
     def with_build(self, program: Program, outcome: Outcome) -> Program:
@@ -78,7 +81,10 @@ class Builder:
         return replace(program, build=Build(outcome.products, outcome.words, libraries))
 
     def _compile(self, program: Program, toolchain: Toolchain) -> Outcome:
-        """What is a test, a header's folder or a crate is a guess, so it tries up to three ways."""
+        """Compile the program, in up to three ways.
+
+        Which files are tests, header folders or crates is a guess, and may be wrong.
+        """
         language = program.definition
         tests = set(filter(language.is_test, filter(language.is_source, program.files)))
         tests.discard(program.entry)
@@ -140,7 +146,10 @@ def _build_error(
     whole: ScriptError,
     without_tests: ScriptError,
 ) -> BuildError:
-    """Tell of a mistake in a test too, since the bot may need a file that is only named as one."""
+    """The error for a failed build, including any mistake in a test file.
+
+    The bot may need a file that is only named like a test.
+    """
     is_test_missed = any(PurePosixPath(path).stem in without_tests.words for path in tests)
     error = whole if is_test_missed else without_tests
     words = error.words

@@ -30,7 +30,7 @@ class Crate:
 
 
 def layout_of(program: Program) -> dict[str, str]:
-    """As variables for the script. docs/languages.md explains each."""
+    """The project's layout, as variables for the build script. docs/languages.md explains each."""
     return {
         "INCLUDES": "\n".join(_include_options(program)),
         "RESOURCES": " ".join(_resource_folders(program)),
@@ -39,7 +39,7 @@ def layout_of(program: Program) -> dict[str, str]:
 
 
 def _include_options(program: Program) -> list[str]:
-    """For the folders that hold headers which the compiler would not find by itself."""
+    """Compiler options for the header folders that the compiler would not find by itself."""
     homes = defaultdict(list)  # by each way to name a file
     for path in sorted(program.files, key=lambda path: (path.count("/"), path)):
         parts = path.split("/")
@@ -57,7 +57,7 @@ def _include_options(program: Program) -> list[str]:
 
 
 def _resource_folders(program: Program) -> list[str]:
-    """Maven's and Gradle's, then those around the entry, among which an IDE keeps resources."""
+    """The folders that may hold resources: Maven's and Gradle's, then those around the entry."""
     language = program.definition
     folders = {folder for path in program.files for folder in PurePosixPath(path).parents}
     named = [
@@ -93,7 +93,7 @@ def _own_crates(program: Program) -> str:
 
 
 def _read_crate(files: Mapping[str, bytes], path: str) -> tuple[str, Crate]:
-    """With the name of its package."""
+    """Read a Cargo.toml, and return its crate and the name of its package."""
     manifest = read_settings(files, path)
     package, library = str(table_at(manifest, "package").get("name")), table_at(manifest, "lib")
     root = posixpath.join(posixpath.dirname(path), str(library.get("path", "src/lib.rs")))

@@ -28,7 +28,7 @@ def unpack(packed: bytes) -> Outcome:
 
 
 class FolderStore:
-    """A cache of the builds last used. One that cannot be read or written only costs time."""
+    """A cache of the latest builds. If it cannot be read or written, programs are built again."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -61,7 +61,7 @@ def _table(place: Place) -> Table:
 
 
 def _settles_the_title(final: Place, tournament: Tournament) -> bool:
-    """A grand final does, unless the unbeaten finalist played it and lost."""
+    """Whether this grand final decides the title. It does, unless the unbeaten finalist lost it."""
     if final.table is None or not final.table.done:
         return False
     return final.seats[0].entrant not in finishing_order(final.table, tournament.disqualified)[1:]

@@ -69,7 +69,7 @@ class League:
 
     @cached_property
     def leavers(self) -> set[int]:
-        """Those who left during the league, and so rank below all who stayed."""
+        """The seeds who left during the league. They rank below all who stayed."""
         if self.tournament.rules == Rules.FIRST:
             return set()
         return {s for s in self.tournament.seeds if not self.tournament.plays_in(s, self.rounds)}
@@ -95,7 +95,7 @@ class League:
         return records
 
     def _unevenly_matched(self) -> Iterator[int]:
-        """Those who stay in a group at big tables from which someone's results are void."""
+        """The seeds left in a group with tables of three or more, where some results are void."""
         if self.setup.format == Format.ROUND_ROBIN and self.setup.table_size > 2:
             for seeds in self.groups.values():
                 if self.void & self.leavers & set(seeds):
@@ -106,7 +106,10 @@ class League:
         return tie_breaks(self.tournament, self.records, self.rounds_begun)
 
     def zeros(self, seed: int) -> int:
-        """Forfeits count in a mean that decides the ranking, or leaving early would pay."""
+        """How many forfeits count as 0 in the entrant's mean score.
+
+        Otherwise leaving early would pay.
+        """
         return 0 if self.setup.ranks_by_points else self.records[seed].forfeits
 
     def merit(self, seed: int) -> tuple[Fraction | int, ...]:
@@ -119,7 +122,7 @@ class League:
         return stayed, score, record.points, *self.tie_breaks[seed]
 
     def qualified(self, group: str) -> list[int] | None:
-        """Those of a group who can go on, best first; None while it is still playing."""
+        """A group's qualifiers, best first; None while the group is still playing."""
         if self.rounds_begun < self.rounds:
             return None
         if not all(table.done for table in self.tables if table.group == group):

@@ -1,7 +1,7 @@
-"""Keeping a small Swiss out of dead ends.
+"""Pairing a small Swiss so that its later rounds need no rematch.
 
-Six entrants can be paired for three rounds so that those who have yet to meet form two
-triangles, and then the fourth round needs a rematch.
+Six entrants can be paired for three rounds so that those who have yet to meet form two triangles,
+and then the fourth round needs a rematch.
 """
 
 from collections import Counter

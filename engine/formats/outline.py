@@ -1,4 +1,4 @@
-"""How much play a set-up means, known before the start."""
+"""How many rounds and matches a set-up will have, known before the start."""
 
 from collections import Counter, defaultdict
 
@@ -30,7 +30,7 @@ class Preview(msgspec.Struct, frozen=True):
 
 
 def preview(setup: Setup, entrants: int) -> Preview:
-    """Raises SetupError if impossible. For the drawing, use `bracket` on a new Tournament."""
+    """The rounds that a set-up will have. Raises SetupError if it is impossible."""
     league = League(Tournament(setup, entrants))
     sizes: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for table in league.tables:

@@ -131,7 +131,7 @@ class _Rankings:
         return set(self.tournament.seeds) - running
 
     def _ranks(self, merits: Mapping[int, Merit], never_first: Collection[int]) -> dict[int, int]:
-        """Rank 1 stays empty if all who could have won it have left."""
+        """Rank the entrants by merit. Rank 1 stays empty if all who could have won it have left."""
         ranked = [seed for seed in merits if seed not in self.tournament.disqualified]
         ranks: dict[int, int] = {}
         rank = 0

@@ -28,7 +28,7 @@ def schedule(entrants: int, table_size: int, repeats: int) -> tuple[Round, ...]:
 
 
 def _berger(entrants: int) -> tuple[Round, ...]:
-    """FIDE Handbook C.05, Annex 1. In an odd field, the last number stands for the bye."""
+    """The Berger tables of FIDE Handbook C.05, Annex 1. With odd entrants, the last is the bye."""
     last = entrants - 1 + entrants % 2
     half = (last + 1) // 2
     rounds = []
@@ -41,7 +41,10 @@ def _berger(entrants: int) -> tuple[Round, ...]:
 
 
 def _affine_plane(prime: int) -> tuple[Round, ...]:
-    """Tables are the lines through a square grid, and rounds their slopes: all meet just once."""
+    """A schedule in which all meet exactly once.
+
+    The entrants form a square grid. Tables are the lines through it, and rounds their slopes.
+    """
     side = range(prime)
     upright = tuple(tuple(x * prime + y for y in side) for x in side)
     return upright, *(

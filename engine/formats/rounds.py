@@ -1,4 +1,4 @@
-"""What happens next."""
+"""Planning a tournament's next step from its stored tables."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""Sharing a field among tables."""
+"""Dividing entrants among tables."""
 
 from collections.abc import Collection, Sequence
 from typing import TypeVar
@@ -20,12 +20,15 @@ def even_tables(entrants: int, table_size: int) -> Integers:
 
 
 def members(table_of: Integers) -> list[list[int]]:
-    """From each entrant's table to each table's entrants."""
+    """Each table's entrants, given each entrant's table."""
     return [np.flatnonzero(table_of == table).tolist() for table in range(table_of.max() + 1)]
 
 
 def snake(best_first: Sequence[T], count: int) -> list[list[T]]:
-    """Deal out to and fro, so that tables are equally strong. The best get the smaller ones."""
+    """Fill the tables in snake order, so that they are equally strong.
+
+    The best get the smaller ones.
+    """
     tables: list[list[T]] = [[] for _ in range(count)]
     for lap, start in enumerate(range(0, len(best_first), count)):
         dealt = best_first[start : start + count]

@@ -88,7 +88,7 @@ def _main_side(seats: list[Seat], table_size: int, advance: int) -> list[list[Pl
 
 
 def _keep_apart(tables: list[list[Seat]]) -> list[list[Seat]]:
-    """Part those who come from one group or table, by swaps with the nearest equal seat."""
+    """Separate entrants from one group or table, by swaps with the nearest equal seat."""
 
     def clashes(table: list[Seat]) -> int:
         sources = [seat.source for seat in table if seat.source]
@@ -108,7 +108,7 @@ def _keep_apart(tables: list[list[Seat]]) -> list[list[Seat]]:
 
 
 def _laid_out(columns: list[list[Place]]) -> list[list[Place]]:
-    """Give rows such that the winners' lines never cross."""
+    """Give each place a row, such that the winners' lines never cross."""
     places = {place.key: place for column in columns for place in column}
     rows: dict[str, float] = {}
     free_rows = count()
@@ -183,7 +183,7 @@ def _losers_side(columns: list[list[Place]]) -> tuple[list[Place], Seat]:
     alive = [_seat(place, 2) if len(place.seats) == 2 else None for place in columns[0]]
     for turn, column in enumerate(columns[1:]):
         alive = play(list(zip(alive[::2], alive[1::2], strict=True)))
-        # Dropping in at the far end, by turns, puts off rematches.
+        # # Losers enter at the far end in every other round, which delays rematches.
         dropping = [_seat(place, 2) for place in (column if turn % 2 else column[::-1])]
         alive = play(list(zip(dropping, alive, strict=True)))
     assert alive[0]

@@ -103,7 +103,7 @@ class Tournament(msgspec.Struct, frozen=True):
         return seed not in self.disqualified and round < self.withdrawn.get(seed, round + 1)
 
     def settle(self, due: Table, stored: Table | None) -> Table:
-        """The table at which `due.entrants` are due: the stored match if it stands, else anew."""
+        """The stored table if it is still the match that is due, or else a new table."""
         present = tuple(seed for seed in due.entrants if self.plays_in(seed, due.round))
         if stored and stored.result:
             counted = set(stored.entrants).difference(self.disqualified)

@@ -1,4 +1,4 @@
-"""What a compiler's or a dying bot's words say about the author's mistake."""
+"""Advice on an author's mistake, from a compiler's output or a crashed bot's log."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -80,7 +80,7 @@ def _namesakes(name: str, paths: Collection[str], code: Collection[str]) -> list
 
 
 def _on_garbling(name: str, paths: Collection[str]) -> str:
-    """Some zip programs write names in an alphabet of their own, and do not say which."""
+    """Advice for a file whose name a zip program stored in an encoding that it did not state."""
     if name.isascii() or not (garbled := [path for path in paths if not path.isascii()]):
         return ""
     return (

@@ -20,12 +20,12 @@ class LanguageError(Exception):
 
 
 def languages() -> Mapping[str, Language]:
-    """By slug: Python first, and the rest in alphabetical order."""
+    """Every language by slug: Python first, and the rest in alphabetical order."""
     return _catalogue(os.environ.get(SETTING, ""))
 
 
 def find_language(name: str) -> Language | None:
-    """By its slug or its title, as in "cpp" or "C++"."""
+    """Find a language by its slug or its title, as in "cpp" or "C++"."""
     known = languages().values()
     return next((each for each in known if name.lower() in (each.slug, each.title.lower())), None)
 

@@ -112,7 +112,7 @@ class Language(Table, frozen=True):
         return _suffix(path) in (*self.suffixes, *self.headers)
 
     def is_test(self, path: str) -> bool:
-        """By its path alone, so a bot may turn out to need it."""
+        """Whether the path is named like a test. A bot may still turn out to need the file."""
         return bool(self.tests and re.search(self.tests, path))
 
     def is_tooling(self, path: str) -> bool:

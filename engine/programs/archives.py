@@ -111,7 +111,10 @@ def _read_tarred(data: bytes, info: tarfile.TarInfo) -> bytes:
 
 
 def _guarded_tar_header(data: bytes) -> type[tarfile.TarInfo]:
-    """tarfile can spend hours on crafted extended headers (CVE-2024-6232) or sparse maps."""
+    """A tar header class that limits extended headers and sparse maps.
+
+    tarfile can spend hours on crafted ones (CVE-2024-6232).
+    """
     deadline = time.thread_time() + MAX_TAR_LISTING_SECONDS
 
     class GuardedHeader(tarfile.TarInfo):

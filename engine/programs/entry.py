@@ -40,7 +40,7 @@ def language_of(path: str) -> Language:
 def find_entry(files: Mapping[str, bytes], language: Language | None) -> tuple[str, Language]:
     """The file to run and its language, by the first rule that any file meets."""
     choices = [language] if language else list(languages().values())
-    # Of two languages that share a suffix, the first has it.
+    # # If two languages share a suffix, the first one gets the file.
     sources = {path: each for each in reversed(choices) for path in filter(each.is_source, files)}
     has_code = any(not each.is_tooling(path) for path, each in sources.items())
     if not has_code and not _declared(files, sources):
@@ -81,7 +81,7 @@ def _candidates(
 
 
 def _declared(files: Mapping[str, bytes], sources: Sources) -> list[str]:
-    """Those that a project file names, but for tests and for parts with no main function."""
+    """The entries that a project file names, except tests and files with no main function."""
     named = {path: sources[path] for path in declared_entries(files) & sources.keys()}
     return [
         path
@@ -91,7 +91,7 @@ def _declared(files: Mapping[str, bytes], sources: Sources) -> list[str]:
 
 
 def _usual_in_folders(paths: Iterable[str], sources: Sources) -> list[str]:
-    """Those nearest to the top that have the best name."""
+    """The files with the most usual entry name, among those nearest to the top folder."""
     ranks = {
         path: (path.count("/"), sources[path].folder_entries.index(name))
         for path in paths

@@ -19,7 +19,10 @@ Ignores = list[tuple[Path, GitIgnoreSpec]]  # by the folder of each .gitignore, 
 
 
 def read_folder(root: Path) -> dict[str, bytes]:
-    """The contents by path. They start with the folder's name if Python may import it by that."""
+    """Read a folder's files, by path.
+
+    The paths start with the folder's name if Python may import it by that name.
+    """
     files = read_members(_list_folder(root))
     name = root.resolve().name
     has_python = any(path.endswith(".py") and "/" not in path for path in files)
@@ -62,7 +65,7 @@ def _list_folder(root: Path) -> Iterator[Member]:
 
 
 def _ignored_but_needed(root: Path) -> list[Path]:
-    """Where the project says that its entry is, if Git ignores that, as it does a built `dist`."""
+    """The paths that the project names as its entry but Git ignores, such as a built `dist`."""
     paths = filter(Path.is_file, [root / MANIFEST, root / "package.json"])
     files = {path.name: path.read_bytes() for path in paths}
     entry = read_settings(files, MANIFEST).get("entry")
@@ -84,7 +87,7 @@ def _ignores_in(folder: Path) -> Ignores:
 
 
 def _is_ignored(path: Path, is_folder: bool, ignores: Ignores) -> bool:
-    """The nearest .gitignore that speaks of a path decides."""
+    """Whether Git ignores the path. The nearest .gitignore that matches it decides."""
     for folder, patterns in ignores:
         name = path.relative_to(folder).as_posix() + "/" * is_folder
         if (verdict := patterns.check_file(name).include) is not None:

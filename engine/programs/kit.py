@@ -13,7 +13,7 @@ READING_FOLDERS = {"arena_game/folders.py", "arena_game/manifest.py"}
 
 
 def kit_files() -> dict[str, bytes]:
-    """By path: the kit, the contract and every game's rules, with nothing left to look for."""
+    """The kit, the contract, a list of the games and their rules, as files by path."""
     files = files_of(ROOT, "arena_kit/**/*.py", "arena_game/**/*.py")
     games = {
         slug: {name: value for name, value in settings.items() if name != "folder"}
@@ -28,7 +28,7 @@ def kit_files() -> dict[str, bytes]:
 
 
 def game_packages() -> dict[str, bytes]:
-    """By path: each game's rules and kit.py, as an ordinary package in `arena_games`."""
+    """Each game's rules and kit.py as an ordinary package in `arena_games`, as files by path."""
     return {
         f"arena_games/{python_name(slug)}/{path}": content
         for slug, settings in GAMES.settings.items()

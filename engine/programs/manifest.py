@@ -1,4 +1,4 @@
-"""bot.toml, in which an author may settle the entry and the language."""
+"""bot.toml, in which an author may state the entry and the language."""
 
 import tomllib
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""From all that an archive or folder lists to the bot's own files, each under a safe path."""
+"""Picking a bot's own files out of an archive's or folder's listing, each under a safe path."""
 
 import fnmatch
 import re
@@ -22,7 +22,7 @@ OUTSIDE_PATH = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 
 
 class Member(NamedTuple):
-    """Something other than a folder. It is read only once the whole list has passed."""
+    """An item of a listing, other than a folder. It is read only once the whole list is checked."""
 
     path: str
     size: int
@@ -53,7 +53,7 @@ def clean_path(path: str) -> str:
 
 
 def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
-    """The contents by path, without litter."""
+    """Read the files by path, without those that are hidden or were left by a tool."""
     members = _without_litter(listing)
     if not members:
         raise ProgramError(
@@ -93,7 +93,7 @@ def _without_litter(listing: Iterable[Member]) -> list[Member]:
 
 
 def _tool_folders(paths: Iterable[str]) -> Iterator[str]:
-    """Each with a slash at its end."""
+    """The paths of the folders that tools fill, each with a slash at its end."""
     contents = defaultdict(set)
     for path in paths:
         folder, slash, name = path.rpartition("/")

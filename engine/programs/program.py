@@ -60,7 +60,7 @@ class Program:
 
     @property
     def has_several_sources(self) -> bool:
-        """Whether its author may wonder which file is run."""
+        """Whether it has several source files, so that its author is told which is run."""
         return sum(map(self.definition.is_source, self.files)) > 1
 
     def command(self, places: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:

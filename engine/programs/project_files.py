@@ -85,7 +85,7 @@ def note_on_unread_files(files: Files) -> str:
 
 
 def table_at(settings: Any, *keys: str) -> dict[str, Any]:
-    """The table under these keys, or an empty one."""
+    """The TOML or JSON table under these keys, or an empty one."""
     for key in keys:
         settings = settings.get(key) if isinstance(settings, dict) else None
     return settings if isinstance(settings, dict) else {}
@@ -97,7 +97,7 @@ def _text(files: Files, path: str) -> str:
 
 
 def _parse(files: Files, path: str) -> dict[str, Any]:
-    """Raises ValueError, with the reason."""
+    """Parse a JSON or TOML file. Raises ValueError, with the reason."""
     if len(files.get(path, b"")) > MAX_PROJECT_FILE_BYTES:
         raise ValueError(f"it is over the limit of {MAX_PROJECT_FILE_BYTES:,} bytes")
     text, is_json = _text(files, path), path.endswith(".json")

@@ -1,4 +1,4 @@
-"""From an upload or a local path to a Program."""
+"""Reading an upload or a local path as a Program."""
 
 from pathlib import Path
 
@@ -33,7 +33,7 @@ def read_path(path: Path) -> Program:
 
 
 def _uploadable(files: dict[str, bytes]) -> dict[str, bytes]:
-    """Only a big folder needs zipping to tell."""
+    """Refuse files that are too big to upload. Only a big folder is zipped to find out."""
     size = sum(map(len, files.values()))
     if size > MAX_UPLOAD_BYTES // 2 and len(zip_of(files)) > MAX_UPLOAD_BYTES:
         raise ProgramError(f"The bot is over the limit of {MAX_UPLOAD_BYTES // MB} MB as a zip.")

@@ -1,4 +1,4 @@
-"""From a bot's files to a Program whose code is checked, and the same from any editor."""
+"""Checking a bot's files, and making a Program that is the same whichever editor wrote them."""
 
 import re
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ PACKAGE_ENTRY = "__main__.py"
 
 
 def program_of_source(filename: str, source: bytes) -> Program:
-    """A lone file is in the language of its suffix, and Python if that says nothing."""
+    """A Program of one file. Its suffix gives the language, and Python is the default."""
     language = language_of(filename)
     source = _tidied(source)
     _check_entry(filename, source)
@@ -60,7 +60,10 @@ def program_of_files(files: Mapping[str, bytes]) -> Program:
 
 
 def _lone_name(language: Language, source: bytes) -> str:
-    """An author's own name may not do: random.py would import itself."""
+    """The name under which a single file is stored.
+
+    Its own may not do: random.py would import itself.
+    """
     for rule in language.lone_names:
         if match := re.search(rule.when, source.decode()):
             return match.expand(rule.name)
@@ -68,7 +71,10 @@ def _lone_name(language: Language, source: bytes) -> str:
 
 
 def _tidied(text: bytes) -> bytes:
-    """So that the same code gets one digest from any editor, and javac meets no byte order mark."""
+    """The text with plain line ends and no byte order mark.
+
+    The same code then gets one digest from any editor, and javac accepts it.
+    """
     return BYTE_ORDER_MARKS.sub(b"", text).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 

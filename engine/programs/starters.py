@@ -13,7 +13,7 @@ STARTERS = Path(bots.__file__).parent / "starters"
 
 
 def starter(language: Language) -> Program:
-    """From the folder of the language's name: beside an operator's definitions, or built in."""
+    """A language's starter: the one beside an operator's definitions, or else the built-in one."""
     for home in (own_folder(), STARTERS):
         if home and (home / language.slug).is_dir():
             return read_path(home / language.slug)

@@ -19,7 +19,10 @@ OUTPUTS = {
 
 
 def is_tool_folder(names: Collection[str]) -> bool:
-    """By the names in it. CMake may also have been run among the sources."""
+    """Whether a folder with these names in it was filled by a tool.
+
+    CMake may also have been run among the sources.
+    """
     is_cmake_build = "CMakeCache.txt" in names and "CMakeLists.txt" not in names
     return is_cmake_build or any(marker in names for marker in MARKERS)
 

@@ -45,7 +45,10 @@ class Pairing(msgspec.Struct, frozen=True, tag="pairing"):
 
 
 class Played(msgspec.Struct, frozen=True, tag="match"):
-    """Its game records follow it. A second one for the same table is a replay."""
+    """The result of a match. Its game records follow it.
+
+    A second one for the same table means that the match was played again.
+    """
 
     id: int
     table: str
@@ -70,7 +73,7 @@ class _Tagged(msgspec.Struct):
 
 
 def type_of(line: str | bytes) -> object:
-    """None for a game record, and for what is no JSON object."""
+    """The line's `type`. None for a game record, and for a line that is no JSON object."""
     try:
         return msgspec.json.decode(line, type=_Tagged).type
     except (msgspec.DecodeError, UnicodeError, RecursionError):

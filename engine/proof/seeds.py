@@ -13,12 +13,15 @@ def new_seed() -> str:
 
 
 def seed_hash(seed: str) -> str:
-    """Of the digits as text, so that `printf SEED | sha256sum` gives the same."""
+    """The SHA-256 of the seed's digits as text, as `printf SEED | sha256sum` gives it."""
     return hashlib.sha256(seed.encode()).hexdigest()
 
 
 def match_seed(seed: str, table: Table) -> bytes:
-    """A table keeps it when it is replayed, so no organiser can try for luckier deals."""
+    """The seed of a table's match.
+
+    It stays the same if the match is played again, so no organiser can try for luckier deals.
+    """
     return _derive(seed, f"match {table.deal_key}")
 
 

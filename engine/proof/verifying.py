@@ -38,7 +38,7 @@ class _Section(NamedTuple):
 def verify_tournament(
     lines: Iterable[str | bytes], noted_hash: str | None = None
 ) -> TournamentVerification:
-    """It stops at the first wrong match or pairing, since all that follows rests on that."""
+    """Verify a download, up to its first wrong match or pairing, on which all the rest depends."""
     verdict = TournamentVerification()
     sections = _sections(lines)
     section = next(sections, _Section(1, "", iter(())))

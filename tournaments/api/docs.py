@@ -29,7 +29,10 @@ class DescribedAPI(NinjaAPI):
 
 
 class _Document(OpenAPISchema):
-    """Ninja's own leaves out the errors, and that a public route needs no token."""
+    """The OpenAPI document.
+
+    It adds what Ninja leaves out: errors, and which routes need no token.
+    """
 
     def operation_details(self, operation: Operation) -> dict[str, Any]:
         details = super().operation_details(operation)

@@ -10,11 +10,14 @@ from redis import RedisError
 from tournaments.storage.redis_client import quick_redis_client
 
 MINUTE = 60
-SHARES_OF_AN_ADDRESS = 5  # a whole class may read from one, without tokens
+SHARES_OF_AN_ADDRESS = 5  # # a whole class may share one address, and read without tokens
 
 
 class RequestsPerMinute(BaseThrottle):
-    """Counted by player, since tokens are free to make. Ninja's own counts race, and need Redis."""
+    """Limits the requests of each player, whichever token they use.
+
+    Ninja's own throttle is not used, as its counts race and fail without Redis.
+    """
 
     def allow_request(self, request: HttpRequest) -> bool:
         limit = settings.API_REQUESTS_PER_MINUTE
@@ -27,7 +30,7 @@ class RequestsPerMinute(BaseThrottle):
 
 
 def _count(sender: str) -> int:
-    """While Redis is down nobody is counted, and so everybody is served."""
+    """Count a request. While Redis is down nobody is counted, and so everybody is served."""
     key = f"api-requests:{time() // MINUTE:.0f}:{sender}"
     commands = quick_redis_client().pipeline()
     commands.incr(key)

@@ -16,7 +16,7 @@ DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, Val
 
 
 class BackupError(Exception):
-    """The message names the cause and the cure."""
+    """A backup cannot be made or restored. The message names the cause and the cure."""
 
 
 class TableEntry(msgspec.Struct, frozen=True):
@@ -54,7 +54,10 @@ def is_backup(path: Path) -> bool:
 
 @contextmanager
 def open_verified(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
-    """Reads the whole file once, since a zip's checksums are judged only at each member's end."""
+    """Open a backup and check it.
+
+    It reads the whole file once, since a zip's checksums are checked only at each member's end.
+    """
     try:
         file = path.open("rb")
     except OSError as error:
@@ -76,7 +79,7 @@ def open_verified(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
 
 def _read_manifest(archive: ZipFile) -> Manifest:
     text = archive.read(MANIFEST)
-    # Another format may have other fields, so its number is the first thing to judge.
+    # # Check the format's number first, as another format may have other fields.
     if msgspec.json.decode(text, type=_Header).format != FORMAT:
         raise BackupError("This backup is in a newer format. Install the release that made it.")
     return msgspec.json.decode(text, type=Manifest)

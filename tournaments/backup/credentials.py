@@ -16,7 +16,7 @@ from tournaments.storage import migrating
 
 Row = dict[str, Any]
 
-# With the last sign-in, since it is what ends a password link and a mailed one.
+# # The time of the last sign-in is included, since a sign-in ends any password link.
 ACCESS = [
     "password",
     "email",
@@ -87,7 +87,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
 
 
 def _is_newer(loaded: Player, present: Row) -> bool:
-    """The backup can be the later of the two, as on the way back to an old database."""
+    """Whether the backup's credentials are the later ones, as on going back to an old database."""
     then, now = loaded.access_changed_at, present.get("access_changed_at")
     return then is not None and (now is None or then > now)
 

@@ -34,14 +34,14 @@ class Restored:
 
 
 def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Restored:
-    """What can be refused is refused before a running arena is paused."""
+    """Restore a backup. All checks that can be made come before a running arena is paused."""
     with archive.open_verified(path) as (zipped, manifest):
         tables = _tables_of(manifest)
         if not replace:
             _require_empty()
         with sole_transaction():
             if not replace:
-                _require_empty()  # still
+                _require_empty()  # # again, now that nobody else can write
             replaced = _save_replaced() if save_first and _holds_an_arena() else None
             try:
                 present = _present_credentials()
@@ -61,7 +61,10 @@ def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Re
 
 
 def _present_credentials() -> credentials.Credentials | None:
-    """None if their tables are damaged, which must not stop the restore that mends them."""
+    """Read the present credentials.
+
+    None if their tables are damaged, so that the restore goes on.
+    """
     try:
         with transaction.atomic():
             return credentials.read()
@@ -120,7 +123,7 @@ def _drop_tables() -> None:
 
 
 def _create_tables(migrations: migrating.Migrations) -> None:
-    """As they were when the backup was made."""
+    """Create the tables as they were when the backup was made."""
     executor = MigrationExecutor(connection)
     newest = executor.loader.graph.leaf_nodes()
     plan = executor.migration_plan(newest, clean_start=True)
@@ -129,7 +132,7 @@ def _create_tables(migrations: migrating.Migrations) -> None:
 
 
 def _load(zipped: ZipFile, tables: list[Table]) -> None:
-    """In any order, since foreign keys are checked only at the end."""
+    """Load the rows. The tables' order does not matter, as foreign keys are checked at the end."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # adding a column has undone this
@@ -147,7 +150,10 @@ def _load(zipped: ZipFile, tables: list[Table]) -> None:
 
 
 def _forget_workers() -> None:
-    """A worker may still have a lease that the backup has too. Hosts that are up report again."""
+    """Clear the leases and hosts that came with the backup.
+
+    A worker may still hold one of those leases. Hosts that are up report again.
+    """
     Host.objects.all().delete()
     for model in job_models():
         model._default_manager.filter(status=JobStatus.RUNNING).update(

@@ -61,7 +61,7 @@ def _write_table(zipped: ZipFile, table: Table) -> TableEntry:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Every read inside sees the database as the first one did. Writers do not wait."""
+    """A transaction in which every read sees the database as the first did. Writers do not wait."""
     if connection.in_atomic_block:  # a restore's, which has no writer beside it
         yield
         return
@@ -75,7 +75,7 @@ def _snapshot() -> Iterator[None]:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file for its owner alone, which gets its name only once all of it is on the disk."""
+    """Write a file that only its owner can read. It gets its name once all of it is on the disk."""
     descriptor, partial = tempfile.mkstemp(".partial", f".{path.name}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:

@@ -29,7 +29,10 @@ class Table:
         self.columns = [str(field.column) for field in self._fields]
 
     def read(self) -> Iterator[bytes]:
-        """JSON columns travel as text, which keeps JSON's null apart from SQL's."""
+        """Read the rows.
+
+        JSON columns are read as text, which keeps JSON's null apart from SQL's.
+        """
         columns = [
             Cast(field.name, models.TextField()) if _is_json(field) else field.attname
             for field in self._fields
@@ -39,7 +42,7 @@ class Table:
             yield msgspec.json.encode([_spelt_out(value) for value in row]) + b"\n"
 
     def write(self, lines: Iterable[bytes]) -> None:
-        """Through the drivers' own bulk paths, which take one row at a time."""
+        """Insert the rows, through the driver's own bulk loading, which takes one row at a time."""
         quote = connection.ops.quote_name
         into = f"{quote(self.name)} ({', '.join(map(quote, self.columns))})"
         rows = self._stored(lines)
@@ -53,7 +56,10 @@ class Table:
                         copy.write_row(row)
 
     def _stored(self, lines: Iterable[bytes]) -> Iterator[list[object]]:
-        """The arena is paused meanwhile, so values that need no converting get none."""
+        """Convert lines to rows for the database.
+
+        The arena is paused meanwhile, so to save time only the values that need it are converted.
+        """
         database = connections[DEFAULT_DB_ALIAS]  # `connection` looks it up at every use
         converted = [(at, field) for at, field in enumerate(self._fields) if not _is_plain(field)]
         for line in lines:
@@ -100,5 +106,5 @@ def _is_plain(field: "models.Field[Any, Any]") -> bool:
 
 
 def _spelt_out(value: object) -> object:
-    """JSON has no infinity."""
+    """Write an infinite number as text, since JSON has no infinity."""
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -20,7 +20,7 @@ class TournamentHooks(BotHooks):
         return [tournament.limits for tournament in coming]
 
     def needed_versions(self, owner: Player) -> Iterable[int]:
-        """Those that would play if a tournament started now, and those that one has frozen."""
+        """The versions that would play if a tournament started now, or that one has frozen."""
         entrants = [entrant for coming in _coming(owner) for entrant in gather(coming).entrants]
         entrants += Entrant.objects.filter(bot__owner=owner)  # last, as one may start meanwhile
         return [entrant.version_id for entrant in entrants if entrant.version_id]
@@ -37,7 +37,10 @@ class TournamentHooks(BotHooks):
                 take_out(tournament, bot.owner, bot, may_be_replaced=is_open)
 
     def drop(self, version: Version) -> None:
-        """A field is frozen at the start, so no earlier version can take its place."""
+        """Withdraw a rejected version.
+
+        Entrants are frozen at the start, so no earlier one replaces it.
+        """
         for tournament in Tournament.objects.filter(status__in=IN_PLAY, entrants__version=version):
             text = f"{version} no longer builds, and forfeits its matches."
             tournament.log.create(text=text, public_round=tournament.round)

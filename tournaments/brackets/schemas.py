@@ -10,7 +10,10 @@ from tournaments.brackets.models import Entry, Seeding, Status
 
 
 class Strict(Schema):
-    """A mistyped option would pass for its default, and unmeasured text for valid Unicode."""
+    """A schema that refuses unknown keys and invalid Unicode.
+
+    A mistyped option must not be ignored.
+    """
 
     model_config = ConfigDict(extra="forbid", str_max_length=10_000)
 

@@ -16,7 +16,10 @@ user of this machine runs inside it, make user namespaces:
 
 
 def offer_profile() -> None:
-    """Ask only where AppArmor is the one cause. Whatever is answered, the command goes on."""
+    """Offer the profile if AppArmor is the only obstacle.
+
+    The command goes on whatever the answer.
+    """
     path = host.APPARMOR_FILE
     if not _is_stopped_by_apparmor():
         return

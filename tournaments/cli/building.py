@@ -21,7 +21,7 @@ def local_builder(runner: ScriptRunner) -> Builder:
 
 
 def built(builder: Builder, name: str, program: Program) -> Program:
-    """Show the compiler's words, and exit if the bot does not build. Raises HostError."""
+    """Build a bot and show the compiler's output. Exits if it does not build; raises HostError."""
     try:
         program = builder.build(program)
     except BuildError as error:

@@ -39,7 +39,7 @@ def saved_login() -> Login | None:
 
 
 def save_login(login: Login) -> None:
-    """A temporary file is private from its first byte, and replaces the old one whole."""
+    """Save the login, by way of a temporary file that is private from its first byte."""
     path = login_file()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -62,7 +62,10 @@ def arena_url(text: str) -> str:
 
 
 class Client:
-    """Any failure ends the command, with the arena's own words where it gave some."""
+    """A client of the API.
+
+    Any failure ends the command, with the arena's message if it gave one.
+    """
 
     def __init__(self, url: str, token: str) -> None:
         if not (token.isascii() and token.isprintable()):
@@ -79,7 +82,10 @@ class Client:
 
     @classmethod
     def configured(cls) -> Self:
-        """The environment wins. A saved token goes only to the arena that it was saved for."""
+        """The client that the environment names, or else the saved login.
+
+        A saved token goes only to the arena that it was saved for.
+        """
         url, token = (os.environ.get(name, "").strip() for name in ("ARENA_URL", "ARENA_TOKEN"))
         saved = (None if url and token else saved_login()) or Login(DEFAULT_URL, "")
         url = arena_url(url or saved.url)
@@ -107,7 +113,7 @@ class Client:
                 refuse(f"The download from {self.url} broke off ({error}). Try again.")
 
     def _get(self, path: str, **options: Any) -> httpx.Response:
-        """It waits out the limit on requests a minute, once."""
+        """Send a GET. If it is over the limit on requests a minute, wait and try once more."""
         response = self._send("GET", path, **options)
         pause = response.headers.get("Retry-After", "") if response.status_code == 429 else ""
         if pause.isdecimal() and int(pause) <= LONGEST_PAUSE_SECONDS:
@@ -117,7 +123,7 @@ class Client:
         return self._accepted(response)
 
     def _send(self, method: str, path: str, stream: bool = False, **options: Any) -> httpx.Response:
-        """With `stream`, the body of a successful answer is left to be read."""
+        """Send a request. With `stream`, the body of a successful answer is left to be read."""
         try:
             request = self._http.build_request(method, path, **options)
             response = self._http.send(request, stream=stream)

@@ -35,7 +35,7 @@ def logs(
 
 
 def _in_words(log: dict[str, Any]) -> list[str]:
-    """The faults come last, where a long log leaves them in sight."""
+    """A log as text. The faults come last, so that a long log leaves them in sight."""
     lines = []
     if log["text"]:
         lines += ["", f"{log['bot']}: log", *(f"  | {line}" for line in log["text"].splitlines())]

@@ -11,14 +11,17 @@ from tournaments.cli.terminal import refuse
 
 
 def certificates() -> ssl.SSLContext:
-    """The system's, among which a school may have its own, and the usual public ones."""
+    """The certificates to trust: the system's, perhaps with a school's own, and the public ones."""
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.load_verify_locations(certifi.where())
     return context
 
 
 def proxy_for(url: httpx.URL) -> httpx.Proxy | None:
-    """Only this one is read: httpx would fail on a bad proxy that it was never going to use."""
+    """The proxy for this address.
+
+    No other is read, as httpx would fail on a bad proxy that it was never going to use.
+    """
     proxies = getproxies()
     kind = url.scheme if proxies.get(url.scheme) else "all"
     if not proxies.get(kind) or any(map(proxy_bypass, (url.host, url.netloc.decode()))):

@@ -36,7 +36,7 @@ class SpooledGame:
 
     @classmethod
     def of(cls, game: AnnotatedGame, spool: IO[bytes]) -> Self:
-        """Add all games to the spool before reading any."""
+        """Write a game to the spool. Add all games before reading any."""
         offset = spool.tell()
         with writing(Path(tempfile.gettempdir())):
             spool.write(msgspec.json.encode(game) + b"\n")
@@ -53,7 +53,7 @@ class _Extras(msgspec.Struct):
 
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
-    """Those that should each hold a game, from 1."""
+    """The lines that should each hold a game, with their numbers from 1."""
     for number, line in enumerate(lines_of(file), 1):
         if line.strip() and not TOURNAMENT_LINE.match(line):
             yield number, line
@@ -72,7 +72,7 @@ def lines_of(file: Path) -> Iterator[str]:
 
 @contextmanager
 def _opened(file: Path) -> Iterator[TextIO]:
-    """Plain or gzipped. A file that cannot be read to its end is refused."""
+    """Open a plain or gzipped file. One that cannot be read to its end is refused."""
     open_file = gzip.open if _is_gzipped(file) else open
     try:
         with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
@@ -91,7 +91,7 @@ def write_chunks(file: Path, chunks: Iterable[bytes]) -> None:
 
 @contextmanager
 def writing(file: Path) -> Iterator[None]:
-    """Refuse, in place of any error from the system."""
+    """Turn any error from the system into a refusal that names the file."""
     try:
         yield
     except OSError as error:
@@ -110,7 +110,7 @@ def game_on_line(file: Path, number: int, line: str) -> AnnotatedGame:
 
 
 def read_game(line: str) -> AnnotatedGame:
-    """Raises RecordError unless the line is a right record."""
+    """Read one game. Raises RecordError unless the line is a true record."""
     for bad in verify_lines([line]).bad:
         raise RecordError(bad.reason)
     try:

@@ -18,7 +18,7 @@ LISTED_MOVES = 10
 
 
 class Outcome(StrEnum):
-    """In the order in which an author wants to hear of them."""
+    """How a new answer compares with the recorded one, the most important first."""
 
     FAULT = "fault"
     FIXED = "fixed"

@@ -20,7 +20,10 @@ def choose_seats(
     deal: int | None,
     leg: int | None,
 ) -> list[Rerun]:
-    """The games wait in `spool`, a temporary file, so that many need little memory."""
+    """Choose the games and seats to rerun.
+
+    They wait in `spool`, a temporary file, to save memory.
+    """
     games: dict[int, SpooledGame] = {}
     names: set[str] = set()
     annotated: set[str] = set()
@@ -67,7 +70,7 @@ def _whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) ->
 
 
 def _short(name: str) -> str:
-    """Of a path, or of OWNER/NAME."""
+    """The last part of a path, or of OWNER/NAME."""
     return Path(name).stem.casefold()
 
 

@@ -44,7 +44,10 @@ def submit(
 
 
 def _upload(path: Path) -> tuple[str, bytes]:
-    """The arena judges the language and the entry, since it may know more languages than we do."""
+    """The name and bytes to upload.
+
+    The arena finds the language and the entry, since it may know more languages than these tools.
+    """
     from engine.programs import MAX_UPLOAD_BYTES, ProgramError
     from engine.programs.folders import read_folder, zip_of
 

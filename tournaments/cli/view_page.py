@@ -113,7 +113,7 @@ def _module(path: Path, address: str) -> str:
 
 
 def _stylesheet(path: Path) -> str:
-    """Its text, with the pictures and the sheets that it names brought inside."""
+    """A stylesheet's text, with the pictures and sheets that it names embedded."""
 
     def inside(found: re.Match[str]) -> str:
         file = path.parent / found[1]

@@ -33,7 +33,7 @@ NO_SOURCE = "# The owner of version {} deleted their account, and this source wi
 
 
 def delete_account(player: Player) -> None:
-    """Delete it in several transactions, which take their locks in the order that workers do."""
+    """Delete an account, in several transactions that lock in the order that workers do."""
     erase_account(player)
     clear_away(player)
 
@@ -54,7 +54,10 @@ def erase_account(player: Player) -> None:
 
 
 def clear_away(player: Player) -> None:
-    """As much as a few seconds allow. A chore calls it until all is done, even after a crash."""
+    """Remove a deleted account's other traces, for a few seconds.
+
+    A periodic task calls it until all is done, even after a crash.
+    """
     below = player.clearing_below
     if below is None:
         return
@@ -104,7 +107,10 @@ def _erase_person(player: Player) -> None:
 
 
 def _rename_in_tournament_logs(username: str, names: dict[str, str]) -> None:
-    """Whole names only, though a sentence's full stop may follow one."""
+    """Rename the player and their bots in tournaments' logs.
+
+    Whole names only, though a sentence's full stop may follow one.
+    """
     either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     whole = re.compile(rf"(?<![\w.-])(?:{either})(?![\w-])")
 
@@ -118,7 +124,7 @@ def _rename_in_tournament_logs(username: str, names: dict[str, str]) -> None:
 
 
 def _erase_sources(player: Player) -> None:
-    """Another player who uploaded the very same files keeps them."""
+    """Erase the player's sources. Another player who uploaded the very same files keeps them."""
     versions = Version.objects.filter(bot__owner=player)
     # One stand-in for each content, since ratings know a player's copies by their one source.
     sources = dict(versions.order_by().values_list("source").annotate(Min("pk")))
@@ -138,10 +144,13 @@ def _erase_sources(player: Player) -> None:
 
 
 def _leave_ladders(player: Player) -> None:
-    """A closed ladder's table is a result, and keeps its rows."""
+    """Take the player's bots off the ladders.
+
+    A closed ladder keeps its rows, as they are a result.
+    """
     for ladder in Ladder.objects.exclude(status=LadderStatus.CLOSED):
         enter_new_versions(ladder)
-        with transaction.atomic():  # a final's field is frozen, so the roster leaves it alone
+        with transaction.atomic():  # # `update_rosters` skips a final, whose versions are frozen
             ladder.lock()
             theirs = ladder.ratings.filter(version__bot__owner=player, entered=True)
             if ladder.status == LadderStatus.CLOSING and theirs.update(entered=False):
@@ -149,7 +158,10 @@ def _leave_ladders(player: Player) -> None:
 
 
 def _call_off(matches: models.QuerySet[Match]) -> None:
-    """A worker that is playing one still has the old name and source, and must store nothing."""
+    """Cancel these matches.
+
+    A worker that is playing one still has the old name and source, and must store nothing.
+    """
     unfinished = Match.with_held.filter(pk__in=matches.values("pk")).exclude(status=JobStatus.DONE)
     affected = list(Tournament.objects.filter(pk__in=unfinished.values("tournament")))
     for tournament in affected:

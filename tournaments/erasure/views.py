@@ -20,7 +20,7 @@ from tournaments.players.names import HOUSE
 @sensitive_post_parameters()
 @rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
-    """One's own, or for staff anyone's."""
+    """Delete one's own account or, for staff, anyone's."""
     asking = signed_in_player(request)
     if player_id != asking.pk and not asking.is_staff:
         raise PermissionDenied("You can delete only your own account.")

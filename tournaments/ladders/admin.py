@@ -1,4 +1,4 @@
-"""For looking only. Staff act on the pages of the ladder, bot or match itself."""
+"""Read-only admin pages. Staff act on the pages of the ladder, bot or match itself."""
 
 from django.contrib import admin
 

@@ -23,7 +23,7 @@ def is_disqualified() -> Q:
 
 
 def disqualified_bots() -> QuerySet[Bot]:
-    """Those that are disqualified, or whose owner or active version is."""
+    """The bots that are disqualified, or whose owner or active version is."""
     active = Version.objects.filter(bot=OuterRef("pk"), status=VersionStatus.ACTIVE)
     named = Q(disqualification__isnull=False) | Q(owner__disqualification__isnull=False)
     return Bot.objects.filter(named | Q(Exists(active.filter(is_disqualified()))))

@@ -51,7 +51,10 @@ class Scale:
 
 
 def bar_scale(ratings: Sequence[Rating]) -> Scale:
-    """A vague rating, or one far behind such as house:random, must not squeeze the others."""
+    """The scale of the leaderboard's bars.
+
+    It leaves out a rating that is imprecise or far behind, which would squeeze the others.
+    """
     shown = [rating for rating in ratings if rating.ranked and rating.margin] or ratings
     if len(shown) > 4:
         lower, _, upper = quantiles((rating.elo for rating in shown), method="inclusive")
@@ -63,7 +66,7 @@ def bar_scale(ratings: Sequence[Rating]) -> Scale:
 
 
 class Stint(NamedTuple):
-    """The time for which one version played."""
+    """The part of the chart in which one version played."""
 
     number: int
     start: float
@@ -80,7 +83,10 @@ class Chart(NamedTuple):
 
 
 def chart(points: Sequence[Snapshot]) -> Chart | None:
-    """Points are evenly spaced: by the clock, a version's first minutes would be a mere spike."""
+    """Lay out the Elo chart.
+
+    Points are evenly spaced. By the clock, a version's first minutes would be a mere spike.
+    """
     if len(points) < 2:
         return None
     sure = [point for point in points if point.ranked] or points

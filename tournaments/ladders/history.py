@@ -48,7 +48,7 @@ def take_snapshots(ladder: Ladder) -> None:
 
 
 def recent_points(rating: Rating) -> list[Snapshot]:
-    """Of all its bot's versions, oldest first, and ending with the present."""
+    """The chart's points for all versions of the rating's bot, oldest first, up to the present."""
     version = rating.version
     kept = Snapshot.objects.filter(ladder=rating.ladder_id, bot=version.bot_id)
     points = list(kept.order_by("-at")[:MOST_POINTS])[::-1]

@@ -31,7 +31,10 @@ class Entry:
 
 
 class Leaderboard(Sequence[Entry]):
-    """Lazy, as a queryset is: a slice takes three queries, and loads only its own rows."""
+    """A ladder's entries.
+
+    It is lazy, like a queryset: a slice loads its own rows in three queries.
+    """
 
     def __init__(self, ladder: Ladder, search: str):
         self._ladder = ladder
@@ -93,7 +96,7 @@ class _Ranked(NamedTuple):
 
 
 def _places(ladder: Ladder, top: float, bottom: float) -> dict[int, tuple[int, bool]]:
-    """By original, its rank and whether it is close to the one above. Copies share one place."""
+    """Each original's rank, and whether it is close to the one above. Copies share one place."""
     ranked = ladder.ratings.ranked()
     ahead = ranked.filter(elo__gt=top + TIE).aggregate(
         count=Count("original", distinct=True), nearest=Min("elo", default=top + TIE)
@@ -119,7 +122,10 @@ def _places(ladder: Ladder, top: float, bottom: float) -> dict[int, tuple[int, b
 
 
 def _gap_error(a: _Ranked, b: _Ranked) -> float:
-    """From the last fit, unless they have become neighbours since."""
+    """The standard error of the gap between two ratings.
+
+    It comes from the last fit, unless they have become neighbours since.
+    """
     if b.above == a.original:
         return b.gap_error
     return a.gap_error if a.above == b.original else math.hypot(a.error, b.error)

@@ -26,7 +26,7 @@ class OwnBot:
 
 
 def own_bots(player: Player) -> list[OwnBot]:
-    """By game and name, with the retired ones last."""
+    """A player's bots by game and name, with the retired ones last."""
     versions = Version.objects.defer("log", "reason")
     uploads = Submission.objects.filter(version=OuterRef("pk")).order_by("-pk").values("pk")
     by_upload = versions.alias(upload=Subquery(uploads[:1])).order_by(

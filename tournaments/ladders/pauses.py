@@ -1,4 +1,4 @@
-"""A bot that keeps faulting wastes its rivals' time, so a ladder stops seating it."""
+"""Pausing a bot that keeps faulting, since it wastes its rivals' time."""
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -14,7 +14,10 @@ FAULTY_MATCHES = 5  # in a row
 
 
 def note_faults(ladder: Ladder, rating: Rating, seat: Seat) -> None:
-    """The house is never paused, as it anchors the scale, and nor is anyone in a final."""
+    """Count a faulty match, and pause the bot after several in a row.
+
+    House bots are never paused, as they anchor the scale. Nor is any bot in a final.
+    """
     if ladder.in_final or seat.version.bot.owner.is_house or rating.paused:
         return
     faulty = faulted_games(seat) >= FAULTY_SHARE * ladder.games_per_match

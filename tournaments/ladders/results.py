@@ -8,7 +8,7 @@ from tournaments.matches.models import Match
 
 
 def count_result(match: Match) -> None:
-    """Runs in the transaction that stores the result."""
+    """Rate a ladder's own match and charge its time, in the transaction that stores the result."""
     if sums := take_result(match):
         _note_progress(match, sums)
         sums.save()

@@ -14,7 +14,7 @@ FORGOTTEN_AFTER = 12 * HALF_LIFE
 
 
 def charge(seats: Sequence[Seat]) -> None:
-    """Each player pays for their own bot. The house pays only when it plays by itself."""
+    """Add a match's time to each owner's. The house is charged only when it plays by itself."""
     paying = [seat for seat in seats if not seat.version.bot.owner.is_house] or seats
     bills: dict[int, float] = defaultdict(float)
     for seat in paying:
@@ -29,7 +29,7 @@ def charge(seats: Sequence[Seat]) -> None:
 
 
 def recent_seconds() -> dict[int, float]:
-    """By player."""
+    """Each player's recent worker time."""
     now = timezone.now()
     rows = WorkerTime.objects.filter(at__gt=now - FORGOTTEN_AFTER)
     return {

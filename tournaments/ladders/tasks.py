@@ -35,7 +35,7 @@ def tend_ladders() -> None:
 
 @worker_init.connect
 def _load_the_fit(sender: Any, **_: object) -> None:
-    """Before the worker for chores forks its pool, or each process would load its own scipy."""
+    """Import the fit before the worker forks, or each process would load its own scipy."""
     if CHORES in sender.app.amqp.queues.consume_from:
         # By default its threads spin after each call, for longer than a small ladder's fit takes.
         os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

@@ -12,9 +12,10 @@ ROWS_AT_ONCE = 500
 def update_ratings(
     ladder: Ladder, key: str, columns: Sequence[str], rows: Sequence[Sequence[object]]
 ) -> None:
-    """Each row is a key, then its values. `ladder` is as it was read before the fit.
+    """Write columns of ratings. Each row is a key, then its values.
 
-    This is plain SQL because `bulk_update` takes a hundred times as long, all under the lock.
+    `ladder` is as it was read before the fit. This is plain SQL because `bulk_update` takes a
+    hundred times as long, all under the lock.
     """
     assignments = ", ".join(f"{column} = %s" for column in columns)
     sql = f"UPDATE {Rating._meta.db_table} SET {assignments} WHERE {key} = %s AND ladder_id = %s"

@@ -7,10 +7,10 @@ from django.urls import reverse
 
 
 def move_address(match_id: int, deal: int, leg: int, at: int) -> str:
-    """The position just after the action with index `at`."""
+    """The address of the position just after the action with index `at`."""
     return f"{reverse('replay', args=[match_id, deal, leg])}#move={at + 1}"
 
 
 def fault_address(match_id: int, fault: Mapping[str, Any]) -> str:
-    """The move of one of `SeatLog.faults`."""
+    """The address of the move of one of `SeatLog.faults`."""
     return move_address(match_id, fault["deal"], fault["leg"], fault["at"])

@@ -1,1 +1,1 @@
-"""Keeping an arena well: its status, metrics and use of disk."""
+"""An arena's status page, its metrics, and limits on its use of disk."""

@@ -38,10 +38,10 @@ LONGEST_SECONDS = 60  # the next turn does the rest
 
 @dataclass(frozen=True)
 class Bulk:
-    """A kind of row that a match can do without."""
+    """A kind of large row that can be deleted while its match's result stays."""
 
     model: type[Model]
-    match: str  # the way to it
+    match: str  # # the lookup from the row to its match
 
     def expendable(self) -> QuerySet[Any]:
         pauses = Rating.objects.exclude(paused_by=None).values("paused_by")

@@ -37,7 +37,7 @@ LOCK_SECONDS = 120  # frees a form whose web process was killed
 
 @dataclass(frozen=True)
 class Answer:
-    """A response, and the sessions that may have it again: the one before it and the one after."""
+    """A stored response, and the sessions that may get it again: the ones before and after it."""
 
     status: int
     headers: dict[str, str]
@@ -63,7 +63,10 @@ class Answer:
 
 
 class SentForm:
-    """A form's place in Redis. Its answer may hold secrets, so only the same form decrypts it."""
+    """One sending of a form, kept in Redis.
+
+    Its answer may hold secrets, so only it can decrypt that.
+    """
 
     def __init__(self, request: HttpRequest) -> None:
         sent = _fingerprint(request)
@@ -85,7 +88,10 @@ class SentForm:
 
 
 def answer_forms_once(view: View) -> View:
-    """Middleware. It stands outside those that set cookies, as an answer includes its cookies."""
+    """Middleware that answers a repeated form with its first answer.
+
+    It stands outside those that set cookies, as an answer includes its cookies.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not _is_form(request):

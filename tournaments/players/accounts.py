@@ -8,7 +8,7 @@ from tournaments.players.names import HOUSE
 
 
 def create_player(username: str, *, staff: bool = False) -> tuple[Player, str]:
-    """A new player, and their random password."""
+    """Create a player, and return them with their random password."""
     player = Player(username=username, is_staff=staff)
     password = get_random_string(16)
     player.set_password(password)

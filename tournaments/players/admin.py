@@ -19,7 +19,10 @@ admin.site.unregister(Group)
 
 class PlayerForm(UserChangeForm):  # type: ignore[type-arg]
     def clean(self) -> dict[str, Any] | None:
-        """The admin validates and saves in one transaction, so the check holds until the save."""
+        """Refuse to take the last staff member's rights.
+
+        The admin validates and saves in one transaction, so the check holds until the save.
+        """
         if not (self.cleaned_data.get("is_staff") and self.cleaned_data.get("is_active")):
             require_other_staff(self.instance)
         return super().clean()
@@ -59,7 +62,10 @@ class PlayerAdmin(UserAdmin):  # type: ignore[type-arg]
         return super().get_queryset(request) & Player.objects.people()
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Only the page that `deletion` links to takes all the steps of deleting an account."""
+        """Never.
+
+        Only the page that `deletion` links to takes all the steps of deleting an account.
+        """
         return False
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
@@ -92,7 +98,7 @@ class ClassListAdmin(admin.ModelAdmin[ClassList]):
 
 @admin.register(Token)
 class TokenAdmin(admin.ModelAdmin[Token]):
-    """Staff can revoke a token. Only its player can make one, since only they may see it."""
+    """Lets staff revoke a token. Only its player can make one, since only they may see it."""
 
     list_display = ["label", "player", "created_at"]
     readonly_fields = ["player"]

@@ -1,4 +1,4 @@
-"""Who is asking."""
+"""Finding out who sent a request, and whether they may."""
 
 from collections.abc import Callable
 from typing import TypeVar, cast
@@ -29,7 +29,10 @@ class StaffToken(BearerToken):
 
 
 def _admit_staff(visitor: object) -> bool:
-    """False for the public, who may yet sign in as staff. A player is refused outright."""
+    """Whether the visitor is staff.
+
+    The public may yet sign in, but a player is refused outright.
+    """
     if not isinstance(visitor, Player):
         return False
     if not visitor.is_staff:
@@ -42,7 +45,10 @@ def staff_required(view: View) -> View:
 
 
 def without_token(request: HttpRequest) -> Visitor | None:
-    """Lets the public in, but not a wrong token: its sender would miss their own data unawares."""
+    """Let in a request with no token.
+
+    A wrong token is refused, or its sender would miss their own data without knowing it.
+    """
     if "Authorization" in request.headers:
         return None
     request.user = AnonymousUser()  # the API ignores cookies, so it needs no CSRF check
@@ -55,5 +61,5 @@ ANYONE = [SIGNED_IN, without_token]
 
 
 def signed_in_player(request: HttpRequest) -> Player:
-    """For views behind `login_required`, `staff_required`, `SIGNED_IN` or `STAFF`."""
+    """The player, in a view behind `login_required`, `staff_required`, `SIGNED_IN` or `STAFF`."""
     return cast(Player, request.user)

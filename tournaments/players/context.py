@@ -10,7 +10,7 @@ WAYS_IN = ("/accounts/", "/join/")
 
 
 def account_options(request: HttpRequest) -> dict[str, object]:
-    """What any page needs in order to offer only the ways in that work."""
+    """Template context that says which ways to sign in or up are on offer."""
 
     def must_choose_password() -> bool:
         visitor = getattr(request, "user", None)

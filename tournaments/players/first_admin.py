@@ -44,7 +44,10 @@ def use_one_time_password(username: str, password: str) -> Player | None:
 
 
 def _waiting_admin() -> Player | None:
-    """None once other staff run the arena, as they can hand the admin a link."""
+    """The first admin, if they still need the password.
+
+    None once other staff can hand them a link.
+    """
     with_password = Player.objects.staff().exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
     if with_password.exclude(last_login=None).exists():
         return None

@@ -39,7 +39,7 @@ class NewPasswordForm(Reworded, SetPasswordForm):  # type: ignore[type-arg]
     wording = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD_AGAIN}
 
     def validate_password_for_user(self, user: Player, password_field_name: str = "") -> None:
-        """A weak password is told of beside the rules, not under its repetition."""
+        """Check the password, and show any error beside the rules and not under its repetition."""
         super().validate_password_for_user(user, "new_password1")
 
     def save(self, commit: bool = True) -> Player:
@@ -51,7 +51,7 @@ class NewPasswordForm(Reworded, SetPasswordForm):  # type: ignore[type-arg]
 
 
 class ConfirmedForm(forms.Form):
-    """For what someone who finds a browser signed in must not be able to do."""
+    """A form that asks for the password, for what a stranger at a signed-in browser must not do."""
 
     password = forms.CharField(
         label="Your password",

@@ -81,7 +81,10 @@ def change_address(request: HttpRequest) -> HttpResponse:
 
 @rate_limit(action="forgotten")  # type: ignore[untyped-decorator]
 def forgotten_password(request: HttpRequest) -> HttpResponse:
-    """The answer is the same, and as quick, whether or not there is such an account."""
+    """Mail a reset link.
+
+    The answer is the same, and as quick, whether or not there is such an account.
+    """
     _require_mail()
     form = ForgottenForm(request.POST or None)
     if asked := form.is_valid():
@@ -104,7 +107,7 @@ def _require_mail() -> None:
 
 
 def _send_links(players: Sequence[Player]) -> None:
-    """Links start with the configured address, never with one that a request could name."""
+    """Mail each player a link. It starts with the configured address, never with the request's."""
     links = {player.username: settings.PUBLIC_URL + _reset_path(player) for player in players}
     text = render_to_string("players/reset_mail.txt", {"links": links})
     try:

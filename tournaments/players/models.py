@@ -29,14 +29,14 @@ CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # typed from paper, so no i, 
 
 class PlayerManager(UserManager["Player"]):
     def people(self) -> models.QuerySet["Player"]:
-        """Not the house, nor the rows that keep deleted accounts' results."""
+        """All but the house and the rows that keep deleted accounts' results."""
         return self.exclude(username=HOUSE).exclude(username__startswith=DELETED)
 
     def staff(self) -> models.QuerySet["Player"]:
         return self.filter(is_staff=True, is_active=True)
 
     def restored(self) -> models.QuerySet["Player"]:
-        """Those that a restore brought back, on which staff have yet to decide."""
+        """The accounts that a restore brought back, on which staff have yet to decide."""
         return self.exclude(restored_at=None)
 
     def lock_account(self, player_id: int) -> "Player":
@@ -96,7 +96,7 @@ class Player(AbstractUser):
         ]
 
     def save(self, **options: Any) -> None:
-        """However a password is set, whoever knew the last one loses the tokens made with it."""
+        """Save the player. If the password has changed, in whatever way, revoke their tokens."""
         # Django keeps a new password here until it is saved, but not one that it only rehashed.
         is_new_password = self.pk and self._password is not None
         with transaction.atomic():
@@ -112,7 +112,10 @@ class Player(AbstractUser):
         return any(getattr(self, name) != getattr(stored, name) for name in names)
 
     def set_unusable_password(self) -> None:
-        """Staff who take a password away mean to shut someone out, so it counts as a new one."""
+        """Remove the password.
+
+        That counts as a change of password, since staff do it to shut someone out.
+        """
         super().set_unusable_password()
         self._password = ""
 
@@ -129,7 +132,7 @@ class Player(AbstractUser):
         """The real name and the username. Never for a page that others see."""
         return f"{self.real_name} ({self.username})" if self.real_name else self.username
 
-    # There is one kind of staff, who may do everything.
+    # # All staff may do everything, so there are no separate permissions.
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and self.is_staff
 
@@ -167,7 +170,7 @@ class TokenManager(models.Manager["Token"]):
     @transaction.atomic
     def issue(self, player: Player, label: str) -> str:
         """Make a token and return its secret, which is not kept."""
-        # Or a request that was let in just before a reset would leave a token behind it.
+        # # Under the lock, or a request let in just before a reset could still make a token.
         if not Player.objects.select_for_update().filter(pk=player.pk, password=player.password):
             raise PermissionDenied("The password has just changed. Sign in again.")
         secret = f"arena_{secrets.token_urlsafe(32)}"
@@ -195,7 +198,10 @@ class Token(models.Model):
 
 
 class PasswordLink(models.Model):
-    """Its code is derived with the secret key: staff can see it again, but no table holds it."""
+    """A one-time link that sets a password.
+
+    Its code is derived with the secret key: staff can see it again, but no table holds it.
+    """
 
     player = models.OneToOneField(
         Player, models.CASCADE, primary_key=True, related_name="password_link"
@@ -211,7 +217,10 @@ class PasswordLink(models.Model):
 
     @property
     def code(self) -> str:
-        """79 bits. A sign-in, another password or a promotion changes it, which ends the link."""
+        """The link's code, of 79 bits.
+
+        79 bits. A sign-in, another password or a promotion changes it, which ends the link.
+        """
         player = self.player
         last_login = player.last_login and player.last_login.timestamp()
         facts = (player.pk, player.password, player.is_staff, last_login)

@@ -13,7 +13,7 @@ LIFETIME = timedelta(days=30)
 
 @transaction.atomic
 def issue_links(players: Sequence[Player]) -> None:
-    """Their earlier links stop working. Their passwords work until the links are used."""
+    """Give each player a new link in place of any other. Their passwords work until they use it."""
     Player.objects.note_access_change(players)
     links = [
         PasswordLink(player=player, expires_at=timezone.now() + LIFETIME) for player in players
@@ -34,7 +34,7 @@ def working_link(player: Player) -> PasswordLink | None:
 
 
 def is_locked_out(player: Player) -> bool:
-    """They never set a password, and have no link with which they still could."""
+    """Whether the player never set a password, and has no link with which they still could."""
     return player.is_active and not player.has_usable_password() and not working_link(player)
 
 
@@ -45,7 +45,7 @@ def find_link(code: str) -> PasswordLink | None:
 
 
 def use_link(link: PasswordLink, password: str) -> bool:
-    """False if another request used it first."""
+    """Set the password and end the link. False if another request used it first."""
     link.player.set_password(password)  # slow, so outside the transaction
     link.player.email = ""  # it may be a thief's, who could then reset the password by mail
     with transaction.atomic():

@@ -50,7 +50,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         user.save(update_fields=["password"])
 
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
-        """A refused try counts as no failure, or one address could use up a name's allowance."""
+        """Refuse a try that is over the limits.
+
+        That counts as no failure, or one address could use up a name's allowance.
+        """
         name = credentials["username"].lower()
         attempts = "sign_in_known" if _proof_for(request, name) else "sign_in"
         if not ratelimit.consume(request, action=attempts, key=name) or not all(
@@ -71,7 +74,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 
 def remembering_browser(view: View) -> View:
-    """For each view that signs a player in."""
+    """Decorate a view that signs a player in, so that it sets the cookie that proves this."""
 
     @wraps(view)
     def remember(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

@@ -1,4 +1,4 @@
-"""An arena always keeps an active member of staff."""
+"""Making sure that an arena always keeps an active member of staff."""
 
 from django.core.exceptions import ValidationError
 

@@ -29,14 +29,17 @@ def program_of(code: str, language: Language) -> Program:
 
 
 def languages_on_offer() -> list[Language]:
-    """While no worker is reporting, nothing is known to be missing."""
+    """The languages that the editor offers. While no worker is reporting, that is all of them."""
     missing = {offer.slug for offer in offers() if not offer.versions}
     return [language for slug, language in languages().items() if slug not in missing]
 
 
 @cache
 def starter_code(slug: str) -> str:
-    """Empty for a language that an operator added without a starter of one file."""
+    """The starter's code.
+
+    Empty for a language that an operator added without a starter of one file.
+    """
     try:
         program = starter(languages()[slug])
     except ProgramError:

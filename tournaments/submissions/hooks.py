@@ -16,7 +16,7 @@ from tournaments.submissions.models import Bot, Version
 
 class BotHooks:
     def limits(self, game: str) -> Iterable[Limits]:
-        """Those under which a version that is uploaded now may come to play."""
+        """The limits under which a version that is uploaded now may come to play."""
         return ()
 
     def needed_versions(self, owner: Player) -> Iterable[int]:
@@ -32,13 +32,16 @@ class BotHooks:
         return False
 
     def withdraw(self, bot: Bot) -> None:
-        """From all that `entries` names."""
+        """Withdraw the bot from everything that `entries` names."""
 
     def follow_retirement(self, bot: Bot) -> None:
-        """The bot has just been retired, and the page that its owner sees next must agree."""
+        """Take a bot out of play as soon as it is retired, so that the next page agrees."""
 
     def drop(self, version: Version) -> None:
-        """It had passed its check, and has just been rejected. Wherever it stays, it forfeits."""
+        """Take out a version that had passed its check and is now rejected.
+
+        Where it stays, it forfeits.
+        """
 
 
 @cache
@@ -73,7 +76,10 @@ def announce_retirement(bot: Bot) -> None:
 
 
 def withdraw_bot(bot: Bot) -> None:
-    """Not in a transaction, as each app takes its own locks. Nor is `drop_version`."""
+    """Withdraw a bot in every app.
+
+    Call neither this nor `drop_version` in a transaction, as each app takes its own locks.
+    """
     for hooks in _app_hooks():
         hooks.withdraw(bot)
 

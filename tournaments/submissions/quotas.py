@@ -34,7 +34,7 @@ def bots(owner: Player) -> Share:
 
 
 def storage(owner: Player) -> Share:
-    """In bytes, as zipped. Content that several of their bots share counts once."""
+    """The player's use of storage, in zipped bytes. Content that their bots share counts once."""
     used = _sources(owner).aggregate(size=Sum(Length("archive"), default=0))["size"]
     return Share(used, settings.STORAGE_MB_PER_PLAYER * MB)
 

@@ -1,4 +1,7 @@
-"""Making room under the limits. Rows stay, so every result and rating still names its version."""
+"""Retiring bots and deleting sources.
+
+Rows stay, so every result and rating still names its version.
+"""
 
 from collections.abc import Collection
 
@@ -19,7 +22,10 @@ def require_owner(bot: Bot, player: Player) -> None:
 
 
 def retire_bot(bot: Bot, player: Player) -> None:
-    """It leaves the tournaments that have not started, and the ladders until an upload passes."""
+    """Retire a bot.
+
+    It leaves the tournaments that have not started, and the ladders until an upload passes.
+    """
     require_owner(bot, player)
     withdraw_bot(bot)
     with transaction.atomic():
@@ -32,7 +38,7 @@ def retire_bot(bot: Bot, player: Player) -> None:
 
 
 def deletable_versions(owner: Player) -> QuerySet[Version]:
-    """The largest first, each with its `size` in bytes."""
+    """The versions whose source can be deleted, largest first, each with its `size` in bytes."""
     idle = [VersionStatus.REJECTED, VersionStatus.RETIRED]
     versions = Version.objects.filter(bot__owner=owner, status__in=idle)
     spare = versions.exclude(pk__in=needed_versions(owner)).select_related("bot__owner")
@@ -54,7 +60,10 @@ def require_deletable(owner: Player, versions: Collection[Version]) -> None:
 
 @transaction.atomic
 def delete_sources(owner: Player, versions: Collection[Version]) -> None:
-    """All or none. A version keeps its digest, so the same upload brings it back as it was."""
+    """Delete all these sources, or none.
+
+    All or none. A version keeps its digest, so the same upload brings it back as it was.
+    """
     lock_bots_of(owner.pk)
     require_deletable(owner, versions)
     Version.objects.filter(pk__in=[version.pk for version in versions]).update(

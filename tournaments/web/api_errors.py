@@ -125,7 +125,7 @@ def _field_problem(problem: dict[str, Any]) -> str:
 
 
 def in_one_shape(view: View) -> View:
-    """Middleware for the errors that Django words itself, before or after a route has run."""
+    """Middleware that gives this shape to Django's own errors, before or after a route has run."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = view(request)

@@ -1,4 +1,4 @@
-"""Pages that a crowd keeps asking for, served so that the crowd never holds up an upload."""
+"""Serving live pages cheaply, so that many readers never delay an upload."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,7 +23,7 @@ _drawing = BoundedSemaphore(DRAWN_AT_ONCE)
 
 
 def polled(*, shared: bool | Callable[..., bool]) -> Callable[[View], View]:
-    """A poll is passed over while the process is busy with others.
+    """Decorate a live page's view. A poll gets nothing new while the process is busy with others.
 
     If the page is `shared`, the polls of a moment get one copy, drawn for the public. Staff get
     their own, and so does a player of whom `shared(player, **address)` is false.

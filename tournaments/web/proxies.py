@@ -1,4 +1,4 @@
-"""Forwarded headers count only from the operator's own proxies: anyone else can forge them."""
+"""Trusting forwarded headers only from the operator's proxies, as anyone else can forge them."""
 
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
@@ -11,7 +11,7 @@ Address = IPv4Address | IPv6Address
 
 
 def see_through_proxies(view: View) -> View:
-    """After this, REMOTE_ADDR is the client's address, and no header can say otherwise."""
+    """Middleware that sets REMOTE_ADDR to the client's address, which no header then changes."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         meta = request.META
@@ -24,7 +24,8 @@ def see_through_proxies(view: View) -> View:
             return HttpResponseBadRequest(reason, content_type="text/plain")
         # Some WSGI servers have believed the header already, if it came from loopback.
         meta["wsgi.url_scheme"] = "https" if scheme == "https" and _is_proxy(client) else "http"
-        # Each proxy appends the address that it heard from. What lies left of a stranger is theirs.
+        # # Each proxy appends the address that it heard from. Whatever stands left of the first
+        # untrusted address may be forged.
         while _is_proxy(client) and hops and (earlier := _parsed(hops.pop())):
             client = earlier
             meta["REMOTE_ADDR"] = str(client)

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 @contextmanager
 def telling_refusals(request: HttpRequest) -> Iterator[None]:
-    """For a button that came too late, as when two people press it: the next page says why."""
+    """Show a ValidationError on the next page, as when a button is pressed too late."""
     try:
         yield
     except ValidationError as refusal:

@@ -23,7 +23,10 @@ _WOULD_BE_CONVERTED = re.compile(
 def csv_response(
     filename: str, header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> HttpResponse:
-    """Pass numbers as numbers: text that a spreadsheet would alter gets an apostrophe in front."""
+    """A CSV download.
+
+    Pass numbers as numbers: text that a spreadsheet would alter gets an apostrophe in front.
+    """
     response = HttpResponse(content_type="text/csv; charset=utf-8")
     response["Content-Disposition"] = str(content_disposition_header(True, filename))
     response.write(codecs.BOM_UTF8)  # without it, Excel assumes the local code page

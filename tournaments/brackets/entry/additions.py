@@ -23,7 +23,7 @@ class Additions:
 
     @transaction.atomic
     def enter(self, tournament: Tournament, staff: Player) -> None:
-        """All or none."""
+        """Enter them all, or none if any is refused."""
         of_game = Bot.objects.filter(game=tournament.game).select_related("owner")
         bots = find_bots(tournament.game, self.bots)
         if self.house:

@@ -8,7 +8,7 @@ from tournaments.submissions.models import PASSED, Bot, Version, VersionStatus
 
 
 def obstacles(bots: Sequence[Bot]) -> dict[Bot, str]:
-    """A sentence on each bot that cannot be entered. One that is being checked can."""
+    """Why each of these bots cannot be entered, if it cannot. One that is being checked can."""
     versions = Version.objects.filter(bot__in=bots, status__in=[*PASSED, VersionStatus.CHECKING])
     disqualified = set(versions.filter(is_disqualified()).values_list("bot", flat=True))
     statuses = defaultdict(set)

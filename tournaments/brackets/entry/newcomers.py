@@ -1,4 +1,4 @@
-"""A tournament's invitation link also lets its holder sign up."""
+"""Letting the holder of a tournament's invitation link sign up."""
 
 from django.urls import Resolver404, resolve
 from django.utils import timezone

@@ -33,7 +33,7 @@ class Entrant(models.Model):
 
 
 class Admission(models.Model):
-    """A player's leave to enter, and what holds for them whichever of their bots plays."""
+    """One player's terms in a tournament, such as an extension, whichever of their bots plays."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="admissions")
     player = models.ForeignKey(Player, models.CASCADE, related_name="admissions")

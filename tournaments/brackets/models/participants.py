@@ -11,7 +11,10 @@ from tournaments.players.names import LONGEST_REAL_NAME, LONGEST_STUDENT_ID
 
 
 def protect_until_the_start(collector: Any, field: Any, rows: Any, using: str) -> None:
-    """An `on_delete` rule. From the start on, a class's members have rows of their own."""
+    """An `on_delete` rule that protects a class until its tournament starts.
+
+    From the start on, a class's members have rows of their own.
+    """
     if coming := rows.filter(tournament__status__in=NOT_STARTED):
         models.PROTECT(collector, field, coming, using)
     models.CASCADE(collector, field, rows, using)

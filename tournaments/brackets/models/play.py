@@ -25,7 +25,7 @@ class Table(models.Model):
     round = models.PositiveSmallIntegerField()
     data = models.JSONField(help_text="An engine.formats.Table, with its result.")
     to_play = models.BooleanField(help_text="For the first time, or as a replay.")
-    # During a replay it has both: the old result stands until the new one is in.
+    # # While a match is played again it has both: the old result stands until the new one is in.
     attempt = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="table")
 
@@ -44,7 +44,10 @@ class Table(models.Model):
 
 class EventQuerySet(models.QuerySet["Event"]):
     def note(self, tournament: Tournament, event: proof.Event, match: Match | None = None) -> None:
-        """Under the tournament's lock, so that the ids give the true order."""
+        """Add an event to the history.
+
+        Hold the tournament's lock, so that the ids give the true order.
+        """
         self.create(tournament=tournament, data=msgspec.to_builtins(event), match=match)
 
 
@@ -82,7 +85,10 @@ class LogEntry(models.Model):
 
 class AdvanceQuerySet(JobQuerySet["Advance"]):
     def request(self, tournament_id: int) -> None:
-        """Call it in the transaction that gives the reason, so that no reason is ever lost."""
+        """Queue an advance.
+
+        Call it in the transaction that makes one necessary, so that none is lost.
+        """
         announce(self.create(tournament_id=tournament_id, queue=Queue.ROUNDS))
 
 

@@ -25,7 +25,7 @@ class Row:
 
 class Board:
     def __init__(self, tournament: Tournament, visitor: Visitor, *, held: bool = False) -> None:
-        """Even staff get held results only by asking, since their screen may be the projector."""
+        """Leave out held results unless staff ask, since their screen may be projected."""
         self.tournament = tournament
         self.is_for_staff = visitor.is_staff
         self.shows_held = held and visitor.is_staff and tournament.is_holding
@@ -38,7 +38,7 @@ class Board:
 
     @cached_property
     def stamp(self) -> str:
-        """Cheap to get, and changes when what is shown does. Held results do not move it."""
+        """A cheap value that changes whenever what is shown does. Held results do not change it."""
         if self.tournament.awaits_start:
             return ""
         figures = self._tables().aggregate(
@@ -62,7 +62,7 @@ class Board:
 
     @cached_property
     def entrants(self) -> list[Entrant]:
-        """By seed. Before the start, those who would play."""
+        """The entrants by seed. Before the start, those who would play."""
         return seeded(self.tournament) if self.tournament.started_at else self.field.entrants
 
     @cached_property
@@ -79,7 +79,10 @@ class Board:
 
     @cached_property
     def state(self) -> formats.Tournament | None:
-        """None while the entrants do not fit the set-up."""
+        """The tournament as engine.formats takes it.
+
+        None while the entrants do not fit the set-up.
+        """
         try:
             return state_of(self.tournament, self.entrants, self._rows)
         except formats.SetupError:
@@ -91,7 +94,7 @@ class Board:
 
     @property
     def void_in_league(self) -> list[Entrant]:
-        """Those whose results in the league count for no other entrant."""
+        """The seeds whose results in the league count for no other entrant."""
         seeds = self._void_seeds.get(formats.Stage.LEAGUE, ())
         return [self.entrants[seed - 1] for seed in sorted(seeds)]
 
@@ -152,7 +155,7 @@ class Board:
 
     @property
     def round(self) -> int:
-        """The latest that can be seen; 0 if none can."""
+        """The latest round that can be seen; 0 if none can."""
         return max(self.rounds, default=0)
 
     @property
@@ -169,7 +172,7 @@ class Board:
 
     @property
     def expected(self) -> int:
-        """Matches in all, as far as can be told from what is shown."""
+        """How many matches there will be in all, as far as can be told from what is shown."""
         known = sum(one.table.kind == formats.Kind.MATCH for one in self.fixtures.values())
         if self.status == Status.FINISHED:
             return known
@@ -185,7 +188,7 @@ class Board:
 
     @cached_property
     def faults(self) -> dict[int, Counter[int]]:
-        """By version, then by match."""
+        """The number of faults, by version and then by match."""
         seats = Seat.with_held.filter(match__in=self._tables().values("match")).exclude(faults={})
         faults: defaultdict[int, Counter[int]] = defaultdict(Counter)
         for seat in seats:

@@ -22,7 +22,7 @@ class CrossTable:
 
 
 def cross_tables(board: Board) -> dict[str, CrossTable]:
-    """By group, for a round robin or gauntlet."""
+    """The cross table of each group, for a round robin or gauntlet."""
     format = board.tournament.setup.format
     if not board.state or format not in (formats.Format.ROUND_ROBIN, formats.Format.GAUNTLET):
         return {}

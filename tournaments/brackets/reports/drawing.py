@@ -155,7 +155,7 @@ def _line(board: Board, place: Place, seat: Seat) -> Line:
 
 
 def _connect(drawing: Drawing) -> None:
-    """Only winners' lines: they never cross. Any other seat says where it comes from."""
+    """Draw the winners' lines, which never cross. Any other seat has a label in place of a line."""
     boxes = {box.place.key: box for box in drawing.boxes}
     for box in drawing.boxes:
         for seat in box.place.seats:

@@ -40,7 +40,7 @@ def standing_rows(board: Board) -> Iterator[Cells]:
 
 
 def result_rows(board: Board) -> Iterator[Cells]:
-    """One for each seat of each match, so that tables of any size fit the same columns."""
+    """A row for each seat of each match, so that tables of any size fit the same columns."""
     marks = Marks(board) if board.is_for_staff else None
     for fixture in board.matches:
         table = fixture.table
@@ -79,7 +79,7 @@ def sheet(board: Board, name: str, extension: str) -> HttpResponse:
 
 
 def sources(board: Board) -> FileResponse:
-    """A folder for each entrant, with the version that played."""
+    """A zip with a folder for each entrant, holding the version that played."""
     if not board.is_for_staff:
         raise PermissionDenied("A bot's source is for its owner and staff alone.")
     if not board.tournament.started_at:
@@ -96,7 +96,10 @@ def sources(board: Board) -> FileResponse:
 
 
 def history(board: Board) -> StreamingHttpResponse:
-    """What `arena verify` reads. It holds the seed, so it waits for the public end."""
+    """The download that `arena verify` reads.
+
+    It has the secret seed, so it waits for the public end.
+    """
     tournament = board.tournament
     if tournament.public_status != Status.FINISHED:
         raise Http404("A tournament can be downloaded once it has finished.")

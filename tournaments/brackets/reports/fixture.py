@@ -32,13 +32,13 @@ class Fixture:
 
     @property
     def not_counted(self) -> list[str]:
-        """Those who played here, and whose results no longer count."""
+        """The names of those who played here, and whose results no longer count."""
         played = self.table.entrants if self.table.result else ()
         return [self.names[index] for index, seed in enumerate(played) if seed in self.void_seeds]
 
     @property
     def bots(self) -> list[str]:
-        """Those who have `scores`, or everyone if there are none."""
+        """The names that go with `scores`, or all names if there are no scores."""
         return [self.names[index] for index in self.counted] or self.names
 
     @property

@@ -14,7 +14,7 @@ from tournaments.submissions.models import Version
 
 
 def gzipped_history(board: Board) -> Iterator[bytes]:
-    """Gzip files can be strung together, so it goes out a few games at a time."""
+    """Yield the download a few games at a time, as gzip files that join into one."""
     ranked = [
         proof.Ranked(row.standing.rank, str(row.entrant), row.standing.points, row.standing.score)
         for row in board.standings
@@ -53,7 +53,7 @@ def _bot(name: str, version: Version | None) -> proof.Bot:
 
 
 def _records(match_id: int) -> Iterator[bytes]:
-    """With today's names, as in the rest of the file: a player may have been renamed since."""
+    """A match's records with the bots' present names, since a player may have been renamed."""
     seats = Seat.with_held.filter(match=match_id).select_related("version__bot__owner")
     names = [str(seat.version.bot) for seat in seats]
     records = Records.objects.get(match=match_id).read()

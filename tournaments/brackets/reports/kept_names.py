@@ -31,7 +31,10 @@ def kept_on_deletion(player: Player) -> Kept | None:
 
 
 def keep_name(player: Player) -> None:
-    """Call it in the transaction that erases the player, while they still have their classes."""
+    """Keep a pupil's name beside their marks.
+
+    Call it in the transaction that erases the player, while they still have their classes.
+    """
     rows = _rows_as_a_pupil(player)
     for row in rows:
         row.pk, row.kept_until = None, _end()
@@ -56,7 +59,7 @@ def erase_expired_names() -> None:
 
 
 def _rows_as_a_pupil(player: Player) -> list[Participant]:
-    """Those stored at a start, and a new one for each tournament that awaits a class of theirs."""
+    """The player's Participant rows, made where need be for tournaments of their classes."""
     coming = EnteredClass.objects.filter(
         class_list__players=player, tournament__status__in=NOT_STARTED
     )

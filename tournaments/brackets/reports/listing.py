@@ -23,11 +23,11 @@ def current(visitor: Visitor, most: int | None = None) -> list[Listed]:
 
 
 def past(most: int | None = None) -> list[Listed]:
-    """One that was cancelled before its start is of no interest."""
+    """The latest tournaments that are over, except those cancelled before their start."""
     over = Tournament.objects.seen_to_be_over().exclude(started_at=None)
     return [Listed(one, needs_staff=False) for one in over.order_by("-started_at")[:most]]
 
 
 def featured(visitor: Visitor) -> list[Listed]:
-    """Those that are on or to come, or else the latest."""
+    """The tournaments that are running or to come, or else the latest."""
     return current(visitor, FEATURED) or past(1)

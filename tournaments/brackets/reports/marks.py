@@ -33,7 +33,7 @@ class Marks:
 
     @cached_property
     def _participants(self) -> dict[int, Participant]:
-        """By player. Those of the start never lose their row, and a later member gains one."""
+        """The participants by player: those stored at the start, and later class members."""
         tournament = self._board.tournament
         if tournament.started_at:
             late = Absence.JOINED_LATE
@@ -85,7 +85,10 @@ class Marks:
 
 
 def marks_on(board: Board) -> Marks | None:
-    """For the tournament's page. While results are held back, it may be on a projector."""
+    """The marks for the tournament's page.
+
+    None while results are held back, as it may be projected.
+    """
     is_private = board.is_for_staff and (board.shows_held or not board.tournament.is_holding)
     return Marks(board) if is_private else None
 

@@ -20,7 +20,7 @@ FEW_SEATS = 32
 
 @dataclass(frozen=True)
 class Screen:
-    """One of its three parts is filled."""
+    """What the projector shows. Only one of its three parts is filled."""
 
     bracket: Drawing | None = None
     matches: list[Fixture] | None = None
@@ -61,7 +61,10 @@ def _parts_of_the_bracket(places: list[Place], round: int) -> Iterator[list[Plac
 
 
 def _columns_around(side: list[Place], round: int, behind: int) -> list[Place]:
-    """They start `behind` columns before the one that is on, or earlier if the side ends."""
+    """The columns to show.
+
+    They start `behind` columns before the round's, or earlier near the end.
+    """
     rounds = sorted({place.round for place in side})
     first = min(sum(one < round for one in rounds) - behind, len(rounds) - COLUMNS)
     shown = rounds[max(0, first) :][:COLUMNS]

@@ -1,6 +1,7 @@
-"""Replays, disqualifications and withdrawals after the start. Each can say first what it changes.
+"""Corrections after the start: playing a match again, disqualifying and withdrawing.
 
-They only mark the tournament. The next advance repairs its later rounds.
+Each can say first what it would change. It only marks the tournament, and the next advance repairs
+the later rounds.
 """
 
 from abc import ABC, abstractmethod
@@ -27,7 +28,7 @@ class Correction(ABC):
     @property
     @abstractmethod
     def title(self) -> str:
-        """What is to be done, as an order."""
+        """The correction as a heading, in the imperative."""
 
     def effects(self) -> list[str]:
         """What it would change, in sentences. They may tell of held results."""
@@ -63,7 +64,10 @@ class Correction(ABC):
 
     @abstractmethod
     def _mark(self) -> tuple[str, int]:
-        """Gives the words for the log, and the round with which they become public."""
+        """Store the correction.
+
+        Returns the text for the log, and the round with which it is public.
+        """
 
     def _names(self, seeds: Iterable[int]) -> str:
         return " against ".join(str(self._entrants[seed - 1]) for seed in seeds)
@@ -73,7 +77,7 @@ class Correction(ABC):
 
 
 class Replay(Correction):
-    """The same versions and deals again, for a match that the host or a rival disturbed."""
+    """Plays a match again with the same versions and deals, if a host or rival disturbed it."""
 
     def __init__(self, tournament: Tournament, match_id: int) -> None:
         super().__init__(tournament)
@@ -188,7 +192,7 @@ class Departure(Correction):
 
 
 def withdraw(tournament: Tournament, actor: Player, bot: Bot) -> None:
-    """Before the start or after it."""
+    """Withdraw a bot, before the start or after it."""
     if not bot.is_open_to(actor):
         raise PermissionDenied("You can withdraw only your own bots.")
     if tournament.awaits_start:

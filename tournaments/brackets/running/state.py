@@ -32,5 +32,5 @@ def state_of(
 
 
 def whole_state(tournament: Tournament) -> formats.Tournament:
-    """Held results included."""
+    """The tournament as engine.formats takes it, with the held results too."""
     return state_of(tournament, seeded(tournament), tournament.tables.all())

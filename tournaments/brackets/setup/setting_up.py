@@ -43,7 +43,10 @@ def create(
 def create_from_values(
     values: Mapping[str, Any], entrants: list[str], staff: Player, classes: Sequence[str] = ()
 ) -> Tournament:
-    """Listed entrants and classes are the whole field, unless the values say otherwise."""
+    """Create a tournament for the API.
+
+    Unless the values say otherwise, only the listed entrants and classes take part.
+    """
     implied: dict[str, str] = {"entry": Entry.INVITATION} if entrants or classes else {}
     if entrants and not classes:
         implied["seeding"] = Seeding.HAND
@@ -57,14 +60,14 @@ def create_from_values(
 
 
 def calls_off_the_start(tournament: Tournament, form: SetupForm) -> bool:
-    """A start that waits has closed entry, so a new deadline or start time has to undo it."""
+    """Whether this change cancels a start that is waiting, as a new deadline or start time does."""
     new = form.instance
     has_new_times = (new.deadline, new.starts_at) != (tournament.deadline, tournament.starts_at)
     return tournament.status == Status.STARTING and has_new_times
 
 
 def change(tournament: Tournament, form: SetupForm, staff: Player) -> None:
-    """`form` has an instance of its own."""
+    """Save a changed set-up. `form` has an instance of its own."""
     with before_the_start(tournament):
         calls_off = calls_off_the_start(tournament, form)
         changed = [n for n in CHANGEABLE if getattr(tournament, n) != getattr(form.instance, n)]
@@ -86,7 +89,7 @@ def delete(tournament: Tournament) -> None:
 
 
 def require_valid(form: forms.BaseForm) -> None:
-    """For the API, whose errors name the field."""
+    """Raise the form's errors, each with the name of its field, as the API gives them."""
     problems = [
         str(message) if name == NON_FIELD_ERRORS else f"{name}: {message}"
         for name, messages in form.errors.items()

@@ -15,7 +15,7 @@ SENT_OUT_OF_HABIT = "rounds"
 
 
 def unused_options(setup: Setup, values: Mapping[str, Any]) -> dict[str, str]:
-    """Those among the values, each with what it is for."""
+    """The options among the values that the format does not use, each with what it is for."""
     repeats = setup.format in (Format.ROUND_ROBIN, Format.GAUNTLET)
     can_qualify = setup.format in (Format.ROUND_ROBIN, Format.SWISS)
     is_single = setup.knockout_format == Format.SINGLE_ELIMINATION
@@ -35,7 +35,7 @@ def unused_options(setup: Setup, values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def pass_over(tournament: Tournament, values: Mapping[str, Any]) -> list[str]:
-    """Unset those that are harmless, and give a sentence on each. Any other is refused."""
+    """Reset the unused options that are harmless, with a sentence on each. Refuse any other."""
     unused, blank = unused_options(tournament.setup, values), Tournament()
     if refusals := [
         f"{name}: It would have no effect. It is for {use}."

@@ -8,5 +8,5 @@ register = template.Library()
 
 @register.filter
 def real_name_of(marks: Marks | None, player: Player) -> str:
-    """Only staff's pages have `marks`, so on any other page this is empty."""
+    """A player's real name. It is empty except on staff's pages, which alone have `marks`."""
     return marks.of(player).real_name if marks else ""

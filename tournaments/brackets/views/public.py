@@ -74,7 +74,10 @@ def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _poll_seconds(board: Board) -> int:
-    """A larger tournament has both more readers and a dearer page."""
+    """How often the page polls.
+
+    Less often in a large tournament, with more readers and a slower page.
+    """
     if board.status in (Status.FINISHED, Status.CANCELLED):
         return POLL_SECONDS_AT_THE_END
     return min(30, 2 + len(board.entrants) // 10 + 3 * board.tournament.awaits_start)
@@ -94,7 +97,10 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _is_unchanged(request: HttpRequest, board: Board) -> bool:
-    """The stamp is taken first, so a result that comes in meanwhile shows at the next poll."""
+    """Whether the poller already has the present page.
+
+    The stamp is taken first, so a result that comes in meanwhile shows at the next poll.
+    """
     return bool(board.stamp) and request.headers.get("Seen") == board.stamp
 
 

@@ -23,12 +23,12 @@ class Void(Correction):
 
 class DisqualificationManager(models.Manager["Disqualification"]):
     def of(self, bot: Bot) -> QuerySet["Disqualification"]:
-        """Its own, and its owner's."""
+        """The disqualifications of a bot and of its owner."""
         return self.filter(Q(bot=bot) | Q(player=bot.owner_id))
 
 
 class Disqualification(Correction):
-    """Of one bot, or of all that a player has or will have."""
+    """A ban on one bot, or on all the bots that a player has or will have."""
 
     bot = models.OneToOneField(Bot, models.CASCADE, null=True, related_name="disqualification")
     player = models.OneToOneField(

@@ -12,7 +12,7 @@ UNRATED = Q(games=0, vague=True)
 
 
 class Standing(models.Model):
-    """What belongs to a content, and so is the same in all ratings with one original."""
+    """The fields of a rating that are the same in all ratings with one original."""
 
     elo = models.FloatField(default=ANCHOR_ELO)
     error = models.FloatField(default=UNKNOWN_ERROR, help_text="Standard error, against the field.")
@@ -48,7 +48,7 @@ class Standing(models.Model):
 
     @property
     def unrated(self) -> bool:
-        """Its Elo is only where every version starts, so no page, export or command shows it."""
+        """Whether it has only the starting Elo, which no page, export or command shows."""
         return self.vague and not self.games
 
     @property
@@ -66,7 +66,7 @@ class Standing(models.Model):
 
 class RatingQuerySet(models.QuerySet["Rating"]):
     def active(self) -> Self:
-        """Those with a row on the leaderboard."""
+        """The ratings with a row on the leaderboard."""
         return self.filter(ON_THE_BOARD)
 
     def playing(self) -> Self:
@@ -83,7 +83,7 @@ class Rating(Standing):
     """A version's standing on a ladder.
 
     Results are counted for its `original`, the first version in which its owner uploaded the same
-    content, so that a new name is not a new throw of the dice.
+    content, so that uploading it under a new name gives no second try at a lucky rating.
     """
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="ratings", db_index=False)
@@ -132,7 +132,7 @@ class Rating(Standing):
 
 
 class Snapshot(models.Model):
-    """A point in a bot's history on a ladder. history.py keeps them few."""
+    """A point in a bot's history on a ladder. history.py decides when to store one."""
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="+", db_index=False)
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="+", db_index=False)

@@ -1,1 +1,1 @@
-"""From a class list as a spreadsheet saved it, to players: sheet, roster, plan, enrolment."""
+"""Importing a class list. A sheet is read as a roster, which gives a plan, which is enrolled."""

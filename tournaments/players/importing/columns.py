@@ -31,7 +31,7 @@ HEADINGS = {
 
 
 def words(text: str) -> list[str]:
-    """Without case, accents or punctuation."""
+    """The words of a text, without case, accents or punctuation."""
     decomposed = unicodedata.normalize("NFKD", text.casefold())
     # Only the accents of alphabets: in Indic scripts and kana, a mark makes another name.
     plain = re.sub("[\u0300-\u036f]", "", decomposed)

@@ -29,7 +29,10 @@ class OutdatedPreview(Exception):
 
 
 def enrol(class_name: str, people: list[Person], previewed: str) -> tuple[ClassList, Plan]:
-    """`previewed` is the fingerprint of the plan that staff saw."""
+    """Create the players and their class.
+
+    `previewed` is the fingerprint of the plan that staff saw.
+    """
     try:
         with transaction.atomic():
             lock_staff()  # or two imports at once would each make the same students
@@ -62,7 +65,10 @@ def _carry_out(plan: Plan) -> ClassList:
 
 
 def _free_usernames(reserved: set[str]) -> Iterator[str]:
-    """Drawn at random, so that they tell nothing of a name, an id or a place in the list."""
+    """Unused usernames.
+
+    They are random, so they tell nothing of a name, an id or a place in the list.
+    """
     taken = reserved | {name.lower() for name in Player.objects.values_list("username", flat=True)}
     while True:
         number = 100 + secrets.randbelow(900)

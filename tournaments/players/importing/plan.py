@@ -66,12 +66,12 @@ class Plan:
 
 
 def _name_key(someone: Person | Player) -> str:
-    """The same for "Last, First" and "First Last"."""
+    """A key for comparing names, which is the same for "Last, First" and "First Last"."""
     return " ".join(sorted(words(someone.real_name))) or someone.real_name
 
 
 def _id_key(someone: Person | Player) -> str:
-    """The same whether or not a spreadsheet dropped its zeros or grouped its digits."""
+    """A key for comparing ids, even if a spreadsheet dropped zeros or grouped digits."""
     student_id = someone.student_id.removeprefix("#")  # stored ids may have one
     digits = re.sub(r"[,.'’ ](?=\d{3})", "", student_id)
     return str(int(digits[:100])) if digits.isdecimal() else student_id.casefold()
@@ -191,7 +191,7 @@ def _match_by_name(steps: list[Step], unclaimed: list[Player], members: set[int]
 
 
 def _doubt_odd_names(steps: list[Step]) -> None:
-    """In a list of whole names, a bare part of one is often a label, such as "Points"."""
+    """Flag a one-word name in a list of whole names. It is often a label, such as "Points"."""
     halves = [step for step in steps if step.person.has_half_name]
     if len(halves) <= len(steps) / 2:
         for step in halves:

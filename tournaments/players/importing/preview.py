@@ -50,7 +50,7 @@ class Preview:
 
     @cached_property
     def sealed(self) -> str:
-        """What the page carries, so that the arena keeps nothing of a list that is not imported."""
+        """The preview as text for the page to carry, so the arena stores nothing of it."""
         facts = [self.class_name, self.sheet, self.layout, self.plan.fingerprint]
         return signing.dumps(msgspec.to_builtins(facts), salt=SALT, compress=True)
 

@@ -117,7 +117,7 @@ def tidy(cell: Cell) -> str:
 
 
 def _rows_of_nobody(sheet: Sheet, layout: Layout) -> frozenset[int]:
-    """Totals, repeated headings, and the notes on each task that a gradebook has above its list."""
+    """The rows that list no person: totals, repeated headings, and a gradebook's notes."""
     header, indexes = _header(sheet, layout.header), sorted(layout.columns.values())
     headings = [tidy(header.cell(index)) for index in indexes]
     found, list_has_begun = set(), False
@@ -133,7 +133,7 @@ def _rows_of_nobody(sheet: Sheet, layout: Layout) -> frozenset[int]:
 
 
 def _is_summary(row: Row, read: list[str]) -> bool:
-    """A label such as "Total", with no name or mail address beside it."""
+    """Whether the row is a label such as "Total", with no name or mail address beside it."""
     texts = [text for cell in row.cells if cell and (text := tidy(cell))]
     labels = [text for text in [*texts[:1], *read] if _SUMMARY.fullmatch(text)]
     has_name = any(text[:1].isalpha() and text not in labels for text in read)
@@ -178,7 +178,10 @@ def _read_person(row: Row, columns: dict[str, int], names: list[str], width: int
 
 
 def _is_one_word(name: str) -> bool:
-    """Not in a script without capitals, such as Chinese, where a whole name has no space."""
+    """Whether a name is one word.
+
+    Never in a script without capitals, where a whole name has no space.
+    """
     return len(name.replace(",", " ").split()) == 1 and name.lower() != name.upper()
 
 
@@ -197,7 +200,10 @@ def _damage(cell: Cell) -> str:
 
 
 def _whole_name(name: str, first: str, last: str) -> str:
-    """Beside one of the parts, "Name" is either the other part or the whole."""
+    """Join a person's name from its columns.
+
+    Beside one of the parts, "Name" is either the other part or the whole.
+    """
     if name and set(words(f"{first} {last}")) <= set(words(name)):
         return name
     return f"{first or name} {last or name}".strip()

@@ -53,7 +53,10 @@ class Sheet:
 
 
 def read_sheet(content: bytes, count_headings: Callable[[Row], int]) -> Sheet:
-    """`count_headings` decides which separator, or which sheet of a workbook, is the right one."""
+    """Read a CSV or xlsx file.
+
+    `count_headings` decides which separator, or which sheet of a workbook, is the right one.
+    """
     if len(content) > MOST_BYTES:
         raise ValidationError(f"A class list may be {MOST_BYTES >> 20} MB at most.")
     if content.startswith(OLD_OFFICE_MAGIC):
@@ -158,7 +161,7 @@ def _filled(cell: Any) -> bool:
 
 
 def _shown(cell: Any) -> Cell:
-    """A whole number as its format pads it: 123 under `00000` or `"S"000-00` is an id."""
+    """A cell's whole number as its format pads it: 123 under `00000` or `"S"000-00` is an id."""
     value = cell.value
     if isinstance(value, str):
         return value
