@@ -24,7 +24,7 @@ class BuildError(Exception):
     def __init__(self, explanation: str, words: str) -> None:
         super().__init__(explanation, words)
         self.explanation = explanation
-        self.words = words  # # the compiler's output
+        self.words = words  # the compiler's output
 
     def __str__(self) -> str:
         return self.explanation

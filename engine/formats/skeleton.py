@@ -183,7 +183,7 @@ def _losers_side(columns: list[list[Place]]) -> tuple[list[Place], Seat]:
     alive = [_seat(place, 2) if len(place.seats) == 2 else None for place in columns[0]]
     for turn, column in enumerate(columns[1:]):
         alive = play(list(zip(alive[::2], alive[1::2], strict=True)))
-        # # Losers enter at the far end in every other round, which delays rematches.
+        # Losers enter at the far end in every other round, which delays rematches.
         dropping = [_seat(place, 2) for place in (column if turn % 2 else column[::-1])]
         alive = play(list(zip(dropping, alive, strict=True)))
     assert alive[0]

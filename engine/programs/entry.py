@@ -40,7 +40,7 @@ def language_of(path: str) -> Language:
 def find_entry(files: Mapping[str, bytes], language: Language | None) -> tuple[str, Language]:
     """The file to run and its language, by the first rule that any file meets."""
     choices = [language] if language else list(languages().values())
-    # # If two languages share a suffix, the first one gets the file.
+    # If two languages share a suffix, the first one gets the file.
     sources = {path: each for each in reversed(choices) for path in filter(each.is_source, files)}
     has_code = any(not each.is_tooling(path) for path, each in sources.items())
     if not has_code and not _declared(files, sources):

@@ -21,7 +21,7 @@ OUTPUTS = {
 def is_tool_folder(names: Collection[str]) -> bool:
     """Whether a folder with these names in it was filled by a tool.
 
-    CMake may also have been run among the sources.
+    One with a CMakeLists.txt was not, even if CMake has been run there.
     """
     is_cmake_build = "CMakeCache.txt" in names and "CMakeLists.txt" not in names
     return is_cmake_build or any(marker in names for marker in MARKERS)

@@ -10,7 +10,7 @@ from redis import RedisError
 from tournaments.storage.redis_client import quick_redis_client
 
 MINUTE = 60
-SHARES_OF_AN_ADDRESS = 5  # # a whole class may share one address, and read without tokens
+SHARES_OF_AN_ADDRESS = 5  # a whole class may share one address, and read without tokens
 
 
 class RequestsPerMinute(BaseThrottle):

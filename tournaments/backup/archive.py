@@ -79,7 +79,7 @@ def open_verified(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
 
 def _read_manifest(archive: ZipFile) -> Manifest:
     text = archive.read(MANIFEST)
-    # # Check the format's number first, as another format may have other fields.
+    # Check the format's number first, as another format may have other fields.
     if msgspec.json.decode(text, type=_Header).format != FORMAT:
         raise BackupError("This backup is in a newer format. Install the release that made it.")
     return msgspec.json.decode(text, type=Manifest)

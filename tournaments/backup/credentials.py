@@ -16,7 +16,7 @@ from tournaments.storage import migrating
 
 Row = dict[str, Any]
 
-# # The time of the last sign-in is included, since a sign-in ends any password link.
+# The time of the last sign-in is included, since a sign-in ends any password link.
 ACCESS = [
     "password",
     "email",

@@ -41,7 +41,7 @@ def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Re
             _require_empty()
         with sole_transaction():
             if not replace:
-                _require_empty()  # # again, now that nobody else can write
+                _require_empty()  # again, now that nobody else can write
             replaced = _save_replaced() if save_first and _holds_an_arena() else None
             try:
                 present = _present_credentials()

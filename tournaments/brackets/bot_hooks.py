@@ -37,7 +37,7 @@ class TournamentHooks(BotHooks):
                 take_out(tournament, bot.owner, bot, may_be_replaced=is_open)
 
     def drop(self, version: Version) -> None:
-        """Withdraw a rejected version.
+        """Note in the log of each running tournament that the version now forfeits.
 
         Entrants are frozen at the start, so no earlier one replaces it.
         """

@@ -150,7 +150,7 @@ def _leave_ladders(player: Player) -> None:
     """
     for ladder in Ladder.objects.exclude(status=LadderStatus.CLOSED):
         enter_new_versions(ladder)
-        with transaction.atomic():  # # `update_rosters` skips a final, whose versions are frozen
+        with transaction.atomic():  # `update_rosters` skips a final, whose versions are frozen
             ladder.lock()
             theirs = ladder.ratings.filter(version__bot__owner=player, entered=True)
             if ladder.status == LadderStatus.CLOSING and theirs.update(entered=False):

@@ -41,7 +41,7 @@ class Bulk:
     """A kind of large row that can be deleted while its match's result stays."""
 
     model: type[Model]
-    match: str  # # the lookup from the row to its match
+    match: str  # the lookup from the row to its match
 
     def expendable(self) -> QuerySet[Any]:
         pauses = Rating.objects.exclude(paused_by=None).values("paused_by")

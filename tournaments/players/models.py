@@ -132,7 +132,7 @@ class Player(AbstractUser):
         """The real name and the username. Never for a page that others see."""
         return f"{self.real_name} ({self.username})" if self.real_name else self.username
 
-    # # All staff may do everything, so there are no separate permissions.
+    # All staff may do everything, so there are no separate permissions.
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and self.is_staff
 
@@ -170,7 +170,7 @@ class TokenManager(models.Manager["Token"]):
     @transaction.atomic
     def issue(self, player: Player, label: str) -> str:
         """Make a token and return its secret, which is not kept."""
-        # # Under the lock, or a request let in just before a reset could still make a token.
+        # Under the lock, or a request let in just before a reset could still make a token.
         if not Player.objects.select_for_update().filter(pk=player.pk, password=player.password):
             raise PermissionDenied("The password has just changed. Sign in again.")
         secret = f"arena_{secrets.token_urlsafe(32)}"
@@ -219,7 +219,7 @@ class PasswordLink(models.Model):
     def code(self) -> str:
         """The link's code, of 79 bits.
 
-        79 bits. A sign-in, another password or a promotion changes it, which ends the link.
+        A sign-in, another password or a promotion changes it, which ends the link.
         """
         player = self.player
         last_login = player.last_login and player.last_login.timestamp()

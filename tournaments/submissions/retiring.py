@@ -62,7 +62,7 @@ def require_deletable(owner: Player, versions: Collection[Version]) -> None:
 def delete_sources(owner: Player, versions: Collection[Version]) -> None:
     """Delete all these sources, or none.
 
-    All or none. A version keeps its digest, so the same upload brings it back as it was.
+    A version keeps its digest, so the same upload brings it back as it was.
     """
     lock_bots_of(owner.pk)
     require_deletable(owner, versions)

@@ -24,7 +24,7 @@ def see_through_proxies(view: View) -> View:
             return HttpResponseBadRequest(reason, content_type="text/plain")
         # Some WSGI servers have believed the header already, if it came from loopback.
         meta["wsgi.url_scheme"] = "https" if scheme == "https" and _is_proxy(client) else "http"
-        # # Each proxy appends the address that it heard from. Whatever stands left of the first
+        # Each proxy appends the address that it heard from. Whatever stands left of the first
         # untrusted address may be forged.
         while _is_proxy(client) and hops and (earlier := _parsed(hops.pop())):
             client = earlier

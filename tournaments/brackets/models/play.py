@@ -25,7 +25,7 @@ class Table(models.Model):
     round = models.PositiveSmallIntegerField()
     data = models.JSONField(help_text="An engine.formats.Table, with its result.")
     to_play = models.BooleanField(help_text="For the first time, or as a replay.")
-    # # While a match is played again it has both: the old result stands until the new one is in.
+    # While a match is played again it has both: the old result stands until the new one is in.
     attempt = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="table")
 

@@ -94,7 +94,7 @@ class Board:
 
     @property
     def void_in_league(self) -> list[Entrant]:
-        """The seeds whose results in the league count for no other entrant."""
+        """The entrants whose results in the league count for no other entrant."""
         seeds = self._void_seeds.get(formats.Stage.LEAGUE, ())
         return [self.entrants[seed - 1] for seed in sorted(seeds)]
 
