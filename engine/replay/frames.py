@@ -32,6 +32,7 @@ class Result(msgspec.Struct, frozen=True):
     ranks: list[int]  # by seat, faults included
     scores: Sequence[float] | None
     text: str
+    by_points: bool  # whether the scores count, and not only the ranks
 
 
 class Frame(msgspec.Struct, frozen=True):

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from arena_game import Game, State
+from engine.margins import points_in
 from engine.records import FaultMark
-from engine.referee.scoring import rank_faults_last
 from engine.replay.frames import Result
 from engine.replay.scene import listed
+from engine.scoring import rank_faults_last
 
 FAULTS = {
     "timeout": "runs out of time",
@@ -28,9 +29,10 @@ def tell_fault(fault: FaultMark) -> str:
 def result_of(game: Game, state: State, faults: Sequence[FaultMark]) -> Result:
     """The result of a finished game, with its faults counted."""
     faulted = sorted(fault.seat for fault in faults)
-    ranks, scores = rank_faults_last(state.ranks(), faulted), state.scores()
+    ranks, scores = rank_faults_last(state.ranks(), faulted), points_in(game, state.scores())
+    by_points = game.points_at(len(ranks)) is not None
     if len(faulted) == len(ranks):
-        return Result(ranks, scores, "Every seat faulted, so all tie.")
+        return Result(ranks, scores, "Every seat faulted, so all tie.", by_points)
     winners = [seat for seat, rank in enumerate(ranks) if rank == 1]
     text = f"The limit of {game.move_cap:,} moves is reached. " if state.capped else ""
     if len(winners) == len(ranks):
@@ -38,9 +40,12 @@ def result_of(game: Game, state: State, faults: Sequence[FaultMark]) -> Result:
     else:
         text += _seats(winners, "wins", "share first place")
     text += f" with {_points(scores[winners[0]])}." if scores else "."
-    if faulted:
+    if faulted and by_points:
+        text += f" {_seats(faulted, 'faulted, so it loses', 'faulted, so they lose')}"
+        text += " by the gap in points."
+    elif faulted:
         text += f" {_seats(faulted, 'faulted and ranks', 'faulted and rank')} last."
-    return Result(ranks, scores, text)
+    return Result(ranks, scores, text, by_points)
 
 
 def _points(score: float) -> str:

@@ -1,6 +1,6 @@
 // A person's seat at a table. The server sends frames, and checks every action.
 
-import { h } from "./viewer/dom.js";
+import { h, inPoints } from "./viewer/dom.js";
 import { loadDrawing } from "./viewer/drawings.js";
 import { createTable } from "./viewer/table.js";
 
@@ -133,10 +133,11 @@ async function play() {
       return;
     }
   }
-  const { ranks } = frame.result;
+  const { ranks, scores, by_points: byPoints } = frame.result;
   const winners = ranks.filter((rank) => rank === 1).length;
   const won = winners === 1 ? "You win" : "You share first place";
-  say(byId("status"), ranks[options.seat] === 1 ? won : "The game is over");
+  const byRanks = ranks[options.seat] === 1 ? won : "The game is over";
+  say(byId("status"), byPoints ? `You score ${inPoints(scores[options.seat])}` : byRanks);
   byId("ending").hidden = false;
   for (const element of document.querySelectorAll("[data-until-end]")) element.hidden = true;
 }

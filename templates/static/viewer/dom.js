@@ -31,3 +31,8 @@ const present = (value) => value !== null && value !== undefined && value !== fa
 export const range = (length) => Array.from({ length }, (_, index) => index);
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function inPoints(score) {
+  const rounded = Number(score.toFixed(3));
+  return `${rounded < 0 ? "−" : ""}${counted(Math.abs(rounded), "point")}`;
+}

@@ -2,7 +2,7 @@
 // A named part keeps its place and the most room that it has needed, so that the table stays still.
 
 import { squaresOfAction } from "./coordinates.js";
-import { counted, h } from "./dom.js";
+import { h, inPoints } from "./dom.js";
 import { isFen, squaresOf } from "./fen.js";
 import { drawValue, same, styled } from "./plain-elements.js";
 import { partsOf, shapeOf } from "./plain-shapes.js";
@@ -135,5 +135,3 @@ function isBoard(value, label) {
   const { kind, lines } = shapeOf(value);
   return kind === "grid" || kind === "svg" || (kind === "lines" && (!label || lines.length > 6));
 }
-
-const inPoints = (score) => counted(Number(score.toFixed(3)), "point").replace("-", "−");

@@ -7,6 +7,7 @@ import pytest
 
 from arena_game import GameError
 from engine.margins import margin_of
+from engine.records import FaultMark
 from engine.replay import replay_of
 from engine.replay.changes import changes
 from engine.replay.frame_maker import DRAWING_FAILED, checked_frames
@@ -14,6 +15,7 @@ from engine.replay.packing import pack
 from tests.engine.replay.games import played_frames, positions, record_of
 from tests.support.examples import EXAMPLES
 from tests.support.games import COUNTING
+from tests.support.openspiel import folder_files
 
 
 @pytest.fixture
@@ -39,6 +41,19 @@ def test_simultaneous_moves_are_hidden_until_they_are_announced(example):
     ]
     assert replay_of(record, 0).frames[2].text == f"Seat 1 makes a move. {opened}"
     assert replay_of(record).frames[1].text == f"Seat 0 chooses “{first}”."
+
+
+def test_a_faulted_seat_does_not_keep_its_points(example):
+    record = record_of(example("small-poker"), 2, faults=[FaultMark(1, "crash", 1)])
+    result = replay_of(record).frames[-1].result
+    assert result.by_points
+    assert result.text.endswith("Seat 1 faulted, so it loses by the gap in points.")
+
+
+def test_returns_that_only_say_who_won_are_not_told_as_points(add_game):
+    record = record_of(add_game("hex", folder_files("hex(board_size=5)")), 2)
+    assert replay_of(record).frames[-1].result.text == f"Seat {record.ranks.index(1)} wins."
+    assert margin_of(record) is None
 
 
 def test_a_seeded_opening_is_explained(example):

@@ -13,6 +13,8 @@ from tests.support.games import COUNTING
 from tests.tournaments.viewer.boards import as_json
 from tests.tournaments.viewer.test_table import sit
 from tests.tournaments.viewer.test_viewer import watch
+from tournaments.cli.record_files import AnnotatedGame
+from tournaments.cli.view_page import page_of
 
 MARKUP = "<img src=x onerror=alert(1)>"
 OFFER_AGAIN = "(at) => table.choose(frames[at], (action) => chosen.push(action))"
@@ -86,7 +88,7 @@ def test_a_position_in_fen_is_a_board_whose_pieces_can_be_moved(host):
     [
         (" 4 +++\n 3 +O+\n 2 +X+\n 1 +++\n   ABC", ["B c2", "B a1", "pass"], ["c2"]),
         ("2bbb\n1.w.\n abc", ["a2b1*", "a2a1"], ["a2", "b1"]),
-        ("Hand:\nS QT\nH none\nD 4\nC none", ["TS", "4D"], ["TS"]),
+        ("Pass: left\n\nHand:\nS QT\nH none\nD 4\nC none", ["TS", "4D"], ["TS"]),
     ],
 )
 def test_squares_and_cards_that_text_names_can_be_clicked(host, text, actions, clicks):
@@ -108,6 +110,14 @@ def test_a_replay_stays_still_and_each_seat_has_what_it_knew(host, example):
     expect(host.locator("[data-seat='2'] .plate")).to_contain_text(f"{abs(record.scores[2])} point")
     host.get_by_label("Perspective").select_option("1")
     expect(cards).to_have_text([record.chance[1]])
+
+
+def test_the_page_of_arena_view_needs_no_drawing(page, example, tmp_path):
+    record = record_of(example("sealed-bids"), 2)
+    (tmp_path / "page.html").write_text(page_of("Bids", [AnnotatedGame(record, {})]), "utf-8")
+    page.goto(f"{(tmp_path / 'page.html').as_uri()}#move=1&seat=1")
+    expect(page.locator(".told")).to_have_text("Seat 0 makes a hidden move.")
+    expect(page.locator(".plain-view")).to_have_css("display", "flex")
 
 
 def test_a_click_anywhere_in_a_column_makes_its_action(host, example):
