@@ -5,7 +5,7 @@ from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
 from engine.referee.match import BotResult, Contender, MatchResult, play_match
 from engine.referee.notes import MoveNote
-from engine.referee.scoring import final_ranks, game_scores
+from engine.referee.scoring import final_ranks
 
 __all__ = [
     "BotResult",
@@ -16,6 +16,5 @@ __all__ = [
     "MatchResult",
     "MoveNote",
     "final_ranks",
-    "game_scores",
     "play_match",
 ]

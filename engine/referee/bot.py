@@ -44,7 +44,7 @@ class Bot:
         self._check = check
         self._running = ExitStack()
         self._connection: Connection | None = None
-        self._outbox: list[protocol.Message] = []  # held back, to go with the next turn
+        self._outbox: tuple[protocol.Message, ...] = ()  # held back, to go with the next turn
         self._seat = 0
         self._events_told = 0
 
@@ -56,7 +56,7 @@ class Bot:
         return self.faults[-1].kind
 
     def start_game(self, start: protocol.Start) -> None:
-        self._outbox.append(start)
+        self._outbox += (start,)
         self._seat = start.seat
         self._events_told = 0
         if self._connection:
@@ -65,17 +65,18 @@ class Bot:
     def choose(self, state: State, legal: Sequence[str]) -> str:
         """The bot's legal action. Raises FaultError, GameError or HostError."""
         connection = self._connection or self._connect()
-        seat, outbox = self._seat, self._outbox
         try:
-            events = state.events(seat, self._events_told)
-            outbox.append(
-                protocol.Turn(state.uncopied_view(seat), events, legal, connection.clock.time_ms)
+            turn = protocol.Turn(
+                state.uncopied_view(self._seat),
+                state.events(self._seat, self._events_told),
+                legal,
+                connection.clock.time_ms,
             )
-            messages = protocol.encode_lines(outbox)
+            messages = protocol.encode_lines((*self._outbox, turn))
         except Exception as error:
             raise GameError.of(error) from error
         self._events_told = at = len(state.actions)
-        outbox.clear()
+        self._outbox = ()
         self.decisions += 1
         try:
             return connection.ask(messages, legal, at)
@@ -101,7 +102,7 @@ class Bot:
     def end_game(self, state: State, ranks: list[int], scores: list[float] | None) -> None:
         """Tell the result with the next message. The caller must catch the game's errors."""
         events = state.events(self._seat, self._events_told)
-        self._outbox.append(protocol.End(events, ranks, scores))
+        self._outbox += (protocol.End(events, ranks, scores),)
 
     def end_leg(self) -> None:
         """End the process, since it could remember the deals in the next leg."""
@@ -118,7 +119,7 @@ class Bot:
         if self._connection:
             self.seconds += self._connection.clock.spent_seconds
         self._connection = None
-        self._outbox.clear()
+        self._outbox = ()
         self._running.close()
 
     def _connect(self) -> Connection:

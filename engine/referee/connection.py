@@ -11,6 +11,7 @@ from engine.sandbox import Activity, HostError, Process
 
 KILLED = -9  # by SIGKILL, which the sandbox lets no bot send
 REPLY_BYTES = 16 * 1024
+READ_BYTES = REPLY_BYTES + 1  # enough to tell that a reply is too long
 KNOWN_REPLIES = 256
 LOG_END_BYTES = 4096  # enough to reach past a runtime's stack trace to its error
 SLICE_MS = 5  # how often a thinking bot is looked at
@@ -62,7 +63,7 @@ class Connection:
 
         # Most replies come whole and at once, and have been seen before. That path decides the
         # speed of a match, so it makes as few calls as it can.
-        prompt = b"" if unsent else process.prompt_output(SLICE_MS, REPLY_BYTES + 1)
+        prompt = b"" if unsent else process.prompt_output(SLICE_MS, READ_BYTES)
         output = prompt or b""
         action = self._known_replies.get(output)
         if action is None and b"\n" not in output:
@@ -147,7 +148,7 @@ class Connection:
             while activity is None:
                 has_ended = False
                 if time.perf_counter() < slice_ends:
-                    has_ended = process.wait(SLICE_MS - SETTLE_MS)
+                    has_ended = process.wait(SLICE_MS - SETTLE_MS, for_room=bool(unsent))
                 else:
                     process.wait_for_output(SETTLE_MS)
                     activity = process.activity()
@@ -156,7 +157,7 @@ class Connection:
                     if activity and len(rest) < len(unsent):
                         activity = Activity.RUNNABLE
                     unsent = rest
-                output += process.read_output(REPLY_BYTES + 1)
+                output += process.read_output(READ_BYTES)
                 self.drain_log()  # afterwards, so as to have all that came before a reply
                 if b"\n" in output:
                     return output, unsent

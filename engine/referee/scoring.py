@@ -1,9 +1,9 @@
 """How the seats of a recorded game finished, faults included."""
 
 from engine.records import GameRecord
-from engine.scoring import Bounds, Finish, finishes, game_scores, rank_faults_last
+from engine.scoring import Bounds, Finish, finishes, rank_faults_last
 
-__all__ = ["final_ranks", "finishes_of", "game_scores", "rank_faults_last"]
+__all__ = ["final_ranks", "finishes_of", "rank_faults_last"]
 
 
 def final_ranks(record: GameRecord) -> list[int]:

@@ -41,25 +41,22 @@ def play_game(
             bot.notes.deal, bot.notes.leg = deal, leg
             bot.start_game(protocol.start(game, len(bots), seat, bot_seeds[seat], limits))
 
-    running, action, made, move_cap = bots[0], None, 0, game.move_cap
-    while True:
-        try:  # around the game's code alone: what a bot or the host raises is no GameError
-            if action is not None:
-                state.apply(action)
-                made += 1
+    # Each `try` holds the game's code alone: what a bot or the host raises is no GameError.
+    running = bots[0]
+    for at in range(game.move_cap):
+        try:
             if state.over:
                 break
-            legal, seat = state.legal_actions(), state.seat
-            choices, bot = len(legal), bots[seat]
+            legal = state.legal_actions()
+            if len(legal) == 1:
+                state.apply(legal[0])
+                continue
+            bot = bots[seat := state.seat]
         except Exception as error:
             raise GameError.of(error) from error
-        if made >= move_cap:
-            raise past_the_cap(game)
-        if choices == 1:
-            action = legal[0]
-        elif not choices:
+        if not legal:
             raise no_legal_action(game, seat)
-        elif seat in stand_ins:
+        if seat in stand_ins:
             running.pause()
             action = stand_ins[seat].choice(legal)
         else:
@@ -70,13 +67,19 @@ def play_game(
             try:
                 action = bot.choose(state, legal)
             except FaultError as fault:
-                bot.fail(fault, deal=deal, leg=leg, at=made)
-                marks.append(FaultMark.of_fault(seat, fault.kind, made))
+                bot.fail(fault, deal=deal, leg=leg, at=at)
+                marks.append(FaultMark.of_fault(seat, fault.kind, at))
                 stand_ins[seat] = seeds.stand_in(seed, deal, seat)
                 action = stand_ins[seat].choice(legal)
+        try:
+            state.apply(action)
+        except Exception as error:
+            raise GameError.of(error) from error
     running.pause()
 
     with game_code():
+        if not state.over:
+            raise past_the_cap(game)
         record = GameRecord.of(
             game,
             state,

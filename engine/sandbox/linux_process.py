@@ -54,7 +54,6 @@ class LinuxProcess:
         cleanup.callback(os.close, far_end)
         self._input = _poller(far_end)
         self._anything = _poller(self.stdout, self.stderr, self.exited)
-        self._awaits_room = False  # whether `_anything` also watches for room in the bot's input
         self._output = _poller(self.stdout)
         self._only_output = [(self.stdout, select.POLLIN)]
         # These three are called on every move, so they go straight to the system.
@@ -65,16 +64,9 @@ class LinuxProcess:
 
     def send(self, data: bytes) -> bytes:
         try:
-            rest = data[os.write(self.stdin, data) :]
+            return data[os.write(self.stdin, data) :]
         except BlockingIOError:
-            rest = data
-        if rest:
-            self._anything.register(self.stdin, select.POLLOUT)
-            self._awaits_room = True
-        elif self._awaits_room:
-            self._anything.unregister(self.stdin)
-            self._awaits_room = False
-        return rest
+            return data
 
     def unread(self) -> int:
         if not self._input.poll(0):
@@ -92,8 +84,12 @@ class LinuxProcess:
             output += self.read_output(size - SHORT_BYTES)
         return output
 
-    def wait(self, ms: int) -> bool:
+    def wait(self, ms: int, for_room: bool = False) -> bool:
+        if for_room:
+            self._anything.register(self.stdin, select.POLLOUT)
         ready = dict(self._anything.poll(ms))
+        if for_room:
+            self._anything.unregister(self.stdin)
         for pipe in (self.stdout, self.stderr):
             if ready.get(pipe) == select.POLLHUP:  # closed, it would wake the referee without end
                 self._anything.unregister(pipe)

@@ -50,7 +50,7 @@ class PortableProcess:
     def prompt_output(self, ms: int, size: int) -> bytes:
         return b""
 
-    def wait(self, ms: int) -> bool:
+    def wait(self, ms: int, for_room: bool = False) -> bool:
         self.wait_for_output(ms)
         if self._output or self._child.poll() is None:
             return False

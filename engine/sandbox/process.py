@@ -30,10 +30,10 @@ class Process(Protocol):
     def prompt_output(self, ms: int, size: int) -> bytes | None:
         """A short cut: the output, if that alone comes. None if the time passed in silence."""
 
-    def wait(self, ms: int) -> bool:
-        """Wait for output, log text, room for what `send` left, or the bot's end.
+    def wait(self, ms: int, for_room: bool = False) -> bool:
+        """Wait for output, log text or the bot's end, and tell whether it has ended.
 
-        Tells whether it has ended.
+        With `for_room`, room in the bot's input ends the wait too.
         """
 
     def wait_for_output(self, ms: int) -> None: ...

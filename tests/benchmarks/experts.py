@@ -12,7 +12,7 @@ from statistics import fmean, stdev
 from arena_game.catalogue import import_part
 from arena_kit import ask
 from arena_kit.games import GAMES
-from engine.referee.scoring import game_scores
+from engine.scoring import game_scores
 
 TARGETS = {"cheeky-monkey": 0.75, "hungry-monkey": 0.62}  # at two seats; at four, to be ahead
 

@@ -8,9 +8,9 @@ import pytest
 
 from arena_game import GAMES
 from engine.records import encode_records, verify_lines
-from engine.referee import final_ranks, game_scores
-from engine.referee.scoring import rank_faults_last
+from engine.referee import final_ranks
 from engine.sandbox import HostError, SandboxError, gate
+from engine.scoring import game_scores, rank_faults_last
 
 from .cast import bot, faults, house, logged, play
 
