@@ -1,6 +1,6 @@
 """The referee with games that are large, endless or broken."""
 
-from dataclasses import replace
+from unittest.mock import patch
 
 import msgspec
 import pytest
@@ -8,6 +8,7 @@ import pytest
 from arena_game import GameError
 from engine.referee import Limits, live
 from engine.referee.affinity import cpus_for_matches
+from engine.referee.clock import Clock
 from engine.referee.parallel import Plan, play_batches
 from engine.referee.rerun import rerun_leg
 from engine.sandbox import Sandbox
@@ -25,8 +26,10 @@ def test_a_turn_far_longer_than_a_pipe_costs_a_bot_no_sleep(add_game):
     long = 'Count.uncopied_view = lambda *_: {"text": "x" * 3_000_000}\n'
     counting(add_game, long + 'Count.events = lambda *_: [{"text": "x" * 2_000_000}]')
     reader = bot(on_message="log(len(line) // 10**6)")
-    match = play(reader, reader, game="count", limits=replace(AMPLE, idle_ms=0))
+    with patch.object(Clock, "idle", autospec=True, side_effect=Clock.idle) as charge_sleep:
+        match = play(reader, reader, game="count")
     assert not faults(match)
+    assert charge_sleep.call_count < 20  # of the 500 times that the pipe was filled
     assert match.bots[0].log.split() == ["0", "5", "5", "2", "0", "5", "2"]
 
 
