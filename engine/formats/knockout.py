@@ -32,12 +32,12 @@ def fill(tournament: Tournament, league: League) -> list[Place]:
 
     places: list[Place] = []
     for place in empty:
-        if place.optional and _settles_the_title(places[-1], tournament):
+        if place.optional and _decides_the_title(places[-1], tournament):
             break
         seats = tuple(map(take, place.seats))
         place = replace(place, seats=seats, round=league.rounds + place.round)
         if all(seat.decided for seat in seats):
-            table = tournament.settle(_table(place), stored.get(place.key))
+            table = tournament.stored_or_new(_table(place), stored.get(place.key))
             place = replace(place, table=table)
             if table.done:
                 order = finishing_order(table, tournament.disqualified)
@@ -60,7 +60,7 @@ def _table(place: Place) -> Table:
     )
 
 
-def _settles_the_title(final: Place, tournament: Tournament) -> bool:
+def _decides_the_title(final: Place, tournament: Tournament) -> bool:
     """Whether this grand final decides the title. It does, unless the unbeaten finalist lost it."""
     if final.table is None or not final.table.done:
         return False

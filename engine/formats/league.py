@@ -38,7 +38,7 @@ class League:
             in_time = {s: r for s, r in tournament.disqualified.items() if r <= self.rounds}
             tournament = replace(tournament, disqualified=in_time)
         self.tournament = tournament
-        self.tables = [tournament.settle(table, stored.get(table.key)) for table in due]
+        self.tables = [tournament.stored_or_new(table, stored.get(table.key)) for table in due]
 
     def _round_robin(self) -> Iterator[Table]:
         for group, seeds in self.groups.items():

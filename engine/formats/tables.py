@@ -102,7 +102,7 @@ class Tournament(msgspec.Struct, frozen=True):
     def plays_in(self, seed: int, round: int) -> bool:
         return seed not in self.disqualified and round < self.withdrawn.get(seed, round + 1)
 
-    def settle(self, due: Table, stored: Table | None) -> Table:
+    def stored_or_new(self, due: Table, stored: Table | None) -> Table:
         """The stored table if it is still the match that is due, or else a new table."""
         present = tuple(seed for seed in due.entrants if self.plays_in(seed, due.round))
         if stored and stored.result:

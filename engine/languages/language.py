@@ -15,30 +15,30 @@ PLACEHOLDER = re.compile(r"\{(entry|module|build|kit|heap_mb)\}")
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
+class TomlSection(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class LoneName(Table, frozen=True):
+class LoneName(TomlSection, frozen=True):
     name: str
     when: str = ""
 
 
-class Library(Table, frozen=True):
+class Library(TomlSection, frozen=True):
     name: str
     package: str
     version: str
     used_if: str
 
 
-class Recipe(Table, frozen=True):
+class Recipe(TomlSection, frozen=True):
     compiler: str
     script: str
     prepare: str = ""
     binds: Paths = []
 
 
-class Run(Table, frozen=True):
+class Run(TomlSection, frozen=True):
     command: Words
     project_command: list[str] = []
     environment: dict[str, str] = {}
@@ -57,12 +57,12 @@ class Run(Table, frozen=True):
         return list(map(fill, command)), ONE_THREAD | environment
 
 
-class Hint(Table, frozen=True):
+class Hint(TomlSection, frozen=True):
     when: str
     say: str
 
 
-class Mistakes(Table, frozen=True):
+class Mistakes(TomlSection, frozen=True):
     flush: str = ""
     log: str = ""
     early_exit: str = ""
@@ -74,7 +74,7 @@ class Mistakes(Table, frozen=True):
     hints: list[Hint] = []
 
 
-class Language(Table, frozen=True):
+class Language(TomlSection, frozen=True):
     slug: Annotated[str, Meta(pattern="^[a-z0-9-]{1,40}$")]  # the name of its file
     title: str
     suffixes: Words

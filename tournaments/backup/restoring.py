@@ -15,7 +15,7 @@ from tournaments.backup import archive, credentials
 from tournaments.backup.archive import BackupError, Manifest
 from tournaments.backup.pausing import sole_transaction
 from tournaments.backup.saving import save
-from tournaments.backup.tables import Table, reset_sequences, tables_after
+from tournaments.backup.tables import DatabaseTable, reset_sequences, tables_after
 from tournaments.jobs.leases import ONE_ATTEMPT_FEWER
 from tournaments.jobs.models import Host, JobStatus, job_models
 from tournaments.players.models import Player
@@ -72,7 +72,7 @@ def _present_credentials() -> credentials.Credentials | None:
         return None
 
 
-def _tables_of(manifest: Manifest) -> list[Table]:
+def _tables_of(manifest: Manifest) -> list[DatabaseTable]:
     migrations = set(manifest.migrations)
     if migrations <= migrating.known_migrations():
         tables = tables_after(migrations)
@@ -131,7 +131,7 @@ def _create_tables(migrations: migrating.Migrations) -> None:
     executor.migrate(newest, then)
 
 
-def _load(zipped: ZipFile, tables: list[Table]) -> None:
+def _load(zipped: ZipFile, tables: list[DatabaseTable]) -> None:
     """Load the rows. The tables' order does not matter, as foreign keys are checked at the end."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

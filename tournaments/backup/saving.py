@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from tournaments.backup import archive
 from tournaments.backup.archive import BackupError, Manifest, TableEntry
-from tournaments.backup.tables import Table, tables_after
+from tournaments.backup.tables import DatabaseTable, tables_after
 from tournaments.storage.migrating import applied_migrations, require_an_arena
 
 # Whoever held a backup with these in it could act as anyone who was signed in.
@@ -49,7 +49,7 @@ def _write(file: IO[bytes]) -> Manifest:
     return manifest
 
 
-def _write_table(zipped: ZipFile, table: Table) -> TableEntry:
+def _write_table(zipped: ZipFile, table: DatabaseTable) -> TableEntry:
     rows = 0
     member = zipped.open(archive.member(table.name), "w", force_zip64=True)
     with BufferedWriter(member) as lines:

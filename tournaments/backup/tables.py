@@ -21,7 +21,7 @@ LARGE_ROWS_AT_ONCE = 10  # a source or a build has megabytes
 LOG_ROWS_AT_ONCE = 200
 
 
-class Table:
+class DatabaseTable:
     def __init__(self, model: type[models.Model]) -> None:
         self.model = model
         self.name = model._meta.db_table
@@ -77,10 +77,10 @@ class Table:
         return LOG_ROWS_AT_ONCE if "TextField" in kinds else ROWS_AT_ONCE
 
 
-def tables_after(migrations: Migrations) -> list[Table]:
+def tables_after(migrations: Migrations) -> list[DatabaseTable]:
     apps = MigrationLoader(None).project_state(sorted(migrations)).apps
     return [
-        Table(model)
+        DatabaseTable(model)
         for model in apps.get_models(include_auto_created=True)
         if model._meta.managed and not model._meta.proxy
     ]

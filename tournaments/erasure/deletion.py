@@ -35,11 +35,11 @@ NO_SOURCE = "# The owner of version {} deleted their account, and this source wi
 def delete_account(player: Player) -> None:
     """Delete an account, in several transactions that lock in the order that workers do."""
     erase_account(player)
-    clear_away(player)
+    remove_traces(player)
 
 
 def erase_account(player: Player) -> None:
-    """Erase the person and their sources, and leave the rest to `clear_away`."""
+    """Erase the person and their sources, and leave the rest to `remove_traces`."""
     if staff.is_last_of_staff(player):
         raise ValidationError(staff.LAST_OF_STAFF)
     _withdraw_from_tournaments(player)
@@ -53,7 +53,7 @@ def erase_account(player: Player) -> None:
     player.refresh_from_db()
 
 
-def clear_away(player: Player) -> None:
+def remove_traces(player: Player) -> None:
     """Remove a deleted account's other traces, for a few seconds.
 
     A periodic task calls it until all is done, even after a crash.

@@ -65,7 +65,7 @@ def bar_scale(ratings: Sequence[Rating]) -> Scale:
     return Scale.around([*ends, *(rating.elo for rating in ratings if rating.ranked)])
 
 
-class Stint(NamedTuple):
+class Segment(NamedTuple):
     """The part of the chart in which one version played."""
 
     number: int
@@ -76,7 +76,7 @@ class Stint(NamedTuple):
 
 
 class Chart(NamedTuple):
-    stints: list[Stint]
+    segments: list[Segment]
     ticks: list[tuple[int, float]]  # an Elo and its height
     first: Snapshot
     last: Snapshot
@@ -95,7 +95,7 @@ def chart(points: Sequence[Snapshot]) -> Chart | None:
     scale = Scale.around([*ends, *lines])
     places = [round(100 * index / len(points), 2) for index in range(len(points) + 1)]
 
-    stints = []
+    segments = []
     for number, group in groupby(enumerate(points), lambda item: item[1].number):
         indices = [index for index, _ in group]
         path = [(places[index], points[index]) for index in indices]
@@ -103,9 +103,9 @@ def chart(points: Sequence[Snapshot]) -> Chart | None:
         band = f"{_trace(path, scale, 1)} {_trace(path[::-1], scale, -1)}"
         start = path[0][0]
         labelled = end - start >= LABEL_ROOM or end == places[-1]
-        stints.append(Stint(number, start, labelled, _trace(path, scale, 0), band))
+        segments.append(Segment(number, start, labelled, _trace(path, scale, 0), band))
     ticks = [(elo, round(100 - scale.at(elo), 2)) for elo in scale.ticks()]
-    return Chart(stints, ticks, points[0], points[-1])
+    return Chart(segments, ticks, points[0], points[-1])
 
 
 def _trace(path: Sequence[tuple[float, Snapshot]], scale: Scale, side: int) -> str:

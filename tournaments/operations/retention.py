@@ -37,7 +37,7 @@ LONGEST_SECONDS = 60  # the next turn does the rest
 
 
 @dataclass(frozen=True)
-class Bulk:
+class LargeRows:
     """A kind of large row that can be deleted while its match's result stays."""
 
     model: type[Model]
@@ -66,28 +66,28 @@ class Bulk:
         return size
 
 
-BULKS = [Bulk(Records, "match"), Bulk(SeatLog, "seat__match")]
+LARGE_ROWS = [LargeRows(Records, "match"), LargeRows(SeatLog, "seat__match")]
 
 
 def prune(days: int, megabytes: int) -> None:
     deadline = time.monotonic() + LONGEST_SECONDS
     long_ago = Now() - timedelta(days=days)
     surplus = _newest_match_without_room(megabytes * 2**20)
-    doomed = [
-        bulk.expendable().filter(
-            Q(**{f"{bulk.match}__lte": surplus}) | Q(**{f"{bulk.match}__finished_at__lt": long_ago})
+    expired = [
+        kind.expendable().filter(
+            Q(**{f"{kind.match}__lte": surplus}) | Q(**{f"{kind.match}__finished_at__lt": long_ago})
         )
-        for bulk in BULKS
+        for kind in LARGE_ROWS
     ]
-    doomed.append(Table.objects.filter(moved_at__lt=long_ago))  # finished, or long abandoned
-    doomed.append(Session.objects.filter(expire_date__lt=Now()))
+    expired.append(Table.objects.filter(moved_at__lt=long_ago))  # finished, or long abandoned
+    expired.append(Session.objects.filter(expire_date__lt=Now()))
     # In turn, so that a flood of one kind leaves time for the others.
-    while doomed and time.monotonic() < deadline:
-        doomed = [rows for rows in doomed if _delete_oldest(rows) == DELETED_AT_ONCE]
+    while expired and time.monotonic() < deadline:
+        expired = [rows for rows in expired if _delete_oldest(rows) == DELETED_AT_ONCE]
 
 
 def _newest_match_without_room(room: int) -> int:
-    for match_id, size in heapq.merge(*(bulk.sizes() for bulk in BULKS), reverse=True):
+    for match_id, size in heapq.merge(*(kind.sizes() for kind in LARGE_ROWS), reverse=True):
         room -= size
         if room < 0:
             return match_id

@@ -138,7 +138,7 @@ def test_a_chore_renames_the_records_that_there_was_no_time_for(cup, leaver, sta
 
 def test_a_chore_finishes_a_deletion_that_was_cut_short(leaver, rival, ladder, monkeypatch):
     match = ladder_match(ladder, active_version(leaver), active_version(rival))
-    monkeypatch.setattr(deletion, "clear_away", lambda player: None)
+    monkeypatch.setattr(deletion, "remove_traces", lambda player: None)
     delete_account(leaver)
     finish_deletions()
     assert Match.objects.get(pk=match.pk).status == "cancelled"

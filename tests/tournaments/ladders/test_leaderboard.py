@@ -123,7 +123,7 @@ def test_the_bot_page_compares_versions_and_rivals(long_ladder, owner, rival, gr
     assert "rank 1 " in page
     assert "Version 1 retired 1570" in page
     assert "house:greedy v1 1500 1,000 61.0% 61.0% rival/bot v1 1387 1,000 75.0% 75.0%" in page
-    assert [stint.number for stint in response.context["chart"].stints] == [1, 3]
+    assert [segment.number for segment in response.context["chart"].segments] == [1, 3]
     assert "Go back" not in page
 
 

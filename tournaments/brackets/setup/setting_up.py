@@ -13,7 +13,7 @@ from tournaments.brackets.models import Entry, Seeding, Status, Tournament
 from tournaments.brackets.running.starting import call_off_start
 from tournaments.brackets.setup.forecast import forecast
 from tournaments.brackets.setup.forms import SETTINGS, SetupForm
-from tournaments.brackets.setup.unused_options import pass_over
+from tournaments.brackets.setup.unused_options import reset_unused_options
 from tournaments.players.models import Player
 
 CHANGEABLE = [name for name in [*SETTINGS, "shown_round"] if name != "slug"]
@@ -52,7 +52,7 @@ def create_from_values(
         implied["seeding"] = Seeding.HAND
     form = SetupForm({**implied, **values})
     require_valid(form)
-    remarks = pass_over(form.instance, values)
+    remarks = reset_unused_options(form.instance, values)
     bots = find_bots(form.instance.game, entrants)
     if bots and not classes and "entry" not in values:
         forecast(form.instance, len(bots))

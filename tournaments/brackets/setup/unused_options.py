@@ -11,7 +11,7 @@ from tournaments.brackets.models import Tournament
 LEAGUES = "a round robin or a gauntlet"
 SINGLE_ELIMINATION = "a single elimination"
 # A script that makes tournaments of every format may well send it to each.
-SENT_OUT_OF_HABIT = "rounds"
+ALWAYS_HARMLESS = "rounds"
 
 
 def unused_options(setup: Setup, values: Mapping[str, Any]) -> dict[str, str]:
@@ -34,13 +34,13 @@ def unused_options(setup: Setup, values: Mapping[str, Any]) -> dict[str, str]:
     return {name: use for name, (holds, use) in options.items() if name in values and not holds}
 
 
-def pass_over(tournament: Tournament, values: Mapping[str, Any]) -> list[str]:
+def reset_unused_options(tournament: Tournament, values: Mapping[str, Any]) -> list[str]:
     """Reset the unused options that are harmless, with a sentence on each. Refuse any other."""
     unused, blank = unused_options(tournament.setup, values), Tournament()
     if refusals := [
         f"{name}: It would have no effect. It is for {use}."
         for name, use in unused.items()
-        if name != SENT_OUT_OF_HABIT and values[name] and values[name] != getattr(blank, name)
+        if name != ALWAYS_HARMLESS and values[name] and values[name] != getattr(blank, name)
     ]:
         raise ValidationError(refusals)
     for name in unused:
