@@ -1,4 +1,4 @@
-"""The sandbox in its two forms: one process for a bot, and a family of them for a build."""
+"""The sandbox in its two forms: one process for a bot, and a process tree for a build."""
 
 import os
 import shutil
@@ -81,7 +81,7 @@ class Sandbox:
             threads=THREADS,
             open_files=OPEN_FILES,
         )
-        with self._meter(is_bot=True) as report, ExitStack() as cleanup:
+        with self._meter(program) as report, ExitStack() as cleanup:
             yield gate.start(with_openspiel(cell), cleanup, report).process
 
     def run(self, script: Script) -> Outcome:
@@ -109,7 +109,7 @@ class Sandbox:
             open_files=SCRIPT_OPEN_FILES,
             scratch=["/tmp", OUT_FOLDER],
         )
-        with self._meter(is_bot=False) as report, ExitStack() as kept:
+        with self._meter(None) as report, ExitStack() as kept:
             with ExitStack() as cleanup:
                 process, init_pid, folders = gate.start(cell, cleanup, report)
                 out = os.dup(folders[-1])  # it keeps the folder once all that could change it ends

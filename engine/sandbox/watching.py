@@ -68,17 +68,17 @@ def watch(process: LinuxProcess, root: int, folders: Sequence[int], limits: Scri
 
 
 def _kills_for_memory() -> list[str]:
-    """The kernel's count of them, in containers too, if it shows one."""
+    """The kernel's count of out-of-memory kills, in containers too, if it shows one."""
     with suppress(OSError):
         return re.findall(r"^oom_kill (\d+)", KERNEL_COUNTERS.read_text(), re.MULTILINE)
     return []
 
 
 def _measure(root: int) -> tuple[int, int, bool]:
-    """The family's CPU time in ticks, its memory, and whether any of it is ready to run."""
+    """The process tree's CPU time in ticks, its memory, and whether any of it can run."""
     ticks = memory = 0
     is_runnable = False
-    for pid in _family(root):
+    for pid in _process_tree(root):
         with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
             # Its own time, and that of the children that it has waited for.
             ticks += sum(map(int, stat_fields(Path(f"/proc/{pid}/stat").read_bytes())[11:15]))
@@ -87,12 +87,12 @@ def _measure(root: int) -> tuple[int, int, bool]:
     return ticks, memory, is_runnable
 
 
-def _family(pid: int) -> Iterator[int]:
-    """Parents come first, so that a child which ends meanwhile is not counted twice."""
+def _process_tree(pid: int) -> Iterator[int]:
+    """A process and its descendants. Parents come first, so no ended child is counted twice."""
     yield pid
     with suppress(FileNotFoundError, ProcessLookupError):
         for child in b" ".join(read_threads(pid, "children")).split():
-            yield from _family(int(child))
+            yield from _process_tree(int(child))
 
 
 def read_products(folder: int, limits: ScriptLimits) -> dict[str, bytes]:

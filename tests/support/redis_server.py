@@ -8,13 +8,13 @@ from django.conf import settings
 from tests.support.waiting import eventually
 from tournaments.serving.health import redis_problem
 from tournaments.serving.services import private_redis
-from tournaments.serving.supervisor import TETHER
+from tournaments.serving.supervisor import END_WITH_PARENT
 
 
 @contextmanager
 def running_redis():
     service = private_redis(settings.DATA_FOLDER)
-    with subprocess.Popen(TETHER + service.command, cwd=service.folder) as server:
+    with subprocess.Popen(END_WITH_PARENT + service.command, cwd=service.folder) as server:
         try:
             eventually(lambda: not redis_problem())
             yield

@@ -79,7 +79,7 @@ class Configuration:
         return self._read(name, read, "")
 
     def _refuse_misspellings(self) -> None:
-        """Only near misses: a name far from all of ours may be another program's."""
+        """Refuses a name that is close to a setting's. Any other may be another program's."""
         known = {name.removeprefix(PREFIX): name for name in self.defaults}
         for name in self.unknown_names:
             for near in get_close_matches(name.upper().removeprefix(PREFIX), known, 1, 0.75):

@@ -33,15 +33,15 @@ class DataFolder:
 
     @property
     def secret_key(self) -> str:
-        """Empty until the folder is prepared; Django refuses to sign with an empty key."""
+        """The stored key. Until `prepare` it is empty, and Django then refuses to sign."""
         return self._key_file.read_text().strip() if self._key_file.exists() else ""
 
     def serving_lock(self) -> FileLock:
-        """Held by the one arena that runs on this folder. It raises Timeout rather than wait."""
+        """The lock of the one arena that runs on this folder. It raises Timeout, never waits."""
         return FileLock(self.path / "serve.lock", mode=0o600, blocking=False)
 
     def prepare(self, *, with_database: bool = True) -> None:
-        """Create the folder and the secret key, for this user's eyes only."""
+        """Create the folder and the secret key, readable by this user only."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(self.path / "prepare.lock", mode=0o600):
             # SQLite gives its journal files the database's mode, in a folder of any mode.

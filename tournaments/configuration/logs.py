@@ -1,4 +1,4 @@
-"""Some addresses are keys to an account or a tournament, so a log must not hold them whole."""
+"""Removes from log lines the secret part of password links and invitation links."""
 
 import logging
 import re
@@ -11,5 +11,5 @@ SECRET_IN_ADDRESS = re.compile(
 
 class DiscreetHandler(logging.StreamHandler):  # type: ignore[type-arg]
     def format(self, record: logging.LogRecord) -> str:
-        """The finished line, since a traceback or a field may have an address too."""
+        """Redacts the finished line, since a traceback or a field may have an address too."""
         return SECRET_IN_ADDRESS.sub(r"\1...", super().format(record))

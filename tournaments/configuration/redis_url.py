@@ -1,4 +1,4 @@
-"""REDIS_URL as Celery must be told it.
+"""Turns REDIS_URL into Celery's broker settings.
 
 The cache and the arena's own clients read the address with Redis's client library. Celery has a
 parser of its own, which reads it differently, so it is given what that library has read.

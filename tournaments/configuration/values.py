@@ -66,7 +66,7 @@ def networks(text: str) -> tuple[Network, ...]:
 
 
 def public_url(text: str) -> str:
-    """In the form that a browser sends as Origin."""
+    """The address in the form that a browser sends as Origin."""
     example = "https://arena.example.org"
     url = _split(text, ("http", "https"), example)
     if url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:

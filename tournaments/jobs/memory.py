@@ -7,20 +7,22 @@ Its next attempt waits for a larger share.
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
 
 import psutil
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import ordinal
 
+from engine.programs import Program
 from engine.referee.affinity import default_matches_at_once
 from engine.referee.cgroups import own_folders
 from engine.sandbox.meter import Report, unmetered
-from tournaments.jobs.memory_ledger import Account, Ledger
+from tournaments.jobs.memory_shares import Budget, Share
 
-# What the arena's own processes take at work, with room to spare.
+# What the arena's own processes take at work, with some to spare.
 ARENA_MB = 420
 WORKER_MB = 30  # for each match or table at once
 SMALLEST_HOST_MB = 1024
@@ -29,18 +31,19 @@ LEAST_BUDGET_MB = 128
 
 FIRST_SHARE_MB = 64
 MARGIN_MB = 32  # for what a sandbox may gain before it is next measured
-STEP_MB = 16  # so that a growing bot seldom has to ask the ledger
+STEP_MB = 16  # so that a growing bot seldom has to ask for more
 WAIT_SECONDS = 0.1
 
 _matches_at_once: int | None = None
-_current: ContextVar["Share | None"] = ContextVar("share", default=None)
+_current: ContextVar["JobMeter | None"] = ContextVar("share", default=None)
 
 
 class OutOfRoomError(Exception):
     """A job's sandboxes need more memory than is free on this host. No bot is at fault."""
 
-    def __init__(self, needed_mb: int) -> None:
-        super().__init__(f"Its bots or their build need {needed_mb:,} MB of memory or more.")
+    def __init__(self, needed_mb: int, detail: str = "") -> None:
+        problem = f"Its bots or their build need {needed_mb:,} MB of memory or more."
+        super().__init__(f"{problem} {detail}".strip())
         self.needed_mb = needed_mb
 
 
@@ -89,8 +92,8 @@ def budget_mb() -> int:
 
 def is_wanted() -> bool:
     """Whether a job on this host is waiting for memory."""
-    with _ledger().locked() as entries:
-        return any(entry.wanted_mb for entry in entries.values())
+    with _budget().locked() as sizes:
+        return any(size.wanted_mb for size in sizes.values())
 
 
 @contextmanager
@@ -99,14 +102,14 @@ def share(needed_mb: int | None, waiting: Callable[[], None]) -> Iterator[None]:
 
     `needed_mb` is what an earlier attempt had reached. `waiting` is called before each pause.
     """
-    ledger = _ledger()
-    if needed_mb and needed_mb > ledger.budget_mb:
+    budget = _budget()
+    if needed_mb and needed_mb > budget.total_mb:
         raise OutOfRoomError(needed_mb)
-    with ledger.account(_starting_share_mb(needed_mb, ledger.budget_mb)) as account:
-        while not account.try_to_start():
+    with budget.request(_starting_share_mb(needed_mb, budget.total_mb)) as own:
+        while not own.try_to_start():
             waiting()
             time.sleep(WAIT_SECONDS)
-        token = _current.set(Share(account))
+        token = _current.set(JobMeter(own))
         try:
             yield
         finally:
@@ -124,36 +127,52 @@ def _starting_share_mb(needed_mb: int | None, budget_mb: int) -> int:
     return min(2 * needed_mb, most_mb) if needed_mb <= most_mb else budget_mb
 
 
-def meter(*, is_bot: bool) -> AbstractContextManager[Report]:
-    """Outside a job, sandboxes only run the host's own small probes."""
+def meter(bot: Program | None) -> AbstractContextManager[Report]:
+    """Counts a sandbox towards this thread's job. Outside a job, only small probes are run."""
     current = _current.get()
-    return current.sandbox(is_bot) if current else unmetered(is_bot=is_bot)
+    return current.sandbox(bot) if current else unmetered(bot)
 
 
-class Share:
-    def __init__(self, account: Account) -> None:
-        self._account = account
-        self._used: dict[object, int] = {}  # the bytes of each sandbox
+def list_bots(digests: Sequence[str]) -> None:
+    """Gives the order of this thread's bots, so that an error can say which is the largest."""
+    if current := _current.get():
+        current.digests = digests
+
+
+class JobMeter:
+    """Grows a job's share with the measured memory of its sandboxes."""
+
+    def __init__(self, job_share: Share) -> None:
+        self.digests: Sequence[str] = ()
+        self._share = job_share
+        self._used: dict[object, tuple[int, str]] = {}  # each sandbox's bytes, and bot's digest
 
     @contextmanager
-    def sandbox(self, is_bot: bool) -> Iterator[Report]:
-        """What a bot took is kept for its next process. What a build took is given back."""
-        key, held_before = object(), self._account.held_mb
+    def sandbox(self, bot: Program | None) -> Iterator[Report]:
+        """Counts one sandbox. A bot's memory is kept for its next process; a build's is freed."""
+        key, held_before = object(), self._share.held_mb
         try:
-            yield partial(self._note, key)
+            yield partial(self._record, key, bot.digest if bot else "")
         finally:
             self._used.pop(key, None)
-            if not is_bot:
-                self._account.try_to_hold(held_before)
+            if not bot:
+                self._share.try_to_hold(held_before)
 
-    def _note(self, key: object, used: int) -> None:
-        self._used[key] = used
-        needed_mb = math.ceil(sum(self._used.values()) / 2**20) + MARGIN_MB
-        if needed_mb > self._account.held_mb and not (
-            self._account.try_to_hold(needed_mb + STEP_MB) or self._account.try_to_hold(needed_mb)
+    def _record(self, key: object, digest: str, used: int) -> None:
+        self._used[key] = used, digest
+        needed_mb = math.ceil(sum(size for size, _ in self._used.values()) / 2**20) + MARGIN_MB
+        if needed_mb > self._share.held_mb and not (
+            self._share.try_to_hold(needed_mb + STEP_MB) or self._share.try_to_hold(needed_mb)
         ):
-            raise OutOfRoomError(needed_mb)
+            raise OutOfRoomError(needed_mb, self._largest_bot())
+
+    def _largest_bot(self) -> str:
+        """A sentence that gives its place, since a stored name would outlive its account."""
+        used, digest = max(self._used.values())
+        if digest not in self.digests:
+            return ""
+        return f"Its {ordinal(self.digests.index(digest) + 1)} bot uses most, {used >> 20:,} MB."
 
 
-def _ledger() -> Ledger:
-    return Ledger(settings.DATA_FOLDER.path / "memory", budget_mb())
+def _budget() -> Budget:
+    return Budget(settings.DATA_FOLDER.path / "memory", budget_mb())

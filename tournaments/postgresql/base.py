@@ -10,7 +10,7 @@ from tournaments.postgresql import IDLE_TRANSACTION_MS
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def is_pooled(self) -> bool:
-        """Whether a pooler is in between. It greets a client with a made-up process id."""
+        """Whether a pooler is in between. A pooler gives its client a made-up process id."""
         with self.cursor() as cursor:
             cursor.execute("SELECT pg_backend_pid()")
             return bool(cursor.fetchone()[0] != self.connection.info.backend_pid)
@@ -24,7 +24,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def set_autocommit(
         self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False
     ) -> None:
-        """Each transaction sets its own timeout, since a pooler refuses one for the connection."""
+        """Sets the idle timeout in each transaction: a pooler refuses one for the connection."""
         super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
         if not autocommit and (ms := self.settings_dict.get(IDLE_TRANSACTION_MS)):
             try:

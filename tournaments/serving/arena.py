@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import DatabaseError
 from filelock import FileLock, Timeout
 
-from tournaments.serving import restore_watch, services
+from tournaments.serving import restore_watcher, services
 from tournaments.serving.first_start import prepare_database
 from tournaments.serving.forking import Fork
 from tournaments.serving.health import database_problem, redis_problem
@@ -31,16 +31,16 @@ class CannotStartError(Exception):
 
 
 def serve(host: str, port: int, matches_at_once: int | None) -> None:
-    with _own_data_folder(), _listen(host, port) as listener, Supervisor() as supervisor:
+    with _data_folder_lock(), _listen(host, port) as listener, Supervisor() as supervisor:
         if settings.PRIVATE_REDIS:
             _start_private_redis(supervisor)
         _require_redis()
-        members: list[Service] = [
+        all_services: list[Service] = [
             *services.web(listener),
             services.scheduler(),
             *services.workers(matches_at_once),
         ]
-        _run(supervisor, prepare_database, members, partial(_announce, supervisor, listener))
+        _run(supervisor, prepare_database, all_services, partial(_announce, supervisor, listener))
     print("Monkey Arena has stopped.", file=sys.stderr)
 
 
@@ -59,20 +59,20 @@ def work(matches_at_once: int | None) -> None:
 
 def _run(
     supervisor: Supervisor,
-    see_to_tables: Callable[[], None],
-    members: Sequence[Service],
+    prepare: Callable[[], None],
+    all_services: Sequence[Service],
     announce: Callable[[], None],
 ) -> None:
-    """No process outlives a restore, so none can remember anything of the data that it replaced."""
+    """Runs the services, and starts them anew after each restore so that none keeps old data."""
     for name in settings.UNKNOWN_VARIABLES:
         logger.warning("%s is no setting, and has no effect. docs/settings.md lists them.", name)
-    must_wait = restore_watch.is_under_way()
+    must_wait = restore_watcher.is_under_way()
     while True:
         if must_wait:
             logger.warning("This host is paused until `arena restore` has ended.")
-            supervisor.run_until(restore_watch.is_over, math.inf)
-        watch = _get_ready(see_to_tables)
-        with supervisor.until_paused(watch, *members):
+            supervisor.run_until(restore_watcher.is_over, math.inf)
+        watcher = _prepare_and_watch(prepare)
+        with supervisor.until_paused(watcher, *all_services):
             announce()
             supervisor.run()
         must_wait = True
@@ -96,7 +96,7 @@ def _wait_until_ready(supervisor: Supervisor) -> None:
         raise CannotStartError(f"Gave up after {START_SECONDS} seconds. {services_down.read()}")
 
 
-def _own_data_folder() -> FileLock:
+def _data_folder_lock() -> FileLock:
     lock: FileLock = settings.DATA_FOLDER.serving_lock()
     try:
         with lock:
@@ -109,7 +109,7 @@ def _own_data_folder() -> FileLock:
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Bound here, so that a taken port is known at once and survives a restart of the server."""
+    """Binds the port, so that a taken one is known at once and it outlives each web process."""
     if host not in ("127.0.0.1", "::1", "localhost") and not settings.PUBLIC_URL:
         raise CannotStartError(
             "To serve other machines, set ARENA_PUBLIC_URL to the address that people will type, "
@@ -136,29 +136,32 @@ def _start_private_redis(supervisor: Supervisor) -> None:
         raise CannotStartError(f"Redis did not start. See {settings.DATA_FOLDER.path}/redis.log.")
 
 
-def _get_ready(see_to_tables: Callable[[], None]) -> Service:
-    """Gives the watch over the tables as they then are."""
+def _prepare_and_watch(prepare: Callable[[], None]) -> Service:
+    """Prepares the database, and returns the service that watches it for a restore."""
     if problem := database_problem():
         raise CannotStartError(f"{_one_line(problem)}. Check DATABASE_URL.")
-    _run_in_a_copy(see_to_tables)
+    _run_in_a_fork(prepare)
     with _database_errors_explained():
-        return restore_watch.watch()
+        return restore_watcher.service()
 
 
-def _run_in_a_copy(see_to_tables: Callable[[], None]) -> None:
-    """Migrations leave memory full of gaps. Each later fork would fill them, and so copy them."""
+def _run_in_a_fork(prepare: Callable[[], None]) -> None:
+    """Calls `prepare` in a child process.
+
+    Migrations leave memory full of gaps. Each later fork would fill them, and so copy them.
+    """
     state = ProcessState()
 
     def run() -> None:
         try:
             with _database_errors_explained():
-                see_to_tables()
+                prepare()
         except CannotStartError as error:
             state.fatal_error.write(str(error))
 
-    copy = Fork("arena-migrate", run, state)
-    copy.wait()
-    if copy.poll() or state.fatal_error.read():
+    fork = Fork("arena-migrate", run, state)
+    fork.wait()
+    if fork.poll() or state.fatal_error.read():
         raise CannotStartError(state.fatal_error.read() or "Setting up the database was cut short.")
 
 

@@ -1,4 +1,4 @@
-"""Celery's two kinds of process."""
+"""Runs Celery's scheduler and its workers."""
 
 import logging
 import warnings
@@ -17,13 +17,13 @@ from tournaments.jobs.routing import own_lane
 from tournaments.jobs.sandbox import in_doubt, sandbox, wait_for_sandbox
 from tournaments.postgresql import end_idle_transactions
 from tournaments.serving.pool import Autoscaler, Consumer
-from tournaments.serving.process_state import say_ready
+from tournaments.serving.process_state import report_ready
 
 FIRST_POLL_SECONDS = 0.2  # a worker that cannot read its queues has failed by then
 
 
 def schedule() -> None:
-    beat_init.connect(lambda **_: say_ready(), weak=False)
+    beat_init.connect(lambda **_: report_ready(), weak=False)
     app.Beat(quiet=True, loglevel="WARNING").run()
 
 
@@ -58,11 +58,11 @@ def work(name: str, queues: Sequence[str], processes: int) -> None:
 
 
 def _wait_for_first_sandbox() -> None:
-    """A host with no sandbox still serves its site, which tells staff the cure."""
+    """Waits until the sandbox works, and counts as ready meanwhile: the site shows the cure."""
     try:
         sandbox().check()
     except SandboxError:
-        say_ready()
+        report_ready()
         wait_for_sandbox()
     in_doubt.clear()
 
@@ -70,4 +70,4 @@ def _wait_for_first_sandbox() -> None:
 def _once_consuming(sender: Any, **_: object) -> None:
     # It would be shown at each reconnection. Celery turns it on as it starts, so this comes after.
     warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
-    sender.timer.call_after(FIRST_POLL_SECONDS, say_ready)
+    sender.timer.call_after(FIRST_POLL_SECONDS, report_ready)

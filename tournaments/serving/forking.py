@@ -1,4 +1,4 @@
-"""A function run in a copy of this process, and handled as `subprocess.Popen` handles a program."""
+"""Runs a function in a fork of this process, with the interface of `subprocess.Popen`."""
 
 import ctypes
 import gc
@@ -27,9 +27,9 @@ class Fork:
         connections.close_all()  # two processes must not share one
         keep_memory_shared()
         self._process = multiprocessing.get_context("fork").Process(
-            target=_become, args=(title, run, own, os.getpid())
+            target=_run_child, args=(title, run, own, os.getpid())
         )
-        # The copy must not answer a signal with its parent's handler.
+        # The fork must not answer a signal with its parent's handler.
         signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         try:
             self._process.start()
@@ -56,12 +56,12 @@ def keep_memory_shared() -> None:
     gc.freeze()
 
 
-def _become(
+def _run_child(
     title: str, run: Callable[[], None], own: process_state.ProcessState, parent: int
 ) -> None:
     os.setsid()  # Linux shares out the cores by session, and each bot has its own
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
-    process_state.adopt(own)
+    process_state.use_state(own)
     Path("/proc/self/comm").write_text(title)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # only banners
     for stop_signal in STOP_SIGNALS:

@@ -10,10 +10,10 @@ from celery.signals import worker_before_create_process
 from celery.worker import autoscale, consumer
 
 from tournaments.serving.forking import keep_memory_shared
-from tournaments.serving.process_state import say_process_lost
+from tournaments.serving.process_state import report_lost_process
 
 IDLE_SECONDS = 15
-LOOK_SECONDS = 3
+POLL_SECONDS = 3
 
 
 class Autoscaler(autoscale.Autoscaler):
@@ -24,9 +24,9 @@ class Autoscaler(autoscale.Autoscaler):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.keepalive = LOOK_SECONDS
+        self.keepalive = POLL_SECONDS
         self._busy_at = time.monotonic()
-        self._forks_to_come = self.min_concurrency
+        self._expected_forks = self.min_concurrency
         worker_before_create_process.connect(self._before_fork)
 
     def maybe_scale(self, req: object = None) -> None:
@@ -35,7 +35,7 @@ class Autoscaler(autoscale.Autoscaler):
         super().maybe_scale(req)
 
     def scale_up(self, n: int) -> None:
-        self._forks_to_come += n
+        self._expected_forks += n
         super().scale_up(n)
 
     def scale_down(self, n: int) -> None:
@@ -44,10 +44,10 @@ class Autoscaler(autoscale.Autoscaler):
 
     def _before_fork(self, **_: object) -> None:
         keep_memory_shared()
-        if self._forks_to_come:
-            self._forks_to_come -= 1
+        if self._expected_forks:
+            self._expected_forks -= 1
         else:
-            say_process_lost("Its processes end unexpectedly, as when the host is out of memory")
+            report_lost_process("Its processes end unexpectedly, as when the host is out of memory")
 
 
 class Consumer(consumer.Consumer):
@@ -55,5 +55,5 @@ class Consumer(consumer.Consumer):
 
     @property
     def max_prefetch_count(self) -> int:
-        """Celery's goes by the pool's present size, and would stay there after Redis is back."""
+        """The pool's largest size. Celery would keep the size that it had as Redis came back."""
         return int(self.controller.max_concurrency)

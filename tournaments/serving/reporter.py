@@ -11,13 +11,13 @@ from engine.sandbox import HostError, SandboxError
 from tournaments.jobs import hosts
 from tournaments.jobs.sandbox import RECHECK_SECONDS, sandbox
 from tournaments.jobs.toolchains import report_languages
-from tournaments.serving.process_state import say_ready
+from tournaments.serving.process_state import report_ready
 
 logger = logging.getLogger(__name__)
 
 
 def keep_reporting(matches_at_once: int) -> None:
-    say_ready()
+    report_ready()
     try:
         while True:
             try:

@@ -11,21 +11,23 @@ from tournaments.configuration.data_folder import DataFolder
 from tournaments.jobs import memory
 from tournaments.jobs.queues import CHORES, MATCH_QUEUES, Queue
 from tournaments.serving import celery_process, preloading, reporter
-from tournaments.serving.process_state import say_ready
-from tournaments.serving.supervisor import Program, Routine
+from tournaments.serving.process_state import report_ready
+from tournaments.serving.supervisor import CommandService, ForkedService
 
 FEWEST_WEB_PROCESSES, MOST_WEB_PROCESSES = 2, 4  # between these, one for each core
 
 
-def private_redis(data: DataFolder) -> Program:
-    """It listens on no port, and saves nothing: the database can replace all that it holds."""
+def private_redis(data: DataFolder) -> CommandService:
+    """A Redis with no port, which saves nothing: the database can replace all that it holds."""
     options = ["--port", "0", "--unixsocket", data.redis_socket.name, "--unixsocketperm", "600"]
     options += ["--save", "", "--dbfilename", "unused.rdb", "--logfile", "redis.log"]
-    return Program("Redis", ["redis-server", *options, "--loglevel", "warning"], folder=data.path)
+    return CommandService(
+        "Redis", ["redis-server", *options, "--loglevel", "warning"], folder=data.path
+    )
 
 
-def web(listener: socket.socket) -> list[Routine]:
-    """The site is loaded here, once for all its processes. A host of workers alone never does."""
+def web(listener: socket.socket) -> list[ForkedService]:
+    """Loads the site once, and returns its processes. A host with only workers never loads it."""
     from tournaments.serving.web.limits import Limits
     from tournaments.serving.web.server import WebServer
     from tournaments.wsgi import application
@@ -34,18 +36,20 @@ def web(listener: socket.socket) -> list[Routine]:
 
     def serve() -> None:
         server = WebServer(application, Limits(), settings.DATA_FOLDER.path)
-        say_ready()  # connections wait on the listener meanwhile
+        report_ready()  # connections wait on the listener meanwhile
         server.run_on(listener)
 
     count = min(max(default_matches_at_once(), FEWEST_WEB_PROCESSES), MOST_WEB_PROCESSES)
-    return [Routine(f"Web server {number}", "arena-web", serve) for number in range(1, count + 1)]
+    return [
+        ForkedService(f"Web server {number}", "arena-web", serve) for number in range(1, count + 1)
+    ]
 
 
-def scheduler() -> Routine:
-    return Routine("The scheduler", "arena-scheduler", celery_process.schedule)
+def scheduler() -> ForkedService:
+    return ForkedService("The scheduler", "arena-scheduler", celery_process.schedule)
 
 
-def workers(matches_at_once: int | None) -> list[Routine]:
+def workers(matches_at_once: int | None) -> list[ForkedService]:
     preloading.load_tasks()
     preloading.load_sandbox()
     matches_at_once = matches_at_once or min(
@@ -54,7 +58,7 @@ def workers(matches_at_once: int | None) -> list[Routine]:
     memory.plan_for(matches_at_once)
     report = partial(reporter.keep_reporting, matches_at_once)
     return [
-        Routine("The reporter", "arena-reporter", report),
+        ForkedService("The reporter", "arena-reporter", report),
         _worker("chores", [CHORES], processes=2),
         _worker("checks", [Queue.CHECKS], processes=2),
         _worker("tables", [Queue.TABLES], settings.TABLES_AT_ONCE),
@@ -62,6 +66,6 @@ def workers(matches_at_once: int | None) -> list[Routine]:
     ]
 
 
-def _worker(name: str, queues: Sequence[str], processes: int) -> Routine:
+def _worker(name: str, queues: Sequence[str], processes: int) -> ForkedService:
     work = partial(celery_process.work, name, queues, processes)
-    return Routine(f"The worker for {name}", f"arena-{name}", work)
+    return ForkedService(f"The worker for {name}", f"arena-{name}", work)

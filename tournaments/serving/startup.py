@@ -1,4 +1,4 @@
-"""How a process gets from nothing to a configured Django, or to a sentence that says why not."""
+"""Checks the settings and games, and sets Django up. On an error it exits with the cause."""
 
 import os
 import sys

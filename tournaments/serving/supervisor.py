@@ -25,11 +25,11 @@ HUNG_SECONDS = 60  # without a heartbeat
 LOOP_CRASHES, LOOP_SECONDS = 3, 60
 PAUSE_SIGNAL = signal.SIGUSR1
 # With this, the kernel stops a program should its parent be killed outright.
-TETHER = ["setpriv", "--pdeathsig", "TERM", "--"]
+END_WITH_PARENT = ["setpriv", "--pdeathsig", "TERM", "--"]
 
 
 @dataclass(frozen=True)
-class Program:
+class CommandService:
     name: str
     command: list[str]
     folder: Path | None = None
@@ -37,7 +37,7 @@ class Program:
     def start(self, state: ProcessState) -> subprocess.Popen[bytes]:
         state.ready.write("yes")  # it cannot say so itself
         return subprocess.Popen(
-            TETHER + self.command,
+            END_WITH_PARENT + self.command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # only banners; logs go to standard error
             cwd=self.folder,
@@ -46,10 +46,10 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Routine:
-    """Runs in a copy of the supervisor, so that the arena's code is loaded once for all.
+class ForkedService:
+    """Runs in a fork of the supervisor, so that the arena's code is loaded once for all.
 
-    It calls `process_state.say_ready` once it is at work.
+    It calls `process_state.report_ready` once it is ready.
     """
 
     name: str
@@ -60,7 +60,7 @@ class Routine:
         return Fork(self.title, self.run, state)
 
 
-Service = Program | Routine
+Service = CommandService | ForkedService
 
 
 class StopRequestedError(Exception):
@@ -82,21 +82,21 @@ class Child:
     def is_ready(self) -> bool:
         if self.process.poll() is None:
             return bool(self._state.ready.read())
-        return bool(self._state.wants_renewal.read())
+        return bool(self._state.wants_replacement.read())
 
     @property
     def is_crashing(self) -> bool:
         recent = [at for at in self._crashed_at if at > time.monotonic() - LOOP_SECONDS]
         return len(recent) == LOOP_CRASHES
 
-    def keep_up(self) -> None:
-        """Notes a crash, and restarts the process if it has ended."""
+    def monitor(self) -> None:
+        """Records any crash, and restarts the process if it has ended or hung."""
         if how := self._state.lost_process.read():
             self._state.lost_process.write("")
             self._note_crash(how)
         self._kill_if_hung()
         code = self.process.poll()
-        if code is not None and self._state.wants_renewal.read():
+        if code is not None and self._state.wants_replacement.read():
             self._start()
             self._state.ready.write("yes")  # for a moment, its requests wait on the listener
         elif code is not None and time.monotonic() > self._started_at + RESTART_SECONDS:
@@ -174,7 +174,7 @@ class Supervisor:
 
     @contextmanager
     def until_paused(self, *services: Service) -> Iterator[None]:
-        """A stage that a pause stops, which ends the block. The earlier stages go on."""
+        """Runs a stage until a pause stops it and ends the block. The earlier stages go on."""
         self.start(*services)
         with suppress(PauseRequestedError):
             yield
@@ -202,7 +202,7 @@ class Supervisor:
             raise PauseRequestedError
         down = []
         for child in self.children:
-            child.keep_up()
+            child.monitor()
             if child.is_crashing:
                 down.append(f"{child.service.name} keeps crashing.")
             elif not child.is_ready:

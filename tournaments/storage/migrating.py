@@ -1,4 +1,4 @@
-"""How the database's tables stand to this release's migrations."""
+"""Compares the database with this release's migrations, and applies them under a lock."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -20,7 +20,7 @@ class SchemaError(Exception):
 
 
 def database_name() -> str:
-    """For people to read, so with no password."""
+    """The database's name for people to read, so with no password."""
     database = connection.settings_dict
     if connection.vendor == "sqlite":
         return str(database["NAME"])
@@ -36,7 +36,7 @@ def known_migrations() -> Migrations:
 
 
 def table_names() -> list[str]:
-    """The arena's own. They are found by name, as they may be those of a newer release."""
+    """The arena's database tables. They are found by prefix, as a newer release may have more."""
     apps = {app for app, _ in applied_migrations()}
     prefixes = tuple(f"{app}_" for app in [*apps, "django"])
     return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
@@ -68,14 +68,14 @@ def require_up_to_date() -> None:
 
 
 def migrate() -> None:
-    """The caller is inside `alone()`."""
+    """Applies the migrations. The caller holds `alone()`."""
     require_not_newer()
     call_command("migrate", verbosity=0)
 
 
 @contextmanager
 def alone() -> Iterator[None]:
-    """Of processes that set one database up at the same moment, each waits its turn."""
+    """Holds the lock that lets one process at a time set the database up."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_FOLDER.path / "migrate.lock", mode=0o600):
             yield

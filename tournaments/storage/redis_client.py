@@ -12,7 +12,7 @@ QUICK_TIMEOUT_SECONDS = 0.25
 
 @cache
 def redis_client() -> Redis:
-    """It gives up quickly: nothing that it keeps is worth waiting for."""
+    """The usual client. It gives up quickly, as nothing in Redis is worth waiting for."""
     return Redis.from_url(settings.REDIS_URL, socket_timeout=2, retry=None, decode_responses=True)
 
 
@@ -23,7 +23,7 @@ def quick_redis_client() -> Redis:
 
 @cache
 def _quick_client(url: str) -> Redis:
-    """Its timeouts override any that the address has."""
+    """A client whose timeouts override any that the address has."""
     options = connection_options(url)
     options.update(
         socket_timeout=QUICK_TIMEOUT_SECONDS, socket_connect_timeout=QUICK_TIMEOUT_SECONDS

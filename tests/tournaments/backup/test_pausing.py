@@ -13,7 +13,7 @@ from tournaments.challenges.tasks import play_challenge
 from tournaments.jobs.leases import LeaseLostError, claim
 from tournaments.jobs.models import Host
 from tournaments.matches.models import Match
-from tournaments.serving.restore_watch import is_outdated, is_over
+from tournaments.serving.restore_watcher import is_outdated, is_over
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

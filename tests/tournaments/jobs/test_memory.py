@@ -18,7 +18,7 @@ from tests.support.waiting import eventually
 from tests.tournaments.tables.test_playing import end_turn
 from tournaments.jobs import memory
 from tournaments.jobs.leases import MOST_ATTEMPTS, work_on
-from tournaments.jobs.memory_ledger import Entry, Ledger, may_start
+from tournaments.jobs.memory_shares import Budget, ShareSize, may_start
 from tournaments.jobs.models import Host
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.routing import Fleet, needs_of, own_lane
@@ -37,25 +37,25 @@ BUDGET_MB = 300
 
 
 @pytest.fixture
-def ledger(settings):
+def budget(settings):
     settings.BOT_MEMORY_MB = BUDGET_MB
-    return Ledger(settings.DATA_FOLDER.path / "memory", BUDGET_MB)
+    return Budget(settings.DATA_FOLDER.path / "memory", BUDGET_MB)
 
 
 @pytest.fixture
-def other_job(ledger):
+def other_job(budget):
     """Calling it takes memory as another job would, and gives a way to end that job."""
     with ExitStack() as cleanup:
 
         def take(megabytes):
-            assert cleanup.enter_context(ledger.account(megabytes)).try_to_start()
+            assert cleanup.enter_context(budget.request(megabytes)).try_to_start()
             return cleanup.close
 
         yield take
 
 
 @pytest.fixture
-def match_of(transactional_db, ledger, ladder, owner):
+def match_of(transactional_db, budget, ladder, owner):
     """A match between bots that each hold so many MB."""
 
     def schedule(*sizes_mb):
@@ -118,9 +118,9 @@ def bots_mb():
     return total >> 20
 
 
-def held_mb(ledger):
-    with ledger.locked() as entries:
-        return sum(entry.held_mb for entry in entries.values())
+def held_mb(budget):
+    with budget.locked() as sizes:
+        return sum(size.held_mb for size in sizes.values())
 
 
 def test_small_bots_play_at_once_though_their_limits_would_never_fit(match_of, other_job):
@@ -130,11 +130,11 @@ def test_small_bots_play_at_once_though_their_limits_would_never_fit(match_of, o
     assert (match.status, match.attempts, faults(match)) == ("done", 1, [{}, {}])
 
 
-def test_bots_that_outgrow_what_is_free_wait_for_it_and_are_not_blamed(match_of, other_job, ledger):
+def test_bots_that_outgrow_what_is_free_wait_for_it_and_are_not_blamed(match_of, other_job, budget):
     end_other_job = other_job(200)
     match = attempt(match_of(50, 51))
     assert (match.status, match.attempts, match.error) == ("waiting", 0, "")
-    assert held_mb(ledger) == 200
+    assert held_mb(budget) == 200
 
     with ThreadPoolExecutor() as pool:
         second = pool.submit(attempt_in_thread, match)
@@ -144,7 +144,7 @@ def test_bots_that_outgrow_what_is_free_wait_for_it_and_are_not_blamed(match_of,
         finally:
             end_other_job()
     assert (second.result().status, faults(match)) == ("done", [{}, {}])
-    assert (held_mb(ledger), memory.is_wanted()) == (0, False)
+    assert (held_mb(budget), memory.is_wanted()) == (0, False)
 
 
 def test_a_match_that_is_cancelled_while_it_waits_gives_up_its_place(
@@ -203,7 +203,7 @@ def test_a_check_that_finds_no_room_rejects_nothing(transactional_db, other_job,
 
 
 def test_a_players_tables_take_turns_in_a_budget_that_holds_only_one(
-    transactional_db, ledger, owner, rival, monkeypatch
+    transactional_db, budget, owner, rival, monkeypatch
 ):
     def has_bots_to_move(table):
         return table.bots_to_move(table.row.get().state())
@@ -242,41 +242,41 @@ def test_a_job_that_is_parked_for_another_reason_is_not_called_too_large(job):
     )
 
 
-def test_a_build_counts_and_gives_its_memory_back(ledger):
+def test_a_build_counts_and_gives_its_memory_back(budget):
     build = Script("yes | head -c 150M >/tmp/large; sleep 20")
-    with memory.share(None, waiting=pytest.fail), ledger.account(150) as other:
+    with memory.share(None, waiting=pytest.fail), budget.request(150) as other:
         assert other.try_to_start()
         with pytest.raises(memory.OutOfRoomError):
             sandbox().run(build)
-        assert held_mb(ledger) == memory.FIRST_SHARE_MB + 150
+        assert held_mb(budget) == memory.FIRST_SHARE_MB + 150
 
 
 @pytest.mark.parametrize(("needed_mb", "small_job_starts"), [(160, True), (250, False)])
 def test_a_large_job_leaves_memory_for_a_small_one_unless_it_needs_it(
-    ledger, needed_mb, small_job_starts
+    budget, needed_mb, small_job_starts
 ):
-    with memory.share(needed_mb, pytest.fail), ledger.account(memory.FIRST_SHARE_MB) as small:
-        assert held_mb(ledger) >= needed_mb
+    with memory.share(needed_mb, pytest.fail), budget.request(memory.FIRST_SHARE_MB) as small:
+        assert held_mb(budget) >= needed_mb
         assert small.try_to_start() == small_job_starts
 
 
-def test_a_killed_worker_frees_its_memory(ledger):
+def test_a_killed_worker_frees_its_memory(budget):
     code = (
-        "import pathlib, sys\nfrom tournaments.jobs.memory_ledger import Ledger\n"
-        "with Ledger(pathlib.Path(sys.argv[1]), 300).account(250) as account:\n"
-        "    print(account.try_to_start(), flush=True); input()"
+        "import pathlib, sys\nfrom tournaments.jobs.memory_shares import Budget\n"
+        "with Budget(pathlib.Path(sys.argv[1]), 300).request(250) as own:\n"
+        "    print(own.try_to_start(), flush=True); input()"
     )
-    command = [sys.executable, "-c", code, ledger.folder]
+    command = [sys.executable, "-c", code, budget.folder]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
-        assert (worker.stdout.readline(), held_mb(ledger)) == (b"True\n", 250)
+        assert (worker.stdout.readline(), held_mb(budget)) == (b"True\n", 250)
         worker.kill()
-    assert held_mb(ledger) == 0
+    assert held_mb(budget) == 0
 
 
 def test_a_small_job_passes_a_large_one_only_while_older_work_keeps_that_waiting():
-    long_match, large, small = Entry(100, 0), Entry(0, 250), Entry(0, 64)
+    long_match, large, small = ShareSize(100, 0), ShareSize(0, 250), ShareSize(0, 64)
     assert may_start([long_match, large, small], 2, BUDGET_MB)
-    passed = Entry(64, 0)
+    passed = ShareSize(64, 0)
     assert not may_start([large, passed], 0, BUDGET_MB)
     assert not may_start([large, passed, small], 2, BUDGET_MB)
     assert may_start([large, small], 0, BUDGET_MB)

@@ -10,8 +10,8 @@ import pytest
 from django.http import HttpResponse
 
 from tournaments.serving import supervisor as supervision
-from tournaments.serving.process_state import ask_for_renewal, say_ready, services_down
-from tournaments.serving.supervisor import Routine, Supervisor
+from tournaments.serving.process_state import ask_for_replacement, report_ready, services_down
+from tournaments.serving.supervisor import ForkedService, Supervisor
 from tournaments.serving.web.limits import Limits
 from tournaments.serving.web.server import WebServer
 
@@ -26,18 +26,18 @@ def supervisor(monkeypatch):
 
 
 def test_a_service_is_not_ready_until_it_says_so(supervisor):
-    supervisor.start(Routine("The sleeper", "sleeper", signal.pause))
+    supervisor.start(ForkedService("The sleeper", "sleeper", signal.pause))
     assert not supervisor.run_until(lambda: supervisor.is_ready, 0.3)
     assert services_down.read() == "The sleeper is not ready."
 
 
 def test_a_crash_loop_counts_until_its_crashes_are_past(supervisor, tmp_path, monkeypatch):
     def run():
-        say_ready()
+        report_ready()
         (tmp_path / "needed").read_text()
         signal.pause()
 
-    supervisor.start(Routine("The reader", "reader", run))
+    supervisor.start(ForkedService("The reader", "reader", run))
     [reader] = supervisor.children
     assert supervisor.run_until(lambda: services_down.read() == "The reader keeps crashing.", 60)
     assert reader.last_crash.startswith("FileNotFoundError")
@@ -48,17 +48,19 @@ def test_a_crash_loop_counts_until_its_crashes_are_past(supervisor, tmp_path, mo
     assert supervisor.run_until(lambda: supervisor.is_ready, 60)
 
 
-def test_a_service_that_asks_for_renewal_is_replaced_and_stays_ready(supervisor, caplog):
-    supervisor.start(Routine("The brief one", "brief", lambda: (say_ready(), ask_for_renewal())))
+def test_a_service_that_asks_for_replacement_is_replaced_and_stays_ready(supervisor, caplog):
+    supervisor.start(
+        ForkedService("The brief one", "brief", lambda: (report_ready(), ask_for_replacement()))
+    )
     assert supervisor.run_until(lambda: supervisor.is_ready, 60)
     processes = set()
 
-    def has_been_renewed_often():
+    def has_been_replaced_often():
         assert supervisor.is_ready
         processes.add(supervisor.children[0].process.pid)
         return len(processes) > supervision.LOOP_CRASHES + 1
 
-    assert supervisor.run_until(has_been_renewed_often, 60)
+    assert supervisor.run_until(has_been_replaced_often, 60)
     assert caplog.messages == []
 
 
@@ -87,7 +89,7 @@ def test_a_hung_web_process_is_replaced_and_an_idle_one_is_not(
 
     monkeypatch.setattr(supervision, "HUNG_SECONDS", 2)
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        supervisor.start(Routine("The web server", "web", serve))
+        supervisor.start(ForkedService("The web server", "web", serve))
         [web] = supervisor.children
         assert answers()
         assert not supervisor.run_until(lambda: web.last_crash, 2.3)

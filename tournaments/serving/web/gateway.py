@@ -18,7 +18,7 @@ from uvicorn._types import HTTPResponseStartEvent, HTTPScope
 from tournaments.serving.process_state import send_heartbeat
 from tournaments.serving.web.limits import Limits
 from tournaments.serving.web.request import ClientLeftError, Request
-from tournaments.serving.web.spool import Disk, Spool
+from tournaments.serving.web.spool import DiskQuota, Spool
 from tournaments.web import api_errors
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ Answer = tuple[HTTPResponseStartEvent, HttpResponseBase | None]  # the head, and
 
 SMALL_FILE_BYTES = 2**20  # styles, scripts and pictures, which must not wait behind downloads
 TOO_SLOW = "The request stopped arriving. Check your connection, and send it again."
-NO_ROOM = "The arena has no room for a transfer of this size just now. Try again in a minute."
+NO_SPACE = "The arena has no space for a transfer of this size just now. Try again in a minute."
 
 
 class Gateway:
@@ -37,10 +37,10 @@ class Gateway:
     def __init__(self, application: Application, limits: Limits, folder: Path) -> None:
         self._application = application
         self._limits = limits
-        # Each has room of its own, so that stalled uploads or downloads cannot hold up a page.
-        self._body_disk = Disk(folder, limits.disk_bytes)
-        self._page_disk = Disk(folder, limits.disk_bytes)
-        self._download_disk = Disk(folder, limits.disk_bytes)
+        # Each has its own quota, so that stalled uploads or downloads cannot hold up a page.
+        self._body_disk = DiskQuota(folder, limits.disk_bytes)
+        self._page_disk = DiskQuota(folder, limits.disk_bytes)
+        self._download_disk = DiskQuota(folder, limits.disk_bytes)
         self._pages_under_way = 0
         self._pages = ThreadPoolExecutor(limits.page_threads, "page")
         self._downloads = ThreadPoolExecutor(limits.download_threads, "download")
@@ -54,36 +54,36 @@ class Gateway:
         with closing(Spool(self._page_disk)) as page:
             try:
                 with closing(Spool(self._body_disk)) as body:
-                    environ = await request.gather(body)
-                    head, stream = await self._draw_on_a_thread(environ, page)
+                    environ = await request.read_into(body)
+                    head, stream = await self._run_view_on_a_thread(environ, page)
             except ClientLeftError:
                 return
             except TimeoutError:
                 closed = {"Connection": "close"}
                 await _refuse(scope, send, HTTPStatus.REQUEST_TIMEOUT, TOO_SLOW, closed)
             except OSError as error:
-                logger.warning("No room for a transfer: %s", error)
+                logger.warning("No space for a transfer: %s", error)
                 later = {"Retry-After": "60"}
-                await _refuse(scope, send, HTTPStatus.SERVICE_UNAVAILABLE, NO_ROOM, later)
-                await request.drop_the_rest()
+                await _refuse(scope, send, HTTPStatus.SERVICE_UNAVAILABLE, NO_SPACE, later)
+                await request.discard_body()
             else:
                 await send(head)
                 await _send_all(page, send)
-                await request.drop_the_rest()
+                await request.discard_body()
                 if stream is not None:
                     with closing(Spool(self._download_disk)) as download:
                         await self._stream(stream, download, request, send)
         await send({"type": "http.response.body", "body": b"", "more_body": False})
 
-    async def _draw_on_a_thread(self, environ: dict[str, Any], answer: Spool) -> Answer:
+    async def _run_view_on_a_thread(self, environ: dict[str, Any], answer: Spool) -> Answer:
         self._pages_under_way += 1
         try:
-            return await asyncio.wrap_future(self._pages.submit(self._draw, environ, answer))
+            return await asyncio.wrap_future(self._pages.submit(self._run_view, environ, answer))
         finally:
             self._pages_under_way -= 1
             send_heartbeat()  # busy threads are not hung while they finish pages
 
-    def _draw(self, environ: dict[str, Any], answer: Spool) -> Answer:
+    def _run_view(self, environ: dict[str, Any], answer: Spool) -> Answer:
         """Runs the view. Its answer goes into the spool, unless it is a download to stream."""
         headers: list[tuple[str, str]] = []
         response = self._application(environ, lambda _, given: headers.extend(given))
@@ -99,14 +99,14 @@ class Gateway:
     async def _stream(self, response: Any, answer: Spool, request: Request, send: Send) -> None:
         """Sends what a thread makes of the response, until that ends or the client has gone."""
         loop = asyncio.get_running_loop()
-        news = asyncio.Event()
+        changed = asyncio.Event()
 
         def make() -> None:
             try:
                 pieces = iter(response)
                 while not left.done() and (piece := next(pieces, None)) is not None:
                     answer.write_when_read(piece, self._limits.read_ahead_bytes)
-                    loop.call_soon_threadsafe(news.set)
+                    loop.call_soon_threadsafe(changed.set)
             finally:
                 response.close()
                 connections.close_all()  # this thread's own
@@ -114,11 +114,11 @@ class Gateway:
         left = asyncio.create_task(request.until_client_leaves())
         made = loop.run_in_executor(self._downloads, make)
         for end in (left, made):
-            end.add_done_callback(lambda _: news.set())
+            end.add_done_callback(lambda _: changed.set())
         try:
             while not (made.done() or left.done()):
-                await news.wait()
-                news.clear()
+                await changed.wait()
+                changed.clear()
                 await _send_all(answer, send)
             if made.done():
                 await _send_all(answer, send)

@@ -23,7 +23,5 @@ class Limits:
     idle_bytes: int = 20 * 2**20
     idle_seconds: float = 15
     head_bytes: int = 64 * 1024
-    disk_bytes: int = (
-        200 * 2**20
-    )  # for uploads on their way, and as much for pages and for downloads
+    disk_bytes: int = 200 * 2**20  # each for uploads on their way, for pages and for downloads
     read_ahead_bytes: int = 16 * 2**20  # of one download, so that a slow reader frees its thread

@@ -23,7 +23,7 @@ class Request:
         self._limits = limits
         self._is_whole = False
 
-    async def gather(self, body: Spool) -> dict[str, Any]:
+    async def read_into(self, body: Spool) -> dict[str, Any]:
         """Reads the body into the spool, and gives the WSGI environment.
 
         It stops as soon as the body is known to be too long. Django refuses that by its length.
@@ -36,7 +36,7 @@ class Request:
                 length = body.size
         return _environ(self._scope, body.as_file(), length)
 
-    async def drop_the_rest(self) -> None:
+    async def discard_body(self) -> None:
         """Reads what is left of a refused body.
 
         To close on a browser or proxy that is still sending would show it no refusal, only a reset.
@@ -60,7 +60,7 @@ class Request:
 
 
 def _environ(scope: HTTPScope, body: IO[bytes], length: int) -> dict[str, Any]:
-    """The request as WSGI (PEP 3333) words it."""
+    """The request as a WSGI environment (PEP 3333)."""
     fields: dict[str, str] = {}
     for name, value in scope["headers"]:
         if b"_" not in name:  # or X_Forwarded_For could pass for a proxy's X-Forwarded-For

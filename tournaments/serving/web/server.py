@@ -11,7 +11,7 @@ import psutil
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from tournaments.serving.process_state import ask_for_renewal, send_heartbeat
+from tournaments.serving.process_state import ask_for_replacement, send_heartbeat
 from tournaments.serving.web.gateway import Application, Gateway
 from tournaments.serving.web.limits import Limits
 
@@ -56,7 +56,10 @@ class Connection(H11Protocol):
         self.loop.call_later(self.limits.stop_seconds, self.transport.abort)
 
     def _expect_a_request(self, seconds: float) -> None:
-        """uvicorn's own timer starts only after a first answer, and any one byte stops it."""
+        """Closes the connection unless a request's head arrives in time.
+
+        uvicorn's own timer starts only after a first answer, and any one byte stops it.
+        """
         answered = self.cycle
 
         def close_unless_asked() -> None:
@@ -67,7 +70,7 @@ class Connection(H11Protocol):
 
 
 class WebServer(uvicorn.Server):
-    """`folder` takes the bodies that are too large for memory, in files with no name."""
+    """Serves the application. Bodies too large for memory go in `folder`, as unnamed files."""
 
     def __init__(self, application: Application, limits: Limits, folder: Path) -> None:
         self._limits = limits
@@ -116,6 +119,6 @@ class WebServer(uvicorn.Server):
         elif time.monotonic() > self._served_at + self._limits.idle_seconds:
             self._served_at = math.inf
             if psutil.Process().memory_full_info().uss > self._limits.idle_bytes:
-                ask_for_renewal()
+                ask_for_replacement()
                 return True
         return False

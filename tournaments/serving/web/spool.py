@@ -10,8 +10,8 @@ from typing import IO
 IN_MEMORY_BYTES = 64 * 1024
 
 
-class Disk:
-    """The room that the spools of one process share."""
+class DiskQuota:
+    """The disk space that the spools of one process share."""
 
     def __init__(self, folder: Path, most_bytes: int) -> None:
         self.folder = folder
@@ -22,21 +22,21 @@ class Disk:
 class Spool:
     """First in, first out. One thread may write while another reads."""
 
-    def __init__(self, disk: Disk) -> None:
+    def __init__(self, disk: DiskQuota) -> None:
         self._disk = disk
         self._file = self._new_file()
         self._read_to = 0
         self.size = 0
 
     def write(self, data: bytes) -> None:
-        """Raises an OSError if it would need the disk, and that has no room."""
+        """Raises an OSError if it would need the disk, and the quota is used up."""
         with self._disk.changed:
             if self._disk.free_bytes <= 0 and self.size + len(data) > IN_MEMORY_BYTES:
-                raise OSError("slow clients hold all the room that a web process has")
+                raise OSError("slow clients hold all the disk space that a web process has")
             self._append(data)
 
     def write_when_read(self, data: bytes, most_ahead: int) -> None:
-        """Waits for the reader while it is far behind or room is short, unless it has gone."""
+        """Writes, but first waits while the reader is far behind or the quota is used up."""
 
         def can_go_on() -> bool:
             return not self.size or (self.size < most_ahead and self._disk.free_bytes > 0)
