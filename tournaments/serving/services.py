@@ -28,14 +28,14 @@ def private_redis(data: DataFolder) -> CommandService:
 
 def web(listener: socket.socket) -> list[ForkedService]:
     """Loads the site once, and returns its processes. A host with only workers never loads it."""
-    from tournaments.serving.web.limits import Limits
+    from tournaments.serving.web.limits import WebLimits
     from tournaments.serving.web.server import WebServer
     from tournaments.wsgi import application
 
     preloading.load_pages()
 
     def serve() -> None:
-        server = WebServer(application, Limits(), settings.DATA_FOLDER.path)
+        server = WebServer(application, WebLimits(), settings.DATA_FOLDER.path)
         report_ready()  # connections wait on the listener meanwhile
         server.run_on(listener)
 

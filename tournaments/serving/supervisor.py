@@ -115,6 +115,12 @@ class Child:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
+    def _start(self) -> None:
+        self._silent_ticks: int | None = None  # None until its first heartbeat
+        self._started_at = time.monotonic()
+        self._state = ProcessState()
+        self.process = self.service.start(self._state)
+
     def _kill_if_hung(self) -> None:
         """Counts ticks and not time, so that a pause of the whole arena kills nothing."""
         if self._state.heartbeat.read():
@@ -126,12 +132,6 @@ class Child:
                 logger.error("%s has hung for %s s; killing it", self.service.name, HUNG_SECONDS)
                 self._state.fatal_error.write(f"It hung for {HUNG_SECONDS} seconds")
                 self.reap(0)
-
-    def _start(self) -> None:
-        self._silent_ticks: int | None = None  # None until its first heartbeat
-        self._started_at = time.monotonic()
-        self._state = ProcessState()
-        self.process = self.service.start(self._state)
 
     def _note_crash(self, cause: str) -> None:
         was_crashing = self.is_crashing

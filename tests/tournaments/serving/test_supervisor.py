@@ -12,7 +12,7 @@ from django.http import HttpResponse
 from tournaments.serving import supervisor as supervision
 from tournaments.serving.process_state import ask_for_replacement, report_ready, services_down
 from tournaments.serving.supervisor import ForkedService, Supervisor
-from tournaments.serving.web.limits import Limits
+from tournaments.serving.web.limits import WebLimits
 from tournaments.serving.web.server import WebServer
 
 
@@ -76,7 +76,7 @@ def test_a_hung_web_process_is_replaced_and_an_idle_one_is_not(
         return HttpResponse()
 
     def serve():
-        WebServer(application, Limits(page_threads=1), tmp_path).run_on(listener)
+        WebServer(application, WebLimits(page_threads=1), tmp_path).run_on(listener)
 
     def ask(path):
         client = socket.create_connection(listener.getsockname(), timeout=60)

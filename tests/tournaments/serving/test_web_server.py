@@ -17,7 +17,7 @@ from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
 from django.urls import path
 
 from tests.support.waiting import eventually
-from tournaments.serving.web.limits import LARGEST_BODY_BYTES, Limits
+from tournaments.serving.web.limits import LARGEST_BODY_BYTES, WebLimits
 from tournaments.serving.web.server import WebServer
 
 MB = 2**20
@@ -123,7 +123,7 @@ def serve(settings, tmp_path):
             process.join()
 
     with ExitStack() as stack:
-        yield lambda **limits: stack.enter_context(running(Limits(**limits)))
+        yield lambda **limits: stack.enter_context(running(WebLimits(**limits)))
 
 
 def read_to_end(client):
@@ -238,7 +238,7 @@ def test_a_long_download_streams_whole_in_flat_memory(serve):
 
 def test_slow_readers_do_not_hold_up_other_downloads(serve):
     site = serve(silent_seconds=600)
-    for _ in range(3 * Limits.download_threads):
+    for _ in range(3 * WebLimits.download_threads):
         site.get("/download/4").recv(1)
     assert len(site.client.get("/download/2").content) == 2 * MB
 

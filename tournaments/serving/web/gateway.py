@@ -16,7 +16,7 @@ from uvicorn._types import ASGISendCallable as Send
 from uvicorn._types import HTTPResponseStartEvent, HTTPScope
 
 from tournaments.serving.process_state import send_heartbeat
-from tournaments.serving.web.limits import Limits
+from tournaments.serving.web.limits import WebLimits
 from tournaments.serving.web.request import ClientLeftError, Request
 from tournaments.serving.web.spool import DiskQuota, Spool
 from tournaments.web import api_errors
@@ -34,7 +34,7 @@ NO_SPACE = "The arena has no space for a transfer of this size just now. Try aga
 class Gateway:
     """An ASGI application."""
 
-    def __init__(self, application: Application, limits: Limits, folder: Path) -> None:
+    def __init__(self, application: Application, limits: WebLimits, folder: Path) -> None:
         self._application = application
         self._limits = limits
         # Each has its own quota, so that stalled uploads or downloads cannot hold up a page.

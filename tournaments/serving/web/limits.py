@@ -9,7 +9,7 @@ LARGEST_BODY_BYTES = MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES
 
 
 @dataclass(frozen=True)
-class Limits:
+class WebLimits:
     page_threads: int = 6
     download_threads: int = 4
     connections: int = 1000  # past this, each new one closes the one that has been quiet longest

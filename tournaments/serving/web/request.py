@@ -8,7 +8,7 @@ from urllib.parse import unquote_to_bytes
 
 from uvicorn._types import ASGIReceiveCallable, HTTPScope
 
-from tournaments.serving.web.limits import LARGEST_BODY_BYTES, Limits
+from tournaments.serving.web.limits import LARGEST_BODY_BYTES, WebLimits
 from tournaments.serving.web.spool import Spool
 
 
@@ -17,7 +17,7 @@ class ClientLeftError(Exception):
 
 
 class Request:
-    def __init__(self, scope: HTTPScope, receive: ASGIReceiveCallable, limits: Limits) -> None:
+    def __init__(self, scope: HTTPScope, receive: ASGIReceiveCallable, limits: WebLimits) -> None:
         self._scope = scope
         self._receive = receive
         self._limits = limits

@@ -13,7 +13,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from tournaments.serving.process_state import ask_for_replacement, send_heartbeat
 from tournaments.serving.web.gateway import Application, Gateway
-from tournaments.serving.web.limits import Limits
+from tournaments.serving.web.limits import WebLimits
 
 TCP_NOTSENT_LOWAT = 25  # Linux's number, for which conda's Python has no name
 
@@ -21,7 +21,7 @@ TCP_NOTSENT_LOWAT = 25  # Linux's number, for which conda's Python has no name
 class Connection(H11Protocol):
     """Closes when a request's head is overdue, or when newer connections need its place."""
 
-    limits: Limits
+    limits: WebLimits
     _overdue: asyncio.TimerHandle
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -72,7 +72,7 @@ class Connection(H11Protocol):
 class WebServer(uvicorn.Server):
     """Serves the application. Bodies too large for memory go in `folder`, as unnamed files."""
 
-    def __init__(self, application: Application, limits: Limits, folder: Path) -> None:
+    def __init__(self, application: Application, limits: WebLimits, folder: Path) -> None:
         self._limits = limits
         self._served, self._served_at = 0, math.inf
         self._gateway = Gateway(application, limits, folder)
