@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
+from arena_game import GAMES
 from arena_game.contract import View
 from engine.referee import final_ranks
 from engine.referee.rerun import Answer
@@ -95,6 +96,8 @@ class Rerun:
         place = f"Line {self.line}"
         if record.deal is not None and record.leg is not None:
             place = f"Deal {record.deal + 1}, leg {record.leg + 1} (line {self.line})"
+        if record.scores and not record.faults and GAMES[record.game].points_at(record.players):
+            return f"{place}: seat {self.seat}, points {record.scores[self.seat]:g}"
         rank = final_ranks(record)[self.seat]
         return f"{place}: seat {self.seat}, ranked {rank} of {record.players}"
 

@@ -20,6 +20,7 @@ from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.brackets.tasks import play_tournament_match
 from tournaments.cli.compare import compare
 from tournaments.cli.play import play
+from tournaments.cli.rerun import rerun
 from tournaments.ladders.ledger import unrate_match
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.tasks import play_ladder_match
@@ -119,6 +120,7 @@ def test_local_commands_count_points(tmp_path):
     app = Typer()
     app.command()(play)
     app.command()(compare)
+    app.command()(rerun)
     (bold := tmp_path / "bold.py").write_text(poker.BOLD)
     (wise := tmp_path / "wise.py").write_text(poker.WISE)
 
@@ -129,6 +131,9 @@ def test_local_commands_count_points(tmp_path):
     first, second = json.loads(run("play", "--deals", "100", "--json"))["bots"]
     assert first["points"] == -second["points"] > 0
     assert first["score"] == pytest.approx(0.5 + first["points"] / 12)
-    assert "Points a game" in run("play", "--deals", "1")
+    record = str(tmp_path / "games.jsonl")
+    assert "Points a game" in run("play", "--deals", "10", "--record", record)
+    changes = CliRunner().invoke(app, ["rerun", record, str(bold), "--as", first["name"]]).stdout
+    assert re.search(r"seat \d, points -1\n", changes)
     compared = json.loads(run("compare", "--cores", "1", "--json"))
     assert (compared["verdict"], compared["counts"]) == ("better", None)
