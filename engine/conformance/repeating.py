@@ -61,7 +61,7 @@ def check_transcript(trial: Trial, expected: Transcript) -> None:
             require_same(wanted, state, f"{NOT_REPEATABLE} {advice}")
         for found, wanted in zip(_sample_snapshots(trial), snapshots, strict=False):
             if found != wanted:
-                raise FlawError(f"The same seed of `random` gives another sample {advice}")
+                raise FlawError(f"{NOT_REPEATABLE} from the sampler, {advice}")
     except FlawError as flaw:
         flaw.code = source_lines.set_lines(package_of(trial.game.slug))
         raise

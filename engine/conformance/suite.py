@@ -8,6 +8,7 @@ from functools import partial
 from itertools import count
 
 from arena_game import Game, GameError, GameFolderError
+from arena_game.catalogue import package_of
 from engine.conformance import hiding, parts, play, repeating, source_lines, variety
 from engine.conformance.report import Finding, Report
 from engine.conformance.trial import FlawError, Trial
@@ -34,6 +35,7 @@ class Suite:
         self.report = Report(game.slug)
         self.check = "folder"  # the one that is running
         self.trial: Trial | None = None
+        self._failed: set[str] = set()
 
     def check_rules(self) -> None:
         """A game that fails the first checks gets no others, which would only repeat them."""
@@ -97,9 +99,12 @@ class Suite:
 
     def finding(self, text: str, code: str = "") -> Finding:
         """At the position that the running check has reached."""
+        # That check is the first to play the game, so it meets the flaws of play too.
+        is_of_play = self.check == "repeatable" and not text.startswith(repeating.NOT_REPEATABLE)
+        check = "play" if is_of_play else self.check
         if trial := self.trial:
-            return Finding(self.check, text, trial.players, trial.seed, trial.moves.copy(), code)
-        return Finding(self.check, text, code=code)
+            return Finding(check, text, trial.players, trial.seed, trial.moves.copy(), code)
+        return Finding(check, text, code=code)
 
     def _trials(self, players: int, seconds: float) -> Iterator[Trial]:
         deadline = time.process_time() + seconds
@@ -116,7 +121,7 @@ class Suite:
     def _attempt(self, name: str, check: Callable[[], str | None]) -> None:
         """Each check tells of at most one problem, and one warning."""
         report = self.report
-        if any(problem.check == name for problem in report.problems):
+        if name in self._failed:
             return
         self.check, self.trial = name, None
         try:
@@ -124,6 +129,7 @@ class Suite:
         except HostError:
             raise
         except (Exception, SystemExit) as error:
+            self._failed.add(name)
             report.problems.append(self._explain(error, check))
             report.passed = [each for each in report.passed if each != name]
             return
@@ -144,7 +150,10 @@ class Suite:
             told = "The game gave an answer that the arena cannot use."
             text = f"{told}\n{''.join(traceback.format_exception(error, limit=-3)).rstrip()}"
         found = self.finding(text)
-        code = source_lines.returning_line(call)
+        # A state may have kept the answer, so that the call reaches none of the game's code.
+        code = source_lines.returning_line(call) or source_lines.defining_lines(
+            package_of(self.game.slug), getattr(call, "__name__", "")
+        )
         return Finding(found.check, text, found.seats, found.seed, found.moves, code)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from arena_game import Game, State
+from arena_game.catalogue import package_of
+from engine.conformance import source_lines
 
 EVERY_POSITION_UNTIL = 100
 THEN_EVERY = 10
@@ -55,6 +57,12 @@ class Trial:
                 )
             self.moves.append(self.choose(state, self._chooser))
             self.apply(state, self.moves[-1])
+            if state.capped and self.game.move_cap == Game.move_cap:
+                raise FlawError(
+                    f"The game does not end. The cap stopped it after {len(self.moves):,} random "
+                    "moves. If a cap is meant to end games, set `move_cap` in game.toml.",
+                    code=source_lines.defining_lines(package_of(self.game.slug), "apply"),
+                )
             yield state
 
     def positions(self) -> Iterator[State]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from arena_game import Game
 from engine.conformance.trial import FlawError, Trial, as_text
 
 DEALS = 24
@@ -40,11 +39,6 @@ def check_results(trials: Iterator[Trial]) -> str | None:
     capped = 0
     for trial in islice(trials, MOST_RESULTS):
         state, game = trial.finished(), trial.game
-        if state.capped and game.move_cap == Game.move_cap:
-            raise FlawError(
-                f"The game does not end. Random moves went on until the cap of {game.move_cap:,} "
-                "stopped them. If a cap is meant to end games, set `move_cap` in game.toml."
-            )
         capped += state.capped
         results.append((state.ranks(), state.scores() if game.points else None))
         if not (doubt := _doubt(results, capped)):

@@ -1,0 +1,59 @@
+"""The checks that run in this process, on good games and on planted flaws."""
+
+import pytest
+
+from arena_game import GameError
+from arena_game.folders import using_folder
+from engine.conformance import check_game
+from tests.engine.games.playing import play, seed
+
+from .flaws import BIDS, C4, FLAWS, POKER, planted
+
+
+def report_on(folder):
+    with using_folder(folder) as game:
+        return check_game(game, effort=0.2)
+
+
+@pytest.mark.parametrize("game", ["count", C4, POKER, BIDS])
+def test_a_game_passes_before_a_flaw_is_planted(tmp_path, game):
+    report = report_on(planted(tmp_path, game))
+    assert report.problems == report.warnings == [], report.text()
+
+
+@pytest.mark.parametrize("flaw", FLAWS.values(), ids=FLAWS)
+def test_a_flaw_is_told_in_words_with_its_line(tmp_path, flaw):
+    report = report_on(planted(tmp_path, flaw.game, flaw.old, flaw.new, flaw.file))
+    found = [each for each in report.problems if flaw.words in each.text + each.code]
+    assert any(flaw.line in each.code for each in found), report.text()
+
+
+def test_the_seed_and_moves_of_a_problem_lead_to_it(tmp_path):
+    crash = "assert len(self.hands[0]) > 2 or bid != '3'\n        self.bids.append(bid)"
+    folder = planted(tmp_path, BIDS, "self.bids.append(bid)", crash)
+    [problem] = report_on(folder).problems
+    with using_folder(folder) as game:
+        state = play(game.deal(problem.seats, seed(problem.seed)), *problem.moves[:-1])
+        with pytest.raises(GameError, match="AssertionError"):
+            state.apply(problem.moves[-1])
+
+
+def test_a_view_that_shows_a_rivals_card_is_found_with_no_sampler(tmp_path):
+    folder = planted(tmp_path, POKER, '"paid": self.paid,', '"all": self.cards,')
+    rules = folder / "rules.py"
+    rules.write_text(rules.read_text().partition("    def guess")[0])
+    [problem] = report_on(folder).problems
+    assert "The view leaks hidden state" in problem.text
+
+
+def test_a_game_that_only_its_own_cap_ends_passes_if_results_differ(tmp_path):
+    report = report_on(planted(tmp_path, BIDS, "seats = [2, 3]", "move_cap = 6", "game.toml"))
+    assert report.problems == [], report.text()
+    report = report_on(planted(tmp_path, C4, "seats = 2", "move_cap = 1", "game.toml"))
+    assert "does not end" in report.text()
+
+
+def test_few_different_deals_are_a_warning(tmp_path):
+    report = report_on(planted(tmp_path, "count", "% 30", "% 4"))
+    assert not report.problems
+    assert "only 4 different games" in report.warnings[0].text
