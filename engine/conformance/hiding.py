@@ -40,11 +40,13 @@ def check_samples(trial: Trial) -> None:
                 "hidden to that seat, or the sampler forgets something that the seat knows.",
                 seat,
             )
-        later = [snapshot(trial.play_on(each, MOVES_IN_A_SAMPLE)) for each in samples]
+        later = [
+            snapshot(trial.play_on(each, MOVES_IN_A_SAMPLE, is_sample=True)) for each in samples
+        ]
         for expected, again in zip(later, _samples(trial, state, 3), strict=True):
             require_same(
                 expected,
-                trial.play_on(again, MOVES_IN_A_SAMPLE),
+                trial.play_on(again, MOVES_IN_A_SAMPLE, is_sample=True),
                 "The same seed of `random` gives another sample. Use no other chance in a sampler.",
             )
         require_same(before, state, "Moves in a sample changed the real game.")

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from arena_game import RulesError
+from arena_game import RulesError, State
 from arena_game.catalogue import package_of
 from engine.conformance import source_lines
 from engine.conformance.trial import FlawError, Trial, require_same, snapshot
@@ -17,29 +17,35 @@ MOVES_IN_A_COPY = 12
 
 def check_repeating(trial: Trial) -> None:
     """A game is the same the second time, even while another one is being played."""
-    package = package_of(trial.game.slug)
-    shared = source_lines.shared_values(package)
+    shared = source_lines.shared_values(package_of(trial.game.slug))
     first = [snapshot(state) for state in trial.positions()]
+    _require_again(trial, first, shared, beside=iter(()))
+    # The other game is first played alone, so that a flaw of its own is told with its own moves.
+    trial.seed += 1
+    trial.finished()
+    other = Trial(trial.game, trial.players, trial.seed)
+    trial.seed -= 1
+    _require_again(trial, first, shared, beside=other.every_position())
+
+
+def _require_again(
+    trial: Trial, first: Transcript, shared: dict[tuple[str, str], str], beside: Iterator[State]
+) -> None:
+    """All of this has worked before, so any error now shows that the game is not repeatable."""
     try:
-        other = Trial(trial.game, trial.players, trial.seed + 1).positions()
         for expected, state in zip(first, trial.positions(), strict=False):
-            next(other, None)
+            next(beside, None)
             require_same(expected, state, f"{NOT_REPEATABLE}.")
     except Exception as error:
-        changed = source_lines.changed_lines(package, shared)
-        unseeded = source_lines.unseeded_lines(lambda: _play_again(trial))
-        if unseeded:
-            cause = "It uses chance of its own, or the clock. All chance must come from the deal."
-        elif changed or isinstance(error, FlawError):
+        code = source_lines.unseeded_lines(lambda: _play_again(trial))
+        cause = "It uses chance of its own, or the clock. All chance must come from the deal."
+        if not code:
+            code = source_lines.changed_lines(package_of(trial.game.slug), shared)
             cause = "Games share something that changes. Make each list or dict as a game starts."
-        else:
-            raise
-        is_difference = str(error).startswith(NOT_REPEATABLE)
-        if not (is_difference or unseeded or changed):
-            raise
-        told = str(error) if is_difference else f"{NOT_REPEATABLE}."
+        told = str(error) if str(error).startswith(NOT_REPEATABLE) else f"{NOT_REPEATABLE}."
         call = error.call if isinstance(error, FlawError) else None
-        raise FlawError(f"{told}\n{cause}", call, unseeded or changed) from error
+        code = code or source_lines.traceback_of(error)
+        raise FlawError(f"{told}\n{cause}", call, code) from error
 
 
 def _play_again(trial: Trial) -> None:
@@ -71,7 +77,7 @@ def _sample_snapshots(trial: Trial) -> Iterator[dict[str, str]]:
     for state in trial.some_positions() if trial.game.can_sample else ():
         random.seed(trial.seed)
         sample = trial.game.sampler(state.view(state.seat), state.events(state.seat))()
-        yield snapshot(trial.play_on(sample, 2))
+        yield snapshot(trial.play_on(sample, 2, is_sample=True))
 
 
 def check_copies(trial: Trial) -> None:

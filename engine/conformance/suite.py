@@ -25,6 +25,9 @@ GAMES = 30
 SECONDS = 0.3
 SECONDS_FOR_MANY = 5
 
+# Where these checks play, since the moves that are told do not lead there.
+PLACES = {"samples": " in a sample of this position", "secrets": " in a game much like this one"}
+
 
 class Suite:
     """Runs checks on one game, and keeps what they find."""
@@ -145,7 +148,8 @@ class Suite:
                 return self.finding(text, error.code)
             call = error.call
         elif own_traceback := source_lines.traceback_of(error):
-            return self.finding("The game's own code raised an exception.", own_traceback)
+            text = f"The game's own code raised an exception{PLACES.get(self.check, '')}."
+            return self.finding(text, own_traceback)
         elif not isinstance(error, GameError):
             told = "The game gave an answer that the arena cannot use."
             text = f"{told}\n{''.join(traceback.format_exception(error, limit=-3)).rstrip()}"

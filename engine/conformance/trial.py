@@ -84,12 +84,16 @@ class Trial:
         *_, state = self.every_position()
         return state
 
-    def play_on(self, state: State, count: int) -> State:
+    def play_on(self, state: State, count: int, is_sample: bool = False) -> State:
         """Make some moves in a copy or a sample. Equal states get equal moves."""
-        chooser = random.Random(self.seed)
+        chooser, before = random.Random(self.seed), self.moves
+        self.moves = before.copy() if is_sample else list(state.actions)
         for _ in range(count):
             if not state.over:
-                self.apply(state, self.choose(state, chooser))
+                action = self.choose(state, chooser)
+                self.moves += [] if is_sample else [action]  # no moves lead from a deal to a sample
+                self.apply(state, action)
+        self.moves = before
         return state
 
     def apply(self, state: State, action: str) -> None:

@@ -57,13 +57,13 @@ def test_who_gets_it_and_what_is_the_anchor(add_game):
 def test_it_beats_random_by_ranks_and_its_play_never_changes(add_game):
     games = list(games_against_random(add_game(C4, copy_of=EXAMPLES[C4]), 2, 30))
     assert fmean(game_scores(state.ranks())[seat] for seat, state in games) > 0.85
-    assert fingerprint(games) == "FP1"
+    assert fingerprint(games) == "cf4db4350a49"
 
 
 def test_it_beats_random_by_points_and_its_play_never_changes(add_game):
     games = list(games_against_random(add_game(POKER, copy_of=EXAMPLES[POKER]), 4, 150))
     assert fmean(state.scores()[seat] for seat, state in games) > 0.6
-    assert fingerprint(games) == "FP2"
+    assert fingerprint(games) == "1485c2fb2fab"
 
 
 def test_it_beats_random_at_six_seats(add_game):

@@ -16,7 +16,7 @@ def test_a_rule_that_loops_is_stopped_and_its_line_is_told(tmp_path):
     ).problems
     assert "does not end" in problem.text
     assert loop in problem.code
-    assert (problem.seats, problem.seed, len(problem.moves)) == (2, 0, 3)
+    assert (problem.seats, problem.seed, len(problem.moves)) == (2, 0, 4)
 
 
 def test_the_order_of_a_set_is_found_in_another_process(tmp_path):
