@@ -39,6 +39,8 @@ class Suite:
         self.check = "folder"  # the one that is running
         self.trial: Trial | None = None
         self._failed: set[str] = set()
+        self._package = package_of(game.slug)
+        self._shared = source_lines.shared_values(self._package)
 
     def check_rules(self) -> None:
         """A game that fails the first checks gets no others, which would only repeat them."""
@@ -105,6 +107,9 @@ class Suite:
         # That check is the first to play the game, so it meets the flaws of play too.
         is_of_play = self.check == "repeatable" and not text.startswith(repeating.NOT_REPEATABLE)
         check = "play" if is_of_play else self.check
+        if check == "play" and (shared := source_lines.changed_lines(self._package, self._shared)):
+            text += "\nGames share something that changes, which may be the cause."
+            code = f"{code}\n{shared}".strip()
         if trial := self.trial:
             return Finding(check, text, trial.players, trial.seed, trial.moves.copy(), code)
         return Finding(check, text, code=code)
@@ -153,12 +158,15 @@ class Suite:
         elif not isinstance(error, GameError):
             told = "The game gave an answer that the arena cannot use."
             text = f"{told}\n{''.join(traceback.format_exception(error, limit=-3)).rstrip()}"
-        found = self.finding(text)
+        trial, moves = self.trial, self.trial.moves.copy() if self.trial else []
         # A state may have kept the answer, so that the call reaches none of the game's code.
         code = source_lines.returning_line(call) or source_lines.defining_lines(
-            package_of(self.game.slug), getattr(call, "__name__", "")
+            self._package, getattr(call, "__name__", "")
         )
-        return Finding(found.check, text, found.seats, found.seed, found.moves, code)
+        self.trial = trial  # the call may have played on
+        if trial:
+            trial.moves = moves
+        return self.finding(text, code)
 
 
 def _apply(check: Callable[..., str | None], make: Callable[[], object]) -> str | None:

@@ -106,8 +106,8 @@ def prepare(contenders: Sequence[Contender], no_sandbox: bool) -> tuple[list[Con
     ], launcher
 
 
-def launcher_for_house_bots() -> Launcher:
-    return _launcher([], no_sandbox=False)
+def launcher_for_house_bots(no_sandbox: bool) -> Launcher:
+    return _launcher([], no_sandbox)
 
 
 def _launcher(contenders: Sequence[Contender], no_sandbox: bool) -> Sandbox | Unsandboxed:

@@ -20,7 +20,7 @@ def arena(*words):
 
 def test_check_game_needs_no_django_and_nothing_that_only_linux_has(tmp_path):
     talkative = planted(tmp_path, POKER, "self.cards = []", "print('{')\n        self.cards = []")
-    done = on_laptop(tmp_path, "check-game", talkative, "--json")
+    done = on_laptop(tmp_path, "check-game", talkative, "--json", "--no-sandbox")
     report = json.loads(done.stdout)
     assert (done.returncode, report["ok"], report["problems"]) == (0, True, [])
     assert "house:search" in report["passed"]
