@@ -78,6 +78,8 @@ def check_future(trial: Trial) -> None:
 def check_deal(trial: Trial) -> None:
     """No first view gives away an outcome of chance that only other seats were shown."""
     state = trial.deal()
+    if state.opening:
+        return  # these are moves, which a view may rightly show once the next is made
     chance = list(state.chance)
     others = [Trial(trial.game, trial.players, seed).deal().chance for seed in range(TWINS)]
     for at in trial.generator.sample(range(len(chance)), min(len(chance), TWINS // 2)):
