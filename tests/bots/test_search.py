@@ -9,7 +9,7 @@ import pytest
 from arena_game import GAMES
 from bots.house.search_bot import CUT_SHORT, GAME_FAILED, Search
 from engine.programs import house_bots
-from engine.referee import Limits, game_scores
+from engine.referee import Limits
 from tests.engine.conformance.flaws import BIDS, C4, POKER, planted
 from tests.engine.games.playing import seed
 from tests.engine.referee.cast import faults, house, play
@@ -36,6 +36,16 @@ def games_against_random(game, players, count):
         yield seat, state
 
 
+def share_of_rivals_beaten(games):
+    """A tie counts half."""
+    return fmean(
+        (rank > state.ranks()[seat]) + (rank == state.ranks()[seat]) / 2
+        for seat, state in games
+        for rival, rank in enumerate(state.ranks())
+        if rival != seat
+    )
+
+
 def fingerprint(games):
     return hashlib.sha256(repr([state.actions for _, state in games]).encode()).hexdigest()[:12]
 
@@ -56,7 +66,7 @@ def test_who_gets_it_and_what_is_the_anchor(add_game):
 
 def test_it_beats_random_by_ranks_and_its_play_never_changes(add_game):
     games = list(games_against_random(add_game(C4, copy_of=EXAMPLES[C4]), 2, 30))
-    assert fmean(game_scores(state.ranks())[seat] for seat, state in games) > 0.85
+    assert share_of_rivals_beaten(games) > 0.85
     assert fingerprint(games) == "cf4db4350a49"
 
 
@@ -69,7 +79,7 @@ def test_it_beats_random_by_points_and_its_play_never_changes(add_game):
 def test_it_beats_random_at_six_seats(add_game):
     game = add_game(BIDS, {"game.toml": "seats = 6"}, copy_of=EXAMPLES[BIDS])
     games = games_against_random(game, 6, 24)
-    assert fmean(game_scores(state.ranks())[seat] for seat, state in games) > 0.55
+    assert share_of_rivals_beaten(games) > 0.55
 
 
 def test_a_longer_clock_does_not_change_its_play(add_game):
