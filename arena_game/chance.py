@@ -1,4 +1,7 @@
-"""The one source of chance. docs/records.md specifies it, so that anyone can check a deal."""
+"""Random outcomes derived from a seed.
+
+docs/records.md specifies them, so anyone can check a deal.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -24,7 +27,7 @@ def pick(seed: bytes, label: str, weights: Mapping[str, float]) -> str:
 
 
 def ordering(seed: bytes, label: str, size: int) -> list[int]:
-    """0 to size − 1 in a uniformly random order: that in which the blocks first name them."""
+    """Shuffle 0 to size − 1 uniformly, into the order in which the hash blocks first name them."""
     named: dict[int, None] = {}
     block = 0
     while len(named) < size:

@@ -1,4 +1,4 @@
-"""Seeded openings, without which two bots would play a game with no chance alike in every deal."""
+"""Random opening moves, so that two bots do not play a game with no chance alike in every deal."""
 
 from .chance import pick
 from .contract import State

@@ -14,7 +14,7 @@ STDIN, STDOUT, STDERR = range(3)
 
 
 def run(choose: Chooser) -> None:
-    """Play until the referee hangs up, calling `choose(view, legal)` for each move."""
+    """Play until the referee closes the input, calling `choose(view, legal)` for each move."""
     if sys.stdin.isatty():
         sys.exit(f"A bot needs a referee. Try: arena play GAME {sys.argv[0]} house:random")
     game = ""
@@ -50,7 +50,7 @@ def _is_pipe(descriptor: int) -> bool:
 
 
 def _take_standard_output() -> BufferedWriter:
-    """Keep the way to the referee for replies, so that even a C library prints to the log."""
+    """Reserve standard output for replies, so that even a C library prints to the log."""
     replies = os.fdopen(os.dup(STDOUT), "wb")
     os.dup2(STDERR, STDOUT)
     if sys.__stdout__:

@@ -34,7 +34,7 @@ class Turn:
         return GAMES[self.game].sampler(self.view, self.events)
 
     def put_to(self, choose: Chooser) -> str:
-        """The bot's answer. Whether it is legal is for the referee to say."""
+        """Call the bot, and return its answer. Only the referee checks that it is legal."""
         outer, Turn.current = Turn.current, self
         try:
             action: object = choose(self.view, self.legal.copy())

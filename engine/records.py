@@ -45,7 +45,10 @@ class FaultMark(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_forfeit(self) -> bool:
-        """Older records do not say. In their games only seat 0 can fail at action 0."""
+        """Whether the bot gave up the game unplayed.
+
+        Older records do not say. In their games only seat 0 can fail at action 0.
+        """
         return self.at == 0 and (self.seat != 0 if self.forfeit is None else self.forfeit)
 
 
@@ -59,7 +62,10 @@ class MatchFields(TypedDict, total=False):
 
 
 class GameRecord(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Ranks and scores are by seat and by the rules alone: faults do not change them."""
+    """One finished game.
+
+    Ranks and scores are by seat and by the rules alone: faults do not change them.
+    """
 
     format: int
     game: str
@@ -109,7 +115,7 @@ def encode_records(records: Iterable[GameRecord]) -> bytes:
 
 
 def encode_in_chunks(records: Iterable[object]) -> Iterator[bytes]:
-    """Whole lines, a few at a time, so that a long match is never all in memory."""
+    """Encode records a few whole lines at a time, so that a long match is never all in memory."""
     chunk = bytearray()
     for record in records:
         chunk += msgspec.json.encode(record) + b"\n"
@@ -123,7 +129,7 @@ def encode_in_chunks(records: Iterable[object]) -> Iterator[bytes]:
 def decode_record(line: str | bytes) -> GameRecord:
     """Read one line, or raise RecordError."""
     try:
-        # Another format may have other fields, so its number is the first thing to judge.
+        # Check the format's number first, as another format may have other fields.
         number = msgspec.json.decode(line, type=_Header).format
         if number != FORMAT:
             raise RecordError(f"Format {number} is unknown: only format {FORMAT} can be read.")

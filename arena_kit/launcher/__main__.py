@@ -11,7 +11,10 @@ from types import ModuleType
 
 
 def start(entry: Path, target: str) -> None:
-    """`target` is empty for a script, and else "package.module" or "package.module:function"."""
+    """Run the bot.
+
+    `target` is "package.module", "package.module:function", or empty for a script.
+    """
     module, _, function = target.partition(":")
     package = module.rpartition(".")[0]
     depth = module.count(".") + bool(function and entry.name == "__init__.py")

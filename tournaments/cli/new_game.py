@@ -45,7 +45,7 @@ def new_game(
 
 
 def _next_steps(folder: Path, slug: str) -> dict[str, list[str]]:
-    """Commands, by what they are for."""
+    """The commands to try next, by what they are for."""
     home = folder.resolve().parent
     setting = (
         f'$env:ARENA_GAMES = "{home}"'
