@@ -86,6 +86,7 @@ CACHES = {
 # The site
 
 INSTALLED_APPS = [
+    "tournaments.games",
     "tournaments.jobs",
     "tournaments.players",
     "tournaments.submissions",
@@ -127,6 +128,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "tournaments.pages.middleware.refuse_bad_requests",
+    "tournaments.games.failures.ExplainFailures",
 ]
 ROOT_URLCONF = "tournaments.urls"
 TEMPLATES = [

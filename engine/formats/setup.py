@@ -4,7 +4,8 @@ from enum import StrEnum
 
 import msgspec
 
-TABLE_SIZES = range(2, 7)
+from arena_game.contract import FEWEST_SEATS, MOST_SEATS
+
 MAX_ENTRANTS = 1024
 MAX_ROUND_ROBIN = 128  # entrants in one group, at two seats
 MAX_ROUND_ROBIN_AT_BIG_TABLES = 64
@@ -87,7 +88,8 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
         While entry is still open, leave out `entrants` to check all that does not depend on it.
         """
-        _within("table_size", self.table_size, 2, TABLE_SIZES[-1], "The number of seats at a table")
+        seats = "The number of seats at a table"
+        _within("table_size", self.table_size, FEWEST_SEATS, MOST_SEATS, seats)
         if self.format in (Format.ROUND_ROBIN, Format.GAUNTLET):
             _within("repeats", self.repeats, 1, MAX_REPEATS, "The number of repeats")
         if self.format == Format.GAUNTLET:

@@ -4,6 +4,7 @@ from arena_game import GAMES, RulesError
 from engine.formats import Result, Table, extra_deals
 from engine.records import GameRecord, RecordError
 from engine.referee import seeds as match_seeds
+from engine.referee.filling import FILLER, spare_seats
 from engine.referee.seating import contenders_for, seated
 from engine.scoring import Finish, Finishes
 
@@ -20,14 +21,17 @@ class MatchCheck:
         self._table = table
         self._seed = match_seed(opening.seed, table)
         self._seating = seating(opening.seed, table)
-        self._names = [opening.entrants[seed - 1].name for seed in table.entrants]
-        self._names += [opening.house[index].name for index in table.house]
+        names = [opening.entrants[seed - 1].name for seed in table.entrants]
+        names += [opening.house[index].name for index in table.house]
+        sizes = GAMES[opening.game].table_sizes if opening.game in GAMES else ()
+        self._names = [names[place] for place in self._seating]  # by contender
+        self._names += [f"house:{FILLER}"] * spare_seats(len(names), sizes)
         self._games: dict[tuple[int, int], list[Finish]] = {}  # by deal and leg
         self._varies_order: bool | None = None  # as the first record has it
 
     def add(self, record: GameRecord) -> None:
         """The record must be true to the rules already."""
-        seats = len(self._seating)
+        seats = len(self._names)
         if (record.game, record.players) != (self._opening.game, seats):
             raise RecordError(f"This table plays {self._opening.game} at {seats} seats.")
         if record.deal is None or record.leg is None or record.leg >= seats:
@@ -35,7 +39,7 @@ class MatchCheck:
         if (record.deal, record.leg) in self._games:
             raise RecordError(f"The match has deal {record.deal}, leg {record.leg} twice.")
         self._check_contenders(record.contenders, contenders_for(seats, record.deal, record.leg))
-        due = [self._names[contender] for contender in seated(self._seating, record)]
+        due = seated(self._names, record)
         if record.bots != due:
             raise RecordError(f"The seats of this leg belong to {due!r:.300}.")
         _check_chance(record, self._seed, record.deal)
@@ -53,7 +57,7 @@ class MatchCheck:
             if not more:
                 break
             deals += more
-        if deals * len(self._seating) < len(self._games):
+        if deals * len(self._names) < len(self._games):
             raise RecordError(f"The match was over after {deals} deals, but has further games.")
         return result
 
@@ -65,7 +69,7 @@ class MatchCheck:
             raise RecordError("The contenders are not in the order that is due in this game.")
 
     def _first_deals(self, deals: int) -> Finishes:
-        legs = range(len(self._seating))
+        legs = range(len(self._names))
         try:
             return [[self._games[deal, leg] for leg in legs] for deal in range(deals)]
         except KeyError as error:

@@ -21,6 +21,7 @@ def result_of(records: Iterable[GameRecord], seating: Sequence[int], bounds: Bou
 def finishes_in_table_order(
     record: GameRecord, seating: Sequence[int], bounds: Bounds
 ) -> list[Finish]:
-    """How a game ended for the table's entrants, and then for its house bots."""
-    by_place = dict(zip(seated(seating, record), finishes_of(record, bounds), strict=True))
-    return [by_place[place] for place in sorted(by_place)]
+    """How a game ended for the table's entrants and then its house bots, but for no filler."""
+    places = seated([*seating, *range(len(seating), record.players)], record)
+    by_place = dict(zip(places, finishes_of(record, bounds), strict=True))
+    return [by_place[place] for place in range(len(seating))]

@@ -10,9 +10,9 @@ NS_PER_MS = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    move_ms: int = 20  # CPU time for each move; what is not used is lost
-    reserve_ms: int = 500  # CPU time for each game, drawn on by moves that take longer
-    memory_mb: int = 512
+    move_ms: int = Game.move_ms  # CPU time for each move; what is not used is lost
+    reserve_ms: int = Game.reserve_ms  # CPU time for each game, drawn on by longer moves
+    memory_mb: int = Game.memory_mb
     startup_ms: int = 10_000  # more time for the first reply of a process
     idle_ms: int = 2_000  # time asleep, on top of what `Clock.idle` allows
     notes_length: int = 500_000  # characters of notes kept with a bot's moves in a match

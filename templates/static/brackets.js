@@ -19,7 +19,7 @@ function showWhatApplies(form) {
   };
   for (const part of form.querySelectorAll("[data-when]")) show(part, applies[part.dataset.when]);
 
-  const houseBots = JSON.parse(document.getElementById("house-bots").textContent)[game.value];
+  const houseBots = JSON.parse(document.getElementById("house-bots").textContent)[game.value] ?? [];
   for (const box of form.querySelectorAll("[name=house_bots]")) {
     show(box.closest("div"), applies.gauntlet && houseBots.includes(box.value));
   }

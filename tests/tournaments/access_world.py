@@ -13,6 +13,7 @@ from tests.tournaments.brackets.playing import run
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.running import controls
 from tournaments.brackets.setup.setting_up import create_from_values
+from tournaments.games.models import KnownGame
 from tournaments.ladders import corrections, lifecycle
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.matches.models import Match, SeatLog
@@ -72,6 +73,8 @@ def _accounts(world, owner, **_):
 
 def _ladders(world, owner, rival, staff):
     lifecycle.open_first_ladders()
+    KnownGame.objects.create(slug="old", title="Old", installed=False, retired=True)
+    world.names["old_game"] = "old"
     ladder = Ladder.objects.get(slug=GAME)
     retired = active_version(owner)
     own = active_version(owner, code=f"{STARTER.read_text()}# secret-source\n")

@@ -92,6 +92,7 @@ FORMS = [
     ("owner", "/limits/", {"versions": True}, "Delete the chosen source", "Delete"),
     ("staff", "/accounts/{owner}/delete/", {"password": PASSWORD}, "Delete the account"),
     ("staff", "/tournaments/done/manage/", {}, "Erase the names", "Erase"),
+    ("staff", "/games/", {}, "Retire", "Retire the game", "Bring back"),
 ]
 
 

@@ -7,6 +7,7 @@ from tournaments.challenges.api import router as challenges
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
 from tournaments.pages.api import router as reports
+from tournaments.pages.games import router as games
 from tournaments.players.api import router as players
 from tournaments.players.authentication import SIGNED_IN
 from tournaments.submissions.api import router as submissions
@@ -23,5 +24,6 @@ api = DescribedAPI(
     parser=api_errors.StorableText(),
 )
 api_errors.add_handlers(api)
-for router in (players, submissions, reports, matches, challenges, ladders, brackets, tables):
+ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, brackets, tables]
+for router in ROUTERS:
     api.add_router("", router)

@@ -24,11 +24,12 @@ def _play(lease: Lease[Match]) -> None:
     table = Table.objects.filter(attempt=lease.job).first()
     if table is None:  # a correction has just discarded it
         raise LeaseLostError
-    advancing, regular_deals = table.read().advance, lease.job.deals
+    due, regular_deals = table.read(), lease.job.deals
+    counted = len(due.entrants) + len(due.house)  # any fillers come after these
 
     def while_tied(finishes: Finishes) -> int:
-        result = formats.Result.from_ranks(finishes)
-        return formats.extra_deals(result, advance=advancing, regular_deals=regular_deals)
+        result = formats.Result.from_ranks([[leg[:counted] for leg in deal] for deal in finishes])
+        return formats.extra_deals(result, advance=due.advance, regular_deals=regular_deals)
 
     play(lease, lambda _: Advance.objects.request(table.tournament_id), more_deals=while_tied)
 

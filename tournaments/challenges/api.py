@@ -5,13 +5,13 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema, Status
 
 from tournaments.challenges import challenging
+from tournaments.games.known import require_open
 from tournaments.matches.api import MatchOut
 from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Bot, Version
-from tournaments.submissions.uploads import require_game
 
 router = Router(tags=["challenges"])
 
@@ -32,7 +32,7 @@ class ChallengeIn(Schema):
 def challenge(request: HttpRequest, asked: ChallengeIn) -> Status[Match]:
     """Start an unrated match between a bot of yours and any other. Follow it at `matches/ID`."""
     player = signed_in_player(request)
-    require_game(asked.game)
+    require_open(asked.game)
     own = _version(_bot(asked.game, asked.bot, player), asked.version)
     rival = _version(_bot(asked.game, asked.rival, player), asked.rival_version)
     ladder = challenging.ladders_of(asked.game).filter(slug=asked.ladder).first()

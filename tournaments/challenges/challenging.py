@@ -3,23 +3,26 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
+from arena_game import GAMES, Game
 from tournaments.challenges.models import Challenge
+from tournaments.games.known import require_open
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match
-from tournaments.matches.terms import DEFAULT_LIMITS
+from tournaments.matches.terms import default_terms
 from tournaments.players.models import Player
+from tournaments.submissions.house import fillers
 from tournaments.submissions.models import PASSED, Bot, Version, VersionStatus
 from tournaments.submissions.quotas import require_hourly
 
-MOST_DEALS = 25  # at the default clock; a slower one has fewer
-MOST_SECONDS = 3600  # if both bots use all their time
+MOST_DEALS = 25  # at the game's own clock; a slower one has fewer
+MOST_SECONDS = 3600  # if the bots use all their time
 
 
 def ladders_of(game: str) -> QuerySet[Ladder]:
     """Those whose clock and memory a challenge can borrow. The first is the default."""
-    return Ladder.objects.before_final().filter(game=game).order_by("table_size", "pk")
+    return Ladder.objects.current().before_final().filter(game=game).order_by("table_size", "pk")
 
 
 def own_versions(player: Player, game: str) -> QuerySet[Version]:
@@ -37,10 +40,11 @@ def active_version(bot: Bot) -> Version:
 
 @transaction.atomic
 def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | None = None) -> Match:
-    """Schedule an unrated match of two seats."""
+    """Schedule an unrated match at the game's smallest table. The house takes any spare seat."""
     if own.bot.owner_id != player.pk:
         raise PermissionDenied("You can challenge only with your own bots.")
     game = own.bot.game
+    edition = require_open(game).edition
     if rival.bot.game != game:
         raise ValidationError(f"{rival.bot} does not play {own.bot.get_game_display()}.")
     Player.objects.lock_account(player.pk)
@@ -48,7 +52,9 @@ def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | Non
         _require_playable(version, player)
     if not player.is_house:
         require_hourly(player.challenges.all(), settings.CHALLENGES_PER_HOUR, "challenge")
-    match = Match.objects.schedule(_terms(game, ladder), [own.pk, rival.pk], queue=Queue.CHALLENGES)
+    terms = _terms(GAMES[game], edition, ladder)
+    seated = [own.pk, rival.pk, *fillers(game, GAMES[game].table_sizes, seated=2)]
+    match = Match.objects.schedule(terms, seated, queue=Queue.CHALLENGES)
     Challenge.objects.create(match=match, player=player)
     return match
 
@@ -65,12 +71,14 @@ def _require_playable(version: Version, player: Player) -> None:
         )
 
 
-def _terms(game: str, ladder: Ladder | None) -> Match:
-    if ladder and ladder not in ladders_of(game):
+def _terms(game: Game, edition: int, ladder: Ladder | None) -> Match:
+    if ladder and ladder not in ladders_of(game.slug):
         raise ValidationError(f"{ladder.slug} is not an open ladder of this game.")
-    ladder = ladder or ladders_of(game).first()
-    terms = Match(**ladder.terms()) if ladder else Match(game=game)
+    ladder = ladder or ladders_of(game.slug).first()
+    ladder = ladder or Ladder(game=game.slug, game_edition=edition, **default_terms(game))
+    terms = Match(**ladder.terms())
     # Challenges go before ladder matches, so a slow one must not keep a worker for hours.
-    by_move_time = MOST_DEALS * DEFAULT_LIMITS.move_ms // terms.move_ms
-    terms.deals = max(1, min(MOST_DEALS, by_move_time, terms.deals_within(MOST_SECONDS, seats=2)))
+    by_move_time = MOST_DEALS * game.move_ms // terms.move_ms
+    by_hour = terms.deals_within(MOST_SECONDS, seats=game.table_sizes[0])
+    terms.deals = max(1, min(MOST_DEALS, game.deals, by_move_time, by_hour))
     return terms

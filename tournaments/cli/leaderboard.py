@@ -44,6 +44,8 @@ def leaderboard(
             f"{entry['fault_rate']:.1%}" if entry["fault_rate"] else "",
         )
     Console(markup=False, emoji=False).print(table)
+    if reason := board["ladder"].get("stopped"):
+        typer.echo(printable(f"This ladder is not playing. {reason}"))
 
 
 def _interval(entry: dict[str, Any]) -> str:

@@ -3,9 +3,7 @@
 import time
 
 from django.db.models import QuerySet
-from msgspec.structs import replace
 
-from engine.referee.seating import seated
 from tournaments.matches.models import Match, Records, Seat
 
 SECONDS_AT_ONCE = 3.0  # repacking is slow, and a bot may have played many thousands of matches
@@ -26,9 +24,7 @@ def _rename(match_id: int) -> None:
     """Retention may delete the row meanwhile, or another player's deletion rewrite it."""
     row = Records.objects.filter(pk=match_id)
     while records := row.first():
-        before = records.packed
         seats = Seat.with_held.filter(match=match_id).select_related("version__bot__owner")
         names = [str(seat.version.bot) for seat in seats]
-        records.write(replace(game, bots=seated(names, game)) for game in records.read())
-        if row.filter(packed=before).update(packed=records.packed):
+        if row.filter(packed=records.packed).update(packed=records.read().renamed(names).encode()):
             return

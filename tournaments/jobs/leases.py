@@ -19,14 +19,16 @@ from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Greatest, Now
 
+from arena_game import GameError
 from engine.building import NotInstalledError
 from engine.sandbox import SandboxError
+from tournaments.games.failures import as_game_error
+from tournaments.games.known import UnavailableError
 from tournaments.jobs import memory, sandbox
 from tournaments.jobs.memory import OutOfRoomError
 from tournaments.jobs.models import UNDER_WAY, AnyJob, Host, JobStatus
 from tournaments.jobs.outages import is_outage
 from tournaments.jobs.outcomes import Outcome, describe, note
-from tournaments.jobs.routing import runs_bots
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +36,7 @@ LEASE_TIME = timedelta(seconds=30)
 RENEWALS_PER_LEASE = 6
 FIRST_RETRY_DELAY = timedelta(seconds=2)  # doubles with each attempt
 MOST_ATTEMPTS = 8
+MOST_ATTEMPTS_AT_A_GAME_ERROR = 3  # waiting mends no game, but other moves may avoid its error
 OUTAGE_DELAY = timedelta(seconds=5)
 RECONNECT_SECONDS = 1
 ONE_ATTEMPT_FEWER = Greatest(F("attempts") - 1, 0)
@@ -86,19 +89,19 @@ class Lease(Generic[AnyJob]):
     @contextmanager
     def with_memory(self) -> Iterator[None]:
         """Wait until this host has memory for the job's bots, if it runs any."""
-        if not runs_bots(type(self.job)):
+        if not self.job.VERSIONS:
             yield
             return
         with memory.share(self.job.memory_needed_mb, self._wait_for_memory):
             self._say_if_waiting(False)
             yield
 
-    def fail(self, error: str) -> None:
+    def fail(self, error: str, *, for_good: bool = False) -> None:
         self._held().update(
-            status=JobStatus.PARKED if self.is_last_attempt else JobStatus.WAITING,
+            status=JobStatus.PARKED if for_good else JobStatus.WAITING,
             lease=None,
             error=error,
-            memory_needed_mb=None if self.is_last_attempt else self.job.memory_needed_mb,
+            memory_needed_mb=None if for_good else self.job.memory_needed_mb,
             due_at=Now() + FIRST_RETRY_DELAY * 2 ** (self.job.attempts - 1),
         )
 
@@ -189,7 +192,8 @@ def work_on(
     try:
         with lease.renewed(), lease.with_memory():
             work(lease)
-    except Exception as error:
+    except Exception as raised:
+        error = as_game_error(raised) or raised
         outcome = _outcome_of(error, lease)
         note(lease.job, outcome, time.monotonic() - started, error if error.args else None)
         _once_the_database_answers(partial(_release, lease, outcome, error))
@@ -210,10 +214,12 @@ def work_on(
 def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> Outcome:
     if isinstance(error, LeaseLostError):
         return Outcome.POSTPONED if lease.met_outage else Outcome.LOST
-    if isinstance(error, BetterElsewhereError | NotInstalledError):
+    if isinstance(error, BetterElsewhereError | NotInstalledError | UnavailableError):
         return Outcome.RETURNED
     if isinstance(error, OutOfRoomError):
         return Outcome.RETURNED if error.needed_mb <= _largest_budget_mb() else Outcome.PARKED
+    if isinstance(error, GameError) and lease.job.attempts >= MOST_ATTEMPTS_AT_A_GAME_ERROR:
+        return Outcome.PARKED
     if is_outage(error):
         return Outcome.POSTPONED
     return Outcome.PARKED if lease.is_last_attempt else Outcome.FAILED
@@ -232,7 +238,7 @@ def _release(lease: Lease[AnyJob], outcome: Outcome, error: Exception) -> None:
     elif outcome == Outcome.POSTPONED:
         lease.postpone(describe(error))
     elif outcome != Outcome.LOST:
-        lease.fail(describe(error))
+        lease.fail(describe(error), for_good=outcome == Outcome.PARKED)
 
 
 def _largest_budget_mb() -> int:

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Self, TypeVar
+from typing import ClassVar, Self, TypeVar
 from uuid import uuid4
 
 from django.apps import apps
@@ -7,9 +7,12 @@ from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from arena_game import GameError
+
 AnyJob = TypeVar("AnyJob", bound="Job")
 
 SILENCE = timedelta(minutes=2)  # after which a host counts as gone
+GAME_ERROR = f"{GameError.__name__}: "  # how a job's error begins if a game's own code failed
 
 
 class JobStatus(models.TextChoices):
@@ -34,6 +37,10 @@ class JobQuerySet(models.QuerySet[AnyJob]):
         """Parked for fitting in no host's memory. Other parked jobs forget what they needed."""
         return self.filter(status=JobStatus.PARKED, memory_needed_mb__isnull=False)
 
+    def failed_in_the_game(self) -> Self:
+        """Parked after errors in a game's own code."""
+        return self.filter(status=JobStatus.PARKED, error__startswith=GAME_ERROR)
+
     def cancel(self) -> int:
         """A worker that is running one of these jobs loses its lease, and can store nothing."""
         unfinished = self.filter(status__in=[*UNDER_WAY, JobStatus.PARKED])
@@ -48,6 +55,9 @@ class JobQuerySet(models.QuerySet[AnyJob]):
 
 class Job(models.Model):
     """A row that a worker claims, works on and finishes. Its times are the database's own."""
+
+    # The lookup from this job to the versions that it runs. Any host can do a job with none.
+    VERSIONS: ClassVar[str] = ""
 
     queue = models.CharField(max_length=20)
     status = models.CharField(max_length=10, choices=JobStatus, default=JobStatus.WAITING)
@@ -115,6 +125,7 @@ class Host(models.Model):
     problem = models.TextField(blank=True)
     cure = models.TextField(blank=True)
     languages = models.JSONField(default=dict, help_text="The version and libraries of each.")
+    games = models.JSONField(default=dict, help_text="The digest of each.")
     reported_at = models.DateTimeField(db_default=Now())
 
     objects = HostQuerySet.as_manager()

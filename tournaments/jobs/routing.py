@@ -11,16 +11,10 @@ from time import time
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import IntegerField, QuerySet, Value
 
-from tournaments.jobs.models import Host, Job
-
-# The way from a job to the versions that it runs. Any host can do a job that is not named here.
-VERSIONS_OF = {
-    "submissions.Submission": "version",
-    "matches.Match": "seats__version",
-    "tables.Table": "opponents__version",
-}
+from tournaments.games.models import KnownGame, OfAnEdition
+from tournaments.jobs.models import Host
 
 
 class Need(NamedTuple):
@@ -51,19 +45,45 @@ class Need(NamedTuple):
         )
 
 
-def runs_bots(model: type[Job]) -> bool:
-    return model._meta.label in VERSIONS_OF
+class RulesNeed(NamedTuple):
+    """The rules of a game, which a host must have exactly as the server does."""
+
+    game: str
+    title: str
+    digest: str | None  # None if the server itself no longer has them
+
+    @classmethod
+    def of(cls, known: KnownGame, edition: int | None = None) -> "RulesNeed":
+        return cls(
+            known.slug, known.title, None if known.why_unavailable(edition) else known.digest
+        )
+
+    def __str__(self) -> str:
+        if self.digest is None:
+            return f"rules of {self.title} that the server no longer has"
+        return f"the server's rules of {self.title}"
+
+    def is_met_by(self, host: Host) -> bool:
+        return self.digest is not None and host.games.get(self.game) == self.digest
 
 
-def needs_of(jobs: QuerySet[Any]) -> defaultdict[int, frozenset[Need]]:
+AnyNeed = Need | RulesNeed
+
+
+def needs_of(jobs: QuerySet[Any]) -> defaultdict[int, frozenset[AnyNeed]]:
     """By job."""
-    needs = defaultdict[int, frozenset[Need]](frozenset)
-    if path := VERSIONS_OF.get(jobs.model._meta.label):
-        facts = ["language", "source__libraries", "source__build_failures"]
-        columns = ["pk", "memory_needed_mb", *(f"{path}__{fact}" for fact in facts)]
-        for job_id, memory_mb, language, *source in jobs.order_by().values_list(*columns):
-            if language:
-                needs[job_id] |= {Need.of(language, *source)._replace(memory_mb=memory_mb or 0)}
+    needs = defaultdict[int, frozenset[AnyNeed]](frozenset)
+    if not (path := jobs.model.VERSIONS):
+        return needs
+    known = KnownGame.objects.in_bulk()
+    edition = "game_edition" if issubclass(jobs.model, OfAnEdition) else Value(None, IntegerField())
+    facts = ["bot__game", "language", "source__libraries", "source__build_failures"]
+    columns = ["pk", "memory_needed_mb", edition, *(f"{path}__{fact}" for fact in facts)]
+    for job_id, memory_mb, number, game, language, *source in jobs.order_by().values_list(*columns):
+        if language:
+            needs[job_id] |= {Need.of(language, *source)._replace(memory_mb=memory_mb or 0)}
+        if game in known:
+            needs[job_id] |= {RulesNeed.of(known[game], number)}
     return needs
 
 
@@ -77,26 +97,26 @@ class Fleet:
     def __init__(self) -> None:
         self.hosts = list(Host.objects.working())
 
-    def can_run(self, needs: Collection[Need]) -> bool:
+    def can_run(self, needs: Collection[AnyNeed]) -> bool:
         """While no host is reporting, nothing is known to be missing."""
         return not self.hosts or bool(self._able(needs))
 
-    def stranded(self, jobs: QuerySet[Any]) -> dict[int, frozenset[Need]]:
+    def stranded(self, jobs: QuerySet[Any]) -> dict[int, frozenset[AnyNeed]]:
         """The needs of those that no host can run, by job."""
         needs = needs_of(jobs)
         unmet = {kind for kind in set(needs.values()) if not self.can_run(kind)}
         return {job_id: kind for job_id, kind in needs.items() if kind in unmet}
 
-    def lanes(self, queue: str, needs: Collection[Need]) -> list[str]:
+    def lanes(self, queue: str, needs: Collection[AnyNeed]) -> list[str]:
         hosts = self._able(needs)
         for need in needs:
-            if need.libraries is None:  # it may want any of them
+            if isinstance(need, Need) and need.libraries is None:  # it may want any of them
                 hosts = _best_equipped(hosts, need.language)
         if len(hosts) == len(self.hosts):
             return [str(queue)]
         return [own_lane(queue, host.key) for host in hosts]
 
-    def _able(self, needs: Collection[Need]) -> list[Host]:
+    def _able(self, needs: Collection[AnyNeed]) -> list[Host]:
         return [host for host in self.hosts if all(need.is_met_by(host) for need in needs)]
 
 

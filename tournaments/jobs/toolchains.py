@@ -6,6 +6,7 @@ from functools import cache
 
 from django.conf import settings
 
+from arena_game import GAMES
 from engine.building import Builder, FolderStore, NotInstalledError, Store
 from engine.languages import languages
 from engine.programs import Program
@@ -31,12 +32,13 @@ def builder() -> Builder:
 
 
 def report_languages() -> None:
+    """Report them with the games, since a host counts as working once it has languages."""
     found = {
         slug: {"version": toolchain.version, "libraries": toolchain.libraries}
         for slug, language in languages().items()
         if (toolchain := builder().toolchain(language))
     }
-    hosts.report(languages=found)
+    hosts.report(languages=found, games={slug: game.digest for slug, game in GAMES.items()})
 
 
 def offers() -> list[Offer]:

@@ -5,10 +5,13 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 from ninja.pagination import paginate
 
+from arena_game import GAMES
+from tournaments.games.known import require_open
 from tournaments.ladders import corrections, lifecycle, pauses, reactivation, schemas
 from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Disqualification, Ladder, Void
 from tournaments.matches.models import Match
+from tournaments.matches.terms import default_terms
 from tournaments.players.authentication import ANYONE, SIGNED_IN, STAFF, signed_in_player
 from tournaments.players.models import Player
 from tournaments.submissions.lookups import find_bot, find_version
@@ -40,7 +43,8 @@ def ladder(request: HttpRequest, slug: str, q: str = "") -> dict[str, object]:
 
 @router.post("ladders", response={201: schemas.LadderOut}, summary="Open a ladder")
 def open_ladder(request: HttpRequest, terms: schemas.LadderIn) -> Status[Ladder]:
-    ladder = Ladder(**terms.model_dump(exclude_none=True))
+    require_open(terms.game)
+    ladder = Ladder(**default_terms(GAMES[terms.game]) | terms.model_dump(exclude_none=True))
     lifecycle.open_ladder(ladder)
     return Status(201, ladder)
 

@@ -16,14 +16,16 @@ from tournaments.submissions.models import Bot, Version
 
 class LadderHooks(BotHooks):
     def limits(self, game: str) -> Iterable[Limits]:
-        return [ladder.limits for ladder in Ladder.objects.before_final().filter(game=game)]
+        ladders = Ladder.objects.current().before_final().filter(game=game)
+        return [ladder.limits for ladder in ladders]
 
     def needed_versions(self, owner: Player) -> Iterable[int]:
         """A final goes on with the versions that began it, even once they are retired."""
         entered = Rating.objects.filter(version__bot__owner=owner, entered=True)
-        yield from entered.exclude(ladder__status=LadderStatus.CLOSED).values_list(
-            "version", flat=True
-        )
+        ladders = Ladder.objects.exclude(status=LadderStatus.CLOSED)
+        # Any other lets go of its retired versions before it plays again.
+        may_play = ladders.current() | ladders.filter(status=LadderStatus.CLOSING)
+        yield from entered.filter(ladder__in=may_play).values_list("version", flat=True)
         yield from Match.objects.filter(
             queue=Queue.LADDERS,
             status__in=[*UNDER_WAY, JobStatus.PARKED],

@@ -1,5 +1,6 @@
 """Opening, pausing and closing ladders."""
 
+from itertools import chain, count
 from math import ceil
 from typing import NamedTuple
 
@@ -8,13 +9,14 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, Max, OuterRef
 from django.db.models.functions import Now
 
-from arena_game import GAMES
+from tournaments.games.known import known_games, open_games
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.models import Ladder, LadderStatus, Rating
 from tournaments.ladders.models.rating import UNRATED
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match, Seat
+from tournaments.matches.terms import default_terms
 
 FINAL_GAMES = 4_000  # for each bot, on average
 FEWEST_FINAL_GAMES = 100
@@ -22,13 +24,22 @@ MOST_FINAL_GAMES = 100_000
 
 
 def open_first_ladders() -> None:
-    """A game with no ladder gets one for two seats, named as the game, and one for four."""
-    Ladder.objects.bulk_create(
-        Ladder(slug=slug, game=game, table_size=table_size)
-        for game in GAMES
-        if not Ladder.objects.filter(game=game).exists()
-        for slug, table_size in [(game, 2), (f"{game}-4", 4)]
-    )
+    """Give each game with no ladder under its present rules those that its folder asks for."""
+    known = known_games()
+    for slug, game in open_games().items():
+        if Ladder.objects.current().filter(game=slug).exists():
+            continue
+        edition = known[slug].edition
+        stem = slug if edition == 1 else f"{slug}-e{edition}"
+        for size in game.ladders:
+            name = stem if size == game.ladders[0] else f"{stem}-{size}"
+            terms = default_terms(game) | {"table_size": size}
+            Ladder.objects.create(slug=_free_slug(name), game=slug, game_edition=edition, **terms)
+
+
+def _free_slug(wanted: str) -> str:
+    slugs = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
+    return next(slug for slug in slugs if not Ladder.objects.filter(slug=slug).exists())
 
 
 def open_ladder(ladder: Ladder) -> None:
@@ -61,6 +72,8 @@ def close_ladder(ladder: Ladder, games: int = FINAL_GAMES) -> None:
         raise ValidationError(
             f"A final has {FEWEST_FINAL_GAMES} to {MOST_FINAL_GAMES:,} games for each bot."
         )
+    if ladder.why_stopped:
+        raise ValidationError(f"{ladder.why_stopped} So no final can be played.")
     enter_new_versions(ladder)
     with transaction.atomic():
         _move(ladder, LadderStatus.CLOSING, allowed=[LadderStatus.OPEN, LadderStatus.PAUSED])

@@ -1,4 +1,7 @@
-"""Which versions are on a ladder: every active version of its game, until its final begins."""
+"""Which versions are on a ladder: every active version of its game, until its final begins.
+
+A ladder whose rules the server no longer has keeps the versions that it had.
+"""
 
 from collections.abc import Collection
 
@@ -10,7 +13,6 @@ from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
-from tournaments.ladders.models.ladder import ANCHOR_NAME
 from tournaments.matches.models import Match, Seat
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Version, VersionStatus
@@ -38,7 +40,7 @@ def enter_new_versions(ladder: Ladder) -> None:
     active = Version.objects.filter(bot__game=ladder.game, status=VersionStatus.ACTIVE)
     with transaction.atomic():
         ladder.lock()
-        if ladder.in_final:
+        if ladder.in_final or not ladder.row.current().exists():
             return
         entered = ladder.ratings.filter(entered=True)
         left = entered.exclude(version__status=VersionStatus.ACTIVE)
@@ -132,7 +134,7 @@ def _create_ratings(ladder: Ladder, version_ids: Collection[int]) -> None:
         Rating(
             ladder=ladder,
             version_id=version,
-            original_id=anchor if (owner, name) == (HOUSE, ANCHOR_NAME) else original,
+            original_id=anchor if (owner, name) == (HOUSE, ladder.anchor) else original,
         )
         for version, original, owner, name in rows
     ]

@@ -4,17 +4,19 @@ Each ladder proposes tables, and a lottery between the ladders decides which are
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import timedelta
+from functools import partial
 from random import Random
 from statistics import fmean
 
 from django.db.models import F
 from django.db.models.functions import Now
 
+from tournaments.games.models import KnownGame
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
-from tournaments.jobs.routing import Fleet
+from tournaments.jobs.routing import AnyNeed, Fleet, RulesNeed
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.proposals import Booking, Contender, Table, expected, propose
 from tournaments.ladders.shares import recent_seconds
@@ -63,11 +65,16 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> N
         seconds[booking.owner] += expected(booking.pace)  # or a slow bot could fill every worker
 
     proposals, resting = {}, _resting()
+    known, failing = KnownGame.objects.in_bulk(), set(Ladder.objects.failing())
     for ladder in ladders:
-        booked = bookings[ladder.pk]
-        if tables := propose(
-            ladder, count, booked, seconds, rng, fleet.can_run, resting[ladder.pk]
-        ):
+        game, booked = known.get(ladder.game), bookings[ladder.pk]
+        is_stopped = ladder in failing or (
+            game and game.why_closed(ladder.game_edition, ladder.table_size)
+        )
+        if is_stopped and (ladder.has_final_games_left or not ladder.in_final):
+            continue  # it stays awake, to go on as soon as it can
+        can_run = partial(_can_run, fleet, game)
+        if tables := propose(ladder, count, booked, seconds, rng, can_run, resting[ladder.pk]):
             proposals[ladder] = tables
         # One that only waits for a host with its languages, or for a rest to end, stays awake.
         elif not booked and ladder.is_settled and not propose(ladder, 1, [], {}, rng):
@@ -83,6 +90,10 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> N
         chosen.append((match, [contender.version for contender in table.seats]))
     if chosen:
         Match.objects.schedule_all(chosen)
+
+
+def _can_run(fleet: Fleet, game: KnownGame | None, needs: Collection[AnyNeed]) -> bool:
+    return fleet.can_run([*needs, RulesNeed.of(game)] if game else needs)
 
 
 def _bookings() -> Iterator[Booking]:

@@ -11,12 +11,12 @@ RATED = "If false, it has no Elo yet: `elo`, `low` and `high` are only where eve
 
 
 class LadderIn(Schema):
-    """Terms that are left out get their defaults."""
+    """Terms that are left out get the game's defaults."""
 
     slug: str
     game: str
     name: str = ""
-    table_size: int = 2
+    table_size: int | None = None
     deals: int | None = None
     move_ms: int | None = None
     reserve_ms: int | None = None
@@ -33,6 +33,9 @@ class LadderOut(Schema):
     reserve_ms: int
     memory_mb: int
     status: str
+    game_edition: int = Field(description="It goes up when the game's rules change.")
+    anchor: str = Field(description="The house bot that fixes its scale.")
+    stopped: str = Field(alias="why_stopped", description="Why its game cannot be played, if so.")
     idle: bool = Field(alias="is_idle")
     closed_at: datetime | None
     counts_earlier_games: bool = Field(description="Its final was too short to stand alone.")

@@ -36,7 +36,7 @@ class MatchFilter(Schema):
 class SeatOut(Schema):
     bot: str
     version: int = Field(alias="version.number")
-    score: float | None = Field(description="The mean share of rivals beaten.")
+    score: float | None = Field(description="The mean game score, from 0 to 1.")
     faults: dict[str, int]
     forfeits: int
 

@@ -85,6 +85,8 @@ class Match(Job, Terms):
     Jobs, the admin and relations such as `version.seats` use the first manager, `with_held`.
     """
 
+    VERSIONS = "seats__version"
+
     ladder = models.ForeignKey(
         "ladders.Ladder", models.PROTECT, null=True, blank=True, related_name="matches"
     )

@@ -3,7 +3,7 @@
 import bz2
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import ClassVar, Self
 
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from arena_game import GAMES
 from engine.margins import margin_of
 from engine.records import FaultMark, GameRecord, decode_record
+from engine.referee.seating import seated
 from engine.scoring import Bounds
 
 GAMES_PER_BLOCK = 150  # so that a replay of a long match unpacks little
@@ -73,7 +74,8 @@ class Packer:
         self._blocks: list[bytes] = []
         self._start_block()
 
-    def add(self, record: GameRecord) -> None:
+    def add(self, record: GameRecord, outcome: Outcome | None = None) -> None:
+        """Without its `outcome`, the game's rules are needed."""
         numbers = self._numbers
         game: NumberedGame = (
             replace(record, chance=[], actions=[]),
@@ -81,7 +83,7 @@ class Packer:
             [numbers[word] for word in record.actions],
         )
         self._games.append(msgspec.Raw(msgspec.msgpack.encode(game)))
-        self._outcomes.append(Outcome.of(record))
+        self._outcomes.append(outcome or Outcome.of(record))
         if len(self._games) == GAMES_PER_BLOCK:
             self._end_block()
 
@@ -129,6 +131,13 @@ class PackedRecords(msgspec.Struct, frozen=True, array_like=True):
 
     def outcomes(self) -> list[Outcome]:
         return msgspec.json.decode(bz2.decompress(self.summary), type=list[Outcome])
+
+    def renamed(self, names: Sequence[str]) -> "PackedRecords":
+        """The same games with other names for the contenders. It needs no game's rules."""
+        packer = Packer()
+        for record, outcome in zip(self, self.outcomes(), strict=True):
+            packer.add(replace(record, bots=seated(names, record)), outcome)
+        return packer.finish()
 
     def bounds(self) -> Bounds:
         """The bounds of the points by which these games were scored."""

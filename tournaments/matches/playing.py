@@ -11,13 +11,13 @@ import msgspec
 from celery.signals import worker_init
 from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 
-from arena_game import GAMES
 from engine.rating.stretch import stretch_of
 from engine.rating.tally import MatchTally, tally_match
 from engine.referee import Contender, MatchResult, play_match
 from engine.referee.affinity import cpus_for_matches, physical_cores
 from engine.scoring import Finishes, mean_points
 from tournaments.celery import app
+from tournaments.games.known import rules_of
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match, Records, Seat, SeatLog
@@ -35,12 +35,13 @@ def play(
     `count_result` runs in the transaction that stores the match, so exactly once.
     """
     match = lease.job
+    game = rules_of(match.game, match.game_edition)
     seats = list(match.seats.select_related("version__bot__owner", "version__source"))
     match.owned_seats = seats  # so that the transaction need not read them again
     packer = Packer()
     play_deals = partial(
         play_match,
-        GAMES[match.game],
+        game,
         [Contender(str(seat.version.bot), playable(seat.version)) for seat in seats],
         seed=bytes.fromhex(match.seed),
         limits=match.limits,
@@ -54,7 +55,7 @@ def play(
     while deals := more_deals(result.finishes):
         result = _joined(result, play_deals(deals=deals, first_deal=len(result.finishes)))
     records = Records(match=match, packed=packer.finish().encode())
-    tally = tally_match(result.finishes, stretch_of(GAMES[match.game], len(seats)))
+    tally = tally_match(result.finishes, stretch_of(game, len(seats)))
     with lease.finishing():
         records.save(force_insert=True)
         _store(match, seats, result, tally)

@@ -2,6 +2,7 @@
 
 import math
 import random
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -9,32 +10,37 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from arena_game import GAMES
+from arena_game import GAMES, Game, RulesError
+from arena_game.contract import TABLE_SIZES
+from arena_game.manifest import BOUNDS
 from engine.referee import Limits
-from tournaments.submissions.models import game_choices
+from tournaments.games.known import known_game
+from tournaments.games.models import OfAnEdition
 
-DEFAULT_LIMITS = Limits()
 LONGEST_MATCH_HOURS = 24
 SAMPLE_GAMES = 8
 
 
-def _number(name: str, default: int, least: int, most: int, help_text: str) -> Any:
+def default_terms(game: Game) -> dict[str, int]:
+    """The terms that a game's folder gives a ladder or a tournament, unless staff choose others."""
+    names = ["deals", "move_ms", "reserve_ms", "memory_mb"]
+    return {"table_size": game.table_sizes[0], **{name: getattr(game, name) for name in names}}
+
+
+def _number(key: str, name: str, help_text: str) -> Any:
+    """The field for a key of game.toml, with its default and bounds."""
+    least, most = BOUNDS[key]
     bounds = [MinValueValidator(least), MaxValueValidator(most)]
     return models.PositiveIntegerField(
-        name, default=default, validators=bounds, help_text=help_text
+        name, default=getattr(Game, key), validators=bounds, help_text=help_text
     )
 
 
-class Terms(models.Model):
-    game = models.CharField(max_length=40, choices=game_choices)
-    deals: int = _number("deals", 25, 1, 1000, "Each bot plays every deal from every seat.")
-    move_ms: int = _number(
-        "time a move", DEFAULT_LIMITS.move_ms, 1, 10_000, "Milliseconds of CPU time."
-    )
-    reserve_ms: int = _number(
-        "reserve a game", DEFAULT_LIMITS.reserve_ms, 0, 600_000, "Milliseconds, for longer moves."
-    )
-    memory_mb: int = _number("memory", DEFAULT_LIMITS.memory_mb, 64, 8192, "Megabytes a bot.")
+class Terms(OfAnEdition):
+    deals: int = _number("deals", "deals", "Each bot plays every deal from every seat.")
+    move_ms: int = _number("move_ms", "time a move", "Milliseconds of CPU time.")
+    reserve_ms: int = _number("reserve_ms", "reserve a game", "Milliseconds, for longer moves.")
+    memory_mb: int = _number("memory_mb", "memory", "Megabytes a bot.")
 
     class Meta:
         abstract = True
@@ -48,7 +54,7 @@ class Terms(models.Model):
 
     def worst_seconds(self, seats: int, deals: int) -> float:
         """How long a match takes if its games are of usual length and bots use all their time."""
-        game_ms = _usual_moves(self.game, seats) * self.move_ms + seats * self.reserve_ms
+        game_ms = _usual_moves(GAMES[self.game], seats) * self.move_ms + seats * self.reserve_ms
         return seats * (deals * game_ms + seats * self.limits.startup_ms) / 1000
 
     def deals_within(self, seconds: float, seats: int) -> int:
@@ -71,11 +77,23 @@ class ChosenTerms(Terms):
         return 0
 
     def clean(self) -> None:
-        """Refuse terms under which one match could hold a worker for too long.
-
-        Stored terms stay valid, unless a change makes their matches longer still.
-        """
+        """Take the game's present edition, and refuse terms that it cannot be played under."""
         super().clean()
+        if not self.game:  # that field has an error of its own
+            return
+        known = known_game(self.game)
+        if reason := known.why_closed():
+            raise ValidationError({"game": reason})
+        self.game_edition = known.edition
+        if self.table_size in TABLE_SIZES:
+            try:
+                GAMES[self.game].check_table_size(self.table_size)
+            except RulesError as error:
+                raise ValidationError({"table_size": str(error)}) from None
+        self._require_short_matches()
+
+    def _require_short_matches(self) -> None:
+        """Stored terms stay valid, unless a change makes their matches longer still."""
         hours = self._worst_hours()
         if hours <= LONGEST_MATCH_HOURS:
             return
@@ -102,14 +120,15 @@ class ChosenTerms(Terms):
 
 
 @cache
-def _usual_moves(game: str, seats: int) -> float:
+def _usual_moves(game: Game, seats: int) -> float:
     """The decisions in a game, by all its seats, when they play at random."""
     chance = random.Random(0)
     decisions = 0
     for _ in range(SAMPLE_GAMES):
-        state = GAMES[game].deal(seats, chance.randbytes(32))
-        while not state.over:
-            legal = state.legal_actions()
-            decisions += len(legal) > 1
-            state.apply(chance.choice(legal))
-    return decisions / SAMPLE_GAMES
+        with suppress(Exception):  # a match will meet the game's error too, and show it to staff
+            state = game.deal(seats, chance.randbytes(32))
+            while not state.over and len(state.actions) < game.move_cap:
+                legal = state.legal_actions()
+                decisions += len(legal) > 1
+                state.apply(chance.choice(legal))
+    return max(decisions / SAMPLE_GAMES, 1)

@@ -8,12 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
-from arena_game import GAMES
+from arena_game import GAMES, Game
 from engine.referee.seating import contenders_in
+from tournaments.games.known import known_game
 from tournaments.matches import grid, reading
 from tournaments.matches.models import Match, Records
 from tournaments.matches.reading import NotKeptError, find_match
-from tournaments.matches.watching import frames_response
+from tournaments.matches.watching import frames_response, require_replayable
 from tournaments.submissions.lookups import find_bot
 from tournaments.web.polling import polled
 
@@ -51,6 +52,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     context = {
         "match": match,
         "sides": sides,
+        "why_no_rules": known_game(match.game).why_unavailable(match.game_edition, len(sides)),
         "changes": [] if match.void_reason else match.rating_changes.select_related("rating"),
         "logs": reading.logs_open_to(request.user, match),
         "logs_not_kept": reading.logs_not_kept(request.user, match),
@@ -78,7 +80,7 @@ def _games(request: HttpRequest, match: Match, deals: list[grid.Deal]) -> dict[s
         "show": show,
         "page": Paginator(subsets.get(show, deals), DEALS_A_PAGE).get_page(request.GET.get("page")),
         "closest": grid.closest(deals, GAMES_LISTED),
-        "margin_unit": GAMES[match.game].margin_unit,
+        "margin_unit": GAMES.get(match.game, Game).margin_unit,
         "faulted": faulted[:GAMES_LISTED],
         "more_faulted": len(faulted[GAMES_LISTED:]),
     }
@@ -91,6 +93,7 @@ def replay(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResp
     legs = [outcome for outcome in outcomes if outcome.deal == deal]
     if leg >= len(legs):
         raise Http404(f"{match} has no such game.")
+    require_replayable(reading.find_game(match, deal, leg), match.game_edition)
     (shown,) = grid.deals_of(legs, grid.sides_of(match))
     annotations = reading.annotations_open_to(request.user, match).get((deal, leg), {})
     context = {
@@ -108,6 +111,7 @@ def replay(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResp
 def frames(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResponse:
     match = find_match(match_id, request.user)
     record = reading.find_game(match, deal, leg)
+    require_replayable(record, match.game_edition)
     seats = reading.seats_open_to(request.user, match)
     own = {contenders_in(record).index(seat.number) for seat in seats}
     return frames_response(request, record, own)

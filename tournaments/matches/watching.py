@@ -7,13 +7,29 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from msgspec.structs import replace
 
-from engine.records import GameRecord
+from arena_game import RulesError
+from engine.records import GameRecord, check_record
 from engine.replay import replay_of
 from engine.replay.changes import changes
+from tournaments.games.known import UnavailableError, rules_of
+
+NO_REPLAY = "So this game cannot be replayed. Its result stands, and its record can be downloaded."
 
 
 def json_response(value: object) -> HttpResponse:
     return HttpResponse(msgspec.json.encode(value), content_type="application/json")
+
+
+def require_replayable(record: GameRecord, edition: int) -> None:
+    """Raise UnavailableError unless today's rules give the very game that was played."""
+    try:
+        game = rules_of(record.game, edition, record.players)
+    except UnavailableError as error:
+        raise UnavailableError(f"{error} {NO_REPLAY}") from None
+    try:
+        check_record(record)
+    except RulesError:  # a change too rare to show in the sample games
+        raise UnavailableError(f"The rules of {game.title} have changed. {NO_REPLAY}") from None
 
 
 def frames_response(request: HttpRequest, record: GameRecord, own: Collection[int]) -> HttpResponse:

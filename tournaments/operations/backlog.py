@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from tournaments.jobs.models import UNDER_WAY, Job, JobQuerySet, JobStatus, job_models
+from tournaments.jobs.models import GAME_ERROR, UNDER_WAY, Job, JobQuerySet, JobStatus, job_models
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.routing import Fleet
 from tournaments.tables.models import Table
@@ -32,6 +32,15 @@ class Trouble:
     @property
     def model(self) -> str:
         return self.job._meta.label_lower
+
+    @property
+    def traceback(self) -> str:
+        """The lines that follow the first, if a game's own code failed."""
+        return self.reason.partition("\n")[2] if self.reason.startswith(GAME_ERROR) else ""
+
+    @property
+    def summary(self) -> str:
+        return self.reason.removesuffix(self.traceback)
 
 
 def backlogs(fleet: Fleet) -> list[Backlog]:

@@ -13,6 +13,8 @@ from django.views.decorators.http import require_POST
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from redis import RedisError
 
+from tournaments.games import comparing
+from tournaments.games.models import KnownGame, PageFailure
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.outcomes import done_lately
 from tournaments.jobs.routing import Fleet
@@ -40,7 +42,12 @@ def status(request: HttpRequest) -> HttpResponse:
     last_minute, last_hour = sum(minutes[1:2], Counter[str]()), sum(minutes, Counter[str]())
     queues = backlogs(fleet)
     free = shutil.disk_usage(settings.DATA_FOLDER.path).free
+    known = list(KnownGame.objects.order_by("slug"))
+    differences = {host: comparing.differences(host.games, known) for host in fleet.hosts}
     context = {
+        "differences": [(host, found) for host, found in differences.items() if found],
+        "cure_for_differences": comparing.CURE,
+        "page_failures": PageFailure.objects.order_by("-pk"),
         "hosts": Host.objects.order_by("name", "-reported_at"),
         "nobody_works": not fleet.hosts,
         "redis_is_down": not minutes,

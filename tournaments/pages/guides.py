@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from tournaments.games.models import KnownGame
 from tournaments.pages import manual
 from tournaments.tools import wheel
 
@@ -13,12 +14,12 @@ REQUIREMENTS = "requirements.txt"
 
 
 def contents(request: HttpRequest) -> HttpResponse:
-    return render(request, "pages/contents.html", {"contents": manual.contents()})
+    return render(request, "pages/contents.html", {"contents": _contents()})
 
 
 def docs(request: HttpRequest, name: str) -> HttpResponse:
     page = manual.page(name, _address(request))
-    context = {"page": page, "name": name, "contents": manual.contents()}
+    context = {"page": page, "name": name, "contents": _contents()}
     return render(request, "pages/docs.html", context)
 
 
@@ -42,6 +43,16 @@ def tools_file(request: HttpRequest, name: str) -> HttpResponse:
     if name not in (current, wheel.FILENAME):
         raise Http404
     return HttpResponse(wheel.wheel(name), "application/zip")
+
+
+def _contents() -> dict[str, dict[str, str]]:
+    """The rules of a retired game are still served, but not listed."""
+    retired = {f"games/{game.slug}.md" for game in KnownGame.objects.filter(retired=True)}
+    return {
+        section: listed
+        for section, titles in manual.contents().items()
+        if (listed := {name: title for name, title in titles.items() if name not in retired})
+    }
 
 
 def _file_address(request: HttpRequest, name: str) -> str:

@@ -2,12 +2,15 @@ from django.conf import settings
 from django.urls import path
 from django.views.generic import RedirectView
 
-from tournaments.pages import guides, views
+from tournaments.pages import games, guides, views
 from tournaments.serving.health import health
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("account/", views.account, name="account"),
+    path("games/", games.game_list, name="games"),
+    path("games/<slug:slug>/retire/", games.retire, name="retire-game"),
+    path("games/<slug:slug>/bring-back/", games.bring_back, name="bring-back-game"),
     path("docs/", guides.contents, name="manual"),
     path("docs/<path:name>", guides.docs, name="docs"),
     path("tools/", guides.tools, name="tools"),

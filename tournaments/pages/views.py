@@ -2,7 +2,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from tournaments.brackets.models.tournament import IN_PLAY
 from tournaments.brackets.reports.listing import featured
+from tournaments.games.known import known_games
 from tournaments.jobs.models import Host
 from tournaments.ladders.own_bots import own_bots
 from tournaments.matches.models import Match
@@ -15,10 +17,20 @@ RECENT_MATCHES = 8
 
 @polled(shared=True)
 def home(request: HttpRequest) -> HttpResponse:
+    known = known_games()
+    closed = {slug for slug, game in known.items() if not game.is_open}
+    leading, others = showcases(known)
+    recent = Match.objects.done().for_listing()[:RECENT_MATCHES]
     context = {
-        "showcases": showcases(),
-        "tournaments": featured(request.user),
-        "matches": Match.objects.done().for_listing()[:RECENT_MATCHES],
+        "showcases": leading,
+        "more_games": others,
+        "tournaments": [
+            each
+            for each in featured(request.user)
+            if each.tournament.game not in closed or each.tournament.public_status in IN_PLAY
+        ],
+        # Not left out by the query, which would then read all of a retired game's matches.
+        "matches": [match for match in recent if match.game not in closed],
         "hosts_without_sandbox": Host.objects.without_sandbox(),
     }
     return render(request, "pages/home.html", context)

@@ -5,12 +5,15 @@ import shutil
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db import connection
+from django.db import Error, connection
 
+from arena_game import GAMES
 from engine.building import install_line
 from engine.languages import Language, languages
 from engine.referee import Limits
 from engine.sandbox import SandboxError
+from tournaments.games import comparing
+from tournaments.games.models import KnownGame
 from tournaments.jobs import memory
 from tournaments.jobs.sandbox import sandbox
 from tournaments.jobs.toolchains import builder
@@ -30,7 +33,7 @@ class Finding:
 
 
 def diagnose() -> list[Finding]:
-    return [_host(), _memory(), *_sandbox(), _data_folder(), _database(), _redis()]
+    return [_host(), _memory(), *_sandbox(), _data_folder(), _database(), _redis(), _games()]
 
 
 def _host() -> Finding:
@@ -78,6 +81,17 @@ def _language(language: Language) -> Finding:
         detail = ", ".join([*parts, *(f"no {library.name}" for library in lacking)])
     cure = install_line(packages) if packages else ""
     return Finding(language.slug, True, detail, cure, missing=not toolchain or bool(lacking))
+
+
+def _games() -> Finding:
+    try:
+        known = list(KnownGame.objects.order_by("slug"))
+    except Error:  # the database has a finding of its own, or no server has started yet
+        known = []
+    digests = {slug: game.digest for slug, game in GAMES.items()}
+    if found := comparing.differences(digests, known):
+        return Finding("games", False, " ".join(found), comparing.CURE)
+    return Finding("games", True, ", ".join(GAMES))
 
 
 def _data_folder() -> Finding:

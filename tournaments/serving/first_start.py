@@ -3,17 +3,15 @@
 import sys
 
 from tournaments.brackets.setup.house_cup import open_house_cup
-from tournaments.ladders.lifecycle import open_first_ladders
+from tournaments.operations.games import take_in_games
 from tournaments.players import first_admin
 from tournaments.storage import migrating
-from tournaments.submissions.house import submit_house_bots
 
 
 def prepare_database() -> None:
     with migrating.alone():
         migrating.migrate()
-        open_first_ladders()
-        submit_house_bots()
+        take_in_games()
         open_house_cup()
         first_admin.create()
         if password := first_admin.one_time_password():

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
-from arena_game import GAMES, Game
 from tournaments.jobs.toolchains import Offer, offers
 from tournaments.players.authentication import ANYONE, signed_in_player
 from tournaments.submissions import quotas, retiring, sources
@@ -20,13 +19,6 @@ router = Router(tags=["bots"])
 
 BOT = "bots/{game}/{owner}/{name}"
 VERSION = BOT + "/versions/{int:number}"
-
-
-class GameOut(Schema):
-    slug: str
-    title: str
-    summary: str
-    table_sizes: list[int]
 
 
 class LanguageOut(Schema):
@@ -98,11 +90,6 @@ def described_bots() -> QuerySet[Bot]:
         Prefetch("versions", versions.filter(status=VersionStatus.ACTIVE), "active_versions"),
         Prefetch("versions", versions[:1], "newest_versions"),
     )
-
-
-@router.get("games", response=list[GameOut], auth=ANYONE, summary="List the games")
-def games(request: HttpRequest) -> list[Game]:
-    return list(GAMES.values())
 
 
 @router.get("languages", response=list[LanguageOut], auth=ANYONE, summary="List the languages")

@@ -21,15 +21,15 @@ from tournaments.jobs import hosts
 from tournaments.jobs.leases import BetterElsewhereError
 from tournaments.jobs.outages import is_outage
 from tournaments.jobs.routing import Fleet, Need
-from tournaments.jobs.toolchains import builder
+from tournaments.jobs.toolchains import builder, runnable
 from tournaments.submissions.hooks import drop_version
 from tournaments.submissions.models import (
     PASSED,
     STOPPED_BUILDING,
+    BuildStore,
     Source,
     Version,
     VersionStatus,
-    forfeiting,
 )
 from tournaments.submissions.stored_builds import adopt_stored_build
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
@@ -53,8 +53,21 @@ def playable(version: Version) -> Program:
     return forfeiting("This version no longer builds, so it forfeits. Its page says why.")
 
 
+def forfeiting(why: str) -> Program:
+    """Takes the seat of a version that cannot play, so that the others can. `why` is its log."""
+    program = Program({"main.py": f"raise SystemExit({why!r})".encode()}, "main.py")
+    return builder().build(program)
+
+
+def compiled(source: Source) -> Program:
+    """Ready to run on this worker, which may have to build it first. Never in a transaction."""
+    if not source.archive:
+        return forfeiting("This version's source was deleted, so it forfeits.")
+    return runnable(source.unpacked(), source.libraries, BuildStore(source))
+
+
 def _compiled(version: Version) -> Program:
-    return version.source.program()
+    return compiled(version.source)
 
 
 def _ready(version: Version) -> Program:

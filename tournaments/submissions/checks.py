@@ -6,11 +6,13 @@ import time
 from django.db import transaction
 from django.db.models.functions import Now
 
-from arena_game import GAMES
+from arena_game import GAMES, Game
 from engine.building import BuildError
 from engine.programs import Program, house_program
 from engine.records import GameRecord
 from engine.referee import Contender, Limits, play_match
+from engine.referee.filling import FILLER
+from tournaments.games.known import rules_of
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import UNDER_WAY, JobStatus
@@ -41,6 +43,7 @@ def check(lease: Lease[Submission]) -> None:
     if not _takes_turn(lease):
         return
     version = lease.job.version
+    game = rules_of(version.bot.game)
     version.source.shrink_if_oversized()
     try:
         program = built(version)
@@ -49,7 +52,7 @@ def check(lease: Lease[Submission]) -> None:
             _conclude(version, reason=f"{BUILD_FAILURE}: {error}", log=error.words)
         return
     assert program.build
-    reason, log = _play(lease, program)
+    reason, log = _play(lease, game, program)
     with lease.finishing():
         _conclude(version, reason=reason, log=program.build.words + log)
         if not reason and version.source.libraries is None:
@@ -62,7 +65,7 @@ def check_limits(bot: Bot) -> Limits:
     """The most generous of each kind, so that a bot which could play somewhere gets in."""
     choices = open_limits(bot.game)
     if not choices or bot.owner.is_house:  # the house must pass, however strict the ladders are
-        choices.append(Limits())
+        choices.append(Limits.of(GAMES[bot.game]) if bot.game in GAMES else Limits())
     return Limits(
         move_ms=max(limits.move_ms for limits in choices),
         reserve_ms=max(limits.reserve_ms for limits in choices),
@@ -114,7 +117,7 @@ def _takes_turn(lease: Lease[Submission]) -> bool:
     return False
 
 
-def _play(lease: Lease[Submission], program: Program) -> tuple[str, str]:
+def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, str]:
     """The reason to reject the bot, if there is one, and its log."""
     bot = lease.job.version.bot
     began, games = time.monotonic(), 0
@@ -126,13 +129,11 @@ def _play(lease: Lease[Submission], program: Program) -> tuple[str, str]:
         if is_late and games >= FEWEST_GAMES and not record.faults:
             raise LongEnoughError
 
+    filler = Contender(f"house:{FILLER}", house_program(bot.game, FILLER))
     try:
-        candidate, rival = play_match(
-            GAMES[bot.game],
-            [
-                Contender(str(bot), program),
-                Contender("house:random", house_program(bot.game, "random")),
-            ],
+        candidate, *rivals = play_match(
+            game,
+            [Contender(str(bot), program), *[filler] * (game.table_sizes[0] - 1)],
             deals=CHECK_DEALS,
             seed=secrets.token_bytes(32),
             limits=check_limits(bot),
@@ -143,7 +144,7 @@ def _play(lease: Lease[Submission], program: Program) -> tuple[str, str]:
         ).bots
     except LongEnoughError:
         return "", f"[The check was cut short after {games} slow games, and kept no log.]"
-    if rival.faults:
+    if rival := next((each for each in rivals if each.faults), None):
         raise RuntimeError(f"The check ended early, as {rival.name} faulted: {rival.faults[0]}")
     reason = next((f"{fault.kind}: {fault.explanation}" for fault in candidate.faults), "")
     return reason, candidate.log

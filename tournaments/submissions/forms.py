@@ -4,14 +4,15 @@ from django import forms
 
 from engine.languages import Language
 from engine.programs import MAX_UPLOAD_BYTES, Program
+from tournaments.games.forms import GameField
 from tournaments.players.names import LONGEST_NAME, validate_name
 from tournaments.submissions.editing import MOST_CHARACTERS, program_of
-from tournaments.submissions.models import Version, game_choices
+from tournaments.submissions.models import Version
 from tournaments.submissions.uploads import read_uploaded_file
 
 
 class BotForm(forms.Form):
-    game = forms.ChoiceField(choices=game_choices)
+    game = GameField()
     name = forms.CharField(
         label="Bot name",
         max_length=LONGEST_NAME,

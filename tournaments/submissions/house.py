@@ -1,11 +1,16 @@
 """House bots enter like any other: they are submitted, checked and rated."""
 
+from collections.abc import Iterable
+
+from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from arena_game import GAMES
 from engine.programs import house_bots, house_program
+from engine.referee.filling import FILLER, spare_seats
+from tournaments.games.known import open_games
 from tournaments.jobs.models import UNDER_WAY
 from tournaments.players.accounts import house_player
+from tournaments.players.names import HOUSE
 from tournaments.submissions.models import PASSED, Version
 from tournaments.submissions.uploads import submit
 
@@ -15,8 +20,18 @@ def submit_house_bots() -> None:
     house = house_player()
     passed_or_pending = Q(status__in=PASSED) | Q(submissions__status__in=UNDER_WAY)
     known = Version.objects.filter(passed_or_pending, bot__owner=house)
-    for game in GAMES:
+    for game in open_games():
         for name in house_bots(game):
             program = house_program(game, name)
             if not known.filter(bot__game=game, bot__name=name, source=program.digest).exists():
                 submit(house, game, name, program)
+
+
+def fillers(game: str, table_sizes: Iterable[int], seated: int) -> list[int]:
+    """The id of a house version for each seat that the table lacks."""
+    if not (count := spare_seats(seated, table_sizes)):
+        return []
+    passed = Version.objects.filter(bot__owner__username=HOUSE, bot__game=game, status__in=PASSED)
+    if not (version := passed.filter(bot__name=FILLER).order_by("pk").last()):
+        raise ValidationError(f"The house bot {FILLER} has not passed its check.")
+    return [version.pk] * count

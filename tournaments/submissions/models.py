@@ -12,13 +12,14 @@ from engine.languages import languages
 from engine.programs import MAX_UPLOAD_BYTES, Program
 from engine.programs.program import TIGHT
 from engine.sandbox.script import Outcome
+from tournaments.games.models import OfAGame
 from tournaments.jobs.models import Job, JobQuerySet
-from tournaments.jobs.toolchains import builder, runnable
 from tournaments.players.models import Player, Visitor
 from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
 
 
 def game_choices() -> dict[str, str]:
+    """Released migrations name this function."""
     return {slug: game.title for slug, game in GAMES.items()}
 
 
@@ -35,9 +36,8 @@ class BotQuerySet(models.QuerySet["Bot"]):
         return self.filter(Q(retired=False) | Exists(returning))
 
 
-class Bot(models.Model):
+class Bot(OfAGame):
     owner = models.ForeignKey(Player, models.PROTECT, related_name="bots")
-    game = models.CharField(max_length=40, choices=game_choices)
     name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
     retired = models.BooleanField(default=False, help_text="Its owner took it off the ladders.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -67,12 +67,6 @@ class Bot(models.Model):
         return newest if newest and newest.failed_to_build else None
 
 
-def forfeiting(why: str) -> Program:
-    """Takes the seat of a version that cannot play, so that the others can. `why` is its log."""
-    program = Program({"main.py": f"raise SystemExit({why!r})".encode()}, "main.py")
-    return builder().build(program)
-
-
 class Source(models.Model):
     """A bot's files. They live in the database so that workers need no shared disk."""
 
@@ -93,12 +87,6 @@ class Source(models.Model):
         if len(self.archive) > MAX_UPLOAD_BYTES:
             archive = self.unpacked().pack(TIGHT)
             Source.objects.filter(pk=self.pk).exclude(archive=b"").update(archive=archive)
-
-    def program(self) -> Program:
-        """Ready to run on this worker, which may have to build it first. Never in a transaction."""
-        if not self.archive:
-            return forfeiting("This version's source was deleted, so it forfeits.")
-        return runnable(self.unpacked(), self.libraries, BuildStore(self))
 
 
 class Build(models.Model):
@@ -207,6 +195,8 @@ class Submission(Job):
     Each upload has its own row, for its time and its place in the order. One check ends all the
     rows that wait for the same version.
     """
+
+    VERSIONS = "version"
 
     version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
 

@@ -6,9 +6,8 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from arena_game import GAMES
 from engine.programs import MAX_UPLOAD_BYTES, Program, ProgramError, read_upload
-from engine.programs.program import quoted
+from tournaments.games.known import require_open
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
@@ -55,15 +54,8 @@ def submit(owner: Player, game: str, name: str, program: Program) -> Version:
         return _enter(version)
 
 
-def require_game(game: str) -> None:
-    if game not in GAMES:
-        raise ValidationError(
-            f"game: There is no game {quoted(game)}. Choose {' or '.join(GAMES)}."
-        )
-
-
 def _validate(bot: Bot) -> None:
-    require_game(bot.game)
+    require_open(bot.game)
     try:
         bot.clean_fields()
     except ValidationError as error:
@@ -84,6 +76,7 @@ def _require_language(program: Program) -> None:
 @transaction.atomic
 def submit_version(version: Version) -> Version:
     """Make a version the one that plays: at once if it has passed a check, else after one."""
+    require_open(version.bot.game)
     Player.objects.lock_account(version.bot.owner_id)
     version.refresh_from_db(fields=["status"])
     if version.status == VersionStatus.DELETED:

@@ -3,6 +3,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from tournaments.games.known import known_game
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.toolchains import offers
 from tournaments.players.authentication import signed_in_player
@@ -60,6 +61,7 @@ def verdict_context(version: Version) -> dict[str, object]:
     return {
         "version": version,
         "is_parked": statuses - {JobStatus.DONE} == {JobStatus.PARKED},
+        "game": known_game(version.bot.game),
         "is_disqualified": hooks.is_disqualified(version),
         "ahead": running.select_related("version__bot__owner").first(),
         "limits": check_limits(version.bot),

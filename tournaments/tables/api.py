@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
+from tournaments.games.known import require_open
 from tournaments.players.authentication import signed_in_player
-from tournaments.submissions.uploads import require_game
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import Table
 from tournaments.tables.views import download_record, own_table
@@ -52,12 +52,13 @@ class PositionOut(Schema):
 @router.get("tables", response=list[TableOut], summary="List your games against bots")
 @paginate(ById)
 def tables(request: HttpRequest) -> QuerySet[Table]:
-    return Table.objects.filter(player=signed_in_player(request)).with_opponents().defer("actions")
+    own = Table.objects.filter(player=signed_in_player(request))
+    return own.with_opponents().defer("actions", "ending")
 
 
 @router.post("tables", response={201: PositionOut}, summary="Start a game against bots")
 def start(request: HttpRequest, asked: TableIn) -> Status[dict[str, object]]:
-    require_game(asked.game)
+    require_open(asked.game)
     versions = opponents.find_opponents(asked.game, asked.bots)
     table = playing.open_table(signed_in_player(request), asked.game, versions, asked.first)
     return Status(201, _position(table))

@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Self
 
 import msgspec
@@ -7,15 +8,18 @@ from django.db import models
 from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
+from msgspec.structs import replace
 
-from arena_game import GAMES, State
+from arena_game import Game, IllegalActionError, State
 from engine.records import FaultMark, GameRecord
 from engine.referee import live
-from engine.referee.scoring import rank_faults_last
+from engine.scoring import rank_faults_last
+from tournaments.games.known import UnavailableError, rules_of
+from tournaments.games.models import OfAnEdition
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.matches.models import new_seed
 from tournaments.players.models import Player
-from tournaments.submissions.models import Version, game_choices
+from tournaments.submissions.models import Version
 
 OPEN_TIME = timedelta(minutes=3)
 
@@ -34,15 +38,16 @@ class PlayedTables(JobQuerySet["Table"]):
         return self.prefetch_related(models.Prefetch("opponents", brief))
 
 
-class Table(Job):
+class Table(Job, OfAnEdition):
     """One unrated game of a person against bots. Its seed and actions are the whole game.
 
     In its job, a worker holds the bots for a while. So a table is "done" whenever it
     needs no worker, and waits again when the bots are next to move.
     """
 
+    VERSIONS = "opponents__version"
+
     player = models.ForeignKey(Player, models.CASCADE, related_name="tables")
-    game = models.CharField(max_length=40, choices=game_choices)
     players = models.PositiveSmallIntegerField()
     seat = models.PositiveSmallIntegerField(help_text="The person's.")
     seed = models.CharField(max_length=64, default=new_seed, editable=False)
@@ -51,8 +56,12 @@ class Table(Job):
     moves = models.PositiveIntegerField(default=0, help_text="How many actions.")
     moved_at = models.DateTimeField(db_default=Now(), db_index=True)
     rank = models.PositiveSmallIntegerField(null=True, help_text="The person's, at the end.")
+    ending = models.JSONField(null=True, editable=False, help_text="Its record, without names.")
 
     objects = PlayedTables.as_manager()
+
+    class Meta(Job.Meta):
+        pass
 
     def __str__(self) -> str:
         return f"Table {self.pk}"
@@ -78,11 +87,19 @@ class Table(Job):
         names.insert(self.seat, self.player.username)
         return names
 
+    @cached_property
+    def rules(self) -> Game:
+        """Those that it began under. Raises UnavailableError if they are gone."""
+        return rules_of(self.game, self.game_edition, self.players)
+
     def state(self, moves: int | None = None) -> State:
-        """After this many actions; by default, all."""
-        state = live.deal(GAMES[self.game], self.players, bytes.fromhex(self.seed))
-        for action in self.actions[:moves]:
-            state.apply(action)
+        """After this many actions; by default, all. Raises UnavailableError as `rules` does."""
+        state = live.deal(self.rules, self.players, bytes.fromhex(self.seed))
+        try:
+            for action in self.actions[:moves]:
+                state.apply(action)
+        except IllegalActionError:  # a change too rare to show in the sample games
+            raise UnavailableError(f"The rules of {self.rules.title} have changed.") from None
         return state
 
     def bots_to_move(self, state: State) -> bool:
@@ -94,8 +111,11 @@ class Table(Job):
     def record(self) -> GameRecord:
         """It holds every hidden card, so it waits for the end."""
         assert self.is_over
-        game, faults = GAMES[self.game], self.fault_marks()
-        return GameRecord.of(game, self.state(), bots=self.names(), faults=faults)
+        if self.ending:
+            record = msgspec.convert(self.ending, GameRecord)
+        else:  # an earlier release stored none
+            record = GameRecord.of(self.rules, self.state())
+        return replace(record, bots=self.names(), faults=self.fault_marks())
 
     def advance(self, state: State, faults: list[FaultMark], **conditions: object) -> bool:
         """Store a later position, unless someone else has moved since this row was read."""
@@ -105,6 +125,7 @@ class Table(Job):
             "moves": len(state.actions),
             "faults": msgspec.to_builtins(faults),
             "rank": ranks[self.seat] if ranks else None,
+            "ending": msgspec.to_builtins(GameRecord.of(self.rules, state)) if ranks else None,
         }
         if not self.row.filter(moves=self.moves, **conditions).update(moved_at=Now(), **fields):
             return False

@@ -9,8 +9,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models.functions import Now
 
-from arena_game import GAMES, IllegalActionError
+from arena_game import GAMES, IllegalActionError, RulesError
 from engine.replay import Frame, FrameMaker
+from tournaments.games.known import require_open
 from tournaments.jobs.leases import MOST_ATTEMPTS
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import JobStatus
@@ -40,7 +41,11 @@ def open_table(player: Player, game: str, versions: Sequence[Version], first: bo
     """The person takes seat 0 if they go `first`, and otherwise a seat by lot."""
     if not versions:
         raise ValidationError("Choose at least one bot to play against.")
-    players = len(versions) + 1
+    edition, players = require_open(game).edition, len(versions) + 1
+    try:
+        GAMES[game].check_table_size(players)
+    except RulesError as error:
+        raise ValidationError(f"{error} Your own seat is one of them.") from None
     seat = 0 if first else secrets.randbelow(players)
     with transaction.atomic():
         Player.objects.lock_account(player.pk)
@@ -51,7 +56,12 @@ def open_table(player: Player, game: str, versions: Sequence[Version], first: bo
                 "may have. Finish or abandon one first."
             )
         table = Table.objects.create(
-            player=player, game=game, players=players, seat=seat, queue=Queue.TABLES
+            player=player,
+            game=game,
+            game_edition=edition,
+            players=players,
+            seat=seat,
+            queue=Queue.TABLES,
         )
         seats = (number for number in range(players) if number != seat)
         Opponent.objects.bulk_create(
@@ -93,7 +103,7 @@ def follow(table: Table, since: int) -> Update:
     """The person's frames from index `since` on. If the bots are to move, they are called."""
     start = max(0, min(since - 1, table.moves))
     state, faults = table.state(start), table.fault_marks()
-    maker = FrameMaker(GAMES[table.game], table.seat, start, playing=True)
+    maker = FrameMaker(table.rules, table.seat, start, playing=True)
     frames = [maker.frame(state, [fault for fault in faults if fault.at < start])]
     for action in table.actions[start:]:
         state.apply(action)
@@ -113,6 +123,7 @@ def follow(table: Table, since: int) -> Update:
 
 def resume_at(table: Table) -> int:
     """The position after the person's last action, so that they see what they missed."""
+    table.state()  # raises if today's rules do not give this game
     state, index = table.state(0), 0
     for action in table.actions:
         if state.seat == table.seat:

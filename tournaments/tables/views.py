@@ -4,15 +4,15 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
-from arena_game import GAMES
 from engine.records import encode_records
-from tournaments.matches.watching import frames_response, json_response
+from tournaments.games.known import UnavailableError, known_games, open_games
+from tournaments.matches.watching import frames_response, json_response, require_replayable
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
 from tournaments.tables import opponents, playing
@@ -32,7 +32,14 @@ class MoveForm(forms.Form):
 def play(request: HttpRequest) -> HttpResponse:
     """The choices so far are in the address, so the form needs no script and can be linked to."""
     player = signed_in_player(request)
-    game = slug if (slug := request.GET.get("game", "")) in GAMES else next(iter(GAMES))
+    games, asked = open_games(), request.GET.get("game", "")
+    if asked and asked not in games:
+        if known := known_games().get(asked):
+            raise UnavailableError(known.why_closed())
+        raise Http404("There is no such game.")
+    if not games:
+        raise UnavailableError("This arena has no game to play now.")
+    game = asked or next(iter(games))
     chosen, problem = [], ""
     try:
         chosen = opponents.find_opponents(game, request.GET.getlist("bot"))
@@ -43,8 +50,9 @@ def play(request: HttpRequest) -> HttpResponse:
     names = [str(version.bot) for version in chosen]
     found = list(opponents.search(game, request.GET.get("q", ""))[: BOTS_LISTED + 1])
     context = {
-        "game": GAMES[game],
-        "games": GAMES.values(),
+        "game": games[game],
+        "games": games.values(),
+        "can_start": len(names) + 1 in games[game].table_sizes,
         "problem": problem,
         "names": names,
         "chosen": [(name, names[:at] + names[at + 1 :]) for at, name in enumerate(names)],
@@ -71,8 +79,20 @@ def table_list(request: HttpRequest) -> HttpResponse:
 @login_required
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
     table = own_table(request, table_id)
-    if table.is_over:
-        return render(request, "tables/replay.html", {"table": table})
+    try:
+        return _replay_page(request, table) if table.is_over else _playing_page(request, table)
+    except UnavailableError as reason:
+        return render(request, "tables/unavailable.html", {"table": table, "reason": reason})
+
+
+def _replay_page(request: HttpRequest, table: Table) -> HttpResponse:
+    require_replayable(played := table.record(), table.game_edition)
+    scores = played.scores if table.rules.points_at(table.players) else None
+    points = scores[table.seat] if scores else None
+    return render(request, "tables/replay.html", {"table": table, "points": points})
+
+
+def _playing_page(request: HttpRequest, table: Table) -> HttpResponse:
     names = table.names()
     names[table.seat] = "You"
     options = {"game": table.game, "players": table.players, "bots": names, "seat": table.seat}
@@ -120,7 +140,8 @@ def abandon(request: HttpRequest, table_id: int) -> HttpResponse:
 @login_required
 def frames(request: HttpRequest, table_id: int) -> HttpResponse:
     table = own_table(request, table_id, rank__isnull=False)
-    return frames_response(request, table.record(), own=[table.seat])
+    require_replayable(played := table.record(), table.game_edition)
+    return frames_response(request, played, own=[table.seat])
 
 
 @login_required
@@ -141,4 +162,9 @@ def own_table(request: HttpRequest, table_id: int, **conditions: object) -> Tabl
 
 
 def _listed(player: Player) -> PlayedTables:
-    return Table.objects.filter(player=player).with_opponents().defer("actions").order_by("-pk")
+    return (
+        Table.objects.filter(player=player)
+        .with_opponents()
+        .defer("actions", "ending")
+        .order_by("-pk")
+    )

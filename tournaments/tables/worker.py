@@ -2,7 +2,7 @@
 
 import time
 
-from arena_game import GAMES, State
+from arena_game import Game, State
 from engine.referee import Limits, live
 from tournaments.jobs import memory
 from tournaments.jobs.leases import Lease, LeaseLostError
@@ -22,13 +22,14 @@ SHARE_SECONDS = 2.0  # after which bots that are still moving make way for anoth
 
 def run_bots(lease: Lease[Table], wait: Wait) -> None:
     table = lease.job
+    game = table.rules
     opponents = table.opponents.select_related("version__source")
     programs = {opponent.seat: playable(opponent.version) for opponent in opponents}
     with live.seated(
-        GAMES[table.game],
+        game,
         programs,
         seed=bytes.fromhex(table.seed),
-        limits=_limits(table.game),
+        limits=_limits(game),
         launcher=sandbox(),
         check=lease.check,
     ) as bots:
@@ -45,10 +46,10 @@ def run_bots(lease: Lease[Table], wait: Wait) -> None:
         pass  # every move is stored already
 
 
-def _limits(game: str) -> Limits:
+def _limits(game: Game) -> Limits:
     """Those that the bots were written for."""
-    ladder = main_ladder(game)
-    return ladder.limits if ladder else Limits()
+    ladder = main_ladder(game.slug)
+    return ladder.limits if ladder else Limits.of(game)
 
 
 def _move_bots(table: Table, state: State, bots: live.Opponents) -> None:

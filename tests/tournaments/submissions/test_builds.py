@@ -14,6 +14,7 @@ from tournaments.jobs.leases import BetterElsewhereError
 from tournaments.jobs.models import Host
 from tournaments.jobs.toolchains import report_languages
 from tournaments.serving.diagnosis import diagnose
+from tournaments.submissions.building import compiled
 from tournaments.submissions.models import Bot, Build, Source
 from tournaments.submissions.uploads import submit
 
@@ -45,14 +46,14 @@ def test_a_build_is_made_once_for_each_kind_of_machine(owner, become, monkeypatc
     assert (version.status, version.log) == ("active", "# dubious\n")
     with monkeypatch.context() as patch:
         patch.delattr("engine.building.Builder._compile")
-        assert version.source.program().products.keys() == {"bot.py"}
+        assert compiled(version.source).products.keys() == {"bot.py"}
 
     become(version="echo 1.1")
-    version.source.program()
+    compiled(version.source)
     assert Build.objects.count() == 2
     monkeypatch.setattr("platform.machine", lambda: "riscv64")
     become(version="echo  1.1")
-    version.source.program()
+    compiled(version.source)
     assert Build.objects.count() == 3
 
 
@@ -72,10 +73,10 @@ def test_a_bot_is_never_run_without_what_it_passed_its_check_with(owner, become,
     source = checked(submit(owner, GAME, "bot", toy("marbles"))).source
     become(**lack)
     with pytest.raises(NotInstalledError):
-        source.program()
+        compiled(source)
     Host.objects.create(name="other", languages=WELL_EQUIPPED)
     with pytest.raises(BetterElsewhereError):
-        source.program()
+        compiled(source)
 
 
 def test_a_bot_may_name_a_library_that_no_worker_has(owner, become):

@@ -207,7 +207,7 @@ def _number(entrants: list[Entrant]) -> None:
 
 def _sort_by_elo(tournament: Tournament, entrants: list[Entrant]) -> None:
     """A version that has not played yet goes by its bot's newest that has. The unrated go last."""
-    ladders = Ladder.objects.filter(game=tournament.game)
+    ladders = Ladder.objects.current().filter(game=tournament.game)
     ladder = min(ladders, key=lambda one: abs(one.table_size - tournament.table_size), default=None)
     ratings = Rating.objects.filter(
         ladder=ladder, matches__gt=0, version__bot__in=[entrant.bot_id for entrant in entrants]

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from engine import formats, proof
 from engine.formats import Format, Ranking
+from tournaments.games.known import known_game
 from tournaments.matches.terms import ChosenTerms
 
 FORMATS = {
@@ -184,6 +185,19 @@ class Tournament(ChosenTerms):
     @property
     def is_in_play(self) -> bool:
         return self.status in IN_PLAY
+
+    @property
+    def game_notice(self) -> str:
+        """What a retired, missing or changed game means for it, or "" if nothing."""
+        known = known_game(self.game)
+        if self.awaits_start:
+            reason, effect = known.why_closed(seats=self.table_size), "So it cannot start."
+        else:
+            reason = known.why_unavailable(self.game_edition, self.table_size)
+            effect = "So its games cannot be replayed. Its results stand."
+            if self.public_status in IN_PLAY:
+                effect = "So it waits until its rules are back, or until the staff cancel it."
+        return f"{reason} {effect}" if reason else ""
 
     def shows(self, round: int) -> bool:
         return self.shown_round is None or round <= self.shown_round

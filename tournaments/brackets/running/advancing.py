@@ -10,10 +10,12 @@ from engine import formats, proof
 from tournaments.brackets.models import Advance, Event, Status, Table, Tournament
 from tournaments.brackets.running.results import collect_results, rate_public_results, void
 from tournaments.brackets.running.state import whole_state
+from tournaments.games.known import known_game
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.matches.models import Match
+from tournaments.submissions.house import fillers
 
 
 def advance(lease: Lease[Advance]) -> None:
@@ -75,13 +77,15 @@ def _apply(tournament: Tournament, step: formats.Plan) -> None:
 
 def _schedule(tournament: Tournament, tables: list[Table]) -> None:
     versions = dict(tournament.entrants.values_list("seed", "version"))
+    sizes = known_game(tournament.game).table_sizes
     for table in tables:
         due = table.read()
         contenders = [versions[seed] for seed in due.entrants]
         contenders += [tournament.house_versions[index] for index in due.house]
+        seated = [contenders[index] for index in proof.seating(tournament.seed, due)]
         table.attempt = Match.objects.schedule(
             tournament,
-            [contenders[index] for index in proof.seating(tournament.seed, due)],
+            seated + fillers(tournament.game, sizes, len(seated)),
             queue=Queue.TOURNAMENTS,
             tournament=tournament,
             seed=proof.match_seed(tournament.seed, due).hex(),

@@ -47,6 +47,7 @@ def ladders_like(tournament: Tournament) -> QuerySet[Ladder]:
     """Those on which its matches can be rated."""
     return Ladder.objects.before_final().filter(
         game=tournament.game,
+        game_edition=tournament.game_edition,
         table_size=tournament.table_size,
         move_ms=tournament.move_ms,
         reserve_ms=tournament.reserve_ms,

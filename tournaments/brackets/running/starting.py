@@ -8,13 +8,16 @@ from tournaments.brackets.entry.entries import before_the_start
 from tournaments.brackets.entry.field import Field, draw_lots, extensions_running, gather
 from tournaments.brackets.models import Advance, Entrant, Participant, Seeding, Status, Tournament
 from tournaments.brackets.setup.forecast import Forecast, forecast
+from tournaments.games.known import known_game
 from tournaments.players.models import Player
+from tournaments.submissions.house import fillers
 
 
 def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) -> None:
     """Close entry, and begin as soon as pending checks and extensions allow."""
     if not tournament.awaits_start:
         raise ValidationError(f"The tournament is {tournament.status}, so it cannot be started.")
+    _require_its_game(tournament)
     field = gather(tournament)
     if not wait or not _must_wait(tournament, field):
         check_field(tournament, field)
@@ -52,7 +55,10 @@ def start_those_due() -> None:
 
 
 def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:
-    revision = tournament.revision
+    revision, known = tournament.revision, known_game(tournament.game)
+    if known.is_open and not known.is_here:
+        return  # the server does this chore too
+    wait = wait and known.is_open
     # First, so that an upload in the last moment of an extension is in the field gathered next.
     if wait and extensions_running(tournament):
         return
@@ -79,6 +85,7 @@ def _must_wait(tournament: Tournament, field: Field) -> bool:
 
 def check_field(tournament: Tournament, field: Field) -> Forecast:
     """Raises ValidationError if it could not start with this field."""
+    _require_its_game(tournament)
     if len(field.entrants) < 2:
         raise ValidationError(
             "A tournament needs at least 2 entrants with a working version uploaded in time, "
@@ -87,7 +94,15 @@ def check_field(tournament: Tournament, field: Field) -> Forecast:
     for name in tournament.house_bots:
         if name not in field.house:
             raise ValidationError(f"The house bot {name} has not passed its check.")
+    sizes = known_game(tournament.game).table_sizes
+    for seated in range(2, tournament.table_size):  # withdrawals can leave any number
+        fillers(tournament.game, sizes, seated)
     return forecast(tournament, len(field.entrants))
+
+
+def _require_its_game(tournament: Tournament) -> None:
+    if reason := known_game(tournament.game).why_closed(seats=tournament.table_size):
+        raise ValidationError(reason)
 
 
 def _reopen(tournament: Tournament, problem: str) -> None:
@@ -111,6 +126,7 @@ def _freeze(tournament: Tournament, field: Field) -> None:
     # A pupil who has deleted their account has a row already.
     Participant.objects.bulk_create(field.participants, ignore_conflicts=True)
     tournament.house_versions = [field.house[name] for name in tournament.house_bots]
+    tournament.game_edition = known_game(tournament.game).edition
     tournament.seed = proof.new_seed()
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     tournament.log.create(

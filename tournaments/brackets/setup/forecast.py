@@ -6,8 +6,11 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 
+from arena_game import GAMES
 from engine import formats
+from engine.referee.filling import spare_seats
 from tournaments.brackets.models import Tournament
+from tournaments.games.known import known_game
 from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Match
 
@@ -28,6 +31,8 @@ class Forecast:
 
 def forecast(tournament: Tournament, entrants: int) -> Forecast:
     """Raises ValidationError, in words for the organiser, if it cannot be played."""
+    if reason := known_game(tournament.game).why_unavailable(seats=tournament.table_size):
+        raise ValidationError(reason)
     try:
         preview = formats.preview(tournament.setup, entrants)
     except formats.SetupError as error:
@@ -73,6 +78,7 @@ def _worst(tournament: Tournament, preview: formats.Preview, at_once: int) -> fl
     seconds = 0.0
     for round in preview.rounds:
         if seats := max(round.matches, default=0):
+            seats += spare_seats(seats, GAMES[tournament.game].table_sizes)
             deals = tournament.deals + formats.MAX_EXTRA_DEALS * round.knockout
             seconds += _waves(round, at_once) * tournament.worst_seconds(seats, deals)
     return seconds

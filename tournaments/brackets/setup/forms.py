@@ -14,13 +14,17 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from arena_game import GAMES
+from arena_game.contract import TABLE_SIZES
 from engine.formats import Format, SetupError
 from engine.programs import house_bots
 from tournaments.brackets.entry.entries import require_future
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.running.results import ladders_like
+from tournaments.games.forms import GameField
+from tournaments.games.known import known_game
 from tournaments.ladders.models import Ladder
-from tournaments.submissions.models import game_choices
+from tournaments.matches.terms import default_terms
+from tournaments.matches.terms_form import offer_games
 
 TAKEN_BY_A_PAGE = "new"
 YEARS = range(2000, 3000)
@@ -52,7 +56,7 @@ class MomentField(forms.DateTimeField):
 class SetupForm(forms.ModelForm[Tournament]):
     """Whatever is left out takes its default. The page leaves out what its format cannot use."""
 
-    game = forms.ChoiceField(choices=game_choices)
+    game = GameField()
     time_zone = forms.ChoiceField(choices=time_zones, initial="UTC")
     house_bots = forms.MultipleChoiceField(
         label="House bots to play",
@@ -73,7 +77,7 @@ class SetupForm(forms.ModelForm[Tournament]):
         widgets = {
             "description": forms.Textarea({"rows": 3}),
             "format": forms.RadioSelect,
-            "table_size": forms.Select(choices=[(seats, seats) for seats in range(2, 7)]),
+            "table_size": forms.Select(choices=[(seats, seats) for seats in TABLE_SIZES]),
         }
         field_classes = {"deadline": MomentField, "starts_at": MomentField}
         labels = {
@@ -95,7 +99,11 @@ class SetupForm(forms.ModelForm[Tournament]):
         }
 
     def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
-        super().__init__(None if data is None else _with_defaults(data), **options)
+        if data is not None:
+            stored = options.get("instance")
+            data = _with_defaults(data, stored.game if stored else data.get("game", ""))
+        super().__init__(data, **options)
+        offer_games(self)
         self.fields["slug"].required = False
         self.initial["hold"] = self.instance.shown_round is not None
         if self.instance.pk:  # links to it are out, and its entrants play this game
@@ -140,10 +148,16 @@ class SetupForm(forms.ModelForm[Tournament]):
         for name in sorted(set(values["house_bots"]) - set(known)):
             self.add_error("house_bots", f"This game has no house bot {name}.")
         if not self.errors:
-            self._check(Tournament(**{name: values[name] for name in SETTINGS}))
+            edition = known_game(values["game"]).edition
+            self._check(Tournament(game_edition=edition, **{n: values[n] for n in SETTINGS}))
             self.instance.shown_round = 0 if values["hold"] else None
 
     def _check(self, tournament: Tournament) -> None:
+        game = GAMES[tournament.game]
+        if tournament.format == Format.DOUBLE_ELIMINATION and 2 not in game.table_sizes:
+            seats = f"{game.title} is for {game.sizes_in_words} seats"
+            self.add_error("format", f"Double elimination needs tables of 2, but {seats}.")
+            return
         try:
             tournament.setup.check()
         except SetupError as error:
@@ -155,10 +169,11 @@ class SetupForm(forms.ModelForm[Tournament]):
             self.add_error("rated", _why_unrated(tournament))
 
 
-def _with_defaults(data: Mapping[str, Any]) -> Mapping[str, Any]:
+def _with_defaults(data: Mapping[str, Any], game: str) -> Mapping[str, Any]:
+    of_game = default_terms(GAMES[game]) if game in GAMES else {}
     fields = [field for field in Tournament._meta.fields if field.name in SETTINGS]
-    missing = {
-        field.name: field.get_default()
+    missing: dict[str, Any] = {
+        field.name: of_game.get(field.name, field.get_default())
         for field in fields
         if field.has_default() and not field.blank and data.get(field.name) in (None, "")
     }
@@ -180,6 +195,6 @@ def _why_unrated(tournament: Tournament) -> str:
     terms = [
         f"{one.table_size} seats, {one.move_ms} ms a move, {one.reserve_ms} ms in reserve "
         f"and {one.memory_mb} MB"
-        for one in Ladder.objects.before_final().filter(game=tournament.game)
+        for one in Ladder.objects.current().before_final().filter(game=tournament.game)
     ]
     return f"No ladder has these terms. This game’s ladders have: {'; '.join(terms) or 'none'}."

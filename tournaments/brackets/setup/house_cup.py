@@ -3,10 +3,12 @@
 from django.db import transaction
 from django.utils import timezone
 
-from arena_game import GAMES
+from engine.programs import house_bots
 from tournaments.brackets.entry.eligibility import eligible
 from tournaments.brackets.entry.entries import enter_bots
 from tournaments.brackets.models import Entry, Seeding, Tournament
+from tournaments.games.known import open_games
+from tournaments.matches.terms import default_terms
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Bot
 
@@ -16,15 +18,17 @@ DEALS = 3
 @transaction.atomic
 def open_house_cup() -> None:
     """It starts when the checks are done, and cannot be deleted then, so this happens once."""
-    if Tournament.objects.exists():
+    for_two = [game for game in open_games().values() if 2 in game.table_sizes]
+    game = max(for_two, key=lambda each: len(house_bots(each.slug)), default=None)
+    if Tournament.objects.exists() or not game or len(house_bots(game.slug)) < 2:
         return
     cup = Tournament.objects.create(
         slug="house-cup",
         name="House cup",
         description="The house bots played this short cup when the arena first started.",
-        game=next(iter(GAMES)),
+        game=game.slug,
         format="double-elimination",
-        deals=DEALS,
+        **default_terms(game) | {"deals": DEALS},
         seeding=Seeding.HAND,
         entry=Entry.INVITATION,
         starts_at=timezone.now(),

@@ -1,16 +1,24 @@
-from typing import Self
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Self
 
 from django.db import models
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
 
+from arena_game import GAMES
+from arena_game.contract import TABLE_SIZES
+from tournaments.games.known import known_game, known_games
+from tournaments.games.models import KnownGame
+from tournaments.jobs.queues import Queue
+from tournaments.matches.models import Match
 from tournaments.matches.terms import ChosenTerms
 from tournaments.players.models import Player
-from tournaments.players.names import HOUSE
+from tournaments.players.names import HOUSE, LONGEST_NAME
 from tournaments.submissions.models import Version
 
-ANCHOR_NAME = "greedy"
+MOST_FAILED_MATCHES = 5  # in the game's own code, after which a ladder waits for staff
 
 
 class LadderStatus(models.TextChoices):
@@ -25,6 +33,21 @@ class LadderQuerySet(QuerySet["Ladder"]):
         """Those that still enter new versions, and rate a tournament's matches."""
         return self.filter(status__in=[LadderStatus.OPEN, LadderStatus.PAUSED])
 
+    def current(self) -> Self:
+        """Those whose rules and table size the server has."""
+        installed = Q(pk=None)
+        for known in known_games().values():
+            if known.installed:
+                sizes = known.table_sizes
+                installed |= Q(game=known.slug, game_edition=known.edition, table_size__in=sizes)
+        return self.filter(installed)
+
+    def failing(self) -> Self:
+        """Those that have lost so many matches to their game's errors that more would be futile."""
+        failed = Match.objects.failed_in_the_game().filter(queue=Queue.LADDERS).values("ladder")
+        often = failed.annotate(count=Count("pk")).filter(count__gte=MOST_FAILED_MATCHES)
+        return self.filter(pk__in=often.values("ladder"))
+
 
 class Ladder(ChosenTerms):
     """A game at a table size."""
@@ -36,7 +59,10 @@ class Ladder(ChosenTerms):
         max_length=60, blank=True, help_text="If empty, its game and table size name it."
     )
     table_size = models.PositiveSmallIntegerField(
-        default=2, choices=[(seats, f"{seats} seats") for seats in range(2, 7)]
+        default=2, choices=[(seats, f"{seats} seats") for seats in TABLE_SIZES]
+    )
+    anchor = models.CharField(
+        max_length=LONGEST_NAME, editable=False, help_text="The house bot that fixes its scale."
     )
     status = models.CharField(
         max_length=10, choices=LadderStatus, default=LadderStatus.OPEN, editable=False
@@ -64,10 +90,30 @@ class Ladder(ChosenTerms):
         ordering = ["game", "table_size", "slug"]
 
     def __str__(self) -> str:
-        return self.name or f"{self.get_game_display()}, {self.table_size} seats"
+        return self.name or f"{self.get_game_display()}, {self.name_within_game}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.anchor = self.anchor or GAMES[self.game].anchor
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("ladder", args=[self.slug])
+
+    @property
+    def name_within_game(self) -> str:
+        edition = f", edition {self.game_edition}" if self.game_edition > 1 else ""
+        return self.name or f"{self.table_size} seats{edition}"
+
+    @cached_property
+    def why_stopped(self) -> str:
+        """Why its game keeps it from playing, or "" if nothing does."""
+        if self.status == LadderStatus.CLOSED:
+            return ""
+        if reason := known_game(self.game).why_closed(self.game_edition, self.table_size):
+            return reason
+        if Ladder.objects.failing().filter(pk=self.pk).exists():
+            return "The game's own code keeps failing, which is no bot's fault."
+        return ""
 
     @property
     def games_per_match(self) -> int:
@@ -95,8 +141,14 @@ class Ladder(ChosenTerms):
         return self.settled_revision == self.revision
 
     @property
-    def row(self) -> QuerySet["Ladder"]:
+    def row(self) -> LadderQuerySet:
         return Ladder.objects.filter(pk=self.pk)
+
+    def listing_order(self, known: Mapping[str, KnownGame]) -> tuple[bool, bool]:
+        """A key that sorts those that can be played first, and then those that are not closed."""
+        game = known.get(self.game)
+        is_stopped = not game or bool(game.why_closed(self.game_edition, self.table_size))
+        return is_stopped, self.status == LadderStatus.CLOSED
 
     def lock(self) -> None:
         """Read its state. Until the transaction ends, nobody else changes it or its ratings."""
@@ -110,7 +162,7 @@ class Ladder(ChosenTerms):
     def anchor_id(self) -> int | None:
         """The original whose Elo is held still. All later versions of the anchor count as it."""
         anchors = Version.objects.filter(
-            bot__owner__username=HOUSE, bot__game=self.game, bot__name=ANCHOR_NAME
+            bot__owner__username=HOUSE, bot__game=self.game, bot__name=self.anchor
         )
         return anchors.order_by("pk").values_list("pk", flat=True).first()
 

@@ -1,9 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from tournaments.games.known import known_games
 from tournaments.ladders.drawing import bar_scale
 from tournaments.ladders.leaderboard import Entry, find_ladder, leaderboard
-from tournaments.ladders.models import Ladder, LadderStatus
+from tournaments.ladders.models import Ladder
 from tournaments.ladders.paging import paged
 from tournaments.ladders.schemas import EntryOut, entry_out
 from tournaments.web.polling import polled
@@ -21,7 +22,7 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     scale = bar_scale([entry.rating for entry in entries]) if entries else None
     context = {
         "ladder": ladder,
-        "ladders": Ladder.objects.all(),
+        **_tabs(ladder),
         "search": search,
         "board": board,
         "scale": scale,
@@ -31,9 +32,23 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def first_ladder(request: HttpRequest) -> HttpResponse:
-    slugs = Ladder.objects.values_list("slug", flat=True)
-    slug = slugs.exclude(status=LadderStatus.CLOSED).first() or slugs.first() or ""
-    return ladder(request, slug=slug)
+    known, ladders = known_games(), Ladder.objects.all()
+    first = min(ladders, key=lambda each: each.listing_order(known), default=None)
+    return ladder(request, slug=first.slug if first else "")
+
+
+def _tabs(shown: Ladder) -> dict[str, object]:
+    """The ladders of its game, and the main ladder of each game that is open."""
+    known, ladders = known_games(), list(Ladder.objects.all())
+    main: dict[str, Ladder] = {}
+    for each in sorted(ladders, key=lambda each: each.listing_order(known)):
+        main.setdefault(each.game, each)
+    listed = [game for game in known.values() if game.is_open or game.slug == shown.game]
+    return {
+        "game": known.get(shown.game),
+        "games": [(game, main[game.slug]) for game in listed if game.slug in main],
+        "ladders": [each for each in ladders if each.game == shown.game],
+    }
 
 
 def spreadsheet(request: HttpRequest, slug: str) -> HttpResponse:

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from tournaments.games.known import known_game
 from tournaments.ladders import bot_report, drawing, history, pauses, reactivation
 from tournaments.ladders.disqualified import disqualified_bots
 from tournaments.ladders.models import Disqualification, Rating
@@ -37,6 +38,7 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     copies = [rating for rating in known if rating.entered and rating.original.bot_id != bot.pk]
     context = {
         "bot": bot,
+        "why_closed": known_game(bot.game).why_closed(),
         "active": active,
         "is_open": is_open,
         "is_disqualified": disqualified_bots().filter(pk=bot.pk).exists(),

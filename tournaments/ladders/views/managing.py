@@ -16,7 +16,7 @@ BUTTONS = {"pause": lifecycle.pause_ladder, "resume": lifecycle.resume_ladder}
 
 @staff_required
 def new(request: HttpRequest) -> HttpResponse:
-    form = LadderForm(request.POST or None)
+    form = LadderForm(request.POST or None, initial={"game": request.GET.get("game", "")})
     if form.is_valid():
         try:
             lifecycle.open_ladder(form.instance)

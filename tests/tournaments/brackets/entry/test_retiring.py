@@ -15,6 +15,7 @@ from tournaments.challenges.tasks import play_challenge
 from tournaments.erasure.deletion import delete_account
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
+from tournaments.submissions.building import compiled
 from tournaments.submissions.models import Bot
 from tournaments.submissions.retiring import delete_sources, retire_bot
 
@@ -79,4 +80,4 @@ def test_a_deleted_source_gives_a_program_that_says_so(owner):
     retire_bot(version.bot, owner)
     delete_sources(owner, [version])
     version.source.refresh_from_db()
-    assert b"was deleted" in version.source.program().files["main.py"]
+    assert b"was deleted" in compiled(version.source).files["main.py"]

@@ -7,6 +7,7 @@ import pytest
 from tests.support.cast import active_version
 from tests.tournaments.brackets.playing import run
 from tournaments.players.models import Player
+from tournaments.submissions.building import compiled
 
 REAL_NAME = "=Zoë()"
 
@@ -49,4 +50,4 @@ def test_the_zip_holds_the_versions_that_played(tournament, staff, client_of):
         io.BytesIO(client_of(staff).get("/tournaments/cup/sources.zip").getvalue())
     )
     assert archive.namelist() == [f"{name}/bot-v1/main.py" for name in "abc"]
-    assert archive.read("a/bot-v1/main.py") == played.source.program().files["main.py"]
+    assert archive.read("a/bot-v1/main.py") == compiled(played.source).files["main.py"]
