@@ -22,7 +22,7 @@ class Catalogue(Mapping[str, Game]):
 
     @cached_property
     def settings(self) -> dict[str, Settings]:
-        """Those of every game, by slug. Reading them runs none of a game's code."""
+        """Every game's settings, by slug. Reading them runs none of a game's code."""
         from .installed import installed_games
 
         return installed_games()

@@ -49,7 +49,7 @@ class RulesGame(Game):
         return sample
 
     def mistake(self, has_points: bool) -> str | None:
-        """What is wrong with the class, if that can be seen without playing."""
+        """What is wrong with the class, as far as can be seen without playing."""
         name, writes = self.rules.__name__, self._writes
         if writes("__init__"):
             return f"{name} has an __init__. Set up the position in `start` instead."

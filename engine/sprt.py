@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
-MAX_ELO = 1200.0  # stands for the infinite lead that a whitewash suggests
+MAX_ELO = 1200.0  # stands for the infinite lead of a bot that won every game
 LOG_LIKELIHOOD_DROP_95 = 1.959964**2 / 2
 
 Outcomes = Mapping[float, int]  # how many deals had each score
@@ -80,7 +80,7 @@ class SequentialTest:
 
     @property
     def counts(self) -> list[int] | None:
-        """Of the five outcomes, in a game scored by ranks."""
+        """How many deals had each of the five outcomes, in a game scored by ranks."""
         return None if self.stretch else [self.outcomes[score] for score in SCORES]
 
     @property
@@ -117,7 +117,7 @@ class SequentialTest:
 
 
 def bounds(alpha: float, beta: float) -> tuple[float, float]:
-    """Wald's: the log-likelihood ratios at which a one-sided test rejects or accepts."""
+    """Wald's bounds: the log-likelihood ratios at which a one-sided test rejects or accepts."""
     return math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
 
 
@@ -127,7 +127,7 @@ def log_likelihood_ratio(counts: Outcomes, elo0: float, elo1: float) -> float:
 
 
 def difference(counts: Outcomes) -> Difference:
-    """The interval holds the leads that the likelihood does not reject.
+    """The new bot's lead, with an interval of the leads that the likelihood does not reject.
 
     Unlike one from the sample's variance, it has a width when every deal has ended alike.
     """

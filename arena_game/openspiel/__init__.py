@@ -31,7 +31,7 @@ def version() -> str | None:
 
 
 def bots_can_import() -> bool:
-    """False if the sandbox has another version of Python than the library was built for."""
+    """Whether bots can import OpenSpiel. Not if the sandbox has another version of Python."""
     if sys.platform != "linux" or not SANDBOX_PYTHON.exists():
         return True  # there is no sandbox, so bots run on this Python
     return SANDBOX_PYTHON.resolve().name in ("python3", f"python3.{sys.version_info.minor}")

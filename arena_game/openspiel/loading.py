@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def openspiel_game(settings: "Settings") -> Game:
-    """Raises GameFolderError, with the reason, for a game that the arena cannot play."""
+    """Make the Game. Raises GameFolderError, with the reason, if the arena cannot play it."""
     string, folder = settings["openspiel"], settings.get("folder")
     if not library():
         raise GameFolderError.of(folder or settings["slug"], how_to_install())
@@ -35,7 +35,7 @@ def openspiel_game(settings: "Settings") -> Game:
 
 
 def _game_for_a_bot(string: str) -> Game:
-    """A bot cannot start a trial, and needs none: the referee has made one."""
+    """Make the Game with no trial. A bot cannot start one, and the referee has made one."""
     from .game import SpielGame
     from .variant import table_sizes, variant_of
 

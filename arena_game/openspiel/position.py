@@ -16,10 +16,10 @@ TERMINAL = int(pyspiel.PlayerId.TERMINAL)
 
 
 class SpielPosition(Rules):
-    """`spiel` is OpenSpiel's own state.
+    """A position whose `spiel` is OpenSpiel's own state.
 
-    Simultaneous moves are made in turn. They reach `spiel` only with the last of them, so that
-    no observation can show one early.
+    Simultaneous moves are made in turn. They reach `spiel` only with the last of them, so that no
+    observation can show one early.
     """
 
     _ids: dict[str, int] | None  # of the actions or outcomes that may come next, once named

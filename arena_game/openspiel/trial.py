@@ -37,7 +37,7 @@ class RandomChoices:
 
 
 def sizes_that_work(string: str) -> list[int]:
-    """Raises UnsuitableGameError if there are none."""
+    """The table sizes that pass the trial. Raises UnsuitableGameError if there are none."""
     start = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import main; main()"
     command = [sys.executable, "-P", "-c", start, str(Path(__file__).parents[2]), string]
     try:

@@ -14,7 +14,7 @@ MOST_NUMBERS = 2048  # a longer tensor would take much of a bot's time to read
 
 
 class Variant:
-    """What does not change while it is played."""
+    """The facts about a game at one table size, which do not change while it is played."""
 
     def __init__(self, spiel: Any) -> None:
         kind = spiel.get_type()
@@ -71,7 +71,7 @@ def table_sizes(string: str) -> list[int]:
 
 
 def variant_of(string: str, players: int) -> Variant:
-    """Raises UnsuitableGameError, or whatever OpenSpiel does."""
+    """The game at this table size. Raises UnsuitableGameError, or whatever OpenSpiel does."""
     spiel = _load(string)
     if spiel.num_players() != players:
         spiel = _load(string, players=players)

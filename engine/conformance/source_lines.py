@@ -35,7 +35,7 @@ def own_places(frame: FrameType | None) -> list[Place]:
 
 
 def traceback_of(error: BaseException) -> str:
-    """From the first line that is the game's own. Empty if it has none."""
+    """The traceback from its first line in the game's own code. Empty if it has none."""
     if isinstance(error, GameError) and error.__cause__:
         if error.__cause__ is error:  # it was wrapped twice, and only its text has the first cause
             return str(error).partition("\n")[2]
@@ -141,7 +141,7 @@ def _is_from(value: object, module: ModuleType) -> bool:
 
 
 def _modules(package: str) -> list[ModuleType]:
-    """Those of the game's rules."""
+    """The modules of the game's rules."""
     return [
         module
         for name, module in list(sys.modules.items())

@@ -43,7 +43,10 @@ class Suite:
         self._shared = source_lines.shared_values(self._package)
 
     def check_rules(self) -> None:
-        """A game that fails the first checks gets no others, which would only repeat them."""
+        """Check the rules.
+
+        A game that fails the first checks gets no others, which would only repeat them.
+        """
         first: list[tuple[str, Check, float]] = [
             ("repeatable", repeating.check_repeating, 0.5),
             ("play", play.check_play, 10),
@@ -67,7 +70,10 @@ class Suite:
             self.run("secrets", hiding.check_twins, 2)
 
     def check_parts(self, launcher: Launcher | None) -> None:
-        """With no launcher, the house bots are only read."""
+        """Check the scene, drawing and house bots.
+
+        With no launcher, the house bots are only read.
+        """
         try:
             load_parts(self.game)
         except GameFolderError as error:
@@ -84,7 +90,10 @@ class Suite:
                 self._attempt(f"house:{name}", partial(_apply, check, trial))
 
     def run(self, name: str, check: Check, share: float) -> None:
-        """On at least one game of each table size. `share` says how much more it deserves."""
+        """Run a check on at least one game of each table size.
+
+        `share` says how much more it gets.
+        """
 
         def on_each(trials: Iterator[Trial]) -> None:
             steps = 0
@@ -103,7 +112,7 @@ class Suite:
             self._attempt(name, partial(_apply, check, trials))
 
     def finding(self, text: str, code: str = "") -> Finding:
-        """At the position that the running check has reached."""
+        """A Finding at the position that the running check has reached."""
         # That check is the first to play the game, so it meets the flaws of play too.
         is_of_play = self.check == "repeatable" and not text.startswith(repeating.NOT_REPEATABLE)
         check = "play" if is_of_play else self.check
@@ -127,7 +136,7 @@ class Suite:
         return self.trial
 
     def _attempt(self, name: str, check: Callable[[], str | None]) -> None:
-        """Each check tells of at most one problem, and one warning."""
+        """Run a check, and keep at most one problem and one warning from it."""
         report = self.report
         if name in self._failed:
             return
@@ -170,7 +179,10 @@ class Suite:
 
 
 def _apply(check: Callable[..., str | None], make: Callable[[], object]) -> str | None:
-    """The argument is made afresh, so that a check can be run again to find a line of code."""
+    """Call a check.
+
+    The argument is made afresh, so that a check can be run again to find a line of code.
+    """
     return check(make())
 
 

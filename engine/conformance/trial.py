@@ -25,7 +25,7 @@ class FlawError(Exception):
 
 
 class Trial:
-    """The seed decides both the deal and the random moves."""
+    """A game of random moves, whose seed decides both the deal and the moves."""
 
     ticks = 0  # rises whenever any trial gets further, so a watchdog can tell when none does
 
@@ -73,7 +73,7 @@ class Trial:
                 yield state
 
     def some_positions(self) -> Iterator[State]:
-        """A few that are not over: close together at first, and then further apart."""
+        """A few positions before the end: close together at first, and then further apart."""
         due = self.seed % 3
         for state in self.every_position():
             if len(self.moves) == due and not state.over:
@@ -141,7 +141,7 @@ def all_parts(state: State) -> dict[str, Callable[[], object]]:
 
 
 def as_text(value: object) -> str:
-    """As JSON, so that later changes do not reach it, and the order of keys counts too."""
+    """A value as JSON text, which later changes do not reach, and in which key order counts."""
     return json.dumps(value, default=repr, ensure_ascii=False, skipkeys=True)
 
 

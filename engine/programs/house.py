@@ -25,7 +25,7 @@ def house_program(game_slug: str, name: str) -> Program:
 
 
 def _sources(game_slug: str) -> dict[str, Path]:
-    """A game with an anchor of its own needs no search bot."""
+    """The file of each house bot, by name. A game with its own anchor gets no search bot."""
     game = GAMES[game_slug]
     own = {path.stem: path for path in (game.folder / "house").glob("[!_.]*.py")}
     general = {"random": HOUSE / "random_bot.py"}

@@ -15,7 +15,7 @@ SAMPLES = 128
 
 
 class Covariance:
-    """Of the nodes' strengths, each measured from the held node of its group."""
+    """The covariance of the nodes' strengths, each measured from the held node of its group."""
 
     def __init__(self, graph: PairGraph, information: Floats, variance: Floats, wanted: Indices):
         self._held = graph.held

@@ -66,7 +66,7 @@ def apply_k(
 
 
 def _k(own: Estimate, meetings: Iterable[Meeting]) -> float:
-    """A Kalman gain: the less certain side of a meeting takes more of the surprise.
+    """The K of one version, as a Kalman gain: the less certain side of a meeting moves more.
 
     It assumes even games, where the expected score is steepest, so no upset can make it overshoot.
     """
@@ -75,7 +75,10 @@ def _k(own: Estimate, meetings: Iterable[Meeting]) -> float:
 
 
 def _error_after(own: Estimate, meetings: Iterable[Meeting]) -> float:
-    """Lopsided games and uncertain rivals both teach little."""
+    """The version's standard error after these meetings.
+
+    Lopsided games and uncertain rivals both lower it little.
+    """
     learned = 0.0
     for rival, games, _ in meetings:
         chance = expected_score(own.elo, rival.elo)

@@ -77,11 +77,11 @@ class Field:
         return 1 / self._precision
 
     def new(self) -> Mask:
-        """Who is waiting for a rank."""
+        """Which versions are waiting for a rank."""
         return self._provisional | (self._owed > 0)
 
     def unsettled(self) -> Mask:
-        """Who asks for more games."""
+        """Which versions need more games."""
         vague: Mask = self.variance > np.where(self._unsure, SETTLED_ERROR, LOOSE_ERROR) ** 2
         return self.new() | vague
 
@@ -92,12 +92,18 @@ class Field:
         return bool(self._provisional[lead] and own_margin <= RANKED_MARGIN and loose)
 
     def mooring(self, lead: int) -> Floats:
-        """How well a match with each version would tie it. A rival as loose as itself is no use."""
+        """How well a match with each version would link the lead to the anchor.
+
+        A rival with a wide margin of its own is of no use.
+        """
         firmness: Floats = np.maximum(1 - (self._margin / RANKED_MARGIN) ** 2, 1e-9)
         return firmness * self.evenness(lead)
 
     def need(self) -> Floats:
-        """In proportion to the pairs that each version's next game can be expected to put right."""
+        """How much each version needs a game.
+
+        It is in proportion to the wrongly ordered pairs that its next game is expected to correct.
+        """
         return self._doubt * self.variance**2
 
     def evenness(self, lead: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Settle a ladder's ratings on all of its results at once."""
+"""Fitting a ladder's ratings to all of its results at once."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -64,7 +64,7 @@ class Fit:
         return abs(self._lead(a, b)) > Z_95
 
     def _lead(self, a: int, b: int) -> float:
-        """In standard errors."""
+        """By how many standard errors a leads b."""
         error = self.difference_error(a, b)
         return (self.elos[a] - self.elos[b]) / error if error and self._linked(a, b) else 0.0
 
@@ -122,7 +122,7 @@ def fit(
 
 
 def _errors(covariance: Covariance, field: Indices, information: Floats) -> tuple[Floats, Floats]:
-    """By node, in Elo: the standard error against the rest of the field, and against the anchor."""
+    """Each node's standard error in Elo: against the other versions, and against the anchor."""
     weights = np.zeros_like(information)  # in the field's mean, where the well known count for more
     weights[field] = information[field] / information[field].sum()
     errors = np.full_like(information, UNKNOWN_ERROR)

@@ -16,10 +16,12 @@ Mask = NDArray[np.bool_]
 
 
 class PairGraph:
-    """Nodes are numbered in order of id and edges are sorted, so the rows' order leaves no trace.
+    """Who has played whom.
 
-    Results tell only differences, so one node of each connected group is `held` at zero: the
-    anchor in its group, and in any other the node with the most games.
+    Nodes are in order of id and edges are sorted, so row order has no effect.
+
+    Results tell only differences, so one node of each connected group is `held` at zero: the anchor
+    in its group, and in any other the node with the most games.
     """
 
     def __init__(self, rows: Iterable[Sequence[float]], others: Iterable[int], anchor: int | None):
@@ -70,9 +72,10 @@ class PairGraph:
 
 
 def solve(matrix: sparse.csr_array, targets: Floats, tolerance: float) -> Floats:
-    """Conjugate gradients on all columns at once, several times faster than scipy's one by one.
+    """Solve the linear system for all columns at once, by conjugate gradients.
 
-    Factorising is no option: who met whom is too tangled for the factors to stay sparse.
+    That is several times faster than scipy's, which takes one column at a time. Factorising is no
+    option, as the factors of such a graph are not sparse.
     """
     scale = 1 / np.sqrt(matrix.diagonal())[:, None]
     scaling = sparse.diags_array(scale[:, 0], format="csr")

@@ -32,7 +32,7 @@ class Likelihood:
         self._wins: Floats = (weight * graph.points + self._ties) / 2
 
     def best_strengths(self) -> Floats:
-        """Newton's method, with the step halved until it helps."""
+        """The likeliest strengths, by Newton's method, with the step halved until it helps."""
         graph = self._graph
         strengths = np.zeros(graph.size)
         height = self._log_likelihood(strengths)

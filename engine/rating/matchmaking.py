@@ -23,7 +23,7 @@ JITTER = 0.05  # breaks ties, and varies the rivals when many are about as good
 
 
 class Welcome(IntEnum):
-    """A seat goes to a version of the first kind that there is."""
+    """How suitable a version is for a seat. The seat goes to one with the lowest value."""
 
     GLADLY = 0
     NEW_AT_A_RANKED_TABLE = 1

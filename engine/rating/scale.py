@@ -10,9 +10,11 @@ UNKNOWN_ERROR = 350.0  # of a version that no game links to the field
 UNKNOWN_MARGIN = Z_95 * UNKNOWN_ERROR
 RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank
 # A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain
-# after this many. Only games against narrow rivals count, or two strays could rank each other.
+# after this many. Only games against rivals with narrow intervals count, or two bots that met only
+# each other could both get a rank.
 RANKED_GAMES = 2_000
-# Enough to dilute the luck of the best of 20 copies to about 5 Elo, however many games each had.
+# A version may be restored because it was the luckiest of, say, 20 copies. After this many fresh
+# games, that luck adds only about 5 Elo to its rating.
 CONFIRMING_GAMES = 4_000
 
 

@@ -42,7 +42,10 @@ class MatchTally(msgspec.Struct, frozen=True, omit_defaults=True):
         return [math.sqrt(variance) / self._most_points() for variance in variances]
 
     def covariance(self, i: int, j: int) -> float:
-        """Of two contenders' total points, estimated without bias from two deals or more."""
+        """The covariance of two contenders' total points, estimated without bias.
+
+        It needs two deals.
+        """
         totals = sum(self.points[i]) * sum(self.points[j])
         return (self.deals * self.products[i][j] - totals) / (self.deals - 1)
 

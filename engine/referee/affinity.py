@@ -31,7 +31,7 @@ def physical_cores() -> list[list[int]]:
 
 
 def default_matches_at_once() -> int:
-    """One for each physical core, within any CPU quota.
+    """How many matches to play at once: one for each physical core, within any CPU quota.
 
     Two matches on the threads of one core slow each other, so the same work costs more CPU time.
     """

@@ -19,7 +19,7 @@ FAULTS_PER_LEG = 3
 
 
 def never_stop() -> None:
-    """The `check` of a game that nothing calls off."""
+    """The default `check`, which never stops the game."""
 
 
 class Bot:

@@ -18,10 +18,10 @@ SLICE_MS = 5  # how often a thinking bot is looked at
 LONGEST_SLICE_MS = 50  # any longer, and the host itself may have stood still
 SETTLE_MS = 1
 MEASURE_NS = 5 * NS_PER_MS  # how much CPU time a bot may use between measurements of its memory
-READING_MS = 500  # a bot that waits this long for input, on its own turn, waits in vain
+READING_MS = 500  # a bot that waits this long for input on its own turn will never reply
 LAST_WORDS_MS = 200  # of CPU time or of sleep, after the end of input
 LAST_WORDS_WALL_MS = 5_000
-# A bot that is ready to run, but gets no core for this long, is on a host unfit to judge it.
+# If a bot is ready to run but gets no core for this long, the host is too busy to time it.
 STARVED_MS = 60_000
 STARVED_PER_MS_ALLOWED = 50
 
@@ -143,7 +143,7 @@ class Connection:
         asleep_with, looked_at = None, 0.0
         while starved_ms > 0:
             self._check()
-            # A bot that has just written to its log is runnable, so let it settle before judging.
+            # A bot that has just written to its log is still runnable, so wait before looking.
             activity = None
             while activity is None:
                 has_ended = False

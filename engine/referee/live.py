@@ -75,7 +75,9 @@ def seated(
     launcher: Launcher,
     check: Callable[[], None] = never_stop,
 ) -> Iterator[Opponents]:
-    """`programs` is by seat, for all but the person's. No process outlives the block.
+    """Start the bots of a person's game.
+
+    `programs` is by seat, for all but the person's. No process outlives the block.
 
     A bot's first turn tells it every event so far. `check` is as for `play_match`.
     """

@@ -24,7 +24,7 @@ class MoveNote(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Room:
-    """The characters that a match keeps of one kind of text."""
+    """A cap on the characters that a match keeps of one kind of text."""
 
     def __init__(self, length: int, of: str) -> None:
         self._left = length
@@ -64,7 +64,10 @@ class Notebook:
         self._place: tuple[int, int, int] | None = None  # of the last move that was added
 
     def start_process(self) -> None:
-        """What an earlier process wrote as it ended belongs to no move."""
+        """Forget the log text so far.
+
+        What an earlier process wrote as it ended belongs to no move.
+        """
         self._log_seen = self.log.written
 
     def add(self, at: int, cpu_ns: int, note: str = "") -> None:
@@ -99,7 +102,7 @@ class Notebook:
         return kept
 
     def _fits(self, room: Room, text: str, cut: list[str]) -> bool:
-        """If it does not, the reason is added to `cut`."""
+        """Whether the text fits under the cap. If not, the reason is added to `cut`."""
         if room.take(text):
             return True
         cut += room.explain(self.deal, self.leg)

@@ -37,7 +37,7 @@ class Plan:
 def play_batches(
     plan: Plan, cores: Sequence[int], on_game: Callable[[], None]
 ) -> Generator[MatchResult, None, None]:
-    """The batches in order, without their records, whatever the cores.
+    """Play the batches on several cores, and yield their results in order, without records.
 
     It raises as `play_match` does. Close it to stop: no process and no file outlives it.
     """
@@ -84,7 +84,10 @@ def _workers(cores: Sequence[int]) -> Iterator[list[Pipe]]:
 
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process that starts meanwhile is deaf too, until it is ready to listen."""
+    """Ignore Ctrl-C for a while.
+
+    A process that starts meanwhile ignores it too, until it is ready.
+    """
     previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield

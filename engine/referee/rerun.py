@@ -32,7 +32,7 @@ class Answer:
 def rerun_leg(
     games: Iterable[tuple[GameRecord, int]], program: Program, limits: Limits, launcher: Launcher
 ) -> Generator[list[Answer] | None, None, None]:
-    """The answers in each record and seat, from one process as in a match. None for a forfeit.
+    """Ask one process for its answers in each record and seat, as in a match. None for a forfeit.
 
     Whatever the bot answers, a game goes on as recorded. A fault ends its answers in that game.
     """

@@ -1,16 +1,16 @@
-"""All the chance of a match, derived from its secret seed. No part tells anything of another."""
+"""The seeds of a match's deals and bots, derived from its secret seed. None reveals another."""
 
 import hmac
 import random
 
 
 def deal_seed(seed: bytes, deal: int) -> bytes:
-    """The same in every leg."""
+    """The seed of a deal, which is the same in every leg."""
     return _derive(seed, f"deal {deal}")
 
 
 def bot_seed(seed: bytes, deal: int, seat: int) -> int:
-    """For a bot's own randomness. It fits a signed 32-bit integer."""
+    """The seed for a bot's own randomness. It fits a signed 32-bit integer."""
     return int.from_bytes(_derive(seed, f"bot {deal} {seat}")[:4]) >> 1
 
 

@@ -60,7 +60,7 @@ def play_game(
             running.pause()
             action = stand_ins[seat].choice(legal)
         else:
-            # Pausing is dear, so a bot that moves several times in a row runs on between them.
+            # Pausing is slow, so a bot that moves several times in a row runs on between them.
             if bot is not running:
                 running.pause()
                 running = bot

@@ -87,13 +87,13 @@ def main() -> None:
 
 
 def _allow_any_text() -> None:
-    """Redirected output on Windows has a code page that lacks most characters."""
+    """Keep output from failing on any character. Redirected output on Windows lacks most."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _check_languages() -> None:
-    """A mistake in a definition is told here, once, and not by each process that reads it."""
+    """Report a mistake in a language's definition once, before each process would."""
     from engine.languages import LanguageError, languages
 
     try:

@@ -87,7 +87,7 @@ def match_seed(seed: str) -> bytes:
 
 
 def prepare(contenders: Sequence[Contender], no_sandbox: bool) -> tuple[list[Contender], Launcher]:
-    """The bots, built, and what will run them. Raises HostError.
+    """Build the bots, and return them with their launcher. Raises HostError.
 
     Every command that runs or builds a bot comes through here, so that none does it unasked.
     """
@@ -125,7 +125,7 @@ def _launcher(contenders: Sequence[Contender], no_sandbox: bool) -> Sandbox | Un
 
 
 def _working_sandbox() -> Sandbox | None:
-    """On Linux, a sandbox that does not work is explained on standard error."""
+    """The sandbox, if it works here. If it fails on Linux, the cause goes to standard error."""
     if sys.platform == "linux":
         from engine.sandbox import Sandbox, SandboxError
 
@@ -151,7 +151,7 @@ def _require_agreement(names: Sequence[str]) -> None:
 
 
 def progress_bar(*columns: str | ProgressColumn) -> Progress:
-    """On standard error, and only at a terminal. By default it counts games."""
+    """A progress bar on standard error, shown only at a terminal. By default it counts games."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

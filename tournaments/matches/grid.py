@@ -26,7 +26,7 @@ class Side:
 
 
 def sides_of(match: Match) -> list[Side]:
-    """Best first, which is also the order of their letters."""
+    """The match's bots, best first, which is also the order of their letters."""
     return list(map(Side, ascii_uppercase, match.seats_by_score))
 
 
@@ -39,7 +39,7 @@ class Cell:
 
     @cached_property
     def ranks(self) -> list[int]:
-        """By seat, faults included."""
+        """The ranks by seat, with faulted seats last."""
         return rank_faults_last(self.outcome.ranks, [fault.seat for fault in self.outcome.faults])
 
     @cached_property
@@ -49,7 +49,7 @@ class Cell:
         return finishes(game.ranks, game.scores, [fault.seat for fault in game.faults], game.bounds)
 
     def points_of(self, side: Side) -> float:
-        """As they were played, in a game scored by points."""
+        """A bot's points as they were played, in a game scored by points."""
         assert self.outcome.scores
         return self.outcome.scores[self.seat_of(side)]
 
@@ -80,7 +80,7 @@ class Deal:
 
     @property
     def differed(self) -> bool:
-        """If each seat finished alike whoever sat there, the deal alone decided."""
+        """Whether the legs ended differently. If not, the deal alone decided, whoever sat where."""
         first = self.cells[0].finishes
         return self.has_faults or any(cell.finishes != first for cell in self.cells)
 
