@@ -26,7 +26,7 @@ def load_parts(game: Game) -> None:
 
 
 def _compile_code_for_bots(game: Game) -> None:
-    """Compile the game's kit.py to find its errors. Importing it would divert `print`."""
+    """Compile what bots run, to find its errors. Importing the kit would divert `print`."""
     files = files_of(game.folder, *FOR_BOTS, "house/*.py")
     if "kit.py" in files and (name := python_name(game.slug)) in KITS_OWN_NAMES:
         reason = f"its kit.py cannot be arena_kit.{name}, which the kit has. Rename the folder."

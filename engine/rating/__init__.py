@@ -18,7 +18,7 @@ scale.ANCHOR_ELO with scale.UNKNOWN_ERROR, and is provisional. The anchor never 
 A ladder of a game scored by points keeps the `stretch` of its first tally (stretch.py), and passes
 it to `step`, `fit` and `expected_score`. For any other it is None.
 
-To settle a ladder, from rows as plain tuples in the order of PairTally's fields:
+To fit a ladder, from rows as plain tuples in the order of PairTally's fields:
 
     result = fit(rows, seats=2, anchor=greedy, wanted=active_ids)                    # fit.py
     result.elos[id]                 # every version in the rows or wanted, retired ones too
@@ -34,5 +34,5 @@ To keep the workers busy:
     choose_tables(candidates, seats=2, count=3, games_per_match=50,            # matchmaking.py
                   anchor=greedy, worker_seconds={owner: seconds}, rng=rng) -> list[tuple[id, ...]]
 
-It needs no pair history. A restored version owes scale.confirming_matches(games_per_match).
+It needs no pair history. A restored version plays scale.confirming_matches(games_per_match).
 """

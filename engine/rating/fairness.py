@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.rating.field import Field, Mask
+from engine.rating.active_versions import ActiveVersions, Mask
 
 BEHIND_MULTIPLE = 1 / 3
 FAIR_MULTIPLE = 2.0
@@ -17,11 +17,11 @@ GRACE_SHARE = 1 / 8
 class Shares:
     """Who has had no more than a fair share of recent worker time."""
 
-    def __init__(self, field: Field, worker_seconds: Mapping[int, float]):
-        players, self._player = np.unique(field.owner, return_inverse=True)
+    def __init__(self, active: ActiveVersions, worker_seconds: Mapping[int, float]):
+        players, self._player = np.unique(active.owner, return_inverse=True)
         self._seconds = np.array([worker_seconds.get(player, 0.0) for player in players.tolist()])
         self._used = self._seconds[self._player]
-        self._house = field.house
+        self._house = active.house
         self._grace = min(GRACE_SECONDS, GRACE_SHARE * self._seconds.sum())
 
     def within(self, among: Mask) -> Mask:

@@ -73,7 +73,7 @@ def awaiting_input(unfinished: bytes, language: Language) -> FaultError:
 
 
 def exited(code: int, log_end: str, memory_mb: int, program: Program) -> FaultError:
-    """A crash, unless the log's last words are evidence that memory ran out."""
+    """The fault of a process that exited: a crash, unless its log shows a lack of memory."""
     language = program.definition
     last_line = log_end.rstrip().rpartition("\n")[2]
     signs = language.mistakes.out_of_memory

@@ -101,7 +101,7 @@ def _send(pipe: Pipe, message: object) -> None:
 
 
 def _receive(pipe: Pipe) -> tuple[int, MatchResult] | None:
-    """A batch with its first deal, or None for word of one more game."""
+    """Read a worker's message: a batch with its first deal, or None if a game has ended."""
     try:
         message: tuple[int, MatchResult] | Exception | None = pipe.recv()
     except (EOFError, OSError):

@@ -87,7 +87,7 @@ class Ladder:
                 elo=after.elo,
                 error=after.error,
                 games=old.games + tally.games,
-                owed=max(old.owed - 1, 0),
+                matches_to_confirm=max(old.matches_to_confirm - 1, 0),
             )
         for owner in {self.versions[version].owner for version in table} - {None}:
             self.worker_seconds[owner] += self.seconds_per_match.get(owner, QUICK_MATCH_SECONDS)

@@ -52,7 +52,7 @@ any_candidate = st.builds(
     games=st.integers(0, 10**7),
     provisional=st.booleans(),
     pending=st.integers(0, 50),
-    owed=st.integers(0, 80),
+    matches_to_confirm=st.integers(0, 80),
 )
 
 
@@ -112,7 +112,11 @@ def test_pending_matches_count_as_played():
 
 
 def test_a_restored_version_gets_just_the_matches_that_it_owes():
-    field = [ranked(0, 1500, 2), ranked(1, 1700, 2), ranked(2, 1600, 2, owed=5, pending=2)]
+    field = [
+        ranked(0, 1500, 2),
+        ranked(1, 1700, 2),
+        ranked(2, 1600, 2, matches_to_confirm=5, pending=2),
+    ]
     assert [2 in table for table in choose(field, count=10)] == [True] * 3
 
 
@@ -161,9 +165,9 @@ def test_the_luckiest_of_twenty_copies_gains_next_to_nothing_once_confirmed():
             ladder.record((0, copy))
         elos = ladder.refit().elos
         luckiest = max(range(1, 21), key=elos.get)
-        restored = ladder.versions[luckiest]._replace(owed=confirming_matches(50))
+        restored = ladder.versions[luckiest]._replace(matches_to_confirm=confirming_matches(50))
         ladder.versions = {0: ladder.versions[0], luckiest: restored}
-        confirmed = ladder.run(ladder.games + 50 * restored.owed).elos[luckiest]
+        confirmed = ladder.run(ladder.games + 50 * restored.matches_to_confirm).elos[luckiest]
         gains.append((elos[luckiest] - 1500, confirmed - 1500))
     before, after = (sum(column) / 6 for column in zip(*gains, strict=True))
     assert before > 20

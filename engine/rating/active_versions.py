@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 
 HOUSE = -1  # in place of an owner's id
 SURE_LEAD = 2.5  # standard errors; past the 1.96 at which the leaderboard tells neighbours apart
-ADRIFT_MULTIPLE = 1.7  # of the margin that its games would give against rivals known exactly
+UNLINKED_MULTIPLE = 1.7  # of the margin that its games would give against rivals known exactly
 LOOSE_ERROR = 10.0  # every version plays until it is known this well
 SETTLED_ERROR = 3.0  # and none asks for games beyond this, however close its neighbours
 NEIGHBOURS = 8  # on each side
@@ -35,10 +35,10 @@ class Candidate(NamedTuple):
     games: int
     provisional: bool  # by the last fit; True before the first
     pending: int = 0  # its matches that are waiting or running
-    owed: int = 0  # fresh matches that a restored version has yet to finish
+    matches_to_confirm: int = 0  # fresh matches that a restored version has yet to finish
 
 
-class Field:
+class ActiveVersions:
     """The candidates as arrays in order of Elo, with pending matches counted as played."""
 
     def __init__(
@@ -51,7 +51,9 @@ class Field:
         ids, owners, *columns = zip(*candidates, strict=True)
         numbers = np.array(columns, float)
         order = np.argsort(numbers[0], kind="stable")
-        self._elo, error, self._margin, games, provisional, pending, owed = numbers[:, order]
+        self._elo, error, self._margin, games, provisional, pending, matches_to_confirm = numbers[
+            :, order
+        ]
         self.ids: list[int] = np.array(ids)[order].tolist()
         self.owner = np.array([HOUSE if owner is None else owner for owner in owners])[order]
         self.house: Mask = self.owner == HOUSE
@@ -66,7 +68,7 @@ class Field:
         self._precision: Floats = np.maximum(1 / np.maximum(error, 1) ** 2, games * per_game)
         self._precision += pending * self._per_match
         self._provisional: Mask = provisional > 0
-        self._owed: Floats = owed - pending
+        self._to_confirm: Floats = matches_to_confirm - pending
 
         close = np.diff(self._elo) < SURE_LEAD * np.hypot(error[1:], error[:-1])
         self._unsure: Mask = np.append(close, False) | np.append(False, close)
@@ -78,20 +80,20 @@ class Field:
 
     def new(self) -> Mask:
         """Which versions are waiting for a rank."""
-        return self._provisional | (self._owed > 0)
+        return self._provisional | (self._to_confirm > 0)
 
-    def unsettled(self) -> Mask:
+    def needs_games(self) -> Mask:
         """Which versions need more games."""
-        vague: Mask = self.variance > np.where(self._unsure, SETTLED_ERROR, LOOSE_ERROR) ** 2
-        return self.new() | vague
+        imprecise: Mask = self.variance > np.where(self._unsure, SETTLED_ERROR, LOOSE_ERROR) ** 2
+        return self.new() | imprecise
 
-    def adrift(self, lead: int) -> bool:
+    def is_unlinked(self, lead: int) -> bool:
         """Whether it has games enough for a rank, but they do not tie it to the anchor."""
         own_margin = Z_95 * np.sqrt(self.variance[lead])
-        loose = self._margin[lead] > ADRIFT_MULTIPLE * own_margin
+        loose = self._margin[lead] > UNLINKED_MULTIPLE * own_margin
         return bool(self._provisional[lead] and own_margin <= RANKED_MARGIN and loose)
 
-    def mooring(self, lead: int) -> Floats:
+    def link_to_anchor(self, lead: int) -> Floats:
         """How well a match with each version would link the lead to the anchor.
 
         A rival with a wide margin of its own is of no use.
@@ -124,7 +126,7 @@ class Field:
         """Count one more pending match for the versions at these places."""
         places = list(set(table))
         self._precision[places] += self._per_match
-        self._owed[places] -= 1
+        self._to_confirm[places] -= 1
 
     def _doubt_by_version(self) -> Floats:
         variance = self.variance
@@ -138,7 +140,7 @@ class Field:
 
 
 def _share_of_usual_luck(error: Floats, usual_precision: Floats, has_played: Mask) -> float:
-    """The field's typical error, as a share of what as many won or lost games would leave.
+    """The typical error, as a share of what as many won or lost games would leave.
 
     Careful bots may play for far smaller stakes than the random play that set the scale. Their
     ratings then lie close together, and would all seem settled long before their order is.
