@@ -220,7 +220,7 @@ LOGGING = {
     },
     "handlers": {
         "stderr": {
-            "class": "tournaments.configuration.logs.DiscreetHandler",
+            "class": "tournaments.configuration.logs.RedactingHandler",
             "formatter": configured.log_format,
             "level": configured.log_level,
         }

@@ -55,7 +55,7 @@ def ask(url, question):
 
 
 def test_the_lock_for_migrating_is_held_and_then_freed(url):
-    with migrating.alone():
+    with migrating.setup_lock():
         MigrationRecorder(connection).ensure_schema()
         assert not ask(url, f"SELECT pg_try_advisory_xact_lock({migrating.ADVISORY_LOCK})")
     assert ask(url, LOCKS) == 0

@@ -60,7 +60,7 @@ def sole_transaction() -> Iterator[None]:
 @contextmanager
 def _sqlite_to_itself() -> Iterator[None]:
     connection.close()  # or it would keep an earlier restore waiting
-    with _folder_locked(fcntl.LOCK_EX), migrating.alone():
+    with _folder_locked(fcntl.LOCK_EX), migrating.setup_lock():
         if not _in_time(_shut_others_out):
             raise BackupError(
                 f"Another program has {migrating.database_name()} open, so nothing was changed. "
@@ -103,7 +103,7 @@ def _postgresql_to_itself() -> Iterator[None]:
     cut_off = f"SELECT count(pg_terminate_backend(pid)) {OTHER_CONNECTIONS}"
     if connection.is_pooled():  # type: ignore[attr-defined]
         cut_off += "AND state != 'idle'"  # those are the pooler's, and this process may get one
-    with migrating.advisory_lock(ADVISORY_LOCK), migrating.alone():
+    with migrating.advisory_lock(ADVISORY_LOCK), migrating.setup_lock():
         if not _in_time(lambda: not _ask(f"SELECT count(*) {OTHER_CONNECTIONS}")):
             _ask(cut_off)
         with transaction.atomic(), connection.cursor() as cursor:

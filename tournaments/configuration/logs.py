@@ -9,7 +9,7 @@ SECRET_IN_ADDRESS = re.compile(
 )
 
 
-class DiscreetHandler(logging.StreamHandler):  # type: ignore[type-arg]
+class RedactingHandler(logging.StreamHandler):  # type: ignore[type-arg]
     def format(self, record: logging.LogRecord) -> str:
         """Redacts the finished line, since a traceback or a field may have an address too."""
         return SECRET_IN_ADDRESS.sub(r"\1...", super().format(record))

@@ -25,7 +25,7 @@ from engine.sandbox import SandboxError
 from tournaments.games.failures import as_game_error
 from tournaments.games.known import UnavailableError
 from tournaments.jobs import memory, sandbox
-from tournaments.jobs.memory import OutOfRoomError
+from tournaments.jobs.memory import NotEnoughMemoryError
 from tournaments.jobs.models import UNDER_WAY, AnyJob, Host, JobStatus
 from tournaments.jobs.outages import is_outage
 from tournaments.jobs.outcomes import Outcome, describe, note
@@ -62,7 +62,7 @@ class Lease(Generic[AnyJob]):
         return self.job.attempts >= MOST_ATTEMPTS
 
     def check(self) -> None:
-        """Cheap enough to call often, so that work which can no longer count stops early."""
+        """Raises LeaseLostError if the job can no longer count. It is cheap, so call it often."""
         if self._lost:
             raise LeaseLostError
 
@@ -115,10 +115,10 @@ class Lease(Generic[AnyJob]):
         self._held().update(memory_needed_mb=needed_mb)
         self.hand_back()
 
-    def park_as_too_large(self, error: OutOfRoomError) -> None:
+    def park_as_too_large(self, error: NotEnoughMemoryError) -> None:
         reason = (
             f"{error} No host of this arena has more than {_largest_budget_mb():,} MB for bots. "
-            "Staff can add memory, or set a lower memory limit, and try again."
+            "Staff can add memory and try again, or withdraw the largest bot from its tournament."
         )
         self._held().update(
             status=JobStatus.PARKED, lease=None, error=reason, memory_needed_mb=error.needed_mb
@@ -126,7 +126,7 @@ class Lease(Generic[AnyJob]):
 
     @transaction.atomic
     def postpone(self, error: str) -> None:
-        """An outage costs the job no attempt, even if it has outlasted the lease."""
+        """Puts the job off after an outage. That costs no attempt, even if the lease has ended."""
         self._held().update(
             status=JobStatus.WAITING, lease=None, error=error, due_at=Now() + OUTAGE_DELAY
         )
@@ -162,7 +162,10 @@ class Lease(Generic[AnyJob]):
 
 
 def claim(model: type[AnyJob], job_id: int, queue: str | None = None) -> Lease[AnyJob] | None:
-    """A message may outlive a restore, after which its id can be that of another queue's job."""
+    """Takes the job if it is waiting, and in that queue.
+
+    A message may outlive a restore, after which its id can be that of another queue's job.
+    """
     row = model._default_manager.filter(pk=job_id)
     if queue:
         row = row.filter(queue=queue)
@@ -216,7 +219,7 @@ def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> Outcome:
         return Outcome.POSTPONED if lease.met_outage else Outcome.LOST
     if isinstance(error, BetterElsewhereError | NotInstalledError | UnavailableError):
         return Outcome.RETURNED
-    if isinstance(error, OutOfRoomError):
+    if isinstance(error, NotEnoughMemoryError):
         return Outcome.RETURNED if error.needed_mb <= _largest_budget_mb() else Outcome.PARKED
     if isinstance(error, GameError) and lease.job.attempts >= MOST_ATTEMPTS_AT_A_GAME_ERROR:
         return Outcome.PARKED
@@ -227,8 +230,8 @@ def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> Outcome:
 
 def _release(lease: Lease[AnyJob], outcome: Outcome, error: Exception) -> None:
     if isinstance(error, SandboxError):
-        sandbox.in_doubt.set()
-    if isinstance(error, OutOfRoomError):
+        sandbox.needs_check.set()
+    if isinstance(error, NotEnoughMemoryError):
         if outcome == Outcome.PARKED:
             lease.park_as_too_large(error)
         else:
@@ -246,7 +249,7 @@ def _largest_budget_mb() -> int:
 
 
 def _once_the_database_answers(write: Callable[[], None]) -> None:
-    """Until then this process could do nothing else, and the job would count as its killer."""
+    """Retries the write through an outage. Giving up would cost the job an attempt."""
     while True:
         try:
             return write()

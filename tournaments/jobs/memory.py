@@ -38,7 +38,7 @@ _matches_at_once: int | None = None
 _current: ContextVar["JobMeter | None"] = ContextVar("share", default=None)
 
 
-class OutOfRoomError(Exception):
+class NotEnoughMemoryError(Exception):
     """A job's sandboxes need more memory than is free on this host. No bot is at fault."""
 
     def __init__(self, needed_mb: int, detail: str = "") -> None:
@@ -104,7 +104,7 @@ def share(needed_mb: int | None, waiting: Callable[[], None]) -> Iterator[None]:
     """
     budget = _budget()
     if needed_mb and needed_mb > budget.total_mb:
-        raise OutOfRoomError(needed_mb)
+        raise NotEnoughMemoryError(needed_mb)
     with budget.request(_starting_share_mb(needed_mb, budget.total_mb)) as own:
         while not own.try_to_start():
             waiting()
@@ -164,7 +164,7 @@ class JobMeter:
         if needed_mb > self._share.held_mb and not (
             self._share.try_to_hold(needed_mb + STEP_MB) or self._share.try_to_hold(needed_mb)
         ):
-            raise OutOfRoomError(needed_mb, self._largest_bot())
+            raise NotEnoughMemoryError(needed_mb, self._largest_bot())
 
     def _largest_bot(self) -> str:
         """A sentence that gives its place, since a stored name would outlive its account."""

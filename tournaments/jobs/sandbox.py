@@ -12,8 +12,8 @@ from tournaments.jobs import memory
 RECHECK_SECONDS = 30
 
 # Set until this process has seen the sandbox work, and again whenever it has failed to start.
-in_doubt = threading.Event()
-in_doubt.set()
+needs_check = threading.Event()
+needs_check.set()
 
 
 @cache
@@ -23,10 +23,10 @@ def sandbox() -> Sandbox:
 
 def wait_for_sandbox() -> None:
     """Return once this host can run bots. A broken one would fail every job in the queue."""
-    while in_doubt.is_set():
+    while needs_check.is_set():
         try:
             sandbox().check()
         except SandboxError:
             time.sleep(RECHECK_SECONDS)
         else:
-            in_doubt.clear()
+            needs_check.clear()

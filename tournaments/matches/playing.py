@@ -18,6 +18,7 @@ from engine.referee.affinity import cpus_for_matches, physical_cores
 from engine.scoring import Finishes, mean_points
 from tournaments.celery import app
 from tournaments.games.known import rules_of
+from tournaments.jobs import memory
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match, Records, Seat, SeatLog
@@ -38,6 +39,7 @@ def play(
     game = rules_of(match.game, match.game_edition)
     seats = list(match.seats.select_related("version__bot__owner", "version__source"))
     match.owned_seats = seats  # so that the transaction need not read them again
+    memory.list_bots([seat.version.source_id for seat in seats])
     packer = Packer()
     play_deals = partial(
         play_match,

@@ -14,7 +14,7 @@ from tournaments.jobs.hosts import THIS_HOST
 from tournaments.jobs.leases import LEASE_TIME
 from tournaments.jobs.queues import CHORES
 from tournaments.jobs.routing import own_lane
-from tournaments.jobs.sandbox import in_doubt, sandbox, wait_for_sandbox
+from tournaments.jobs.sandbox import needs_check, sandbox, wait_for_sandbox
 from tournaments.postgresql import end_idle_transactions
 from tournaments.serving.pool import Autoscaler, Consumer
 from tournaments.serving.process_state import report_ready
@@ -36,7 +36,7 @@ def work(name: str, queues: Sequence[str], processes: int) -> None:
     end_idle_transactions(after=LEASE_TIME)
     lanes = [CHORES]
     if CHORES not in queues:
-        if in_doubt.is_set():
+        if needs_check.is_set():
             _wait_for_first_sandbox()
         task_postrun.connect(lambda **_: wait_for_sandbox(), weak=False)
         # Within a queue, a host first does what others cannot.
@@ -64,7 +64,7 @@ def _wait_for_first_sandbox() -> None:
     except SandboxError:
         report_ready()
         wait_for_sandbox()
-    in_doubt.clear()
+    needs_check.clear()
 
 
 def _once_consuming(sender: Any, **_: object) -> None:

@@ -9,7 +9,7 @@ from tournaments.storage import migrating
 
 
 def prepare_database() -> None:
-    with migrating.alone():
+    with migrating.setup_lock():
         migrating.migrate()
         take_in_games()
         open_house_cup()

@@ -9,7 +9,7 @@ from django.template.loader import get_template
 from django.urls import reverse
 
 from tournaments.celery import app
-from tournaments.jobs.sandbox import in_doubt, sandbox
+from tournaments.jobs.sandbox import needs_check, sandbox
 
 # Each of several processes would otherwise import these when it first needs them.
 LATE_IMPORTS = [
@@ -38,7 +38,7 @@ def load_tasks() -> None:
 def load_sandbox() -> None:
     with suppress(Exception):  # each worker then tries for itself, and tells what is wrong
         sandbox().check()
-        in_doubt.clear()
+        needs_check.clear()
 
 
 def load_pages() -> None:

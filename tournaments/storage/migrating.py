@@ -68,13 +68,13 @@ def require_up_to_date() -> None:
 
 
 def migrate() -> None:
-    """Applies the migrations. The caller holds `alone()`."""
+    """Applies the migrations. The caller holds `setup_lock()`."""
     require_not_newer()
     call_command("migrate", verbosity=0)
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def setup_lock() -> Iterator[None]:
     """Holds the lock that lets one process at a time set the database up."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_FOLDER.path / "migrate.lock", mode=0o600):

@@ -8,22 +8,22 @@ from django.contrib.auth.views import redirect_to_login
 from django.urls import reverse
 
 from tests.support.arena import Arena
-from tournaments.configuration.logs import DiscreetHandler
+from tournaments.configuration.logs import RedactingHandler
 from tournaments.players.models import Invitation
 
 CODE = "k3y_-k3y"
 TO_TOURNAMENT = reverse("tournament-invitation", args=["cup", CODE])
 LOG_AS_UVICORN = f"""
 from tournaments.wsgi import application
-from tournaments.serving.web.server import Limits, WebServer
+from tournaments.serving.web.server import WebLimits, WebServer
 from uvicorn.server import logger
-WebServer(application, Limits(), None)
+WebServer(application, WebLimits(), None)
 logger.error("Error handling request /join/{CODE}/")
 """
 
 
 def line_for(message):
-    return DiscreetHandler().format(logging.makeLogRecord({"msg": message}))
+    return RedactingHandler().format(logging.makeLogRecord({"msg": message}))
 
 
 @pytest.mark.parametrize(

@@ -173,6 +173,11 @@ def test_a_match_that_fits_no_host_is_parked_with_the_reason(match_of, settings)
     assert attempt(match).status == "done"
 
 
+def test_a_parked_match_says_which_of_its_bots_is_the_large_one(match_of, settings):
+    settings.BOT_MEMORY_MB = 128
+    assert "Its 2nd bot uses most" in attempt(match_of(0, 150)).error
+
+
 def test_a_match_that_fits_only_a_larger_host_goes_there(match_of):
     small, large = a_host(python=[]), a_host(python=[])
     Host.objects.filter(pk=small.pk).update(bot_memory_mb=BUDGET_MB)
@@ -246,7 +251,7 @@ def test_a_build_counts_and_gives_its_memory_back(budget):
     build = Script("yes | head -c 150M >/tmp/large; sleep 20")
     with memory.share(None, waiting=pytest.fail), budget.request(150) as other:
         assert other.try_to_start()
-        with pytest.raises(memory.OutOfRoomError):
+        with pytest.raises(memory.NotEnoughMemoryError):
             sandbox().run(build)
         assert held_mb(budget) == memory.FIRST_SHARE_MB + 150
 

@@ -82,7 +82,7 @@ def test_when_the_sandbox_fails_to_start_the_match_is_retried_and_no_bot_is_blam
     match.refresh_from_db()
     assert (match.status, match.attempts) == ("waiting", 1)
     assert match.error.startswith("SandboxError")
-    assert sandbox.in_doubt.is_set()  # so this process takes no more until it works
+    assert sandbox.needs_check.is_set()  # so this process takes no more until it works
 
     play_ladder_match(match.pk)
     match.refresh_from_db()

@@ -22,7 +22,7 @@ class Command(BaseCommand):
         folder, database = settings.DATA_FOLDER.path, migrating.database_name()
         self.stderr.write(f"Using the data folder {folder}, and {database}.", style_func=str)
         try:
-            with migrating.alone():
+            with migrating.setup_lock():
                 if not migrating.applied_migrations():
                     migrating.migrate()
                 migrating.require_up_to_date()
