@@ -112,11 +112,14 @@ def check_twins(trial: Trial) -> None:
         if chance and number % 3:
             early = trial.generator.randrange(min(len(chance), 2 * TWIN_MOVES))
             late = trial.generator.randrange(len(chance))
-            other_chance[early], other_chance[late] = chance[late], chance[early]
+            other_chance[early] = chance[late]
             if number % 3 == 2:
                 other_deal = Trial(trial.game, trial.players, trial.seed + number).deal().chance
-                other_chance = [*chance]
                 other_chance[early : early + 1] = other_deal[early : early + 1] or [chance[late]]
+            elif not _can_come_up(trial, other_chance, actions):
+                # Only a deck needs a swap. With dice it would be two unrelated changes, of which
+                # one may rightly be shown while the other is a rival's secret.
+                other_chance[late] = chance[early]
         elif actions:
             changed_at = trial.generator.randrange(len(actions))
         try:
@@ -124,6 +127,19 @@ def check_twins(trial: Trial) -> None:
             _compare_twins(trial, twin, actions, changed_at)
         except RulesError:
             continue  # the other chance is impossible, or it makes a move illegal
+
+
+def _can_come_up(trial: Trial, chance: list[str], actions: list[str]) -> bool:
+    """Whether the game takes this chance, for as long as the actions are legal."""
+    try:
+        state = trial.game.replay(trial.players, chance)
+        for action in actions:
+            if action not in state.legal_actions():
+                break
+            trial.apply(state, action)
+    except RulesError:
+        return False
+    return True
 
 
 def _compare_twins(trial: Trial, twin: State, actions: list[str], changed_at: int | None) -> None:
@@ -171,7 +187,8 @@ def _compare_what_events_tell(trial: Trial, state: State, twin: State) -> None:
         events, others = as_text(_history(state, seat)), as_text(_history(twin, seat))
         raise FlawError(
             f"The events leak hidden state. They tell seat {seat} something that its views never "
-            f"show, and that the sampler treats as unknown. {_named(twin)}\n"
+            "show, and that the sampler treats as unknown. If the seat is meant to know it, make "
+            f"the sampler use it. {_named(twin)}\n"
             + difference_in_words(f"seat {seat}'s events", events, others),
             code=source_lines.defining_lines(
                 package, "events", "outcome_seen_by", "action_seen_by"

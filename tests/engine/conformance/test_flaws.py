@@ -6,6 +6,7 @@ from arena_game import GameError
 from arena_game.folders import using_folder
 from engine.conformance import check_game
 from tests.engine.games.playing import play, seed
+from tests.support.games import write_folder
 
 from .flaws import BIDS, C4, FLAWS, POKER, planted
 
@@ -57,3 +58,52 @@ def test_few_different_deals_are_a_warning(tmp_path):
     report = report_on(planted(tmp_path, "count", "% 30", "% 4"))
     assert not report.problems
     assert "only 4 different games" in report.warnings[0].text
+
+
+SECRET_DICE = """
+import random
+
+from arena_game import HIDDEN, Rules
+
+
+class SecretDice(Rules):
+    def start(self):
+        self.dice, self.points, self.turns = [], [0, 0], 0
+
+    def chance_outcomes(self):
+        return list("123456") if len(self.dice) < 2 else []
+
+    def apply_chance(self, die):
+        self.dice.append(int(die))
+
+    def outcome_seen_by(self, seat, die):
+        return die if seat == len(self.dice) else HIDDEN
+
+    def legal_actions(self):
+        return ["0", "1"]
+
+    def apply(self, action):
+        self.points[self.seat] += int(action)
+        self.turns += 1
+        self.over = self.turns == 8
+        if self.seat == 1 and not self.over:
+            self.announce(dice=self.dice)
+            self.dice = []
+        self.end_turn()
+
+    def scores(self):
+        return self.points
+
+    def view(self, seat):
+        return {"die": self.dice[seat], "points": self.points, "turns": self.turns}
+
+    def guess(self, view, events):
+        self.dice = [random.randint(1, 6), random.randint(1, 6)]
+        self.dice[self.seat] = view["die"]
+        self.points, self.turns = view["points"], view["turns"]
+"""
+
+
+def test_dice_that_are_shown_after_their_round_are_no_leak(tmp_path):
+    report = report_on(write_folder(tmp_path / "dice", {"game.toml": "", "rules.py": SECRET_DICE}))
+    assert report.problems == [], report.text()
