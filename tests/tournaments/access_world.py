@@ -24,7 +24,7 @@ from tournaments.tables.playing import open_table
 from tournaments.tools import wheel
 
 PASSWORD = "ripe-bananas-only"
-HELD_MATCH = 7_654_321  # a number that no page holds by chance
+HELD_MATCH = 7_391_846  # a number that no page holds by chance
 ENTRANTS = ["owner/bot", "rival/bot"]
 
 

@@ -12,7 +12,7 @@ from tournaments.ladders.models import Ladder
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Bot
 
-WITH_LEADERS = 3  # games: one row of the page
+WITH_LEADERS = 4  # games: two rows of the page
 LEADERS = 5
 LADDERS = 4
 

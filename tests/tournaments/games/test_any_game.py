@@ -22,6 +22,8 @@ from tournaments.players.models import Player
 from tournaments.submissions.tasks import check_submission
 from tournaments.submissions.uploads import submit
 
+pytestmark = pytest.mark.sqlite_only
+
 MANIFEST = "seats = [3, 5]\nladders = [3, 5]\nmove_ms = 70\ndeals = 2"
 
 
@@ -118,4 +120,4 @@ def test_the_home_page_shows_the_leaders_of_the_busiest_games(add_game, owner, c
     active_version(owner, game="game-7")
     home = client.get("/").context
     assert home["showcases"][0].game.slug == "game-7"
-    assert len(home["more_games"]) == 9
+    assert len(home["more_games"]) == 8

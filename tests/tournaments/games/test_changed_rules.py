@@ -16,7 +16,7 @@ from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 from tournaments.tables.playing import open_table
 
-pytestmark = pytest.mark.usefixtures("counting")
+pytestmark = [pytest.mark.usefixtures("counting"), pytest.mark.sqlite_only]
 
 CHANGED = "The rules of Count Up have changed."
 

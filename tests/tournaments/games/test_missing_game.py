@@ -1,10 +1,13 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.cast import GAME
 from tests.tournaments import access_world
 from tests.tournaments.access_visits import Visitor
 from tests.tournaments.games.counting import HTML, SLUG, absent, played_match, removed
+from tournaments.backup import restore, save
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.tasks import start_tournaments
 from tournaments.erasure.deletion import delete_account
@@ -13,9 +16,11 @@ from tournaments.matches.models import Match
 from tournaments.operations.games import take_in_games
 from tournaments.operations.tasks import tidy
 
+pytestmark = pytest.mark.sqlite_only
+
 ROUTES = Path(access_world.__file__).with_name("access.txt").read_text()
 GONE = "Count Up is no longer installed on this arena."
-NEED_THE_RULES = re.compile(r"/games/0/0/|frames.json|/moves|/tables/\d+$|/docs/games/")
+NEED_THE_RULES = re.compile(r"/games/0/0/|frames.json|/moves|/tables/\d+$|/docs/games/|/forecast")
 
 
 def test_every_address_and_chore_outlasts_a_built_in_game(db):
@@ -62,3 +67,14 @@ def test_a_host_without_the_game_leaves_a_start_to_the_server(counting, staff):
     with absent(SLUG):
         start_tournaments()
     assert Tournament.objects.get().status == "starting"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_its_results_come_through_a_backup(counting, owner, rival, client, tmp_path):
+    match = played_match(owner, rival)
+    with removed(SLUG):
+        save(tmp_path / "arena.backup")
+        restore(tmp_path / "arena.backup", replace=True, save_first=False)
+        take_in_games()
+        assert GONE in client.get(match.get_absolute_url()).text
+    assert client.get(f"/matches/{match.pk}/games/0/0/frames.json").status_code == 200

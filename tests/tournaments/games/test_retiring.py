@@ -12,7 +12,7 @@ from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 from tournaments.operations.games import bring_back_game, retire_game, take_in_games
 
-pytestmark = pytest.mark.usefixtures("counting")
+pytestmark = [pytest.mark.usefixtures("counting"), pytest.mark.sqlite_only]
 
 RETIRED = "The staff have retired Count Up."
 

@@ -13,7 +13,7 @@ OWN = "ripe bananas only"
 @pytest.fixture
 def start(db, capsys, monkeypatch):
     """Prepares the database as a start does, and gives the password that it printed."""
-    for slow in ("submit_house_bots", "open_house_cup", "migrating.migrate"):
+    for slow in ("take_in_games", "open_house_cup", "migrating.migrate"):
         monkeypatch.setattr(f"tournaments.serving.first_start.{slow}", lambda: None)
 
     def printed():
