@@ -47,7 +47,7 @@ class SpielPosition(Rules):
         return self._ids
 
     def apply(self, action: str) -> None:
-        number = self.legal_actions()[action]
+        number = (self._ids or self.legal_actions())[action]
         if self._mover == SIMULTANEOUS:
             self._chosen += ((action, number),)
         else:
@@ -116,7 +116,7 @@ class SpielPosition(Rules):
 
     def _named(self, mover: int, numbers: Collection[int]) -> dict[str, int]:
         """The ids by OpenSpiel's names for them. If those are not distinct, each ends in its id."""
-        name_of = self.spiel.action_to_string
+        name_of = self.variant.fixed_name or self.spiel.action_to_string
         ids = {name_of(mover, number): number for number in numbers}
         if marks := self.variant.telling_marks:
             ids = {name.rstrip(marks): number for name, number in ids.items()}

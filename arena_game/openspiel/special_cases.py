@@ -27,6 +27,22 @@ PUBLIC_ACTIONS = {
     "universal_poker",
 }
 
+# Games in which an action has the same name in every position. OpenSpiel is asked for it only once,
+# since asking for each legal action's name takes longer than the rest of a move.
+FIXED_NAMES = {
+    "breakthrough",
+    "connect_four",
+    "dots_and_boxes",
+    "go",
+    "gomoku",
+    "havannah",
+    "mnk",
+    "othello",
+    "pentago",
+    "tic_tac_toe",
+    "y",
+}
+
 # Marks to take off the end of an action's name. That a move gives check shows a hidden king.
 TELLING_MARKS = {"dark_chess": "+#"}
 

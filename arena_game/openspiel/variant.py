@@ -1,6 +1,7 @@
 """An OpenSpiel game at one table size, and the reasons to refuse one unplayed."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -38,6 +39,9 @@ class Variant:
         has_tensor &= special_cases.TELLING_TENSORS.isdisjoint(names)
         self.tensor_shape, self.tensor = _tensor_of(spiel) if has_tensor else ([], None)
         self.telling_marks = "".join(special_cases.TELLING_MARKS.get(name, "") for name in names)
+        self.fixed_name: Callable[[int, int], str] | None = None  # by mover and id
+        if self.name in special_cases.FIXED_NAMES:
+            self.fixed_name = cache(spiel.new_initial_state().action_to_string)
         self.bounds = plain(spiel.min_utility()), plain(spiel.max_utility())
         self.most_actions: int = spiel.max_game_length() * (
             self.players if self.is_simultaneous else 1
