@@ -22,6 +22,7 @@ class Rules(ABC):
     seat: int = 0  # the seat to move
     winner: int | None = None  # set it to end the game with one winner
     over: bool = False  # set it to end the game by `scores`, or else in a tie
+    _announced: Mapping[str, object] | None = None  # until the arena puts it in an event
 
     def __init__(self, players: int) -> None:
         self.players = players

@@ -24,7 +24,7 @@ def new_position(rules: type[Rules], players: int) -> Rules:
 
 def take_announced(position: Rules) -> dict[str, Any]:
     """What has been announced since the last call."""
-    if not hasattr(position, "_announced"):
+    if position._announced is None:
         return {}
     facts = as_json(vars(position).pop("_announced"), "announce")
     if facts.keys() & {"seat", "action", "chance"}:
@@ -104,7 +104,7 @@ def as_json(data: Mapping[str, object], method: str) -> dict[str, Any]:
 
 
 def _strings(given: Iterable[str], method: str) -> tuple[str, ...]:
-    if type(given) is not list:
+    if type(given) not in (list, dict):
         if isinstance(given, str):
             raise GameError(f"`{method}` gave {given!r:.40}, but it must give a list of strings.")
         if isinstance(given, set | frozenset):

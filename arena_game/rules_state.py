@@ -34,7 +34,7 @@ class RulesState(State):
         self._game = game
         self._has_chance = type(position).chance_outcomes is not Rules.chance_outcomes
         self._legal: tuple[str, ...] | None = None
-        self._events: list[Sequence[Event]] = []  # for each action, by seat
+        self._events: list[Event] = []  # each seat's for the first action, then for the next
         self._opening_seen: Sequence[Sequence[str]] = [()] * self.players  # by seat
 
     def begin(self, opening: Sequence[str] = ()) -> Self:
@@ -50,7 +50,7 @@ class RulesState(State):
     def recall(self, view: Any, events: Sequence[Event]) -> Self:
         """Take one seat's knowledge as the past of a position that was guessed."""
         self.actions = [str(event["action"]) for event in events]
-        self._events = [(event,) * self.players for event in events]
+        self._events = [event for event in events for _ in range(self.players)]
         self._opening_seen = [
             view["opening"] if seat == view["seat"] else () for seat in range(self.players)
         ]
@@ -69,7 +69,10 @@ class RulesState(State):
             raise IllegalActionError(f"{action!r:.60} is not a legal action.")
         position = self.position
         try:
-            events = self._events_of(action)
+            if position.has_secrets:
+                events = self._secret_events(action)
+            else:
+                events = [{"seat": self.seat, "action": action}] * self.players
             position.apply(action)
         except Exception as error:
             raise GameError.of(error) from error
@@ -77,11 +80,12 @@ class RulesState(State):
             for event, seen in zip(events, self._draw_chance(), strict=True):
                 if seen:
                     event["chance"] = seen
-        if facts := take_announced(position):
+        if position._announced:
+            facts = take_announced(position)
             for event in events:
                 event.update(facts)
         self.actions.append(action)
-        self._events.append(events)
+        self._events += events
         self._follow_position()
 
     def copy(self) -> Self:
@@ -112,7 +116,7 @@ class RulesState(State):
         return as_json(self.uncopied_view(seat), "view")
 
     def events(self, seat: int, since: int = 0) -> list[Event]:
-        return [events[seat] for events in self._events[since:]]
+        return self._events[since * self.players + seat :: self.players]
 
     def scores(self) -> list[float] | None:
         try:
@@ -136,11 +140,9 @@ class RulesState(State):
         elif len(self.actions) >= self._game.move_cap:
             self.over = self.capped = True
 
-    def _events_of(self, action: str) -> list[dict[str, object]]:
-        """By seat, the event of an action that is about to be made."""
+    def _secret_events(self, action: str) -> list[dict[str, object]]:
+        """By seat, the event of an action that is about to be made in a game with secrets."""
         position, mover = self.position, self.seat
-        if not position.has_secrets:
-            return [{"seat": mover, "action": action}] * self.players
         return [
             {
                 "seat": mover,

@@ -47,9 +47,9 @@ def finishes(
 
 def rank_faults_last(ranks: Sequence[int], faulted: Collection[int]) -> list[int]:
     """Faulted seats tie for last place, and the others close up in their order."""
-    clean = [rank for seat, rank in enumerate(ranks) if seat not in faulted]
+    clean = sorted([rank for seat, rank in enumerate(ranks) if seat not in faulted])
     return [
-        1 + (len(clean) if seat in faulted else sum(other < rank for other in clean))
+        1 + (len(clean) if seat in faulted else clean.index(rank))
         for seat, rank in enumerate(ranks)
     ]
 

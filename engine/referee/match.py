@@ -12,6 +12,7 @@ from engine.records import GameRecord
 from engine.referee.affinity import pinned
 from engine.referee.bot import Bot, never_stop
 from engine.referee.clock import Limits
+from engine.referee.dealing import DealtGame, dealt_games
 from engine.referee.faults import FaultReport
 from engine.referee.notes import MoveNote
 from engine.referee.scoring import finishes_of
@@ -88,9 +89,10 @@ def play_match(
     with pinned(core), ExitStack() as cleanup:
         for bot in bots:
             cleanup.callback(bot.kill)
-        for leg, deal in _schedule(bots, range(first_deal, first_deal + deals)):
-            record = play_game(game, bots, names, seed=seed, deal=deal, leg=leg, limits=limits)
-            finishes.setdefault(deal, []).append(by_contender(finishes_of(record, bounds), record))
+        for dealt in _schedule(game, bots, seed, range(first_deal, first_deal + deals)):
+            record = play_game(game, bots, names, dealt, seed=seed, limits=limits)
+            finished = by_contender(finishes_of(record, bounds), record)
+            finishes.setdefault(dealt.deal, []).append(finished)
             if keep_records:
                 records.append(record)
             if on_game:
@@ -119,10 +121,9 @@ def play_match(
     return MatchResult(records, decisions, seconds, list(finishes.values()), results)
 
 
-def _schedule(bots: Sequence[Bot], deals: range) -> Iterator[tuple[int, int]]:
-    """Each leg and deal in turn. The bots' processes are ended as each leg is left."""
+def _schedule(game: Game, bots: Sequence[Bot], seed: bytes, deals: range) -> Iterator[DealtGame]:
+    """Each game of each leg in turn. The bots' processes are ended as each leg is left."""
     for leg in range(len(bots)):
-        for deal in deals:
-            yield leg, deal
+        yield from dealt_games(game, len(bots), seed, deals, leg)
         for bot in bots:
             bot.end_leg()

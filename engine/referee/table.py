@@ -8,28 +8,24 @@ from engine.records import FaultMark, GameRecord
 from engine.referee import protocol, seeds
 from engine.referee.bot import Bot
 from engine.referee.clock import Limits
+from engine.referee.dealing import DealtGame
 from engine.referee.faults import FaultError
 from engine.referee.game_errors import check_points, game_code, no_legal_action, past_the_cap
 from engine.referee.scoring import final_ranks
-from engine.referee.seating import contenders_for
 
 
 def play_game(
     game: Game,
     bots: Sequence[Bot],
     names: Sequence[str],
+    dealt: DealtGame,
     *,
     seed: bytes,
-    deal: int,
-    leg: int,
     limits: Limits,
 ) -> GameRecord:
     """Play a deal with the bots, which are given by contender. All are paused when it returns."""
-    contenders = contenders_for(len(bots), deal, leg)
+    deal, leg, state, contenders, bot_seeds = dealt
     bots = [bots[contender] for contender in contenders]
-    with game_code():
-        state = game.deal(len(bots), seeds.deal_seed(seed, deal))
-    bot_seeds = [seeds.bot_seed(seed, deal, seat) for seat in range(len(bots))]
     marks = []
     stand_ins: dict[int, random.Random] = {}  # for the seats whose bots have failed
 
