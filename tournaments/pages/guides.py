@@ -1,6 +1,9 @@
 """The manual, and the tools that it teaches."""
 
+from contextlib import suppress
+
 from django.conf import settings
+from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -47,7 +50,9 @@ def tools_file(request: HttpRequest, name: str) -> HttpResponse:
 
 def _contents() -> dict[str, dict[str, str]]:
     """The rules of a retired game are still served, but not listed."""
-    retired = {f"games/{game.slug}.md" for game in KnownGame.objects.filter(retired=True)}
+    retired = set()
+    with suppress(Error):  # the manual is needed most while the database is down
+        retired = {f"games/{game.slug}.md" for game in KnownGame.objects.filter(retired=True)}
     return {
         section: listed
         for section, titles in manual.contents().items()
