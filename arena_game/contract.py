@@ -77,7 +77,7 @@ class State(ABC):
 
     @abstractmethod
     def copy(self) -> Self:
-        """A game that goes its own way from here, with the same chance to come."""
+        """An independent copy, with the same chance to come."""
 
     @abstractmethod
     def view(self, seat: int) -> View:

@@ -30,7 +30,7 @@ class MatchCheck:
         self._varies_order: bool | None = None  # as the first record has it
 
     def add(self, record: GameRecord) -> None:
-        """The record must be true to the rules already."""
+        """Check one game of the match. The caller has checked the record against the rules."""
         seats = len(self._names)
         if (record.game, record.players) != (self._opening.game, seats):
             raise RecordError(f"This table plays {self._opening.game} at {seats} seats.")
@@ -49,7 +49,7 @@ class MatchCheck:
         )
 
     def result(self) -> Result:
-        """Extra deals must be there exactly as far as a tie called for them."""
+        """The match's result. It must have exactly the extra deals that a tie called for."""
         regular = deals = self._opening.deals
         while True:
             result = Result.from_ranks(self._first_deals(deals))
@@ -62,7 +62,10 @@ class MatchCheck:
         return result
 
     def _check_contenders(self, stated: list[int] | None, due: list[int]) -> None:
-        """A match of an older release states none, as it kept one order in all its deals."""
+        """Check who sat where.
+
+        Records of an older release do not say, as all its deals had one order.
+        """
         if self._varies_order is None:
             self._varies_order = stated is not None
         if stated != (due if self._varies_order else None):

@@ -1,4 +1,4 @@
-"""From a match's game records to the result of its table."""
+"""Working out a table's result from its match's game records."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,10 @@ from engine.scoring import Bounds, Finish
 
 
 def result_of(records: Iterable[GameRecord], seating: Sequence[int], bounds: Bounds) -> Result:
-    """`records` are every leg of some deals. `seating` is that of the first game."""
+    """The result of a match.
+
+    `records` are every leg of some deals. `seating` is that of the first game.
+    """
     deals: defaultdict[int | None, list[list[Finish]]] = defaultdict(list)
     for record in records:
         deals[record.deal].append(finishes_in_table_order(record, seating, bounds))

@@ -26,7 +26,10 @@ class Limits:
 
 
 class Clock:
-    """One process's time. All the CPU time from one reply to the next is charged to that move."""
+    """The clock of one process.
+
+    All the CPU time from one reply to the next is charged to that move.
+    """
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits

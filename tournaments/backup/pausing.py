@@ -1,9 +1,9 @@
-"""How a restore gets the database to itself.
+"""Pausing the arena, so that a restore has the database to itself.
 
-It holds a lock that every host watches. A host that sees it stops its processes, and starts new
-ones when the lock is free. Nothing rests on their good will, though: work that has read the old
-data has a connection open, and no such connection is left when the tables are replaced.
-Behind a pooler, only those with a transaction open can be told apart and closed.
+The restore holds a lock that every host watches. A host that sees it stops its processes, and
+starts new ones when the lock is free. The restore does not rely on that: it replaces the tables
+only when no other connection is left, so no work can go on with the old data. Behind a pooler, only
+connections with a transaction open can be told apart and closed.
 """
 
 import fcntl
@@ -40,14 +40,17 @@ def is_restoring() -> bool:
 
 
 def tables_made_at() -> datetime:
-    """Every restore changes it, so it also tells a host that was cut off for the whole of one."""
+    """When the tables were created.
+
+    Every restore changes it, so a host can notice a restore that happened while it was cut off.
+    """
     first = MigrationRecorder(connection).migration_qs.earliest("pk")
     return first.applied  # type: ignore[no-any-return]
 
 
 @contextmanager
 def sole_transaction() -> Iterator[None]:
-    """The arena is paused from before it begins until after it ends."""
+    """A transaction with no other connection to the database. The arena is paused around it."""
     # SQLite changes tables inside a transaction only if its checks were off before it began.
     if connection.vendor == "sqlite":
         with _sqlite_to_itself(), connection.constraint_checks_disabled(), transaction.atomic():
@@ -73,7 +76,10 @@ def _sqlite_to_itself() -> Iterator[None]:
 
 
 def _shut_others_out() -> bool:
-    """SQLite grants this only to its one connection, and opens no other until that is closed."""
+    """Take SQLite's exclusive lock.
+
+    SQLite grants it only when no other connection is open, and holds it until this one closes.
+    """
     try:
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA busy_timeout = 0")
@@ -88,7 +94,7 @@ def _shut_others_out() -> bool:
 
 @contextmanager
 def _folder_locked(how: int) -> Iterator[None]:
-    """Unlike a lock file, the folder has the right owner whoever restores."""
+    """Lock the data folder. Unlike a lock file, it has the right owner whoever restores."""
     folder = os.open(Path(connection.settings_dict["NAME"]).parent, os.O_RDONLY)
     try:
         fcntl.flock(folder, how)
@@ -99,7 +105,10 @@ def _folder_locked(how: int) -> Iterator[None]:
 
 @contextmanager
 def _postgresql_to_itself() -> Iterator[None]:
-    """A host that is frozen or gone is cut off, as its connections could stay open for hours."""
+    """Take the lock, wait for other connections to close, and close any that remain.
+
+    Those of a host that is frozen or gone could stay open for hours.
+    """
     cut_off = f"SELECT count(pg_terminate_backend(pid)) {OTHER_CONNECTIONS}"
     if connection.is_pooled():  # type: ignore[attr-defined]
         cut_off += "AND state != 'idle'"  # those are the pooler's, and this process may get one

@@ -21,12 +21,12 @@ MOST_SECONDS = 3600  # if the bots use all their time
 
 
 def ladders_of(game: str) -> QuerySet[Ladder]:
-    """Those whose clock and memory a challenge can borrow. The first is the default."""
+    """The ladders whose clock and memory a challenge can use. The first is the default."""
     return Ladder.objects.current().before_final().filter(game=game).order_by("table_size", "pk")
 
 
 def own_versions(player: Player, game: str) -> QuerySet[Version]:
-    """The active ones first, and then the newest."""
+    """The player's versions that can play: the active ones first, and then the newest."""
     versions = Version.objects.filter(bot__owner=player, bot__game=game, status__in=PASSED)
     return versions.select_related("bot__owner").defer("log", "reason").order_by("status", "-pk")
 

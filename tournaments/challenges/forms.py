@@ -19,7 +19,7 @@ class ClockField(forms.ModelChoiceField[Ladder]):
 
 
 class ChallengeForm(forms.Form):
-    """It asks only about what there is a choice of."""
+    """Chooses the versions and the clock. A field with only one choice is left out."""
 
     def __init__(self, player: Player, rival: Bot, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,4 +1,4 @@
-"""Stored game records name their bots, as they were called on the day."""
+"""Renaming a deleted account's bots in stored game records."""
 
 import time
 
@@ -10,7 +10,10 @@ SECONDS_AT_ONCE = 3.0  # repacking is slow, and a bot may have played many thous
 
 
 def rename_in_records(matches: QuerySet[Match]) -> int | None:
-    """Newest first. If time runs out, gives the id of the last match that it came to."""
+    """Rename the bots, newest match first.
+
+    If time runs out, return the id of the last match done.
+    """
     deadline = time.monotonic() + SECONDS_AT_ONCE
     stored = Records.objects.filter(match__in=matches).order_by("-pk")
     for match_id in list(stored.values_list("pk", flat=True)):
@@ -21,7 +24,10 @@ def rename_in_records(matches: QuerySet[Match]) -> int | None:
 
 
 def _rename(match_id: int) -> None:
-    """Retention may delete the row meanwhile, or another player's deletion rewrite it."""
+    """Rename the bots in one match.
+
+    Retention may delete the row meanwhile, or another player's deletion rewrite it.
+    """
     row = Records.objects.filter(pk=match_id)
     while records := row.first():
         seats = Seat.with_held.filter(match=match_id).select_related("version__bot__owner")

@@ -20,7 +20,7 @@ class LadderHooks(BotHooks):
         return [ladder.limits for ladder in ladders]
 
     def needed_versions(self, owner: Player) -> Iterable[int]:
-        """A final goes on with the versions that began it, even once they are retired."""
+        """The player's versions in a final, which goes on with them even once they are retired."""
         entered = Rating.objects.filter(version__bot__owner=owner, entered=True)
         ladders = Ladder.objects.exclude(status=LadderStatus.CLOSED)
         # Any other lets go of its retired versions before it plays again.
@@ -40,7 +40,7 @@ class LadderHooks(BotHooks):
             enter_new_versions(ladder)
 
     def drop(self, version: Version) -> None:
-        """Its forfeits would say nothing of its strength, so none is played, even in a final."""
+        """Take a rejected version off the ladders, even in a final. Its forfeits would mislead."""
         ladders = Ladder.objects.filter(game=version.bot.game).exclude(status=LadderStatus.CLOSED)
         for ladder in ladders:
             enter_new_versions(ladder)

@@ -1,4 +1,4 @@
-"""What is known of one bot. It comes from counters, and from a bounded number of seats."""
+"""The figures of a bot's page. They come from counters, and from a bounded number of seats."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -74,14 +74,14 @@ def ratings_of_bots(bots: Sequence[Bot]) -> list[Rating]:
 
 
 def pausing_seats(bot: Bot, ratings: Sequence[Rating]) -> QuerySet[Seat]:
-    """Its seat in the last match on each ladder that paused it."""
+    """The bot's seat in its last match on each ladder that paused it."""
     matches = [rating.paused_by_id for rating in ratings if rating.status == "paused"]
     seats = Seat.objects.filter(match__in=matches, version__bot__owner=bot.owner_id)
     return seats.select_related("match__ladder")
 
 
 def pairs_of(rating: Rating) -> QuerySet[Pair]:
-    """The most played first."""
+    """A version's results against each rival, the most played first."""
     here, own = Pair.objects.filter(ladder=rating.ladder_id).values("pk"), rating.original_id
     # Given a plain OR, SQLite reads every pair of the ladder.
     either = here.filter(first=own).union(here.filter(second=own), all=True)
@@ -92,7 +92,7 @@ def rivalries(rating: Rating, pairs: Sequence[Pair]) -> list[Rivalry]:
     own = rating.original_id
     by_rival = {pair.first_id if pair.second_id == own else pair.second_id: pair for pair in pairs}
     found = Rating.objects.filter(ladder=rating.ladder_id, original__in=by_rival)
-    # Of several copies, the one that is on the board comes last, and so names the rival.
+    # Of several copies, the one on the leaderboard comes last, and so names the rival.
     in_order = found.select_related("version__bot__owner").order_by("entered", "pk")
     rivals = {rival.original_id: rival for rival in in_order}
     results = []
@@ -106,7 +106,7 @@ def rivalries(rating: Rating, pairs: Sequence[Pair]) -> list[Rivalry]:
 
 
 def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:
-    """Newest first, each with its `elo` and `matches` on the ladder, or None if it is unrated."""
+    """A bot's versions, newest first, each with its `elo` and `matches` on the ladder, or None."""
     rating = Rating.objects.filter(~UNRATED, ladder=ladder_id, version=OuterRef("pk"))
     versions = bot.versions.defer("log", "reason").order_by("-number")
     return versions.annotate(
@@ -115,7 +115,10 @@ def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:
 
 
 def _recent_seats(version_ids: Sequence[int]) -> QuerySet[Seat]:
-    """Bounded on both sides, or PostgreSQL would read all the seats of a busy version."""
+    """The versions' latest seats.
+
+    The range is bounded on both sides, or PostgreSQL would read all the seats of a busy version.
+    """
     ended = Match.objects.done().newest_seats()
     own = ended.filter(version=OuterRef("pk")).values("match")
     oldest = Subquery(own[MATCHES_SEARCHED - 1 : MATCHES_SEARCHED])
@@ -127,7 +130,10 @@ def _recent_seats(version_ids: Sequence[int]) -> QuerySet[Seat]:
 
 
 def recent_faults(versions: Iterable[Version]) -> list[VersionFaults]:
-    """For those that have any, in three queries. It quotes the bot, so it is not for the public."""
+    """The recent faults of each version that has any.
+
+    They quote the bot, so they are not public.
+    """
     seats: dict[Version, list[Seat]] = {version: [] for version in versions}
     by_id = {version.pk: found for version, found in seats.items()}
     for seat in _recent_seats(list(by_id)):

@@ -27,9 +27,9 @@ def rate_match(match: Match) -> None:
 
 
 def take_result(match: Match) -> "Sums | None":
-    """`rate_match` for a caller with more to add: it saves the sums, in the same transaction.
+    """Rate a match, and return its sums unsaved, or None if the result does not count.
 
-    There are none unless the result counts.
+    It is for a caller with more to add, who must save the sums in the same transaction.
     """
     assert match.ladder_id is not None
     ladder = Ladder.objects.select_for_update(no_key=True).get(pk=match.ladder_id)
@@ -117,7 +117,7 @@ class Sums:
             )
 
     def amend(self, original: int, **standing: object) -> None:
-        """New values for one that played, to be written along with its counters."""
+        """Set new values for an original that played, to be written along with its counters."""
         self._standings[original] |= standing
 
     def save(self) -> None:
@@ -139,7 +139,10 @@ def _increments(amounts: Mapping[str, float]) -> dict[str, object]:
 
 
 def _is_for(ladder: Ladder, match: Match, seats: Sequence[Seat]) -> bool:
-    """One of a player's bots could throw games to another, so such a table is never rated."""
+    """Whether the ladder can rate this match.
+
+    It never rates two bots of one player together, as one could throw games to the other.
+    """
     players = [seat.version.bot.owner_id for seat in seats if not seat.version.bot.owner.is_house]
     if len(set(players)) < len(players) or ladder.status == LadderStatus.CLOSED:
         return False
@@ -147,7 +150,7 @@ def _is_for(ladder: Ladder, match: Match, seats: Sequence[Seat]) -> bool:
 
 
 def _is_clean(seats: Sequence[Seat], ratings: Mapping[int, Rating]) -> bool:
-    """A disqualified bot also bent the results between the others at its table."""
+    """Whether no bot at the table is disqualified. Such a bot also bends the others' results."""
     return not any(ratings[seat.version_id].disqualified for seat in seats)
 
 

@@ -91,7 +91,7 @@ def close_ladder(ladder: Ladder, games: int = FINAL_GAMES) -> None:
 
 
 class EarlyTable(NamedTuple):
-    """What a ladder's table would be if its final ended now."""
+    """What a ladder's leaderboard would be if its final ended now."""
 
     counts_earlier_games: bool
     finalists: int
@@ -99,7 +99,10 @@ class EarlyTable(NamedTuple):
 
 
 def early_table(ladder: Ladder) -> EarlyTable:
-    """The final stands alone only once its own games have given every finalist a rank."""
+    """What ending the final now would give.
+
+    The earlier games count too, unless the final's own have given every finalist a rank.
+    """
     finalists = ladder.ratings.playing()
     earlier = ladder.rated.filter(match__lt=ladder.final_from, counted=True)
     earlier_seats = Seat.objects.filter(
@@ -128,7 +131,7 @@ def end_final(ladder: Ladder) -> None:
 
 
 def close_finished_finals() -> None:
-    """A final is over when the scheduler has nothing more for it. One more fit ranks everyone."""
+    """Close each ladder whose final has no more matches to play. One more fit ranks everyone."""
     over = Ladder.objects.filter(status=LadderStatus.CLOSING, idle_revision=F("revision"))
     over.update(status=LadderStatus.CLOSED, closed_at=Now(), revision=F("revision") + 1)
 

@@ -1,4 +1,4 @@
-"""The tables that one ladder would like to have played next."""
+"""Proposing the matches that one ladder needs next."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence

@@ -19,7 +19,10 @@ from tournaments.submissions.models import Version, VersionStatus
 
 
 def update_rosters() -> None:
-    """While no version comes or goes, this is two small queries."""
+    """Bring each ladder's versions up to date.
+
+    While none comes or goes, it makes two small queries.
+    """
     marks = (
         Version.objects.filter(status=VersionStatus.ACTIVE)
         .values_list("bot__game")
@@ -36,7 +39,7 @@ def update_rosters() -> None:
 
 
 def enter_new_versions(ladder: Ladder) -> None:
-    """Each takes the place of its bot's last version."""
+    """Put new active versions on the ladder, each in place of its bot's last version."""
     active = Version.objects.filter(bot__game=ladder.game, status=VersionStatus.ACTIVE)
     with transaction.atomic():
         ladder.lock()
@@ -57,7 +60,7 @@ def enter_new_versions(ladder: Ladder) -> None:
 
 
 def ratings_of(ladder: Ladder, version_ids: Collection[int]) -> dict[int, Rating]:
-    """By version, making any that is missing. The caller holds the ladder's lock."""
+    """The ratings by version, creating any that is missing. The caller holds the ladder's lock."""
     ratings = ladder.ratings.filter(version__in=version_ids)
     if missing := set(version_ids) - {rating.version_id for rating in ratings}:
         _create_ratings(ladder, missing)
@@ -67,7 +70,10 @@ def ratings_of(ladder: Ladder, version_ids: Collection[int]) -> dict[int, Rating
 
 
 def apply_disqualifications(ladder: Ladder) -> None:
-    """A copy under another name shares the fate of its content, whichever came first."""
+    """Mark the disqualified ratings.
+
+    A copy under another name is marked along with its original.
+    """
     versions = Version.objects.filter(is_disqualified(), bot__game=ladder.game)
     should_be = set(versions.values_list(_original(), flat=True))
     are = set(ladder.ratings.filter(disqualified=True).values_list("original", flat=True))
@@ -80,7 +86,7 @@ def apply_disqualifications(ladder: Ladder) -> None:
 
 
 def cancel_needless_matches(ladder: Ladder) -> None:
-    """Those that wait for a version that no longer plays.
+    """Cancel the matches that wait for a version that no longer plays.
 
     Never under the ladder's lock: a worker locks its match first, and the ladder second.
     """
@@ -91,7 +97,7 @@ def cancel_needless_matches(ladder: Ladder) -> None:
 
 
 def _make_way() -> None:
-    """An upload does not queue behind matches that the house plays by itself."""
+    """Cancel waiting matches between house bots, so that an upload does not queue behind them."""
     players = Seat.objects.filter(match=OuterRef("pk")).exclude(version__bot__owner__username=HOUSE)
     Match.objects.filter(~Exists(players), queue=Queue.LADDERS, status=JobStatus.WAITING).cancel()
 
@@ -109,7 +115,10 @@ def _enter(ladder: Ladder, bot_by_version: dict[int, int], leaving: list[Rating]
 
 
 def _retire(ladder: Ladder, leaving: list[Rating]) -> None:
-    """An author may come back to a version for its luck, so fresh games must then confirm it."""
+    """Take versions off the ladder.
+
+    An author may come back to a version for its luck, so fresh games must then confirm it.
+    """
     ladder.ratings.filter(pk__in=[rating.pk for rating in leaving]).update(entered=False)
     for rating in leaving:
         if rating.games and not rating.with_copies.filter(entered=True).exists():

@@ -45,7 +45,7 @@ def top_up(rng: Random | None = None) -> None:
 
 
 def _shortfall(fleet: Fleet) -> int:
-    """The queue grows with the workers that are busy, and is refilled when half is gone."""
+    """How many matches to add. The queue grows with the busy workers, and is refilled at half."""
     under_way = Match.objects.under_way().filter(queue=Queue.LADDERS)
     under_way = under_way.exclude(pk__in=list(fleet.stranded(under_way)))
     kinds = Counter(
@@ -125,7 +125,10 @@ def _resting() -> defaultdict[int, set[int]]:
 
 
 def _draw(next_up: Mapping[Ladder, Table], seconds: Mapping[int, float], rng: Random) -> Ladder:
-    """An upload's first match goes before all else, and at the smaller table first."""
+    """Choose which ladder's proposal is played, by lot.
+
+    An upload's first match goes before all else, and at the smaller table first.
+    """
     if debuts := [ladder for ladder, table in next_up.items() if table.debut]:
         return min(debuts, key=lambda ladder: ladder.table_size)
     tickets = [_tickets(table.seats, seconds) for table in next_up.values()]
@@ -133,10 +136,10 @@ def _draw(next_up: Mapping[Ladder, Table], seconds: Mapping[int, float], rng: Ra
 
 
 def _tickets(table: list[Contender], seconds: Mapping[int, float]) -> float:
-    """Divided by its cost, so that the lottery shares out time and not matches.
+    """A proposal's weight in the lottery, divided by its cost so that time is shared, not matches.
 
-    Those it is played for lose tickets with the square of the time that they have had. So a new
-    version starts with nearly all of the workers, yet endless uploads starve nobody.
+    The weight falls with the square of the time that its players have had. So a new version starts
+    with nearly all of the workers, yet endless uploads starve nobody.
     """
     new = [seat for seat in table if seat.new]
     served = new or [seat for seat in table if not seat.house] or table

@@ -1,4 +1,4 @@
-"""Moving a ladder's ratings onto the best fit of all its results."""
+"""Fitting a ladder's ratings to all its results, and storing them."""
 
 import time
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ LEAST_MOVE = 0.01  # Elo, for which a retired version is worth rewriting
 
 
 def settle_if_due(ladder: Ladder) -> None:
-    """One fit at a time, however many results are waiting for it."""
+    """Fit the ladder if it has changed. Only one fit runs at a time, however many results wait."""
     due = ladder.row.filter(revision__gt=F("settled_revision"), settle_after__lte=Now())
     if due.update(settle_after=Now() + LONGEST_FIT):
         started = time.monotonic()
@@ -37,9 +37,9 @@ def settle_if_due(ladder: Ladder) -> None:
 
 
 def settle(ladder: Ladder) -> bool:
-    """The fit holds no lock. A result that arrives meanwhile leaves the ladder due again.
+    """Fit the ladder and store its ratings. False if a large correction is still being counted.
 
-    False means that a large correction is still being counted, and there was no fit.
+    The fit holds no lock. A result that arrives meanwhile leaves the ladder due again.
     """
     from engine.rating.fit import fit  # only the worker that fits pays for loading scipy
 

@@ -111,7 +111,10 @@ def matches(
 
 
 def _with_any_of(seats: QuerySet[Seat], matches: MatchQuerySet) -> MatchQuerySet:
-    """A few seats are quickest gathered. Of very many, a page is soon met among the matches."""
+    """The matches that have any of these seats.
+
+    A few seats are quickest to list first. With very many, a scan of the matches soon fills a page.
+    """
     if not seats.order_by()[MANY_SEATS:].exists():
         return matches.filter(pk__in=seats.values("match"))
     last = seats.aggregate(last=Max("match"))["last"]

@@ -45,7 +45,10 @@ class MatchQuerySet(JobQuerySet["Match"]):
             announce(*(match for match, _ in tables))
 
     def latest_results(self, count: int, bot: Bot | None = None, before: int | None = None) -> Self:
-        """For a list. It reads only the end of an index, however many matches there are."""
+        """The latest finished matches.
+
+        It reads only the end of an index, however many there are.
+        """
         matches = self.done() if before is None else self.done().filter(pk__lt=before)
         if bot is None:
             return matches.for_listing()[:count]
@@ -55,13 +58,16 @@ class MatchQuerySet(JobQuerySet["Match"]):
         return self.filter(pk__in=seats.values("match").distinct()[:count]).for_listing()
 
     def newest_seats(self) -> models.QuerySet["Seat"]:
-        """To be narrowed to a bot or a version, and cut short."""
+        """The seats, newest first.
+
+        The caller narrows them to a bot or a version, and takes a slice.
+        """
         # Without the + 0, PostgreSQL walks back through all matches to reach a retired bot's last.
         own_match = self.filter(pk=OuterRef("match") + 0)
         return Seat.with_held.filter(Exists(own_match)).order_by("-match_id")
 
     def for_listing(self) -> Self:
-        """Newest first, with all that a list shows."""
+        """The matches newest first, with all that a list shows."""
         seats = Seat.with_held.select_related("version__bot__owner").defer(
             "version__log", "version__reason"
         )
@@ -80,9 +86,10 @@ class PublicSeats(models.Manager["Seat"]):
 
 
 class Match(Job, Terms):
-    """Even that a held match exists tells who won an earlier one, so `objects` leaves it out.
+    """A match between versions, and the job of playing it.
 
-    Jobs, the admin and relations such as `version.seats` use the first manager, `with_held`.
+    `objects` leaves out a held match, since even that it exists tells who won an earlier one. Jobs,
+    the admin and relations such as `version.seats` use the first manager, `with_held`.
     """
 
     VERSIONS = "seats__version"
@@ -118,7 +125,7 @@ class Match(Job, Terms):
 
     @cached_property
     def owned_seats(self) -> list["Seat"]:
-        """With their owners, and read once for all that follows from the result."""
+        """The seats with their owners, read once for all that follows from the result."""
         return list(self.seats.select_related("version__bot__owner"))
 
     @property
@@ -175,7 +182,10 @@ class Seat(models.Model):
 
 
 class SeatLog(models.Model):
-    """What only the bot's owner and staff may read. A quick, silent, faultless bot has none."""
+    """A seat's log, faults and notes, for its owner and staff.
+
+    A quick, silent, faultless bot has none.
+    """
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
     text = models.TextField(blank=True)
@@ -197,7 +207,7 @@ class SeatLog(models.Model):
 
 
 class Records(models.Model):
-    """A match's game records. Apart from the match, so that lists never load them."""
+    """A match's game records. They have their own table, so that lists never load them."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="records")
     packed = models.BinaryField(default=b"")
@@ -206,9 +216,9 @@ class Records(models.Model):
         return f"Records of match {self.match_id}"
 
     def write(self, records: Iterable[GameRecord]) -> None:
-        """It can be slow, so it belongs outside a transaction. It does not save."""
+        """Pack the records, without saving. It can be slow, so call it outside a transaction."""
         self.packed = PackedRecords.of(records).encode()
 
     def read(self) -> PackedRecords:
-        """Iterate over it for the records, one at a time and in the order of writing."""
+        """The packed records. Iterating gives them one at a time, in the order of writing."""
         return PackedRecords.decode(bytes(self.packed))

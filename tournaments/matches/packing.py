@@ -52,7 +52,7 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 class Block(msgspec.Struct, frozen=True, array_like=True):
-    """Games are a few words in ever new orders. As numbers they pack tightly, and very quickly."""
+    """Some games, with their words replaced by numbers, which pack tightly and very quickly."""
 
     words: list[str]
     games: list[msgspec.Raw]  # each a NumberedGame, left packed until it is wanted

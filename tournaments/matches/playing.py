@@ -109,7 +109,7 @@ def _store(match: Match, seats: Sequence[Seat], result: MatchResult, tally: Matc
 
 @worker_init.connect
 def _note_pool_size(sender: Any, **_: object) -> None:
-    """Only the worker knows it, and this runs before the worker forks its pool."""
+    """Note the size of the worker's pool, before it forks. Only the worker knows it."""
     app.conf.worker_concurrency = sender.concurrency
 
 

@@ -18,7 +18,10 @@ class NotKeptError(Http404):
 
 
 def find_match(match_id: int, visitor: Visitor) -> Match:
-    """Staff can open a held match. Lists leave it out for them too, as they may be projected."""
+    """Find a match.
+
+    Staff can open a held match. Lists leave it out for them too, as they may be projected.
+    """
     matches = Match.with_held.all() if visitor.is_staff else Match.objects.all()
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
@@ -45,7 +48,10 @@ def seats_open_to(visitor: Visitor, match: Match) -> list[Seat]:
 
 
 def logs_open_to(visitor: Visitor, match: Match) -> list[SeatLog]:
-    """Those with something to read. Notes and times are among the annotations."""
+    """The logs that the visitor may read, unless empty.
+
+    Notes and times are among the annotations.
+    """
     logs = _logs(visitor, match).select_related("seat__version__bot__owner").defer("moves")
     return [log for log in logs.order_by("seat__number") if log.text or log.faults]
 

@@ -108,7 +108,10 @@ class ChosenTerms(Terms):
         )
 
     def _worst_hours(self) -> float:
-        """0 if a field that it needs is wrong, as that field has an error of its own."""
+        """The most hours that a match could take.
+
+        0 if a field is wrong, which has its own error.
+        """
         needed = {field.name for field in Terms._meta.fields} | {"table_size"}
         try:
             self.clean_fields(exclude={field.name for field in self._meta.fields} - needed)

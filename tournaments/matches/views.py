@@ -36,7 +36,7 @@ def says_what_is_not_kept(view: Callable[..., HttpResponseBase]) -> Callable[...
 
 
 def match_list(request: HttpRequest, **bot_address: str) -> HttpResponse:
-    """Paged by id, since counting pages would read every match."""
+    """List the matches. They are paged by id, since counting pages would read every match."""
     bot = find_bot(**bot_address) if bot_address else None
     before = int(asked) if (asked := request.GET.get("before", "")).isdecimal() else None
     page = list(Match.objects.latest_results(PAGE_SIZE + 1, bot, before))

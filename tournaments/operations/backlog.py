@@ -60,7 +60,7 @@ def backlogs(fleet: Fleet) -> list[Backlog]:
 
 
 def troubles(fleet: Fleet) -> list[Trouble]:
-    """Those that wait for staff come first."""
+    """The jobs that are in trouble, with those that wait for staff first."""
     parked, stranded, others = [], [], []
     for model in job_models():
         jobs = model._default_manager.order_by("due_at")
@@ -83,7 +83,7 @@ def troubles(fleet: Fleet) -> list[Trouble]:
 
 
 def running() -> dict[str | None, list[Job]]:
-    """By the name of their host. There are as many as there are busy workers."""
+    """The running jobs by the name of their host, one for each busy worker."""
     found = defaultdict(list)
     for model in job_models():
         for job in model._default_manager.filter(status=JobStatus.RUNNING).order_by("pk"):
@@ -92,7 +92,7 @@ def running() -> dict[str | None, list[Job]]:
 
 
 def retry_parked(model_label: str | None = None, job_id: int | None = None) -> int:
-    """One job, or by default all. The sweep then sends them."""
+    """Retry one parked job, or by default all. The sweep then sends them to the workers."""
     count = 0
     for model in job_models():
         if model_label in (None, model._meta.label_lower):

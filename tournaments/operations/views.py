@@ -78,7 +78,7 @@ def retry(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    """Prometheus cannot sign in, so it is never sent to do so."""
+    """The metrics page. It never redirects to the sign-in page, which Prometheus cannot use."""
     if request.user.is_staff or _bears_a_token(request):
         return HttpResponse(generate_latest(ArenaMetrics()), CONTENT_TYPE_PLAIN_0_0_4)
     advice = "This is for staff, and for a bearer of ARENA_METRICS_TOKEN.\n"

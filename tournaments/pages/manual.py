@@ -125,7 +125,7 @@ def render(text: str, addresses: dict[str, str] | None = None) -> tuple[SafeStri
 
 
 def _games() -> dict[str, Game]:
-    """Each game by the name of its rules page."""
+    """The games, by the name of their rules page."""
     return {f"games/{slug}.md": game for slug, game in GAMES.items()}
 
 

@@ -84,7 +84,7 @@ class LimitsOut(Schema):
 
 
 def described_bots() -> QuerySet[Bot]:
-    """With all that `BotOut` reads."""
+    """All bots, loaded with what `BotOut` reads."""
     versions = Version.objects.defer("log", "reason").order_by("-number")
     return Bot.objects.select_related("owner").prefetch_related(
         Prefetch("versions", versions.filter(status=VersionStatus.ACTIVE), "active_versions"),

@@ -40,7 +40,10 @@ RETRY_SECONDS = 300  # for which a host gets no job with a source that it failed
 
 
 def playable(version: Version) -> Program:
-    """For a seat that the version has been given. If it cannot play any more, it forfeits."""
+    """The program that plays for a seated version.
+
+    If it cannot play any more, one that forfeits.
+    """
     if version.status != VersionStatus.REJECTED:
         with suppress(BuildError):  # once may be bad luck
             return built(version, _ready)
@@ -71,7 +74,7 @@ def _compiled(version: Version) -> Program:
 
 
 def _ready(version: Version) -> Program:
-    """With this host's own build, or failing that with a stored one."""
+    """The version's program with this host's own build, or failing that with a stored one."""
     try:
         return _compiled(version)
     except (NotInstalledError, SandboxError):
@@ -83,7 +86,7 @@ def _ready(version: Version) -> Program:
 
 
 def built(version: Version, build: Callable[[Version], Program] = _compiled) -> Program:
-    """Raises BuildError only on a host whose compiler works."""
+    """Build the version. It raises BuildError only on a host whose compiler works."""
     source, language = version.source, languages().get(version.language)
     if hosts.THIS_HOST.hex in _need(version).failed_on:
         raise BetterElsewhereError  # the message was sent before the failure
@@ -110,7 +113,10 @@ class _NoStore:
 
 
 def _compiler_works(language: Language) -> bool:
-    """Without the starter, or a library that it uses, nothing speaks against it."""
+    """Whether the language's starter builds here.
+
+    True if it, or a library that it uses, is missing.
+    """
     try:
         program = starter(language)
         if language.libraries_used(program.files) <= builder().require(language).libraries.keys():
@@ -135,7 +141,10 @@ def _is_left_to_another_host(version: Version) -> bool:
 
 @transaction.atomic
 def _note_failure(source: Source, *, compiler_works: bool) -> None:
-    """A broken host can give no verdict, so it lets those that could have the job again."""
+    """Note that this host failed to build the source.
+
+    A broken host can give no verdict, so it lets those that could have the job again.
+    """
     locked = Source.objects.select_for_update(no_key=True)
     source.refresh_from_db(fields=["build_failures"], from_queryset=locked)
     source.build_failures = {

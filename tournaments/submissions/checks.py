@@ -75,7 +75,10 @@ def check_limits(bot: Bot) -> Limits:
 
 @transaction.atomic
 def record_verdict(version: Version, *, reason: str, log: str) -> None:
-    """With no reason, the version has passed. It never loses a pass that it already has."""
+    """Store a check's verdict.
+
+    With no reason, the version has passed. It never loses a pass that it already has.
+    """
     if lock_bots_of(version.bot.owner_id).is_deleted:
         return
     undecided = [VersionStatus.CHECKING, VersionStatus.REJECTED]
@@ -88,7 +91,10 @@ def record_verdict(version: Version, *, reason: str, log: str) -> None:
 
 @transaction.atomic
 def check_again(version: Version) -> bool:
-    """For staff, if it was rejected. Its last upload keeps its time, and so its deadlines."""
+    """Check a rejected version again, for staff.
+
+    Its last upload keeps its time, and so its deadlines.
+    """
     if lock_bots_of(version.bot.owner_id).is_deleted:
         return False
     rejected = Version.objects.filter(pk=version.pk, status=VersionStatus.REJECTED)
@@ -104,7 +110,9 @@ def check_again(version: Version) -> bool:
 
 @transaction.atomic
 def _takes_turn(lease: Lease[Submission]) -> bool:
-    """A player's checks run one at a time. The one that is running calls the next as it ends.
+    """Whether this check may run now.
+
+    A player's checks run one at a time, and each starts the next.
 
     Of two that were claimed together, the first to get the lock steps back, so the other goes on.
     """
@@ -118,7 +126,10 @@ def _takes_turn(lease: Lease[Submission]) -> bool:
 
 
 def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, str]:
-    """The reason to reject the bot, if there is one, and its log."""
+    """Play the check's match.
+
+    Returns the reason to reject the bot, if there is one, and its log.
+    """
     bot = lease.job.version.bot
     began, games = time.monotonic(), 0
 
@@ -151,7 +162,7 @@ def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, 
 
 
 def _conclude(version: Version, *, reason: str, log: str) -> None:
-    """The verdict answers every upload of the version so far."""
+    """Store the verdict, and finish every upload of the version so far."""
     record_verdict(version, reason=reason, log=log)
     version.submissions.filter(status__in=[*UNDER_WAY, JobStatus.PARKED]).update(
         status=JobStatus.DONE, lease=None, finished_at=Now()

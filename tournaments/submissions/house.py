@@ -1,4 +1,4 @@
-"""House bots enter like any other: they are submitted, checked and rated."""
+"""Submitting the house bots, which are checked and rated like any other."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,10 @@ from tournaments.submissions.uploads import submit
 
 
 def submit_house_bots() -> None:
-    """One that was rejected, or whose check was parked, gets another try."""
+    """Submit every game's house bots.
+
+    One that was rejected, or whose check was parked, gets another try.
+    """
     house = house_player()
     passed_or_pending = Q(status__in=PASSED) | Q(submissions__status__in=UNDER_WAY)
     known = Version.objects.filter(passed_or_pending, bot__owner=house)

@@ -29,7 +29,7 @@ def language_choices() -> dict[str, str]:
 
 class BotQuerySet(models.QuerySet["Bot"]):
     def in_use(self) -> Self:
-        """Those that are not retired, or that come back if a check under way passes."""
+        """The bots that are not retired, or that come back if a check under way passes."""
         returning = Version.objects.filter(
             bot=OuterRef("pk"), status=VersionStatus.CHECKING, unretires=True
         )
@@ -60,7 +60,7 @@ class Bot(OfAGame):
         return visitor.is_staff or visitor.pk == self.owner_id
 
     def version_that_stopped_building(self) -> "Version | None":
-        """Until a newer one plays."""
+        """The version that was rejected for no longer building, unless a newer one plays."""
         stopped = Q(reason__startswith=STOPPED_BUILDING)
         versions = self.versions.filter(stopped | Q(status=VersionStatus.ACTIVE)).defer("log")
         newest = versions.order_by("number").last()
@@ -79,7 +79,7 @@ class Source(models.Model):
         return self.digest
 
     def unpacked(self) -> Program:
-        """The files, to read."""
+        """The source as a Program with no build."""
         return Program.unpack(bytes(self.archive))
 
     def shrink_if_oversized(self) -> None:
@@ -190,7 +190,7 @@ class Version(models.Model):
 
 
 class Submission(Job):
-    """An author's request that a version be the one that plays. Its job is the check.
+    """An upload: an author's request that a version be the one that plays. Its job is the check.
 
     Each upload has its own row, for its time and its place in the order. One check ends all the
     rows that wait for the same version.

@@ -1,4 +1,4 @@
-"""From uploaded bytes to the version that plays."""
+"""Storing an upload as a version, and deciding which version plays."""
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
@@ -64,7 +64,7 @@ def _validate(bot: Bot) -> None:
 
 
 def _require_language(program: Program) -> None:
-    """While no worker is reporting, nothing is known to be missing."""
+    """Refuse a language that no worker has. While no worker is reporting, any is accepted."""
     installed = {offer.slug: offer.title for offer in offers() if offer.versions}
     if installed and program.language not in installed:
         raise ValidationError(
@@ -107,7 +107,7 @@ def _enter(version: Version) -> Version:
 
 
 def activate_latest(bot: Bot) -> None:
-    """The order of upload decides which version plays, not the order in which checks end.
+    """Activate the last upload that has passed, whatever the order in which the checks ended.
 
     A retired bot comes back only with a version that was sent after it was retired.
     """
@@ -129,5 +129,8 @@ def activate_latest(bot: Bot) -> None:
 
 
 def lock_bots_of(owner_id: int) -> Player:
-    """One change at a time to a player's bots. The lock is the player's, as a bot may be new."""
+    """Lock a player's bots until the transaction ends.
+
+    It locks the player's row, as a bot may be new.
+    """
     return Player.objects.select_for_update(no_key=True).get(pk=owner_id)

@@ -7,6 +7,9 @@ from tournaments.tables.models import Opponent, Table
 
 class TableHooks(BotHooks):
     def needed_versions(self, owner: Player) -> Iterable[int]:
-        """Only at open tables, or anyone could pin a version by walking away from a game."""
+        """The player's versions at open tables.
+
+        An abandoned game must not keep a source from deletion.
+        """
         seated = Opponent.objects.filter(table__in=Table.objects.open(), version__bot__owner=owner)
         return seated.values_list("version", flat=True)

@@ -38,7 +38,7 @@ def most_open() -> int:
 
 
 def open_table(player: Player, game: str, versions: Sequence[Version], first: bool) -> Table:
-    """The person takes seat 0 if they go `first`, and otherwise a seat by lot."""
+    """Start a game. The person takes seat 0 if they go `first`, and otherwise a seat by lot."""
     if not versions:
         raise ValidationError("Choose at least one bot to play against.")
     edition, players = require_open(game).edition, len(versions) + 1
@@ -140,7 +140,10 @@ def abandon(table: Table) -> None:
 
 
 def _claim_room() -> None:
-    """The house's row is the lock that keeps two people from taking the last table."""
+    """Refuse a new table if too many are open.
+
+    It locks the house's row, so that two people cannot both take the last table.
+    """
     Player.objects.select_for_update(no_key=True).get(pk=house_player().pk)
     if Table.objects.open().count() >= most_open():
         raise ValidationError(

@@ -1,4 +1,4 @@
-"""The worker's side of a table: it holds the bots for as long as the person is about."""
+"""The worker's side of a table: it keeps the bots' processes while the person is playing."""
 
 import time
 
@@ -47,7 +47,7 @@ def run_bots(lease: Lease[Table], wait: Wait) -> None:
 
 
 def _limits(game: Game) -> Limits:
-    """Those that the bots were written for."""
+    """The limits of the game's main ladder, for which the bots were written."""
     ladder = main_ladder(game.slug)
     return ladder.limits if ladder else Limits.of(game)
 
@@ -68,7 +68,7 @@ def _move_bots(table: Table, state: State, bots: live.Opponents) -> None:
 
 
 def _await_person(table: Table, wait: Wait) -> Table | None:
-    """The table once it has changed, or None if this process is better used elsewhere."""
+    """Wait for the table to change, and return it. None if this process is needed elsewhere."""
     deadline = time.monotonic() + IDLE_SECONDS
     while time.monotonic() < deadline:
         if wait(LISTEN_SECONDS):

@@ -48,7 +48,10 @@ DEPENDENCIES |= {"rich", "rustworkx", "truststore", "typer"}
 
 @cache
 def current_filename() -> str:
-    """Its version changes whenever its contents do, since pip compares nothing else."""
+    """The wheel's present name.
+
+    Its version follows its contents, since pip compares nothing else.
+    """
     digest = hashlib.sha256(wheel(FILENAME)).hexdigest()[:10]
     return f"{NAME}-{SERVER.version}+h{digest}-{TAG}.whl"
 
@@ -89,7 +92,10 @@ def _games() -> Iterator[tuple[str, bytes]]:
 
 
 def _added_languages() -> Iterator[tuple[str, bytes]]:
-    """Not an operator's changes to a built-in language: those suit the arena's own machines."""
+    """The languages that the operator added.
+
+    Changes to a built-in language are left out, as those suit the arena's own machines.
+    """
     for slug, language in languages().items():
         if (folder := own_folder()) and not (BUILT_IN / f"{slug}.toml").exists():
             yield (

@@ -113,14 +113,17 @@ def enter_own(tournament: Tournament, player: Player, bot: Bot) -> None:
 
 
 def enter_bots(tournament: Tournament, staff: Player | None, bots: Sequence[Bot]) -> None:
-    """Staff are bound by no deadline, invitation or number of entries."""
+    """Enter anyone's bots. No deadline, invitation or limit on a player's entries applies."""
     with before_the_start(tournament):
         _add(tournament, bots)
         tournament.log.create(actor=staff, text=f"Entered {', '.join(map(str, bots))}.")
 
 
 def enter_class(tournament: Tournament, staff: Player, class_list: ClassList) -> None:
-    """Each who is a member at the start plays with the bot that they upload last."""
+    """Enter a class.
+
+    Whoever is a member at the start plays with the bot that they uploaded last.
+    """
     with before_the_start(tournament):
         _, is_new = tournament.entered_classes.get_or_create(class_list=class_list)
         if is_new:
@@ -128,7 +131,7 @@ def enter_class(tournament: Tournament, staff: Player, class_list: ClassList) ->
 
 
 def remove_class(tournament: Tournament, staff: Player, class_list: ClassList) -> None:
-    """Bots that were entered one by one stay."""
+    """Remove a class. Bots that were entered one by one stay."""
     with before_the_start(tournament):
         removed, _ = tournament.entered_classes.filter(class_list=class_list).delete()
         if not removed:
@@ -144,7 +147,7 @@ def remove_class(tournament: Tournament, staff: Player, class_list: ClassList) -
 def enter_players(
     tournament: Tournament, staff: Player, players: Iterable[Player], who: str
 ) -> None:
-    """Each plays with the bot that they upload last."""
+    """Enter players. Each plays with the bot that they upload last."""
     with before_the_start(tournament):
         Admission.objects.bulk_create(
             [Admission(tournament=tournament, player=one, automatic=True) for one in players],
@@ -158,7 +161,10 @@ def enter_players(
 def take_out(
     tournament: Tournament, actor: Player, bot: Bot, *, may_be_replaced: bool = False
 ) -> None:
-    """Unless it `may_be_replaced`, only a later upload of its owner's steps in by itself."""
+    """Take a bot out before the start.
+
+    Unless it `may_be_replaced`, its owner is entered automatically again only by a later upload.
+    """
     with before_the_start(tournament):
         field = gather(tournament)
         if bot not in field.bots:
@@ -189,7 +195,10 @@ def extend(tournament: Tournament, staff: Player, player: Player, until: datetim
 
 
 def seed_by_hand(tournament: Tournament, staff: Player, wanted: dict[int, int]) -> None:
-    """`wanted` maps bots to seeds. One that is moved takes its seed, and the rest close up."""
+    """Set the seeds.
+
+    `wanted` maps bots to seeds. One that is moved takes its seed, and the rest close up.
+    """
     with before_the_start(tournament):
         field = gather(tournament)
         entrants = field.entrants

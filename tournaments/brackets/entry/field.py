@@ -31,26 +31,26 @@ class Field:
     tournament: Tournament
     entrants: list[Entrant]  # with seed and version, unsaved; best seed first
     unready: list[Entrant]  # with no version that can play
-    replaced: list[Entrant]  # likewise, but another bot of the owner's plays instead
-    expected: dict[Player, list[str]]  # whose latest bot plays by itself, with their classes
+    replaced: list[Entrant]  # unready too, but another bot of the owner's plays instead
+    expected: dict[Player, list[str]]  # players entered automatically, with their classes
     absences: dict[Player, Absence]  # of all who are entered, and have no bot that plays
     house: dict[str, int]  # a gauntlet's rivals that are ready: name → version
     checks: list[Submission]  # unfinished, and able to change the above
 
     @property
     def bots(self) -> list[Bot]:
-        """All that are entered, with a working version or not."""
+        """Every bot that is entered, with a working version or not."""
         return [entrant.bot for entrant in self.entrants + self.unready + self.replaced]
 
     @property
     def players(self) -> list[Player]:
-        """All who are entered, with a working bot or not."""
+        """Every player who is entered, with a working bot or not."""
         players = dict.fromkeys([*self.expected, *(bot.owner for bot in self.bots)])
         return [player for player in players if not player.is_house]
 
     @property
     def participants(self) -> list[Participant]:
-        """The same as rows of the marks, unsaved."""
+        """An unsaved Participant for each player who is entered."""
         return [
             Participant(
                 tournament=self.tournament,
@@ -88,7 +88,7 @@ class _Uploads:
                     self.by_owner[bot.owner_id].append(upload)
 
     def counted(self, uploads: list[Submission]) -> Submission | None:
-        """The latest that can play. Later ones whose check is still to end are noted."""
+        """The latest upload that can play. Later ones that are still being checked are noted."""
         for upload in uploads:
             if upload.version_id in self._disqualified:
                 continue
@@ -100,7 +100,7 @@ class _Uploads:
         return None
 
     def absence(self, player: Player, admission: Admission) -> Absence:
-        """Why no bot of theirs plays."""
+        """Why none of the player's bots plays."""
         passed = [one.version for one in self.by_owner[player.pk] if one.version.has_passed]
         if not player.is_active:
             return Absence.LOCKED
@@ -193,7 +193,10 @@ def _playing(entrant: Entrant, upload: Submission) -> Entrant:
 
 
 def _sort_by_hand(entrants: list[Entrant], admissions: Mapping[int, Admission]) -> None:
-    """A player who changes bots keeps their place. Those with none go last, in order of entry."""
+    """Sort the entrants as staff seeded them.
+
+    A player who changes bots keeps their place. Those with no place go last, in order of entry.
+    """
     for entrant in entrants:
         if entrant.position is None:
             entrant.position = admissions[entrant.bot.owner_id].position
@@ -206,7 +209,10 @@ def _number(entrants: list[Entrant]) -> None:
 
 
 def _sort_by_elo(tournament: Tournament, entrants: list[Entrant]) -> None:
-    """A version that has not played yet goes by its bot's newest that has. The unrated go last."""
+    """Sort the entrants by Elo, with the unrated last.
+
+    A version that has not played yet takes the Elo of its bot's newest version that has.
+    """
     ladders = Ladder.objects.current().filter(game=tournament.game)
     ladder = min(ladders, key=lambda one: abs(one.table_size - tournament.table_size), default=None)
     ratings = Rating.objects.filter(

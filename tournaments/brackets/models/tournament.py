@@ -57,7 +57,7 @@ def new_invitation() -> str:
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def seen_to_be_over(self) -> Self:
-        """As the public knows it: one whose last results are held back is still on."""
+        """The tournaments that the public knows to be over. One with results held back is not."""
         all_shown = Q(shown_round=None) | Q(shown_round__gte=F("round"))
         return self.filter(Q(all_shown, status=Status.FINISHED) | Q(status=Status.CANCELLED))
 
@@ -131,7 +131,10 @@ class Tournament(ChosenTerms):
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """Every change happens in here. The new revision makes a plan from before it void."""
+        """A locked transaction for any change.
+
+        It raises the revision, so an earlier plan is not applied.
+        """
         with self.locked():
             yield
             self.revision += 1
@@ -171,7 +174,7 @@ class Tournament(ChosenTerms):
 
     @property
     def entry_ends(self) -> datetime | None:
-        """For a player with no extension."""
+        """When entry closes for a player with no extension."""
         return min(filter(None, [self.deadline, self.starts_at, self.closed_at]), default=None)
 
     @property
@@ -211,7 +214,10 @@ class Tournament(ChosenTerms):
 
     @property
     def public_status(self) -> Status:
-        """That the last match has ended would tell whether a second final was needed."""
+        """The status that the public sees: running, while results are held back.
+
+        That the last match has ended would tell whether a second final was needed.
+        """
         if self.status == Status.FINISHED and self.is_holding:
             return Status.RUNNING
         return Status(self.status)

@@ -33,7 +33,7 @@ def advance(lease: Lease[Advance]) -> None:
                 else:
                     Advance.objects.request(tournament.pk)
         Advance.objects.filter(pk=lease.job.pk).delete()
-    # This one has done all that an earlier one failed to.
+    # This advance has done the work of any earlier one that failed.
     tournament.advances.filter(status=JobStatus.PARKED, pk__lt=lease.job.pk).delete()
 
 
@@ -46,7 +46,7 @@ def _apply(tournament: Tournament, step: formats.Plan) -> None:
     lost = [table.key for table in step.discard]
     unfinished = tournament.tables.due(tournament.round)
     if step.round > tournament.round and not lost and unfinished.exists():
-        # A replay is due, and the next round must be paired on its result.
+        # A match is to be played again, and the next round must be paired on its result.
         step = formats.Plan(tournament.round, discard=(), new=(), finished=False)
     if lost or step.new or step.round != tournament.round:
         Event.objects.note(tournament, proof.Pairing(step.round, lost, list(step.new)))

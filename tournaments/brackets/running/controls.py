@@ -23,7 +23,7 @@ def start_without_waiting(tournament: Tournament, staff: Player) -> None:
 
 
 def pause(tournament: Tournament, staff: Player) -> None:
-    """Matches that are being played end and count. No other begins."""
+    """Start no more matches. Those that are being played end, and count."""
     with tournament.changing():
         _require(tournament, "paused", Status.RUNNING)
         tournament.status = Status.PAUSED
@@ -48,7 +48,10 @@ def cancel(tournament: Tournament, staff: Player) -> None:
 
 
 def hold(tournament: Tournament, staff: Player) -> None:
-    """From the next round on: the public may have seen any round that has begun."""
+    """Hold back results from the next round on.
+
+    The public may have seen any round that has begun.
+    """
     with tournament.changing():
         _require(tournament, "held back", *NOT_OVER)
         if tournament.is_holding:
@@ -59,7 +62,7 @@ def hold(tournament: Tournament, staff: Player) -> None:
 
 
 def reveal(tournament: Tournament, staff: Player, round: int | None = None) -> None:
-    """One more round. If it is still being played, its results show as they come."""
+    """Reveal one more round. If it is still being played, its results show as they come."""
     with tournament.changing():
         round = _first_held_round(tournament, round)
         if round > _last_round_begun(tournament):
@@ -88,7 +91,7 @@ def retry(tournament: Tournament, staff: Player) -> None:
 
 
 def hold_ups(tournament: Tournament) -> list[str]:
-    """A sentence on each job that waits for staff, and the tournament with it."""
+    """A sentence on each job that waits for staff, and so keeps the tournament waiting."""
     fleet, found = Fleet(), []
     for jobs in _awaited(tournament):
         found += [f"{job} is parked: {job.error}" for job in jobs.filter(status=JobStatus.PARKED)]

@@ -13,7 +13,10 @@ from tournaments.matches.models import Match
 
 
 def collect_results(tournament: Tournament) -> None:
-    """A match's worker leaves this to us: it would lock match and tournament in the other order."""
+    """Copy finished matches' results to their tables.
+
+    A match's worker cannot, as it would lock the match and the tournament in the wrong order.
+    """
     ended = tournament.tables.filter(attempt__status=JobStatus.DONE)
     for pk in list(ended.values_list("pk", flat=True)):
         with tournament.changing():
@@ -37,14 +40,14 @@ def _take_result(tournament: Tournament, table: Table) -> None:
 
 
 def void(match: Match) -> None:
-    """It no longer counts, and a worker that is playing it can store nothing. Records stay."""
+    """Void a match. A worker that is playing it can store nothing. Its records stay."""
     if match.ladder:
         unrate_match(match)
     Match.with_held.filter(pk=match.pk).update(status=JobStatus.CANCELLED, lease=None, ladder=None)
 
 
 def ladders_like(tournament: Tournament) -> QuerySet[Ladder]:
-    """Those on which its matches can be rated."""
+    """The ladders on which the tournament's matches can be rated."""
     return Ladder.objects.before_final().filter(
         game=tournament.game,
         game_edition=tournament.game_edition,
@@ -56,7 +59,10 @@ def ladders_like(tournament: Tournament) -> QuerySet[Ladder]:
 
 
 def rate_public_results(tournament: Tournament) -> None:
-    """A match gets its ladder only now, so nothing that reads a ladder can meet a held one."""
+    """Rate the results that are now public.
+
+    A match gets its ladder only now, so nothing that reads a ladder can meet a held one.
+    """
     if not tournament.rated or not (ladder := ladders_like(tournament).first()):
         return
     unrated = Match.objects.filter(table__tournament=tournament, ladder=None)

@@ -34,7 +34,7 @@ def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) ->
 
 
 def call_off_start(tournament: Tournament, staff: Player) -> None:
-    """Of one that waits. Entry is open again, unless its deadline has passed."""
+    """Cancel a start that is waiting. Entry is open again, unless its deadline has passed."""
     with before_the_start(tournament):
         if tournament.status != Status.STARTING:
             raise ValidationError("No start is waiting.")

@@ -1,4 +1,4 @@
-"""How much play a tournament means, and how long that may take."""
+"""How many matches a tournament will have, and how long they may take."""
 
 import math
 from dataclasses import dataclass
@@ -30,7 +30,10 @@ class Forecast:
 
 
 def forecast(tournament: Tournament, entrants: int) -> Forecast:
-    """Raises ValidationError, in words for the organiser, if it cannot be played."""
+    """Forecast a tournament.
+
+    Raises ValidationError, in words for the organiser, if it cannot be played.
+    """
     if reason := known_game(tournament.game).why_unavailable(seats=tournament.table_size):
         raise ValidationError(reason)
     try:
@@ -60,7 +63,7 @@ def forecast(tournament: Tournament, entrants: int) -> Forecast:
 
 
 def _matches_at_once() -> int:
-    """The most that the workers are playing, or have lately played, side by side."""
+    """The most matches that the workers are playing, or have lately played, side by side."""
     recent = Match.with_held.done().order_by("-pk").values_list("finished_at", "seconds")
     spans = [
         (end - timedelta(seconds=seconds), end) for end, seconds in recent[:RECENT_MATCHES] if end
@@ -70,7 +73,7 @@ def _matches_at_once() -> int:
 
 
 def _waves(round: formats.RoundPreview, at_once: int) -> int:
-    """How many matches long the round is. The next one waits for its last match."""
+    """How many matches in a row the round takes. The next round waits for its last match."""
     return math.ceil(sum(round.matches.values()) / at_once)
 
 
@@ -85,7 +88,7 @@ def _worst(tournament: Tournament, preview: formats.Preview, at_once: int) -> fl
 
 
 def _recent_seconds_a_game(tournament: Tournament) -> float:
-    """From the game's latest matches, on the same clock if there are such."""
+    """The seconds that a game took in the latest matches, on the same clock if there are any."""
     played = Match.objects.done().filter(game=tournament.game, seconds__gt=0).order_by("-pk")
     recent = list(played.only("move_ms", "seconds", "tally")[:RECENT_MATCHES])
     alike = [match for match in recent if match.move_ms == tournament.move_ms] or recent

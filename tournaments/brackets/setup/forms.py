@@ -47,14 +47,17 @@ class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
     def validate(self, value: datetime | None) -> None:
-        """At the ends of the calendar, a time cannot be put into another zone."""
+        """Refuse a time at the ends of the calendar, where it cannot be put into another zone."""
         super().validate(value)
         if value and value.year not in YEARS:
             raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
 
 
 class SetupForm(forms.ModelForm[Tournament]):
-    """Whatever is left out takes its default. The page leaves out what its format cannot use."""
+    """A tournament's set-up.
+
+    Whatever is left out takes its default. The page leaves out what its format cannot use.
+    """
 
     game = GameField()
     time_zone = forms.ChoiceField(choices=time_zones, initial="UTC")
@@ -110,7 +113,7 @@ class SetupForm(forms.ModelForm[Tournament]):
             self.fields["slug"].disabled = self.fields["game"].disabled = True
 
     def full_clean(self) -> None:
-        """Times with no zone of their own are in the one that the form names."""
+        """Clean the form, reading times with no zone of their own in the zone that it names."""
         zone = self.data.get("time_zone")
         with timezone.override(zone if zone in dict(time_zones()) else "UTC"):
             super().full_clean()
@@ -128,7 +131,10 @@ class SetupForm(forms.ModelForm[Tournament]):
         return self._moment("starts_at")
 
     def _moment(self, name: str) -> datetime | None:
-        """A time that is left as it was may have passed. The page shows it without seconds."""
+        """Clean a time, which must be in the future unless it is unchanged.
+
+        The page hides seconds.
+        """
         given: datetime | None = self.cleaned_data[name]
         stored: datetime | None = getattr(self.instance, name)
         if given and stored and given == stored.replace(second=0, microsecond=0):

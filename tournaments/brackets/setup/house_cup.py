@@ -17,7 +17,7 @@ DEALS = 3
 
 @transaction.atomic
 def open_house_cup() -> None:
-    """It starts when the checks are done, and cannot be deleted then, so this happens once."""
+    """Create the cup, once. It starts when the checks are done, and can then never be deleted."""
     for_two = [game for game in open_games().values() if 2 in game.table_sizes]
     game = max(for_two, key=lambda each: len(house_bots(each.slug)), default=None)
     if Tournament.objects.exists() or not game or len(house_bots(game.slug)) < 2:

@@ -77,7 +77,10 @@ def _setup_page(request: HttpRequest, form: SetupForm, **context: object) -> Htt
 
 @staff_required
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
-    """It shows no result, as it may be on the projector while results are held back."""
+    """The Manage page.
+
+    It shows no result, as it may be on the projector while results are held back.
+    """
     tournament = find_tournament(slug)
     board = Board(tournament, request.user)
     link = tournament.get_absolute_url()
@@ -135,7 +138,7 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
 @staff_required
 @require_POST
 def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
-    """The table of entrants is one form, with a button to take each one out."""
+    """Take an entrant out, or set the seeds. The table of entrants is one form for both."""
     tournament, staff = find_tournament(slug), signed_in_player(request)
     with telling_refusals(request):
         if name := request.POST.get("remove"):

@@ -30,7 +30,7 @@ class LadderStatus(models.TextChoices):
 
 class LadderQuerySet(QuerySet["Ladder"]):
     def before_final(self) -> Self:
-        """Those that still enter new versions, and rate a tournament's matches."""
+        """The ladders that still enter new versions, and rate a tournament's matches."""
         return self.filter(status__in=[LadderStatus.OPEN, LadderStatus.PAUSED])
 
     def current(self) -> Self:
@@ -50,7 +50,7 @@ class LadderQuerySet(QuerySet["Ladder"]):
 
 
 class Ladder(ChosenTerms):
-    """A game at a table size."""
+    """A standing competition for one game at one table size."""
 
     slug = models.SlugField(
         unique=True, help_text="Its name in addresses and commands, such as spring-league."
@@ -151,12 +151,15 @@ class Ladder(ChosenTerms):
         return is_stopped, self.status == LadderStatus.CLOSED
 
     def lock(self) -> None:
-        """Read its state. Until the transaction ends, nobody else changes it or its ratings."""
+        """Lock the ladder and read it afresh.
+
+        Until the transaction ends, its ratings are locked too.
+        """
         state = [field.name for field in self._meta.fields if not field.editable]
         self.refresh_from_db(fields=state, from_queryset=self.row.select_for_update(no_key=True))
 
     def revise(self) -> None:
-        """Make it due for a fit, and wake it."""
+        """Raise its revision, so that it is fitted and scheduled again."""
         self.row.update(revision=F("revision") + 1)
 
     def anchor_id(self) -> int | None:
@@ -167,7 +170,10 @@ class Ladder(ChosenTerms):
         return anchors.order_by("pk").values_list("pk", flat=True).first()
 
     def fix_anchor(self) -> None:
-        """Its Elo is known by definition, before any game or fit."""
+        """Mark the anchor's rating as exact.
+
+        Its Elo is known by definition, before any game or fit.
+        """
         self.ratings.filter(original=self.anchor_id()).update(margin=0, vague=False)
 
 

@@ -25,7 +25,7 @@ class RatedMatch(models.Model):
 
     @property
     def taken_out(self) -> bool:
-        """A void or a disqualification keeps it out of the ratings, and no recount is due."""
+        """Whether a void or a disqualification keeps it out of the ratings, with no recount due."""
         return not (self.counted or self.stale)
 
 
