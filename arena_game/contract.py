@@ -13,6 +13,7 @@ Event = Mapping[str, object]
 
 FEWEST_SEATS, MOST_SEATS = 2, 6
 TABLE_SIZES = range(FEWEST_SEATS, MOST_SEATS + 1)
+TABLE_SIZES = range(FEWEST_SEATS, MOST_SEATS + 1)
 HIDDEN = "?"  # stands in an event for an action that the seat did not see
 
 

@@ -20,7 +20,7 @@ it to `step`, `fit` and `expected_score`. For any other it is None.
 
 To fit a ladder, from rows as plain tuples in the order of PairTally's fields:
 
-    result = fit(rows, seats=2, anchor=greedy, wanted=active_ids)                    # fit.py
+    result = fit(rows, table_size=2, anchor=greedy, wanted=active_ids)               # fit.py
     result.elos[id]                 # every version in the rows or wanted, retired ones too
     result.ratings[id]              # wanted ones: Rating(elo, error, margin, provisional)
     result.difference_error(a, b), result.chance_better(a, b), result.told_apart(a, b)
@@ -31,7 +31,7 @@ rest of the field, without the doubt about the anchor that all share; it sets K 
 
 To keep the workers busy:
 
-    choose_tables(candidates, seats=2, count=3, games_per_match=50,            # matchmaking.py
+    choose_tables(candidates, table_size=2, count=3, games_per_match=50,       # matchmaking.py
                   anchor=greedy, worker_seconds={owner: seconds}, rng=rng) -> list[tuple[id, ...]]
 
 It needs no pair history. A restored version plays scale.confirming_matches(games_per_match).

@@ -44,7 +44,7 @@ class ActiveVersions:
     def __init__(
         self,
         candidates: Sequence[Candidate],
-        seats: int,
+        table_size: int,
         games_per_match: int,
         by_points: bool = False,
     ):
@@ -58,7 +58,7 @@ class ActiveVersions:
         self.owner = np.array([HOUSE if owner is None else owner for owner in owners])[order]
         self.house: Mask = self.owner == HOUSE
 
-        per_game = (seats - 1) * pair_weight(seats) / 4 / ELO_PER_LOGIT**2
+        per_game = (table_size - 1) * pair_weight(table_size) / 4 / ELO_PER_LOGIT**2
         self._per_match = per_game * games_per_match
         if by_points:
             luck = _share_of_usual_luck(error, games * per_game, games >= games_per_match)

@@ -38,7 +38,7 @@ def step(
     stretch: float | None = None,
 ) -> dict[int, Step]:
     """Rate a match, as one period. The anchor's Elo stays where it is."""
-    weight = pair_weight(tally.seats)
+    weight = pair_weight(tally.table_size)
     meetings: dict[int, list[Meeting]] = {version: [] for version in versions}
     for pair in pair_tallies(tally, versions):
         games, score = weight * pair.games, weight * pair.points / 2

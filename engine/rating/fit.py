@@ -77,7 +77,7 @@ class Fit:
 def fit(
     rows: Iterable[Sequence[float]],
     *,
-    seats: int,
+    table_size: int,
     anchor: int | None,
     wanted: Collection[int],
     prior: float = PRIOR_TIES,
@@ -90,7 +90,7 @@ def fit(
     """
     graph = PairGraph(rows, wanted, anchor)
     stretch = stretch or 1
-    likelihood = Likelihood(graph, pair_weight(seats), prior, stretch)
+    likelihood = Likelihood(graph, pair_weight(table_size), prior, stretch)
     logits = likelihood.best_strengths()
     strengths, information = stretch * logits, likelihood.information(logits)
     nodes = np.flatnonzero(np.isin(graph.ids, list(wanted)))
@@ -110,7 +110,9 @@ def fit(
     margins = Z_95 * np.where(anchored, against_anchor, errors)
 
     narrow = margins <= RANKED_MARGIN
-    tested = pair_weight(seats) * _games_against(graph, narrow | (not has_anchor)) >= RANKED_GAMES
+    tested = (
+        pair_weight(table_size) * _games_against(graph, narrow | (not has_anchor)) >= RANKED_GAMES
+    )
     provisional = graph.ids != anchor
     provisional[field] = ~(narrow | tested)[field]
 

@@ -35,7 +35,7 @@ class Preference(IntEnum):
 def choose_tables(
     candidates: Sequence[Candidate],
     *,
-    seats: int,
+    table_size: int,
     count: int,
     games_per_match: int,
     anchor: int | None,
@@ -48,9 +48,9 @@ def choose_tables(
     `worker_seconds` is the time that each player's bots took recently, say in the last hour.
     """
     owners = {candidate.owner for candidate in candidates}
-    if len(candidates) < 2 or (None not in owners and len(owners) < seats):
+    if len(candidates) < 2 or (None not in owners and len(owners) < table_size):
         return []
-    active = ActiveVersions(candidates, seats, games_per_match, by_points)
+    active = ActiveVersions(candidates, table_size, games_per_match, by_points)
     shares = Shares(active, worker_seconds)
     within_anyones_share = shares.within(~active.house)
     anchor_place = active.ids.index(anchor) if anchor in active.ids else None
@@ -61,7 +61,7 @@ def choose_tables(
         within_share = shares.within(needs_games)
         lead = _lead(active, needs_games & within_share, shares.behind(needs_games), chance)
         table = _fill(
-            active, lead, seats, within_share | within_anyones_share, anchor_place, chance
+            active, lead, table_size, within_share | within_anyones_share, anchor_place, chance
         )
         active.book(table)
         rng.shuffle(table)
@@ -82,7 +82,7 @@ def _lead(active: ActiveVersions, waiting: Mask, behind: Mask, chance: np.random
 def _fill(
     active: ActiveVersions,
     lead: int,
-    seats: int,
+    table_size: int,
     within_share: Mask,
     anchor: int | None,
     chance: np.random.Generator,
@@ -97,7 +97,7 @@ def _fill(
     wide[np.argmax(close * (np.arange(len(close)) != lead))] *= 1e-6  # it meets that one anyway
 
     table = [lead]
-    while len(table) < seats:
+    while len(table) < table_size:
         if not active.house[table[-1]]:
             preference[active.owner == active.owner[table[-1]]] = Preference.NEVER
         preference[table[-1]] = Preference.NEVER

@@ -23,13 +23,13 @@ def expected_score(elo: float, rival_elo: float, stretch: float | None = None) -
     return (1 + math.tanh((elo - rival_elo) / (stretch or 1) / ELO_PER_LOGIT / 2)) / 2
 
 
-def pair_weight(seats: int) -> float:
+def pair_weight(table_size: int) -> float:
     """What a result between two seats is worth, in two-seat games.
 
     One lucky game beats all rivals at once. This weight gives the sum of a seat's results the
     variance of as many independent games, when the bots are equal.
     """
-    return 3 / (seats + 1)
+    return 3 / (table_size + 1)
 
 
 def confirming_matches(games_per_match: int) -> int:

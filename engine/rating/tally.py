@@ -27,7 +27,7 @@ class MatchTally(msgspec.Struct, frozen=True, omit_defaults=True):
     stretch: float | None = None  # in a game scored by points, for a ladder that has none yet
 
     @property
-    def seats(self) -> int:
+    def table_size(self) -> int:
         return len(self.points)
 
     def scores(self) -> list[float]:
@@ -38,7 +38,7 @@ class MatchTally(msgspec.Struct, frozen=True, omit_defaults=True):
         """The standard error of each score; None for a single deal, which shows no spread."""
         if self.deals == 1:
             return None
-        variances = (max(self.covariance(i, i), 0) for i in range(self.seats))
+        variances = (max(self.covariance(i, i), 0) for i in range(self.table_size))
         return [math.sqrt(variance) / self._most_points() for variance in variances]
 
     def covariance(self, i: int, j: int) -> float:
@@ -50,7 +50,7 @@ class MatchTally(msgspec.Struct, frozen=True, omit_defaults=True):
         return (self.deals * self.products[i][j] - totals) / (self.deals - 1)
 
     def _most_points(self) -> int:
-        return 2 * self.games * (self.seats - 1)
+        return 2 * self.games * (self.table_size - 1)
 
 
 class PairTally(NamedTuple):
@@ -70,17 +70,17 @@ def tally_match(finishes: Finishes, stretch: float | None = None) -> MatchTally:
     """Sum up a match."""
     if not finishes or not finishes[0]:
         raise ValueError("A match needs at least one game.")
-    legs, seats = len(finishes[0]), len(finishes[0][0])
-    if seats < 2:
+    legs, table_size = len(finishes[0]), len(finishes[0][0])
+    if table_size < 2:
         raise ValueError("A match needs at least two contenders.")
-    if any(len(deal) != legs or any(len(game) != seats for game in deal) for deal in finishes):
-        raise ValueError(f"Every deal needs {legs} legs, each with {seats} ranks.")
+    if any(len(deal) != legs or any(len(game) != table_size for game in deal) for deal in finishes):
+        raise ValueError(f"Every deal needs {legs} legs, each with {table_size} ranks.")
 
-    points: list[list[float]] = [[0] * seats for _ in range(seats)]
-    products: list[list[float]] = [[0] * seats for _ in range(seats)]
+    points: list[list[float]] = [[0] * table_size for _ in range(table_size)]
+    products: list[list[float]] = [[0] * table_size for _ in range(table_size)]
     for taken in map(deal_halves, finishes):
         totals = list(map(sum, taken))
-        for i, j in product(range(seats), repeat=2):
+        for i, j in product(range(table_size), repeat=2):
             points[i][j] += taken[i][j]
             products[i][j] += totals[i] * totals[j]
     return MatchTally(
@@ -94,10 +94,10 @@ def tally_match(finishes: Finishes, stretch: float | None = None) -> MatchTally:
 
 def pair_tallies(tally: MatchTally, versions: Sequence[int]) -> list[PairTally]:
     """What a match adds to the row of each two different versions, in order of their ids."""
-    if len(versions) != tally.seats:
-        raise ValueError(f"The match had {tally.seats} contenders, not {len(versions)}.")
+    if len(versions) != tally.table_size:
+        raise ValueError(f"The match had {tally.table_size} contenders, not {len(versions)}.")
     meetings = defaultdict(list)
-    for i, j in permutations(range(tally.seats), 2):
+    for i, j in permutations(range(tally.table_size), 2):
         if versions[i] < versions[j]:
             meetings[versions[i], versions[j]].append((i, j))
 

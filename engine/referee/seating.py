@@ -34,9 +34,9 @@ class PlayedGame(Protocol):
     def contenders(self) -> list[int] | None: ...
 
 
-def contenders_for(seats: int, deal: int, leg: int) -> list[int]:
+def contenders_for(table_size: int, deal: int, leg: int) -> list[int]:
     """The contender that is due in each seat: the deal's order, moved round once for each leg."""
-    orders = ORDERS[seats].split()
+    orders = ORDERS[table_size].split()
     return _moved_round([int(digit) for digit in orders[deal % len(orders)]], leg)
 
 

@@ -74,7 +74,7 @@ def slowest_result_during_settle(ladder, versions):
 def measure_settling(ladder):
     versions = list(ladder.ratings.active().values_list("version", flat=True))
     rows = list(ladder.pairs.values_list(*PairTally._fields))
-    alone = best(lambda: fit(rows, seats=2, anchor=ladder.anchor_id(), wanted=versions))
+    alone = best(lambda: fit(rows, table_size=2, anchor=ladder.anchor_id(), wanted=versions))
     report(f"The fit alone: {len(versions):,} active, {len(rows):,} pairs", alone)
     report("  the whole settle", best(lambda: settle(ladder)), alone)
     result = max(time_result(ladder, versions[:2]) for _ in range(30))

@@ -79,7 +79,7 @@ def _misrated(ladder):
     wrong = list(pairs ^ set(ladder.pairs.values_list(*PairTally._fields)))
     ratings = list(ladder.ratings.filter(games__gt=0))
     wanted = {rating.version_id for rating in ratings}
-    elos = fit(sorted(pairs), seats=2, anchor=ladder.anchor_id(), wanted=wanted).elos
+    elos = fit(sorted(pairs), table_size=2, anchor=ladder.anchor_id(), wanted=wanted).elos
     return wrong + [
         f"{rating} has {rating.elo}, not {elos[rating.version_id]}"
         for rating in ratings

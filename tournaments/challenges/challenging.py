@@ -79,6 +79,6 @@ def _terms(game: Game, edition: int, ladder: Ladder | None) -> Match:
     terms = Match(**ladder.terms())
     # Challenges go before ladder matches, so a slow one must not keep a worker for hours.
     by_move_time = MOST_DEALS * game.move_ms // terms.move_ms
-    by_hour = terms.deals_within(MOST_SECONDS, seats=game.table_sizes[0])
+    by_hour = terms.deals_within(MOST_SECONDS, table_size=game.table_sizes[0])
     terms.deals = max(1, min(MOST_DEALS, game.deals, by_move_time, by_hour))
     return terms

@@ -80,7 +80,7 @@ def propose(
             candidates[original] = candidates[original]._replace(provisional=False)
     tables = choose_tables(
         list(candidates.values()),
-        seats=ladder.table_size,
+        table_size=ladder.table_size,
         count=count,
         games_per_match=ladder.games_per_match,
         anchor=ladder.anchor_id(),

@@ -56,7 +56,7 @@ def settle(ladder: Ladder) -> bool:
     rows = ladder.pairs.values_list(*PairTally._fields).iterator(chunk_size=10_000)
     result = fit(
         rows,
-        seats=ladder.table_size,
+        table_size=ladder.table_size,
         anchor=ladder.anchor_id(),
         wanted=on_board,
         stretch=ladder.stretch,

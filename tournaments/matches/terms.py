@@ -52,15 +52,17 @@ class Terms(OfAnEdition):
     def terms(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in Terms._meta.fields}
 
-    def worst_seconds(self, seats: int, deals: int) -> float:
+    def worst_seconds(self, table_size: int, deals: int) -> float:
         """How long a match takes if its games are of usual length and bots use all their time."""
-        game_ms = _usual_moves(GAMES[self.game], seats) * self.move_ms + seats * self.reserve_ms
-        return seats * (deals * game_ms + seats * self.limits.startup_ms) / 1000
+        game_ms = (
+            _usual_moves(GAMES[self.game], table_size) * self.move_ms + table_size * self.reserve_ms
+        )
+        return table_size * (deals * game_ms + table_size * self.limits.startup_ms) / 1000
 
-    def deals_within(self, seconds: float, seats: int) -> int:
+    def deals_within(self, seconds: float, table_size: int) -> int:
         """The most deals whose `worst_seconds` fit in that time, but at least one."""
-        start_up = self.worst_seconds(seats, 0)
-        return max(1, int((seconds - start_up) / (self.worst_seconds(seats, 1) - start_up)))
+        start_up = self.worst_seconds(table_size, 0)
+        return max(1, int((seconds - start_up) / (self.worst_seconds(table_size, 1) - start_up)))
 
 
 class ChosenTerms(Terms):
@@ -123,13 +125,13 @@ class ChosenTerms(Terms):
 
 
 @cache
-def _usual_moves(game: Game, seats: int) -> float:
+def _usual_moves(game: Game, table_size: int) -> float:
     """The decisions in a game, by all its seats, when they play at random."""
     chance = random.Random(0)
     decisions = 0
     for _ in range(SAMPLE_GAMES):
         with suppress(Exception):  # a match will meet the game's error too, and show it to staff
-            state = game.deal(seats, chance.randbytes(32))
+            state = game.deal(table_size, chance.randbytes(32))
             while not state.over and len(state.actions) < game.move_cap:
                 legal = state.legal_actions()
                 decisions += len(legal) > 1

@@ -77,7 +77,7 @@ def long_run_elos(ladders):
         for pair, row in ladder.rows.items():
             sums[pair] += np.array(row[2:])
     rows = [(*pair, *numbers) for pair, numbers in sums.items()]
-    return fit(rows, seats=ladders[0].seats, anchor=0, wanted=[]).elos
+    return fit(rows, table_size=ladders[0].seats, anchor=0, wanted=[]).elos
 
 
 def coverage(result, truth):

@@ -54,7 +54,7 @@ def timed(action, repeats):
 
 def refit_seconds(retired):
     rows, active = history(retired)
-    seconds = timed(lambda: fit(rows, seats=2, anchor=0, wanted=active), repeats=3)
+    seconds = timed(lambda: fit(rows, table_size=2, anchor=0, wanted=active), repeats=3)
     print(f"{ACTIVE:,} active, {retired:,} retired, {len(rows):,} rows: {seconds:.2f} s of CPU")
     return seconds
 
@@ -64,7 +64,7 @@ def matchmaking_seconds(seats):
     field = [Candidate(v, v, rng.gauss(1500, 150), 8, 16, 2000, False) for v in range(ACTIVE)]
     used = {owner: rng.random() for owner in range(ACTIVE)}
     options = {"count": 3, "games_per_match": 25 * seats, "anchor": 0, "worker_seconds": used}
-    return timed(lambda: choose_tables(field, seats=seats, rng=rng, **options), repeats=50)
+    return timed(lambda: choose_tables(field, table_size=seats, rng=rng, **options), repeats=50)
 
 
 def main():

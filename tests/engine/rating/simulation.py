@@ -68,7 +68,7 @@ class Ladder:
     def tables(self, count):
         return choose_tables(
             list(self.versions.values()),
-            seats=self.seats,
+            table_size=self.seats,
             count=count,
             games_per_match=self.games_per_match,
             anchor=ANCHOR,
@@ -96,7 +96,7 @@ class Ladder:
     def refit(self):
         result = fit(
             self.rows.values(),
-            seats=self.seats,
+            table_size=self.seats,
             anchor=ANCHOR,
             wanted=self.versions,
             stretch=self.stretch,

@@ -20,7 +20,7 @@ def duel(first, second, wins, losses):
 
 def fit_duels(rows, wanted=None, anchor=0, **options):
     everyone = {version for row in rows for version in row[:2]}
-    return fit(rows, seats=2, anchor=anchor, wanted=wanted or everyone, **options)
+    return fit(rows, table_size=2, anchor=anchor, wanted=wanted or everyone, **options)
 
 
 def random_rows(elos, seats, matches, seed, deals=25):
@@ -52,7 +52,7 @@ def test_the_fit_agrees_with_choix(seats):
         wins[row.first, row.second] = row.points / 2
         wins[row.second, row.first] = row.games - row.points / 2
     strengths = choix.ilsr_pairwise_dense(wins)
-    result = fit(rows, seats=seats, anchor=0, wanted=[], prior=0)
+    result = fit(rows, table_size=seats, anchor=0, wanted=[], prior=0)
     expected = 1500 + ELO_PER_LOGIT * (strengths - strengths[0])
     assert list(result.elos.values()) == pytest.approx(expected, abs=0.01)
 
@@ -78,7 +78,7 @@ def test_errors_match_the_real_scatter(seats, deals):
     for seed in range(15):
         elos = np.random.default_rng(seed).normal(1500, 80, 16)
         rows = random_rows(elos, seats, 60 if deals > 2 else 200, seed, deals)
-        result = fit(rows, seats=seats, anchor=0, wanted=range(16))
+        result = fit(rows, table_size=seats, anchor=0, wanted=range(16))
         misses += [
             (result.elos[a] - result.elos[b] - elos[a] + elos[b]) / result.difference_error(a, b)
             for a, b in combinations(range(16), 2)
@@ -123,8 +123,8 @@ def test_a_version_with_no_games_is_provisional_and_unknown():
 
 
 def test_an_empty_ladder_fits():
-    assert fit([], seats=2, anchor=None, wanted=[]).ratings == {}
-    assert fit([], seats=4, anchor=0, wanted=[0]).ratings[0].margin == 0
+    assert fit([], table_size=2, anchor=None, wanted=[]).ratings == {}
+    assert fit([], table_size=4, anchor=0, wanted=[0]).ratings[0].margin == 0
 
 
 def test_a_group_cut_off_from_the_anchor_is_provisional_but_ordered_within_itself():

@@ -25,7 +25,7 @@ def fresh(version, **changes):
 def choose(candidates, seats=2, count=1, seconds=None, seed=0):
     return choose_tables(
         candidates,
-        seats=seats,
+        table_size=seats,
         count=count,
         games_per_match=25 * seats,
         anchor=0,

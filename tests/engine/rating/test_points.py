@@ -43,7 +43,9 @@ def test_a_ladders_intervals_cover_and_are_as_narrow_as_in_other_games():
         rows = Rows()
         for a, b in combinations(range(4), 2):
             rows.add(tally_match(play(elos[a], elos[b], 50, rng)), [a, b])
-        ratings = fit(rows.values(), seats=2, anchor=0, wanted=range(4), stretch=STRETCH).ratings
+        ratings = fit(
+            rows.values(), table_size=2, anchor=0, wanted=range(4), stretch=STRETCH
+        ).ratings
         covered += [abs(ratings[v].elo - elos[v]) <= ratings[v].margin for v in (1, 2, 3)]
         margins.append(ratings[1].margin)
     assert 0.93 <= fmean(covered) <= 0.995

@@ -51,7 +51,7 @@ def test_fifty_results_at_once_equal_a_recomputation(transactional_db, ladder, o
 
     pairs = [pair_tallies(match.read_tally(), [version.pk, greedy.pk])[0] for match in done]
     row = [greedy.pk, version.pk, *map(sum, list(zip(*pairs, strict=True))[2:])]
-    recomputed = fit([row], seats=2, anchor=greedy.pk, wanted={greedy.pk, version.pk})
+    recomputed = fit([row], table_size=2, anchor=greedy.pk, wanted={greedy.pk, version.pk})
     rating = board(ladder)[version].rating
     assert (rating.elo, rating.error, rating.margin) == recomputed.ratings[version.pk][:3]
 

@@ -14,7 +14,7 @@ WIDEST_BRACKET, TALLEST_BRACKET = 1100, 520
 COLUMNS = 3  # as many as fit that width
 MOST_ROWS = 36
 MOST_ROWS_OF_GROUPS = 24  # their headings take room
-MOST_SEATS = 64  # in the list of a round's matches
+MOST_SEATS_LISTED = 64  # in the list of a round's matches
 FEW_SEATS = 32
 
 
@@ -44,7 +44,7 @@ def screen_for(board: Board) -> Screen:
         if bracket and bracket.width <= WIDEST_BRACKET and bracket.height <= TALLEST_BRACKET:
             return Screen(bracket=bracket)
     matches = [fixture for fixture in board.rounds.get(board.round, []) if fixture.match_id]
-    most = MOST_SEATS // board.tournament.table_size
+    most = MOST_SEATS_LISTED // board.tournament.table_size
     return Screen(matches=matches[:most], left_out=max(0, len(matches) - most))
 
 
