@@ -24,4 +24,5 @@ from tournaments.settings import DATA_FOLDER, DATABASES  # noqa: E402
 if not ON_POSTGRESQL:
     # A file, not memory, so that threads contend for it as processes do.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_FOLDER.path / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

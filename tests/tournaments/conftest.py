@@ -62,7 +62,9 @@ def arena(tmp_path_factory, database_url):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The first takes less than half the CPU time of a whole browser.
+    names = ["chromium-headless-shell", "chromium", "chromium-browser"]
+    chromium = next(filter(None, map(shutil.which, names)))
     expect.set_options(timeout=60_000)  # a busy machine fails no test
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Its event loop runs in this thread, which Django mistakes for asynchronous code.
