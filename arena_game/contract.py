@@ -1,4 +1,4 @@
-"""What every game offers to the referee: a fixed Game, and the mutable State of one playing."""
+"""What every game offers to the referee: a fixed Game, and the mutable State of a game in play."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +12,6 @@ View = Mapping[str, object]
 Event = Mapping[str, object]
 
 FEWEST_SEATS, MOST_SEATS = 2, 6
-TABLE_SIZES = range(FEWEST_SEATS, MOST_SEATS + 1)
 TABLE_SIZES = range(FEWEST_SEATS, MOST_SEATS + 1)
 HIDDEN = "?"  # stands in an event for an action that the seat did not see
 

@@ -81,7 +81,7 @@ class MatchCheck:
 
 
 def _check_chance(record: GameRecord, seed: bytes, deal: int) -> None:
-    """The referee's moves for a faulted seat are chance too."""
+    """Check the game's chance, and the referee's moves for a faulted seat, against the seed."""
     state = GAMES[record.game].deal(record.players, match_seeds.deal_seed(seed, deal))
     faulted_at = {fault.seat: fault.at for fault in record.faults or ()}
     stand_ins = {seat: match_seeds.stand_in(seed, deal, seat) for seat in faulted_at}

@@ -38,20 +38,20 @@ class KnownGame(models.Model):
         """Whether this process has the same rules as the server."""
         return self.installed and self.slug in GAMES and GAMES[self.slug].digest == self.digest
 
-    def why_unavailable(self, edition: int | None = None, seats: int | None = None) -> str:
+    def why_unavailable(self, edition: int | None = None, table_size: int | None = None) -> str:
         """Why the server does not have these rules, or "" if it has."""
         if not self.installed:
             return f"{self} is no longer installed on this arena."
         if edition not in (None, self.edition):
             return f"The rules of {self} have changed."
-        if seats is not None and seats not in self.table_sizes:
-            return f"{self} is no longer played at {seats} seats."
+        if table_size is not None and table_size not in self.table_sizes:
+            return f"{self} is no longer played at {table_size} seats."
         return ""
 
-    def why_closed(self, edition: int | None = None, seats: int | None = None) -> str:
+    def why_closed(self, edition: int | None = None, table_size: int | None = None) -> str:
         """Why nothing new can begin under these rules, or "" if it can."""
         retired = f"The staff have retired {self}." if self.retired else ""
-        return retired or self.why_unavailable(edition, seats)
+        return retired or self.why_unavailable(edition, table_size)
 
 
 class Edition(models.Model):

@@ -52,7 +52,7 @@ def active_version(bot: Bot) -> Version | None:
 
 
 def ratings_of_bots(bots: Sequence[Bot]) -> list[Rating]:
-    """One for each bot and ladder: of its version there, or else of the last that played there.
+    """A rating for each bot and ladder: of its version there, or else of the last to play.
 
     Each has the `rank` that it holds if it is ranked. Finals come after the other ladders.
     """

@@ -69,7 +69,7 @@ def annotations_open_to(visitor: Visitor, match: Match) -> Annotations:
 
 
 def download_records(match: Match, visitor: Visitor) -> StreamingHttpResponse:
-    """One record a line, with the `annotations` of the visitor's own bots for `arena view`."""
+    """A match's records as a file, with the `annotations` of the visitor's own bots."""
     return StreamingHttpResponse(
         annotated_lines(find_records(match), annotations_open_to(visitor, match)),
         content_type="application/jsonl",

@@ -62,7 +62,7 @@ def check(lease: Lease[Submission]) -> None:
 
 
 def check_limits(bot: Bot) -> Limits:
-    """The most generous of each kind, so that a bot which could play somewhere gets in."""
+    """The most generous limit of each kind, so that a bot which could play anywhere passes."""
     choices = open_limits(bot.game)
     if not choices or bot.owner.is_house:  # the house must pass, however strict the ladders are
         choices.append(Limits.of(GAMES[bot.game]) if bot.game in GAMES else Limits())

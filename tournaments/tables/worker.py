@@ -53,7 +53,7 @@ def _limits(game: Game) -> Limits:
 
 
 def _move_bots(table: Table, state: State, bots: live.Opponents) -> None:
-    """Until the person is to move, or the bots have had their share of a process in demand."""
+    """Move the bots until the person is to move, or another table is due this process."""
     faults = table.fault_marks()
     began = shown = time.monotonic()
     while table.bots_to_move(state):

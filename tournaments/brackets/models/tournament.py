@@ -194,7 +194,7 @@ class Tournament(ChosenTerms):
         """What a retired, missing or changed game means for it, or "" if nothing."""
         known = known_game(self.game)
         if self.awaits_start:
-            reason, effect = known.why_closed(seats=self.table_size), "So it cannot start."
+            reason, effect = known.why_closed(table_size=self.table_size), "So it cannot start."
         else:
             reason = known.why_unavailable(self.game_edition, self.table_size)
             effect = "So its games cannot be replayed. Its results stand."

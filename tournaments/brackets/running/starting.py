@@ -101,7 +101,7 @@ def check_field(tournament: Tournament, field: Field) -> Forecast:
 
 
 def _require_its_game(tournament: Tournament) -> None:
-    if reason := known_game(tournament.game).why_closed(seats=tournament.table_size):
+    if reason := known_game(tournament.game).why_closed(table_size=tournament.table_size):
         raise ValidationError(reason)
 
 

@@ -34,7 +34,7 @@ def forecast(tournament: Tournament, entrants: int) -> Forecast:
 
     Raises ValidationError, in words for the organiser, if it cannot be played.
     """
-    if reason := known_game(tournament.game).why_unavailable(seats=tournament.table_size):
+    if reason := known_game(tournament.game).why_unavailable(table_size=tournament.table_size):
         raise ValidationError(reason)
     try:
         preview = formats.preview(tournament.setup, entrants)

@@ -129,7 +129,7 @@ class Ladder(ChosenTerms):
 
     @property
     def counts_earlier_games(self) -> bool:
-        """Its final was ended too soon to rank everyone, so the games before it count too."""
+        """Whether earlier games count too, as its final ended too soon to rank everyone."""
         return self.in_final and not self.final_from
 
     @property
