@@ -113,8 +113,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "tournaments.serving.compression.compress",
-    "tournaments.web.api_errors.in_one_shape",
-    "tournaments.web.proxies.see_through_proxies",
+    "tournaments.web.api_errors.errors_as_json",
+    "tournaments.web.proxies.trust_own_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",

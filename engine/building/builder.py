@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from engine.languages import Language
 from engine.programs import Build, Program
 from engine.sandbox import HostError
-from engine.sandbox.script import Outcome, Script, ScriptError, ScriptLimits, ScriptRunner
+from engine.sandbox.script import Script, ScriptError, ScriptLimits, ScriptResult, ScriptRunner
 
 from .layouts import NO_GUESSES, layout_of
 from .stores import Store
@@ -66,7 +66,7 @@ class Builder:
     def build(self, program: Program, store: Store | None = None) -> Program:
         """The program with its build, from the store if it is there. Raises BuildError."""
         toolchain = self.require(program.definition)
-        outcome = Outcome("", {})
+        outcome = ScriptResult("", {})
         if program.definition.build:
             key = self.key(program)
             outcome = _once(store or self._cache, key, lambda: self._compile(program, toolchain))
@@ -76,11 +76,11 @@ class Builder:
         """The key under which a store keeps the program's build for this machine."""
         return f"{self.require(program.definition).fingerprint}-{program.digest}"
 
-    def with_build(self, program: Program, outcome: Outcome) -> Program:
+    def with_build(self, program: Program, outcome: ScriptResult) -> Program:
         libraries = list(self.require(program.definition).libraries)
         return replace(program, build=Build(outcome.products, outcome.words, libraries))
 
-    def _compile(self, program: Program, toolchain: Toolchain) -> Outcome:
+    def _compile(self, program: Program, toolchain: Toolchain) -> ScriptResult:
         """Compile the program, in up to three ways.
 
         Which files are tests, header folders or crates is a guess, and may be wrong.
@@ -123,7 +123,7 @@ class Builder:
             prepared=prepared,
         )
 
-    def _prepare(self, language: Language, toolchain: Toolchain) -> Outcome:
+    def _prepare(self, language: Language, toolchain: Toolchain) -> ScriptResult:
         assert language.build
         script = replace(
             script_in(language, language.build.prepare, LIBRARIES=" ".join(toolchain.libraries)),
@@ -159,7 +159,7 @@ def _build_error(
     return BuildError(f"The build {error.problem}. {advice}".strip(), words)
 
 
-def _once(store: Store, key: str, make: Callable[[], Outcome]) -> Outcome:
+def _once(store: Store, key: str, make: Callable[[], ScriptResult]) -> ScriptResult:
     outcome = store.get(key)
     if outcome is None:
         outcome = make()

@@ -8,23 +8,23 @@ from uuid import uuid4
 
 import msgspec
 
-from engine.sandbox.script import Outcome
+from engine.sandbox.script import ScriptResult
 
 MOST_KEPT = 100
 
 
 class Store(Protocol):
-    def get(self, key: str) -> Outcome | None: ...
+    def get(self, key: str) -> ScriptResult | None: ...
 
-    def put(self, key: str, outcome: Outcome) -> None: ...
+    def put(self, key: str, outcome: ScriptResult) -> None: ...
 
 
-def pack(outcome: Outcome) -> bytes:
+def pack(outcome: ScriptResult) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(outcome), 1)
 
 
-def unpack(packed: bytes) -> Outcome:
-    return msgspec.msgpack.decode(zlib.decompress(packed), type=Outcome)
+def unpack(packed: bytes) -> ScriptResult:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=ScriptResult)
 
 
 class FolderStore:
@@ -33,14 +33,14 @@ class FolderStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def get(self, key: str) -> Outcome | None:
+    def get(self, key: str) -> ScriptResult | None:
         with suppress(OSError, zlib.error, msgspec.DecodeError):
             outcome = unpack((self._folder / key).read_bytes())
             (self._folder / key).touch()
             return outcome
         return None
 
-    def put(self, key: str, outcome: Outcome) -> None:
+    def put(self, key: str, outcome: ScriptResult) -> None:
         with suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft = self._folder / uuid4().hex

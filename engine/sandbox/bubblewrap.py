@@ -27,7 +27,7 @@ from engine.sandbox.linux_process import LinuxProcess
 from engine.sandbox.meter import Meter, unmetered
 from engine.sandbox.openspiel import with_openspiel
 from engine.sandbox.process import run_command
-from engine.sandbox.script import Outcome, Script
+from engine.sandbox.script import Script, ScriptResult
 from engine.sandbox.seccomp import compile_filter
 from engine.sandbox.watching import read_products, watch
 
@@ -84,7 +84,7 @@ class Sandbox:
         with self._meter(program) as report, ExitStack() as cleanup:
             yield gate.start(with_openspiel(cell), cleanup, report).process
 
-    def run(self, script: Script) -> Outcome:
+    def run(self, script: Script) -> ScriptResult:
         host.require_linux()
         limits = script.limits
         compiler = shutil.which(script.compiler, path=host.SYSTEM_PATH)
@@ -115,4 +115,4 @@ class Sandbox:
                 out = os.dup(folders[-1])  # it keeps the folder once all that could change it ends
                 kept.callback(os.close, out)
                 words = watch(process, init_pid, folders, limits)
-            return Outcome(words, read_products(out, limits))
+            return ScriptResult(words, read_products(out, limits))

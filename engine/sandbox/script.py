@@ -38,7 +38,7 @@ class Script:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScriptResult:
     words: str  # the start of all that it printed
     products: dict[str, bytes]
 
@@ -57,7 +57,7 @@ class ScriptError(Exception):
 
 
 class ScriptRunner(Protocol):
-    def run(self, script: Script) -> Outcome:
+    def run(self, script: Script) -> ScriptResult:
         """Run a script to its end, or raise ScriptError or HostError."""
 
 

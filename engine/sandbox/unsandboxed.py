@@ -14,7 +14,7 @@ from engine.sandbox.errors import HostError
 from engine.sandbox.kit_archive import kit_archive
 from engine.sandbox.portable_process import PortableProcess
 from engine.sandbox.process import Process, run_command
-from engine.sandbox.script import Outcome, Script, ScriptError, Words
+from engine.sandbox.script import Script, ScriptError, ScriptResult, Words
 
 # This Python has these too, and would prefer them to a bot's folder that has no __init__.py.
 ARENA_PACKAGES = ("bots", "engine", "tournaments")
@@ -40,7 +40,7 @@ class Unsandboxed:
             command, environment = run_command(program, memory_mb, *map(str, (folder, build, kit)))
             yield _start(command, environment, folder, cleanup)
 
-    def run(self, script: Script) -> Outcome:
+    def run(self, script: Script) -> ScriptResult:
         """With no limits, since its author is watching."""
         if not shutil.which("sh"):
             raise HostError(NO_SHELL)
@@ -60,7 +60,7 @@ class Unsandboxed:
             if process.exit_code():
                 raise ScriptError("failed", words.text())
             made = sorted(filter(Path.is_file, (root / "OUT").iterdir()))
-            return Outcome(words.text(), {path.name: path.read_bytes() for path in made})
+            return ScriptResult(words.text(), {path.name: path.read_bytes() for path in made})
 
 
 def _temporary_folder(cleanup: ExitStack) -> Path:

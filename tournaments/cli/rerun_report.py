@@ -18,7 +18,7 @@ from tournaments.cli.record_files import SpooledGame
 LISTED_MOVES = 10
 
 
-class Outcome(StrEnum):
+class Comparison(StrEnum):
     """How a new answer compares with the recorded one, the most important first."""
 
     FAULT = "fault"
@@ -30,7 +30,7 @@ class Outcome(StrEnum):
 @dataclass(frozen=True)
 class Finding:
     move: int  # from 1, as in the viewer
-    outcome: Outcome
+    outcome: Comparison
     was: str | None  # None if the recorded bot had failed by then
     was_fault: str | None
     was_note: str
@@ -51,7 +51,7 @@ class Rerun:
     game: SpooledGame
     seat: int
     findings: list[Finding] = field(default_factory=list)
-    counts: Counter[Outcome] = field(default_factory=Counter)
+    counts: Counter[Comparison] = field(default_factory=Counter)
     is_skipped: bool = False
 
     def judge(self, answers: Sequence[Answer] | None, move: int | None) -> None:
@@ -65,15 +65,15 @@ class Rerun:
         for answer in answers:
             was = None if answer.at in unmade else record.actions[answer.at]
             if answer.fault:
-                outcome = Outcome.FAULT
+                outcome = Comparison.FAULT
             elif was is not None:
-                outcome = Outcome.SAME if answer.action == was else Outcome.CHANGED
+                outcome = Comparison.SAME if answer.action == was else Comparison.CHANGED
             elif answer.at == unmade[0] and not answers[-1].fault:
-                outcome = Outcome.FIXED
+                outcome = Comparison.FIXED
             else:
                 continue  # the referee made this move, so there is nothing to compare
             self.counts[outcome] += 1
-            if answer.fault or (answer.at + 1 == move if move else outcome is not Outcome.SAME):
+            if answer.fault or (answer.at + 1 == move if move else outcome is not Comparison.SAME):
                 finding = Finding(
                     move=answer.at + 1,
                     outcome=outcome,
@@ -107,7 +107,7 @@ def summary(reruns: Sequence[Rerun]) -> dict[str, object]:
     return {
         "games": len(reruns),
         "skipped": sum(each.is_skipped for each in reruns),
-        **{outcome.value: counts[outcome] for outcome in Outcome},
+        **{outcome.value: counts[outcome] for outcome in Comparison},
         "moves": [
             {"line": each.line, "seat": each.seat, **vars(finding)}
             for each in reruns
@@ -118,7 +118,7 @@ def summary(reruns: Sequence[Rerun]) -> dict[str, object]:
 
 def report(reruns: Sequence[Rerun], bot: str, move: int | None, show_all: bool) -> list[str]:
     found = [(each, finding) for each in reruns for finding in each.findings]
-    shown = sorted(found, key=lambda pair: list(Outcome).index(pair[1].outcome))
+    shown = sorted(found, key=lambda pair: list(Comparison).index(pair[1].outcome))
     if not show_all and len(reruns) > 1:
         del shown[LISTED_MOVES:]
     shown.sort(key=lambda pair: (pair[0].line, pair[0].seat, pair[1].move))
@@ -152,12 +152,15 @@ def _verdict(reruns: Sequence[Rerun], bot: str) -> list[str]:
     counts = _counts(reruns)
     names = {each.game.record.bots[each.seat] for each in reruns if each.game.record.bots}
     old = names.pop() if len(names) == 1 else f"seat {reruns[0].seat}"
-    changed, compared = counts[Outcome.CHANGED], counts[Outcome.CHANGED] + counts[Outcome.SAME]
+    changed, compared = (
+        counts[Comparison.CHANGED],
+        counts[Comparison.CHANGED] + counts[Comparison.SAME],
+    )
     failed = sum(mark.seat == one.seat for one in reruns for mark in one.game.record.faults or ())
     lines = [
         f"{bot} in the place of {old}, over {len(reruns):,} game{'s' * (len(reruns) > 1)}:",
         f"  Choices changed: {changed:,} of {compared:,}",
-        f"  Games with a fault: {counts[Outcome.FAULT]:,} now, {failed:,} before",
+        f"  Games with a fault: {counts[Comparison.FAULT]:,} now, {failed:,} before",
     ]
     if skipped := sum(each.is_skipped for each in reruns):
         lines.append(f"  Games not tried, after three faults in their leg: {skipped:,}")
@@ -166,5 +169,5 @@ def _verdict(reruns: Sequence[Rerun], bot: str) -> list[str]:
     return lines
 
 
-def _counts(reruns: Sequence[Rerun]) -> Counter[Outcome]:
-    return sum((each.counts for each in reruns), Counter[Outcome]())
+def _counts(reruns: Sequence[Rerun]) -> Counter[Comparison]:
+    return sum((each.counts for each in reruns), Counter[Comparison]())

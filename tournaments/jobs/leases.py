@@ -28,7 +28,7 @@ from tournaments.jobs import memory, sandbox
 from tournaments.jobs.memory import NotEnoughMemoryError
 from tournaments.jobs.models import UNDER_WAY, AnyJob, Host, JobStatus
 from tournaments.jobs.outages import is_outage
-from tournaments.jobs.outcomes import Outcome, describe, note
+from tournaments.jobs.outcomes import JobOutcome, describe, note
 
 logger = logging.getLogger(__name__)
 
@@ -201,7 +201,7 @@ def work_on(
         note(lease.job, outcome, time.monotonic() - started, error if error.args else None)
         _once_the_database_answers(partial(_release, lease, outcome, error))
     except BaseException:  # the worker is being stopped
-        note(lease.job, Outcome.RETURNED, time.monotonic() - started)
+        note(lease.job, JobOutcome.RETURNED, time.monotonic() - started)
         connection.close()  # the signal may have come in the middle of a query
         with suppress(Error):
             lease.hand_back()
@@ -209,39 +209,39 @@ def work_on(
     else:
         note(
             lease.job,
-            Outcome.DONE if lease.is_done else Outcome.RETURNED,
+            JobOutcome.DONE if lease.is_done else JobOutcome.RETURNED,
             time.monotonic() - started,
         )
 
 
-def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> Outcome:
+def _outcome_of(error: Exception, lease: Lease[AnyJob]) -> JobOutcome:
     if isinstance(error, LeaseLostError):
-        return Outcome.POSTPONED if lease.met_outage else Outcome.LOST
+        return JobOutcome.POSTPONED if lease.met_outage else JobOutcome.LOST
     if isinstance(error, BetterElsewhereError | NotInstalledError | UnavailableError):
-        return Outcome.RETURNED
+        return JobOutcome.RETURNED
     if isinstance(error, NotEnoughMemoryError):
-        return Outcome.RETURNED if error.needed_mb <= _largest_budget_mb() else Outcome.PARKED
+        return JobOutcome.RETURNED if error.needed_mb <= _largest_budget_mb() else JobOutcome.PARKED
     if isinstance(error, GameError) and lease.job.attempts >= MOST_ATTEMPTS_AT_A_GAME_ERROR:
-        return Outcome.PARKED
+        return JobOutcome.PARKED
     if is_outage(error):
-        return Outcome.POSTPONED
-    return Outcome.PARKED if lease.is_last_attempt else Outcome.FAILED
+        return JobOutcome.POSTPONED
+    return JobOutcome.PARKED if lease.is_last_attempt else JobOutcome.FAILED
 
 
-def _release(lease: Lease[AnyJob], outcome: Outcome, error: Exception) -> None:
+def _release(lease: Lease[AnyJob], outcome: JobOutcome, error: Exception) -> None:
     if isinstance(error, SandboxError):
         sandbox.needs_check.set()
     if isinstance(error, NotEnoughMemoryError):
-        if outcome == Outcome.PARKED:
+        if outcome == JobOutcome.PARKED:
             lease.park_as_too_large(error)
         else:
             lease.ask_for_memory(error.needed_mb)
-    elif outcome == Outcome.RETURNED:
+    elif outcome == JobOutcome.RETURNED:
         lease.hand_back()
-    elif outcome == Outcome.POSTPONED:
+    elif outcome == JobOutcome.POSTPONED:
         lease.postpone(describe(error))
-    elif outcome != Outcome.LOST:
-        lease.fail(describe(error), for_good=outcome == Outcome.PARKED)
+    elif outcome != JobOutcome.LOST:
+        lease.fail(describe(error), for_good=outcome == JobOutcome.PARKED)
 
 
 def _largest_budget_mb() -> int:

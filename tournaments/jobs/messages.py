@@ -14,7 +14,7 @@ from tournaments.celery import app
 from tournaments.jobs.hosts import THIS_HOST
 from tournaments.jobs.leases import MOST_ATTEMPTS
 from tournaments.jobs.models import UNDER_WAY, Job, JobStatus, job_models
-from tournaments.jobs.routing import Fleet, needs_of, own_lane
+from tournaments.jobs.routing import WorkingHosts, needs_of, own_lane
 
 logger = logging.getLogger(__name__)
 
@@ -27,9 +27,9 @@ def announce(*jobs: Job) -> None:
 
     def send() -> None:
         rows = type(jobs[0])._default_manager.filter(pk__in=[job.pk for job in jobs])
-        needs, fleet = needs_of(rows), Fleet()
+        needs, working_hosts = needs_of(rows), WorkingHosts()
         for job in jobs:
-            for lane in fleet.lanes(job.queue, needs[job.pk]):
+            for lane in working_hosts.lanes(job.queue, needs[job.pk]):
                 _send(job.queue, lane, [job.pk])
 
     transaction.on_commit(send, robust=True)
@@ -37,13 +37,13 @@ def announce(*jobs: Job) -> None:
 
 def sweep() -> None:
     """Take jobs back from workers that went silent, and replace the messages that Redis lost."""
-    fleet = Fleet()
+    working_hosts = WorkingHosts()
     for model in job_models():
         overdue = model._default_manager.filter(status__in=UNDER_WAY, due_at__lte=Now())
         if queues := set(overdue.order_by().values_list("queue", flat=True).distinct()):
             _expire_leases(model)
             for queue in queues:
-                _resend(model, queue, fleet)
+                _resend(model, queue, working_hosts)
 
 
 def queue_length(queue: str) -> int:
@@ -65,14 +65,16 @@ def _expire_leases(model: type[Job]) -> None:
         expired.filter(attempts__lt=MOST_ATTEMPTS).update(status=JobStatus.WAITING, **release)
 
 
-def _resend(model: type[Job], queue: str, fleet: Fleet) -> None:
+def _resend(model: type[Job], queue: str, working_hosts: WorkingHosts) -> None:
     waiting = model._default_manager.filter(status=JobStatus.WAITING, queue=queue)
     oldest_first = waiting.order_by("due_at", "pk").annotate(overdue=Q(due_at__lte=Now()))
     overdue = dict(oldest_first.values_list("pk", "overdue"))
     if not any(overdue.values()):
         return
     needs = needs_of(waiting)
-    lanes_for = {kind: fleet.lanes(queue, kind) for kind in {needs[job_id] for job_id in overdue}}
+    lanes_for = {
+        kind: working_hosts.lanes(queue, kind) for kind in {needs[job_id] for job_id in overdue}
+    }
     expected = defaultdict(list)
     for job_id in overdue:
         for lane in lanes_for[needs[job_id]]:

@@ -23,7 +23,7 @@ ATTEMPTS, SECONDS, DONE_IN_MINUTE = "jobs:attempts", "jobs:seconds", "jobs:done:
 MINUTES_KEPT = 60
 
 
-class Outcome(StrEnum):
+class JobOutcome(StrEnum):
     DONE = "done"
     FAILED = "failed"  # it will be tried again
     PARKED = "parked"
@@ -33,13 +33,13 @@ class Outcome(StrEnum):
 
 
 LEVELS = {
-    Outcome.FAILED: logging.ERROR,
-    Outcome.PARKED: logging.ERROR,
-    Outcome.POSTPONED: logging.WARNING,
+    JobOutcome.FAILED: logging.ERROR,
+    JobOutcome.PARKED: logging.ERROR,
+    JobOutcome.POSTPONED: logging.WARNING,
 }
 
 
-def note(job: Job, outcome: Outcome, seconds: float, error: Exception | None = None) -> None:
+def note(job: Job, outcome: JobOutcome, seconds: float, error: Exception | None = None) -> None:
     level = LEVELS.get(outcome, logging.INFO)
     facts = {
         "job": job._meta.model_name,
@@ -59,7 +59,7 @@ def note(job: Job, outcome: Outcome, seconds: float, error: Exception | None = N
     with suppress(RedisError), redis_client().pipeline(transaction=False) as counts:
         counts.hincrby(ATTEMPTS, f"{job.queue} {outcome}")
         counts.hincrbyfloat(SECONDS, job.queue, seconds)
-        if outcome == Outcome.DONE:
+        if outcome == JobOutcome.DONE:
             key = DONE_IN_MINUTE.format(_minute())
             counts.hincrby(key, job.queue)
             counts.expire(key, (MINUTES_KEPT + 1) * 60)

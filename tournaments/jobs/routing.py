@@ -91,7 +91,7 @@ def own_lane(queue: str, host_key: UUID) -> str:
     return f"{queue}.{host_key.hex}"
 
 
-class Fleet:
+class WorkingHosts:
     """The hosts that are working now."""
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from django.db.models.functions import Now
 from tournaments.games.models import KnownGame
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
-from tournaments.jobs.routing import AnyNeed, Fleet, RulesNeed
+from tournaments.jobs.routing import AnyNeed, RulesNeed, WorkingHosts
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.proposals import Booking, Contender, Table, expected, propose
 from tournaments.ladders.shares import recent_seconds
@@ -37,17 +37,17 @@ def top_up(rng: Random | None = None) -> None:
     awake = list(playing.exclude(idle_revision=F("revision")))
     if awake and redis_client().set(TURN, "taken", nx=True, ex=LONGEST_TURN):
         try:
-            fleet = Fleet()
-            if count := _shortfall(fleet):
-                _schedule(awake, count, rng or Random(), fleet)
+            working_hosts = WorkingHosts()
+            if count := _shortfall(working_hosts):
+                _schedule(awake, count, rng or Random(), working_hosts)
         finally:
             redis_client().delete(TURN)
 
 
-def _shortfall(fleet: Fleet) -> int:
+def _shortfall(working_hosts: WorkingHosts) -> int:
     """How many matches to add. The queue grows with the busy workers, and is refilled at half."""
     under_way = Match.objects.under_way().filter(queue=Queue.LADDERS)
-    under_way = under_way.exclude(pk__in=list(fleet.stranded(under_way)))
+    under_way = under_way.exclude(pk__in=list(working_hosts.stranded(under_way)))
     kinds = Counter(
         "retrying" if status == JobStatus.WAITING and attempts else status
         for status, attempts in under_way.values_list("status", "attempts")
@@ -57,7 +57,7 @@ def _shortfall(fleet: Fleet) -> int:
     return wanted - waiting if waiting <= wanted / 2 else 0
 
 
-def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> None:
+def _schedule(ladders: list[Ladder], count: int, rng: Random, working_hosts: WorkingHosts) -> None:
     seconds = defaultdict(float, recent_seconds())
     bookings = defaultdict(list)
     for booking in _bookings():
@@ -73,7 +73,7 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> N
         )
         if is_stopped and (ladder.has_final_games_left or not ladder.in_final):
             continue  # it stays awake, to go on as soon as it can
-        can_run = partial(_can_run, fleet, game)
+        can_run = partial(_can_run, working_hosts, game)
         if tables := propose(ladder, count, booked, seconds, rng, can_run, resting[ladder.pk]):
             proposals[ladder] = tables
         # One that only waits for a host with its languages, or for a rest to end, stays awake.
@@ -92,8 +92,10 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, fleet: Fleet) -> N
         Match.objects.schedule_all(chosen)
 
 
-def _can_run(fleet: Fleet, game: KnownGame | None, needs: Collection[AnyNeed]) -> bool:
-    return fleet.can_run([*needs, RulesNeed.of(game)] if game else needs)
+def _can_run(
+    working_hosts: WorkingHosts, game: KnownGame | None, needs: Collection[AnyNeed]
+) -> bool:
+    return working_hosts.can_run([*needs, RulesNeed.of(game)] if game else needs)
 
 
 def _bookings() -> Iterator[Booking]:

@@ -11,7 +11,7 @@ from engine.records import FaultMark
 from engine.referee.seating import contenders_in
 from engine.scoring import Finish, finishes, game_scores, rank_faults_last
 from tournaments.matches.models import Match, Seat
-from tournaments.matches.packing import Outcome
+from tournaments.matches.packing import GameSummary
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def sides_of(match: Match) -> list[Side]:
 class Cell:
     """One game."""
 
-    outcome: Outcome
+    outcome: GameSummary
     sides: Sequence[Side]
 
     @cached_property
@@ -99,7 +99,7 @@ class Deal:
         return sides[totals.index(max(totals))] if totals.count(max(totals)) == 1 else None
 
 
-def deals_of(outcomes: Iterable[Outcome], sides: Sequence[Side]) -> list[Deal]:
+def deals_of(outcomes: Iterable[GameSummary], sides: Sequence[Side]) -> list[Deal]:
     ordered = sorted(outcomes, key=lambda outcome: (outcome.deal, outcome.leg))
     return [
         Deal(number, [Cell(outcome, sides) for outcome in legs])

@@ -21,7 +21,7 @@ GAMES_PER_BLOCK = 150  # so that a replay of a long match unpacks little
 NumberedGame = tuple[GameRecord, list[int], list[int]]  # with its chance and actions apart
 
 
-class Outcome(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
+class GameSummary(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     """What a match's page needs of one game. Ranks are by seat and by the rules alone."""
 
     deal: int
@@ -70,11 +70,11 @@ class Packer:
     """Packs a match's records as they come, so that none need be kept."""
 
     def __init__(self) -> None:
-        self._outcomes: list[Outcome] = []
+        self._outcomes: list[GameSummary] = []
         self._blocks: list[bytes] = []
         self._start_block()
 
-    def add(self, record: GameRecord, outcome: Outcome | None = None) -> None:
+    def add(self, record: GameRecord, outcome: GameSummary | None = None) -> None:
         """Without its `outcome`, the game's rules are needed."""
         numbers = self._numbers
         game: NumberedGame = (
@@ -83,7 +83,7 @@ class Packer:
             [numbers[word] for word in record.actions],
         )
         self._games.append(msgspec.Raw(msgspec.msgpack.encode(game)))
-        self._outcomes.append(outcome or Outcome.of(record))
+        self._outcomes.append(outcome or GameSummary.of(record))
         if len(self._games) == GAMES_PER_BLOCK:
             self._end_block()
 
@@ -129,8 +129,8 @@ class PackedRecords(msgspec.Struct, frozen=True, array_like=True):
         for block in self.blocks:
             yield from self._unpack(block)
 
-    def outcomes(self) -> list[Outcome]:
-        return msgspec.json.decode(bz2.decompress(self.summary), type=list[Outcome])
+    def outcomes(self) -> list[GameSummary]:
+        return msgspec.json.decode(bz2.decompress(self.summary), type=list[GameSummary])
 
     def renamed(self, names: Sequence[str]) -> "PackedRecords":
         """The same games with other names for the contenders. It needs no game's rules."""

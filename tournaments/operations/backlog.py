@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tournaments.jobs.models import GAME_ERROR, UNDER_WAY, Job, JobQuerySet, JobStatus, job_models
 from tournaments.jobs.queues import Queue
-from tournaments.jobs.routing import Fleet
+from tournaments.jobs.routing import WorkingHosts
 from tournaments.tables.models import Table
 
 MOST_LISTED = 50  # of each kind of job and trouble
@@ -43,7 +43,7 @@ class Trouble:
         return self.reason.removesuffix(self.traceback)
 
 
-def backlogs(fleet: Fleet) -> list[Backlog]:
+def backlogs(working_hosts: WorkingHosts) -> list[Backlog]:
     found = {queue: Backlog(queue) for queue in Queue.values}
     for model in job_models():
         jobs = model._default_manager.filter(queue__in=found)
@@ -55,11 +55,13 @@ def backlogs(fleet: Fleet) -> list[Backlog]:
             backlog.jobs[status] = count
             if status == JobStatus.WAITING:
                 backlog.longest_wait = timezone.now() - oldest
-                backlog.stranded = len(fleet.stranded(jobs.filter(status=status, queue=queue)))
+                backlog.stranded = len(
+                    working_hosts.stranded(jobs.filter(status=status, queue=queue))
+                )
     return list(found.values())
 
 
-def troubles(fleet: Fleet) -> list[Trouble]:
+def troubles(working_hosts: WorkingHosts) -> list[Trouble]:
     """The jobs that are in trouble, with those that wait for staff first."""
     parked, stranded, others = [], [], []
     for model in job_models():
@@ -67,7 +69,7 @@ def troubles(fleet: Fleet) -> list[Trouble]:
         for job in jobs.filter(status=JobStatus.PARKED)[:MOST_LISTED]:
             parked.append(Trouble(job, "parked", job.error))
 
-        unmet = fleet.stranded(jobs.filter(status=JobStatus.WAITING))
+        unmet = working_hosts.stranded(jobs.filter(status=JobStatus.WAITING))
         for job in jobs.filter(pk__in=sorted(unmet)[:MOST_LISTED]):
             needs = ", ".join(sorted(set(map(str, unmet[job.pk]))))
             stranded.append(Trouble(job, "stranded", f"No host has all that it needs: {needs}."))

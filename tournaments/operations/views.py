@@ -17,7 +17,7 @@ from tournaments.games import comparing
 from tournaments.games.models import KnownGame, PageFailure
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.outcomes import done_lately
-from tournaments.jobs.routing import Fleet
+from tournaments.jobs.routing import WorkingHosts
 from tournaments.operations.backlog import backlogs, retry_parked, running, troubles
 from tournaments.operations.metrics import ArenaMetrics
 from tournaments.players.authentication import staff_required
@@ -34,25 +34,25 @@ class RetryForm(forms.Form):
 @staff_required
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
-    fleet = Fleet()
+    working_hosts = WorkingHosts()
     try:
         minutes = done_lately()
     except RedisError:
         minutes = []
     last_minute, last_hour = sum(minutes[1:2], Counter[str]()), sum(minutes, Counter[str]())
-    queues = backlogs(fleet)
+    queues = backlogs(working_hosts)
     free = shutil.disk_usage(settings.DATA_FOLDER.path).free
     known = list(KnownGame.objects.order_by("slug"))
-    differences = {host: comparing.differences(host.games, known) for host in fleet.hosts}
+    differences = {host: comparing.differences(host.games, known) for host in working_hosts.hosts}
     context = {
         "differences": [(host, found) for host, found in differences.items() if found],
         "cure_for_differences": comparing.CURE,
         "page_failures": PageFailure.objects.order_by("-pk"),
         "hosts": Host.objects.order_by("name", "-reported_at"),
-        "nobody_works": not fleet.hosts,
+        "nobody_works": not working_hosts.hosts,
         "redis_is_down": not minutes,
         "queues": [(each, last_minute[each.queue], last_hour[each.queue]) for each in queues],
-        "troubles": troubles(fleet),
+        "troubles": troubles(working_hosts),
         "running": sorted(running().items(), key=lambda pair: pair[0] or ""),
         "parked": sum(each.jobs[JobStatus.PARKED] for each in queues),
         "free_bytes": free,

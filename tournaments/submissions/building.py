@@ -16,11 +16,11 @@ from engine.building import BuildError, NotInstalledError
 from engine.languages import Language, languages
 from engine.programs import Program, ProgramError, starter
 from engine.sandbox import HostError, SandboxError
-from engine.sandbox.script import Outcome
+from engine.sandbox.script import ScriptResult
 from tournaments.jobs import hosts
 from tournaments.jobs.leases import BetterElsewhereError
 from tournaments.jobs.outages import is_outage
-from tournaments.jobs.routing import Fleet, Need
+from tournaments.jobs.routing import Need, WorkingHosts
 from tournaments.jobs.toolchains import builder, runnable
 from tournaments.submissions.hooks import drop_version
 from tournaments.submissions.models import (
@@ -108,7 +108,7 @@ class _NoStore:
     def get(self, key: str) -> None:
         return None
 
-    def put(self, key: str, outcome: Outcome) -> None:
+    def put(self, key: str, outcome: ScriptResult) -> None:
         pass
 
 
@@ -136,7 +136,7 @@ def _need(version: Version) -> Need:
 
 def _is_left_to_another_host(version: Version) -> bool:
     _note_failure(version.source, compiler_works=True)
-    return any(map(_need(version).is_met_by, Fleet().hosts))
+    return any(map(_need(version).is_met_by, WorkingHosts().hosts))
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from engine.building import stores
 from engine.languages import languages
 from engine.programs import MAX_UPLOAD_BYTES, Program
 from engine.programs.program import TIGHT
-from engine.sandbox.script import Outcome
+from engine.sandbox.script import ScriptResult
 from tournaments.games.models import OfAGame
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.players.models import Player, Visitor
@@ -104,15 +104,15 @@ class BuildStore:
     def __init__(self, source: Source) -> None:
         self._source = source
 
-    def get(self, key: str) -> Outcome | None:
+    def get(self, key: str) -> ScriptResult | None:
         build = Build.objects.filter(key=key).first()
         return stores.unpack(bytes(build.packed)) if build else None
 
-    def put(self, key: str, outcome: Outcome) -> None:
+    def put(self, key: str, outcome: ScriptResult) -> None:
         build = Build(key=key, source=self._source, packed=stores.pack(outcome))
         Build.objects.bulk_create([build], ignore_conflicts=True)
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def outcomes(self) -> Iterator[ScriptResult]:
         """What every toolchain so far has made of the source, read one at a time."""
         keys = list(self._source.builds.order_by("key").values_list("key", flat=True))
         return filter(None, map(self.get, keys))

@@ -124,7 +124,7 @@ def _field_problem(problem: dict[str, Any]) -> str:
     return f"{field}: {problem['msg'].rstrip('.')}."
 
 
-def in_one_shape(view: View) -> View:
+def errors_as_json(view: View) -> View:
     """Middleware that gives this shape to Django's own errors, before or after a route has run."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

@@ -10,7 +10,7 @@ from tournaments.web.api_errors import View
 Address = IPv4Address | IPv6Address
 
 
-def see_through_proxies(view: View) -> View:
+def trust_own_proxies(view: View) -> View:
     """Middleware that sets REMOTE_ADDR to the client's address, which no header then changes."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

@@ -1,9 +1,9 @@
 import os
 
 from engine.building import FolderStore
-from engine.sandbox.script import Outcome
+from engine.sandbox.script import ScriptResult
 
-MADE = Outcome("a warning", {"bot": b"\0"})
+MADE = ScriptResult("a warning", {"bot": b"\0"})
 
 
 def test_the_builds_last_used_are_kept(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from tests.support.cast import active_version, ladder_match, program
 from tests.support.hosts import a_host
 from tests.tournaments.games.counting import SLUG, absent, files
 from tournaments.jobs.models import Host
-from tournaments.jobs.routing import Fleet, needs_of, own_lane
+from tournaments.jobs.routing import WorkingHosts, needs_of, own_lane
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.roster import update_rosters
 from tournaments.ladders.scheduling import top_up
@@ -34,7 +34,7 @@ def test_a_job_goes_to_the_hosts_with_its_rules_and_staff_see_the_others(
 ):
     same, _, _ = host_with(counting=counting.digest), host_with(counting="other"), host_with()
     needs = needs_of(Match.objects.all())[match.pk]
-    assert Fleet().lanes("ladders", needs) == [own_lane("ladders", same.key)]
+    assert WorkingHosts().lanes("ladders", needs) == [own_lane("ladders", same.key)]
     page = client_of(staff).get("/operations/").text
     assert page.count("It has other rules for Count Up than the server.") == 1
     assert page.count("It does not have Count Up.") == 1

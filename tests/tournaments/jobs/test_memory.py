@@ -21,7 +21,7 @@ from tournaments.jobs.leases import MOST_ATTEMPTS, work_on
 from tournaments.jobs.memory_shares import Budget, ShareSize, may_start
 from tournaments.jobs.models import Host
 from tournaments.jobs.queues import Queue
-from tournaments.jobs.routing import Fleet, needs_of, own_lane
+from tournaments.jobs.routing import WorkingHosts, needs_of, own_lane
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match
 from tournaments.matches.playing import play
@@ -185,10 +185,10 @@ def test_a_match_that_fits_only_a_larger_host_goes_there(match_of):
     match = attempt(match_of(150, 151))
     assert (match.status, match.attempts) == ("waiting", 0)
     needs = needs_of(Match.objects.all())[match.pk]
-    assert Fleet().lanes(match.queue, needs) == [own_lane(match.queue, large.key)]
+    assert WorkingHosts().lanes(match.queue, needs) == [own_lane(match.queue, large.key)]
 
     large.delete()
-    (need,) = Fleet().stranded(Match.objects.all())[match.pk]
+    (need,) = WorkingHosts().stranded(Match.objects.all())[match.pk]
     assert f"{match.memory_needed_mb} MB of memory" in str(need)
 
 

@@ -43,56 +43,56 @@ def sweep_later():
 
 
 def test_what_all_can_run_goes_to_whoever_is_free(schedule, messages):
-    fleet = a_host(python=[]), a_host(python=[], rust=[])
+    working_hosts = a_host(python=[]), a_host(python=[], rust=[])
     schedule("python")
-    assert messages(*fleet) == [1, 0, 0]
+    assert messages(*working_hosts) == [1, 0, 0]
 
 
 @pytest.mark.parametrize("need", [("rust", []), ("python", ["numpy"])], ids=str)
 def test_a_match_goes_only_to_the_hosts_that_can_run_it(schedule, messages, need):
-    fleet = a_host(python=[]), *(a_host(python=["numpy"], rust=[]) for _ in range(2))
+    working_hosts = a_host(python=[]), *(a_host(python=["numpy"], rust=[]) for _ in range(2))
     schedule(*need)
-    assert messages(*fleet) == [0, 0, 1, 1]
+    assert messages(*working_hosts) == [0, 0, 1, 1]
 
 
 def test_matches_scheduled_together_each_go_their_own_way(ladder, owner, rival, messages):
-    fleet = a_host(python=[]), a_host(python=[], rust=[])
+    working_hosts = a_host(python=[]), a_host(python=[], rust=[])
     plain, other = active_version(owner).pk, active_version(rival).pk
     rusty = rewritten(active_version(owner, "rusty"), "rust").pk
     tables = [[plain, other], [other, rusty], [other, plain]]
     matches = [Match(**ladder.terms(), queue="ladders", ladder=ladder) for _ in tables]
     Match.objects.schedule_all(list(zip(matches, tables, strict=True)))
     assert [[seat.version_id for seat in match.seats.all()] for match in matches] == tables
-    assert messages(*fleet) == [2, 0, 1]
+    assert messages(*working_hosts) == [2, 0, 1]
 
 
 def test_a_check_goes_where_the_most_libraries_are(owner, messages):
-    fleet = a_host(python=[]), a_host(python=["numpy"])
+    working_hosts = a_host(python=[]), a_host(python=["numpy"])
     submit(owner, GAME, "bot", program())
-    assert messages(*fleet, queue="checks") == [0, 0, 1]
+    assert messages(*working_hosts, queue="checks") == [0, 0, 1]
 
 
 def test_the_sweep_repairs_each_lane_and_adds_no_copies(schedule, messages, redis):
-    fleet = a_host(python=[]), a_host(python=[], rust=[])
+    working_hosts = a_host(python=[]), a_host(python=[], rust=[])
     for language in ("rust", "python", "rust"):
         schedule(language)
     sweep_later()
-    assert messages(*fleet) == [1, 0, 2]
+    assert messages(*working_hosts) == [1, 0, 2]
     redis.flushall()
     sweep_later()
-    assert messages(*fleet) == [1, 0, 2]
+    assert messages(*working_hosts) == [1, 0, 2]
 
 
 def test_a_match_that_no_one_host_can_run_waits_for_one_that_can(schedule, messages):
-    fleet = a_host(python=[], rust=[]), a_host(python=[], java=[])
+    working_hosts = a_host(python=[], rust=[]), a_host(python=[], java=[])
     match = schedule("rust", against="java")
     schedule("python")
     sweep_later()
-    assert messages(*fleet) == [1, 0, 0]
+    assert messages(*working_hosts) == [1, 0, 0]
 
     newcomer = a_host(python=[], rust=[], java=[])
     sweep_later()
-    assert messages(*fleet, newcomer) == [1, 0, 0, 1]
+    assert messages(*working_hosts, newcomer) == [1, 0, 0, 1]
     match.refresh_from_db()
     assert (match.status, match.attempts) == ("waiting", 0)
 

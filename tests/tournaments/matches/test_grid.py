@@ -1,14 +1,14 @@
 from engine.records import FaultMark
 from tournaments.matches import grid
 from tournaments.matches.models import Seat
-from tournaments.matches.packing import Outcome
+from tournaments.matches.packing import GameSummary
 
 
 def deals(*by_deal):
     """Each game is its ranks by seat, its margin and its faults."""
     sides = [grid.Side(letter, Seat(number=number)) for number, letter in enumerate("ABC")]
     outcomes = [
-        Outcome(deal, leg, *game)
+        GameSummary(deal, leg, *game)
         for deal, legs in enumerate(by_deal)
         for leg, game in enumerate(legs)
     ]

@@ -7,7 +7,7 @@ from tournaments.cli.record_files import read_game
 from tournaments.ladders.tasks import play_ladder_match
 from tournaments.matches.addresses import fault_address
 from tournaments.matches.models import Match, Records, SeatLog
-from tournaments.matches.packing import Outcome, PackedRecords
+from tournaments.matches.packing import GameSummary, PackedRecords
 
 
 def addresses(match):
@@ -92,7 +92,7 @@ def test_a_long_match_is_shown_a_page_at_a_time(
 ):
     match = finish(ladder_match(ladder, active_version(owner), active_version(rival)), 30)
     outcomes = [
-        Outcome(deal, leg, [2, 1] if leg and deal % 8 == 0 else [1, 2], 5, [])
+        GameSummary(deal, leg, [2, 1] if leg and deal % 8 == 0 else [1, 2], 5, [])
         for deal in range(1000)
         for leg in range(2)
     ]

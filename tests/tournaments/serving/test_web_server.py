@@ -99,7 +99,7 @@ class Site:
 def serve(settings, tmp_path):
     settings.ROOT_URLCONF = __name__
     settings.MIDDLEWARE = [
-        "tournaments.web.proxies.see_through_proxies",
+        "tournaments.web.proxies.trust_own_proxies",
         "tournaments.pages.middleware.refuse_bad_requests",
     ]
     pieces_made.value = streams_open.value = 0

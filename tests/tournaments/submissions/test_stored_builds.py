@@ -3,7 +3,7 @@
 import pytest
 
 from engine.building import stores
-from engine.sandbox.script import Outcome
+from engine.sandbox.script import ScriptResult
 from tests.support.cast import GAME, active_version
 from tests.support.languages import define_toy, toy
 from tests.tournaments.brackets.playing import advance_all, waiting
@@ -17,7 +17,7 @@ from tournaments.submissions.uploads import submit
 from .test_checks import checked
 from .test_upgrades import BROKEN, STRICTER, status_of
 
-FOR_ANOTHER_MACHINE = stores.pack(Outcome("", {"bot.py": b"\x7fELF"}))
+FOR_ANOTHER_MACHINE = stores.pack(ScriptResult("", {"bot.py": b"\x7fELF"}))
 
 
 @pytest.fixture

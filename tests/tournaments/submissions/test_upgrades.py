@@ -12,7 +12,7 @@ from tests.tournaments.brackets.playing import advance_all, download, waiting
 from tournaments.brackets.running.starting import start
 from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.brackets.tasks import play_tournament_match
-from tournaments.jobs.routing import Fleet, needs_of, own_lane
+from tournaments.jobs.routing import WorkingHosts, needs_of, own_lane
 from tournaments.ladders.lifecycle import close_ladder
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.scheduling import top_up
@@ -82,7 +82,7 @@ def status_of(version):
 
 
 def lanes_of(match):
-    return Fleet().lanes(match.queue, needs_of(Match.objects.filter(pk=match.pk))[match.pk])
+    return WorkingHosts().lanes(match.queue, needs_of(Match.objects.filter(pk=match.pk))[match.pk])
 
 
 def test_it_leaves_the_ladder_unrated_to_the_version_before_and_its_author_is_told(
@@ -175,7 +175,7 @@ def test_while_the_only_host_is_broken_the_ladder_plays_the_rest_and_staff_are_s
     others = Match.objects.exclude(pk=match.pk)
     assert others.exists()
     assert not others.filter(seats__version=archaic).exists()
-    [trouble] = troubles(Fleet())
+    [trouble] = troubles(WorkingHosts())
     assert "a toy compiler that works" in trouble.reason
 
     define_toy(tmp_path, monkeypatch)

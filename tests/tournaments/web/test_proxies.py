@@ -3,10 +3,10 @@ from ipaddress import ip_network
 import pytest
 from django.http import HttpResponse
 
-from tournaments.web.proxies import see_through_proxies
+from tournaments.web.proxies import trust_own_proxies
 
 
-@see_through_proxies
+@trust_own_proxies
 def view(request):
     return HttpResponse(f"{request.scheme} {request.META['REMOTE_ADDR']}")
 

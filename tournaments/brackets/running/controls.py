@@ -10,7 +10,7 @@ from tournaments.brackets.entry.field import gather
 from tournaments.brackets.models import Advance, Status, Tournament
 from tournaments.brackets.running.starting import call_off_start, start
 from tournaments.jobs.models import JobQuerySet, JobStatus
-from tournaments.jobs.routing import Fleet
+from tournaments.jobs.routing import WorkingHosts
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
 from tournaments.submissions.models import Submission
@@ -92,10 +92,10 @@ def retry(tournament: Tournament, staff: Player) -> None:
 
 def hold_ups(tournament: Tournament) -> list[str]:
     """A sentence on each job that waits for staff, and so keeps the tournament waiting."""
-    fleet, found = Fleet(), []
+    working_hosts, found = WorkingHosts(), []
     for jobs in _awaited(tournament):
         found += [f"{job} is parked: {job.error}" for job in jobs.filter(status=JobStatus.PARKED)]
-        unmet = fleet.stranded(jobs.filter(status=JobStatus.WAITING))
+        unmet = working_hosts.stranded(jobs.filter(status=JobStatus.WAITING))
         for job in jobs.filter(pk__in=unmet):
             needs = ", ".join(sorted(set(map(str, unmet[job.pk]))))
             found.append(f"{job} is stranded. No host has all that it needs: {needs}.")
