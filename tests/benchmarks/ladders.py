@@ -29,9 +29,9 @@ from tests.support.cast import finish  # noqa: E402
 from tests.support.crowd import add_matches, crowded_ladder  # noqa: E402
 from tests.support.postgresql import ROLE, PostgreSQL  # noqa: E402
 from tests.support.redis_server import running_redis  # noqa: E402
+from tournaments.ladders.fitting import refit  # noqa: E402
 from tournaments.ladders.models import Ladder  # noqa: E402
 from tournaments.ladders.scheduling import top_up  # noqa: E402
-from tournaments.ladders.settling import settle  # noqa: E402
 from tournaments.ladders.tasks import tend_ladders  # noqa: E402
 from tournaments.matches.models import Match  # noqa: E402
 
@@ -56,30 +56,30 @@ def time_result(ladder, versions):
     return timed(lambda: finish(match, 25), time.perf_counter)
 
 
-def slowest_result_during_settle(ladder, versions):
-    """The settle is in another process, as in an arena."""
+def slowest_result_during_refit(ladder, versions):
+    """The refit is in another process, as in an arena."""
     connection.close()
     if not (child := os.fork()):
-        settle(ladder)
+        refit(ladder)
         os._exit(0)
-    settling = threading.Thread(target=os.waitpid, args=[child, 0])
-    settling.start()
+    fitting = threading.Thread(target=os.waitpid, args=[child, 0])
+    fitting.start()
     times = []
-    while settling.is_alive():
+    while fitting.is_alive():
         times.append(time_result(ladder, versions))
         time.sleep(0.02)
     return max(times)
 
 
-def measure_settling(ladder):
+def measure_fitting(ladder):
     versions = list(ladder.ratings.active().values_list("version", flat=True))
     rows = list(ladder.pairs.values_list(*PairTally._fields))
     alone = best(lambda: fit(rows, table_size=2, anchor=ladder.anchor_id(), wanted=versions))
     report(f"The fit alone: {len(versions):,} active, {len(rows):,} pairs", alone)
-    report("  the whole settle", best(lambda: settle(ladder)), alone)
+    report("  the whole refit", best(lambda: refit(ladder)), alone)
     result = max(time_result(ladder, versions[:2]) for _ in range(30))
     report("Recording a result: the slowest of 30", result)
-    report("  the slowest in a settle", slowest_result_during_settle(ladder, versions[:2]), result)
+    report("  the slowest in a refit", slowest_result_during_refit(ladder, versions[:2]), result)
 
     def refill():
         top_up()
@@ -96,16 +96,16 @@ def main():
     call_command("migrate", verbosity=0)
 
     ladder = crowded_ladder("cheeky-monkey", 2000, rng)
-    settle(ladder)
-    measure_settling(ladder)
+    refit(ladder)
+    measure_fitting(ladder)
 
     ladder = crowded_ladder("cheeky-monkey", 3000, rng)
     add_matches(ladder, matches, ladder.ratings.first().version)
-    report("One settle of 5,000 active versions", timed(lambda: settle(ladder)))
+    report("One refit of 5,000 active versions", timed(lambda: refit(ladder)))
     whole = partial(Client(SERVER_NAME="localhost").get, f"/api/v1/ladders/{ladder.slug}")
     assert whole().status_code == 200
     report("  the whole leaderboard as JSON", best(whole))
-    Ladder.objects.update(revision=1, settled_revision=1, idle_revision=1)
+    Ladder.objects.update(revision=1, fitted_revision=1, idle_revision=1)
     report("Tending idle ladders, every two seconds", best(tend_ladders))
 
 

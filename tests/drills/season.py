@@ -67,5 +67,5 @@ def close_season():
     eventually(lambda: not Tournament.objects.exclude(status=Status.FINISHED).exists(), 600)
     pause_ladder(Ladder.objects.get(slug=GAME))
     unfinished = [model._default_manager.filter(status__in=UNDER_WAY) for model in job_models()]
-    unsettled = Ladder.objects.filter(revision__gt=F("settled_revision"))
+    unsettled = Ladder.objects.filter(revision__gt=F("fitted_revision"))
     eventually(lambda: not any(rows.exists() for rows in [*unfinished, unsettled]))

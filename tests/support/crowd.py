@@ -53,7 +53,7 @@ def crowded_ladder(game, bots, rng):
 def rank_all(ladder):
     """Far quicker than a fit, for pages that only need some order."""
     ladder.ratings.update(elo=1200 + F("version") * 7919 % 6007 / 10.0, error=5, margin=10)
-    ladder.ratings.update(vague=False)
+    ladder.ratings.update(imprecise=False)
     take_snapshots(ladder)
 
 

@@ -101,7 +101,7 @@ def play_until_ranked(arena, token):
     arena.sql(f"UPDATE submissions_version SET status = 'retired' WHERE bot_id IN ({expert})")
     arena.api("ladders/cheeky-monkey/resume", token, "POST")
     # Asking the API ten times a second would cost more than the matches do.
-    ranked = "SELECT 1 FROM ladders_rating WHERE version_id = ({}) AND NOT vague"
+    ranked = "SELECT 1 FROM ladders_rating WHERE version_id = ({}) AND NOT imprecise"
     eventually(lambda: arena.sql(ranked.format("SELECT MAX(id) FROM submissions_version")), 600)
     arena.api("ladders/cheeky-monkey/pause", token, "POST")
 

@@ -111,7 +111,7 @@ def early_table(ladder: Ladder) -> EarlyTable:
         version__ratings__original=OuterRef("original"),
     )
     return EarlyTable(
-        counts_earlier_games=finalists.filter(vague=True).exists() and earlier.exists(),
+        counts_earlier_games=finalists.filter(imprecise=True).exists() and earlier.exists(),
         finalists=finalists.count(),
         unranked=finalists.filter(UNRATED, ~Exists(earlier_seats)).count(),
     )

@@ -32,7 +32,7 @@ class Contender(NamedTuple):
     new: bool  # a player's version that waits for a rank
 
 
-class Table(NamedTuple):
+class Proposal(NamedTuple):
     seats: list[Contender]
     debut: bool  # it is the first match of a player's version
 
@@ -45,7 +45,7 @@ def propose(
     rng: Random,
     can_run: Callable[[Collection[Need]], bool] = lambda _: True,
     resting: Collection[int] = (),
-) -> list[Table]:
+) -> list[Proposal]:
     """Up to `count` tables, from the bookings of this ladder and the worker time of all.
 
     The `resting` versions get no seat, unless they are the house's.
@@ -57,20 +57,41 @@ def propose(
     pending = Counter(original for _, original in {(b.match, b.original) for b in bookings})
     rows = ladder.ratings.playing().values_list(
         *("original", "version", "version__bot__owner", "version__bot__owner__username"),
-        *("elo", "error", "margin", "games", "vague", "owed", "pace"),
+        *("elo", "error", "margin", "games", "imprecise", "matches_to_confirm", "pace"),
         *("version__language", "version__source__libraries", "version__source__build_failures"),
     )
     candidates, contenders, untried = {}, {}, set()
     needs = {}
-    for original, version, owner, name, elo, error, margin, games, vague, owed, pace, *need in rows:
+    for (
+        original,
+        version,
+        owner,
+        name,
+        elo,
+        error,
+        margin,
+        games,
+        imprecise,
+        matches_to_confirm,
+        pace,
+        *need,
+    ) in rows:
         needs[original] = Need.of(*need)
         house, booked = name == HOUSE, pending[original]
         if not can_run([needs[original]]) or (version in resting and not house):
             continue
         candidates[original] = Candidate(
-            original, None if house else owner, elo, error, margin, games, vague, booked, owed
+            original,
+            None if house else owner,
+            elo,
+            error,
+            margin,
+            games,
+            imprecise,
+            booked,
+            matches_to_confirm,
         )
-        new = (vague or owed > 0) and not house and not ladder.in_final
+        new = (imprecise or matches_to_confirm > 0) and not house and not ladder.in_final
         contenders[original] = Contender(version, owner, house, expected(pace), new)
         if new and not games and not booked:
             untried.add(original)
@@ -93,7 +114,7 @@ def propose(
         if not can_run([needs[original] for original in table]):
             continue
         seats = [contenders[original] for original in table]
-        proposals.append(Table(seats, debut=not untried.isdisjoint(table)))
+        proposals.append(Proposal(seats, debut=not untried.isdisjoint(table)))
         untried.difference_update(table)
     return sorted(proposals, key=lambda table: not table.debut)
 

@@ -21,6 +21,8 @@ def _note_progress(match: Match, sums: Sums) -> None:
         ladder.row.update(final_played=F("final_played") + 1)
     for version_id, seat in {seat.version_id: seat for seat in match.owned_seats}.items():
         rating = sums.ratings[version_id]
-        owed = max(rating.owed - 1, 0) if rating.entered else rating.owed
-        sums.amend(rating.original_id, pace=seat.seconds, owed=owed)
+        matches_to_confirm = (
+            max(rating.matches_to_confirm - 1, 0) if rating.entered else rating.matches_to_confirm
+        )
+        sums.amend(rating.original_id, pace=seat.seconds, matches_to_confirm=matches_to_confirm)
         pauses.note_faults(ladder, rating, seat)

@@ -122,7 +122,7 @@ def _retire(ladder: Ladder, leaving: list[Rating]) -> None:
     ladder.ratings.filter(pk__in=[rating.pk for rating in leaving]).update(entered=False)
     for rating in leaving:
         if rating.games and not rating.with_copies.filter(entered=True).exists():
-            rating.with_copies.update(owed=confirming_matches(ladder.games_per_match))
+            rating.with_copies.update(matches_to_confirm=confirming_matches(ladder.games_per_match))
 
 
 def _original() -> Subquery:

@@ -18,7 +18,7 @@ from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.routing import AnyNeed, RulesNeed, WorkingHosts
 from tournaments.ladders.models import Ladder, LadderStatus
-from tournaments.ladders.proposals import Booking, Contender, Table, expected, propose
+from tournaments.ladders.proposals import Booking, Contender, Proposal, expected, propose
 from tournaments.ladders.shares import recent_seconds
 from tournaments.matches.models import Match, Seat
 from tournaments.storage.redis_client import redis_client
@@ -77,7 +77,7 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, working_hosts: Wor
         if tables := propose(ladder, count, booked, seconds, rng, can_run, resting[ladder.pk]):
             proposals[ladder] = tables
         # One that only waits for a host with its languages, or for a rest to end, stays awake.
-        elif not booked and ladder.is_settled and not propose(ladder, 1, [], {}, rng):
+        elif not booked and ladder.is_fitted and not propose(ladder, 1, [], {}, rng):
             ladder.row.update(idle_revision=ladder.revision)
 
     chosen = []
@@ -126,7 +126,7 @@ def _resting() -> defaultdict[int, set[int]]:
     return resting
 
 
-def _draw(next_up: Mapping[Ladder, Table], seconds: Mapping[int, float], rng: Random) -> Ladder:
+def _draw(next_up: Mapping[Ladder, Proposal], seconds: Mapping[int, float], rng: Random) -> Ladder:
     """Choose which ladder's proposal is played, by lot.
 
     An upload's first match goes before all else, and at the smaller table first.

@@ -8,12 +8,12 @@ from django.db.models import F
 from tournaments.celery import app
 from tournaments.jobs.leases import work_on
 from tournaments.jobs.queues import CHORES, Queue
+from tournaments.ladders.fitting import refit_if_due
 from tournaments.ladders.lifecycle import close_finished_finals
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.results import count_result
 from tournaments.ladders.roster import update_rosters
 from tournaments.ladders.scheduling import top_up
-from tournaments.ladders.settling import settle_if_due
 from tournaments.matches.models import Match
 from tournaments.matches.playing import play
 
@@ -29,8 +29,8 @@ def tend_ladders() -> None:
     update_rosters()
     top_up()
     close_finished_finals()
-    for ladder in Ladder.objects.filter(revision__gt=F("settled_revision")):
-        settle_if_due(ladder)
+    for ladder in Ladder.objects.filter(revision__gt=F("fitted_revision")):
+        refit_if_due(ladder)
 
 
 @worker_init.connect

@@ -1,15 +1,15 @@
 from django.urls import path
 
-from tournaments.ladders.views import boards, bots, correcting, managing
+from tournaments.ladders.views import bots, correcting, leaderboards, managing
 
 LADDER = "ladders/<slug:slug>/"
 BOT = "bots/<slug:game>/<owner>/<name>/"
 
 urlpatterns = [
-    path("ladders/", boards.first_ladder, name="ladders"),
+    path("ladders/", leaderboards.first_ladder, name="ladders"),
     path("new-ladder/", managing.new, name="new-ladder"),
-    path(LADDER, boards.ladder, name="ladder"),
-    path(f"{LADDER}leaderboard.csv", boards.spreadsheet, name="ladder-csv"),
+    path(LADDER, leaderboards.ladder, name="ladder"),
+    path(f"{LADDER}leaderboard.csv", leaderboards.spreadsheet, name="ladder-csv"),
     path(f"{LADDER}close/", managing.close, name="ladder-close"),
     path(f"{LADDER}end-final/", managing.end_final, name="ladder-end-final"),
     *(

@@ -20,7 +20,7 @@ def update_ratings(
     assignments = ", ".join(f"{column} = %s" for column in columns)
     sql = f"UPDATE {Rating._meta.db_table} SET {assignments} WHERE {key} = %s AND ladder_id = %s"
     # Neither a later fit nor the start of the final has overtaken this one.
-    current = ladder.row.filter(settled_revision__lte=ladder.revision, final_from=ladder.final_from)
+    current = ladder.row.filter(fitted_revision__lte=ladder.revision, final_from=ladder.final_from)
     for start in range(0, len(rows), ROWS_AT_ONCE):
         batch = [(*row[1:], row[0], ladder.pk) for row in rows[start : start + ROWS_AT_ONCE]]
         with transaction.atomic(), connection.cursor() as cursor:

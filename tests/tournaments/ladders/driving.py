@@ -3,12 +3,12 @@
 import re
 
 from tests.support.cast import finish_by_chance, ladder_match
+from tournaments.ladders.fitting import refit
 from tournaments.ladders.leaderboard import leaderboard
 from tournaments.ladders.lifecycle import close_finished_finals
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.roster import enter_new_versions, update_rosters
 from tournaments.ladders.scheduling import top_up
-from tournaments.ladders.settling import settle
 from tournaments.matches.models import Match
 
 
@@ -21,7 +21,7 @@ def play(ladder, versions, rng, elos=None, **result):
 def board(ladder):
     """The settled leaderboard, by version."""
     enter_new_versions(ladder)
-    settle(ladder)
+    refit(ladder)
     return {entry.version: entry for entry in leaderboard(ladder)}
 
 
@@ -29,8 +29,8 @@ def tend(rng):
     """As the chore does, but seeded, and with no rest between fits."""
     update_rosters()
     for ladder in Ladder.objects.all():
-        if not ladder.is_settled:
-            settle(ladder)
+        if not ladder.is_fitted:
+            refit(ladder)
     top_up(rng)
     close_finished_finals()
 

@@ -7,7 +7,7 @@ from engine.rating.tally import PairTally
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.support.threads import all_at_once
 from tests.tournaments.ladders.driving import board, play, seated, tend, words
-from tournaments.ladders import corrections, ledger, settling
+from tournaments.ladders import corrections, fitting, ledger
 from tournaments.ladders.models import Disqualification, Ladder, Void
 from tournaments.matches.models import Match
 
@@ -123,12 +123,12 @@ def test_a_large_correction_is_counted_in_parts_before_any_fit(
     ladder, owner, greedy, staff, monkeypatch
 ):
     monkeypatch.setattr(ledger, "RECOUNTED_AT_ONCE", 2)
-    monkeypatch.setattr(settling, "RECOUNTS_PER_SETTLE", 1)
+    monkeypatch.setattr(fitting, "RECOUNTS_PER_FIT", 1)
     version = active_version(owner)
     for _ in range(5):
         finish(ladder_match(ladder, version, greedy), 30)
     corrections.disqualify(owner, "Cheating.", staff)
-    assert [settling.settle(ladder) for _ in range(3)] == [False, False, True]
+    assert [fitting.refit(ladder) for _ in range(3)] == [False, False, True]
     assert not ladder.pairs.exists()
 
 

@@ -15,7 +15,7 @@ from tournaments.ladders.leaderboard import leaderboard
 from tournaments.ladders.lifecycle import close_ladder
 from tournaments.ladders.models import Rating, Snapshot
 from tournaments.ladders.roster import enter_new_versions
-from tournaments.ladders.views import boards
+from tournaments.ladders.views import leaderboards
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_pages_and_searches_keep_the_ranks_of_the_whole(long_ladder, field, clie
     assert list(leaderboard(long_ladder, "house:gree")) == [whole[3]]
     assert list(leaderboard(long_ladder, "%")) == []
 
-    monkeypatch.setattr(boards, "PAGE_SIZE", 2)
+    monkeypatch.setattr(leaderboards, "PAGE_SIZE", 2)
     assert 'href="?q=player&amp;page=2"' in client.get("/ladders/long/?q=player").text
     for page in ("2", "99"):
         text = words(client.get(f"/ladders/long/?q=player&page={page}"))
@@ -88,7 +88,7 @@ def test_the_trend_is_the_bots_gain_in_a_day(long_ladder, owner, greedy):
 
 
 def test_the_spreadsheet_and_the_json_agree_and_are_whole(field, client, monkeypatch):
-    monkeypatch.setattr(boards, "PAGE_SIZE", 2)
+    monkeypatch.setattr(leaderboards, "PAGE_SIZE", 2)
     entries = client.get("/api/v1/ladders/long").json()["entries"]
     download = client.get("/ladders/long/leaderboard.csv").content.decode("utf-8-sig")
     rows = list(csv.DictReader(download.splitlines()))
@@ -101,7 +101,7 @@ def test_the_spreadsheet_and_the_json_agree_and_are_whole(field, client, monkeyp
 
 def test_a_bot_far_behind_does_not_squeeze_the_other_bars():
     elos = [1620, 1600, 1580, 1550, 1520, 700]
-    ratings = [Rating(elo=elo, margin=10, vague=False) for elo in elos]
+    ratings = [Rating(elo=elo, margin=10, imprecise=False) for elo in elos]
     best, *_, last = map(bar_scale(ratings).bar, ratings)
     assert best.width > 15
     assert (best.off_scale, last.off_scale, last.width) == (False, True, 0)

@@ -35,7 +35,7 @@ def draws(rng, rounds):
 def polishing(ladder, pace=0.1):
     """Its versions are ranked, and level, so their order is never sure."""
     update_rosters()
-    ladder.ratings.update(vague=False, error=10, games=1000, pace=pace)
+    ladder.ratings.update(imprecise=False, error=10, games=1000, pace=pace)
 
 
 def test_two_schedulers_fill_the_queue_once(transactional_db, ladder, entrants):

@@ -13,7 +13,7 @@ def test_anyone_reads_a_bots_ratings_rivals_and_history(ladder, owner, rival, cl
     assert (rating["ladder"], rating["status"], rating["rank"]) == (GAME, "provisional", None)
     assert rating["low"] < 1500 < rating["elo"] < rating["high"]
 
-    ladder.ratings.update(vague=False)
+    ladder.ratings.update(imprecise=False)
     assert client.get(BOT).json()["ratings"][0]["rank"] == 1
 
     [rivalry] = client.get(f"{BOT}/ladders/{GAME}/rivals").json()

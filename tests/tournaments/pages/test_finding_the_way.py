@@ -39,7 +39,7 @@ def test_more_ladders_bots_and_matches_cost_the_home_page_no_more_queries(
         for each in ladder, another:
             finish(ladder_match(each, *versions), first_wins=30)
             board(each)
-        Rating.objects.update(vague=False)
+        Rating.objects.update(imprecise=False)
         with CaptureQueriesContext(connection) as queries:
             assert f"owner/{name}" in words(client.get("/"))
         return len(queries)

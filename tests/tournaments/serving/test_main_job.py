@@ -133,7 +133,9 @@ def test_a_running_arena_is_restored_and_carries_on(arena, tmp_path):
     restored = played()
     assert arena.api("tournaments/house-cup").json()["name"] == "Before"
     assert [each.is_running() for each in processes] == [False]
-    arena.sql("UPDATE ladders_rating SET owed = 5")  # in case the ladders have come to rest
+    arena.sql(
+        "UPDATE ladders_rating SET matches_to_confirm = 5"
+    )  # in case the ladders have come to rest
     arena.sql("UPDATE ladders_ladder SET revision = revision + 1")
     eventually(lambda: played() > restored)
     assert "Traceback" not in arena.output

@@ -79,9 +79,9 @@ class Ladder(ChosenTerms):
     # Each change to its results or its field is a revision. The fit and the scheduler note the
     # last one that left them nothing to do.
     revision = models.PositiveBigIntegerField(default=1, editable=False)
-    settled_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    fitted_revision = models.PositiveBigIntegerField(default=0, editable=False)
     idle_revision = models.PositiveBigIntegerField(default=0, editable=False)
-    settle_after = models.DateTimeField(db_default=Now(), editable=False)
+    fit_after = models.DateTimeField(db_default=Now(), editable=False)
     roster = models.CharField(max_length=100, default="", editable=False)  # see roster.py
 
     objects = LadderQuerySet.as_manager()
@@ -137,8 +137,8 @@ class Ladder(ChosenTerms):
         return self.idle_revision == self.revision
 
     @property
-    def is_settled(self) -> bool:
-        return self.settled_revision == self.revision
+    def is_fitted(self) -> bool:
+        return self.fitted_revision == self.revision
 
     @property
     def row(self) -> LadderQuerySet:
@@ -174,7 +174,7 @@ class Ladder(ChosenTerms):
 
         Its Elo is known by definition, before any game or fit.
         """
-        self.ratings.filter(original=self.anchor_id()).update(margin=0, vague=False)
+        self.ratings.filter(original=self.anchor_id()).update(margin=0, imprecise=False)
 
 
 class WorkerTime(models.Model):

@@ -7,8 +7,8 @@ from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, UNKNOWN_MARGIN
 from tournaments.ladders.models.ladder import Ladder, LadderStatus
 from tournaments.submissions.models import Bot, Version
 
-ON_THE_BOARD = Q(entered=True, disqualified=False)
-UNRATED = Q(games=0, vague=True)
+ON_THE_LEADERBOARD = Q(entered=True, disqualified=False)
+UNRATED = Q(games=0, imprecise=True)
 
 
 class Standing(models.Model):
@@ -17,8 +17,10 @@ class Standing(models.Model):
     elo = models.FloatField(default=ANCHOR_ELO)
     error = models.FloatField(default=UNKNOWN_ERROR, help_text="Standard error, against the field.")
     margin = models.FloatField(default=UNKNOWN_MARGIN, help_text="Half the 95% interval.")
-    vague = models.BooleanField(default=True, help_text="The last fit could not place it.")
-    owed = models.PositiveIntegerField(default=0, help_text="Fresh matches before it is ranked.")
+    imprecise = models.BooleanField(default=True, help_text="The last fit could not place it.")
+    matches_to_confirm = models.PositiveIntegerField(
+        default=0, help_text="Fresh matches before it is ranked."
+    )
     matches = models.PositiveIntegerField(default=0)
     games = models.PositiveIntegerField(default=0)
     faulted_games = models.PositiveIntegerField(default=0)
@@ -49,11 +51,11 @@ class Standing(models.Model):
     @property
     def unrated(self) -> bool:
         """Whether it has only the starting Elo, which no page, export or command shows."""
-        return self.vague and not self.games
+        return self.imprecise and not self.games
 
     @property
     def provisional(self) -> bool:
-        return self.vague or self.owed > 0
+        return self.imprecise or self.matches_to_confirm > 0
 
     @property
     def paused(self) -> bool:
@@ -67,13 +69,13 @@ class Standing(models.Model):
 class RatingQuerySet(models.QuerySet["Rating"]):
     def active(self) -> Self:
         """The ratings with a row on the leaderboard."""
-        return self.filter(ON_THE_BOARD)
+        return self.filter(ON_THE_LEADERBOARD)
 
     def playing(self) -> Self:
         return self.active().filter(paused_by=None)
 
     def ranked(self) -> Self:
-        return self.playing().filter(vague=False, owed=0)
+        return self.playing().filter(imprecise=False, matches_to_confirm=0)
 
     def best_first(self) -> Self:
         return self.alias(unrated=UNRATED).order_by("unrated", "-elo", "pk")
@@ -104,7 +106,9 @@ class Rating(Standing):
         constraints = [models.UniqueConstraint(fields=["version", "ladder"], name="one_rating")]
         indexes = [
             models.Index(fields=["original", "ladder"], name="ratings_of_an_original"),
-            models.Index(fields=["ladder", "-elo", "id"], condition=ON_THE_BOARD, name="board"),
+            models.Index(
+                fields=["ladder", "-elo", "id"], condition=ON_THE_LEADERBOARD, name="board"
+            ),
         ]
 
     def __str__(self) -> str:

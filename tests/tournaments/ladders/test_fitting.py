@@ -9,9 +9,9 @@ from engine.rating import fit as fitting
 from tests.support.cast import active_version, finish, ladder_match
 from tests.support.threads import all_at_once
 from tests.tournaments.ladders.driving import board, play
+from tournaments.ladders.fitting import refit, refit_if_due
 from tournaments.ladders.lifecycle import close_ladder
 from tournaments.ladders.models import Snapshot
-from tournaments.ladders.settling import settle, settle_if_due
 from tournaments.players.accounts import house_player
 
 
@@ -34,7 +34,7 @@ def during_the_fit(monkeypatch):
 def test_the_fit_settles_on_the_elo_that_the_score_implies(long_ladder, owner, greedy):
     version = active_version(owner)
     finish(ladder_match(long_ladder, version, greedy), 760)  # 76% is 200 Elo
-    settle_if_due(long_ladder)
+    refit_if_due(long_ladder)
     rating = version.ratings.get()
     assert rating.low < rating.elo == pytest.approx(1700, abs=2)
     assert (greedy.ratings.get().low, greedy.ratings.get().high) == (1500, 1500)
@@ -46,9 +46,9 @@ def test_a_result_is_recorded_during_a_fit_and_gets_another(
     version = active_version(owner)
     match = ladder_match(ladder, version, greedy)
     during_the_fit(lambda: finish(match, 30))
-    settle(ladder)
+    refit(ladder)
     assert version.ratings.get().matches == 1
-    assert not ladder.row.get().is_settled
+    assert not ladder.row.get().is_fitted
 
 
 def test_a_fit_from_before_the_final_is_not_stored(
@@ -57,7 +57,7 @@ def test_a_fit_from_before_the_final_is_not_stored(
     version = active_version(owner)
     finish(ladder_match(ladder, version, greedy), 40)
     during_the_fit(lambda: close_ladder(ladder))
-    settle(ladder)
+    refit(ladder)
     assert version.ratings.get().elo == 1500
 
 
@@ -89,15 +89,15 @@ def test_history_thins_out_as_a_version_plays_on(ladder, owner, greedy):
     finish(ladder_match(ladder, version, greedy), 30)
     for matches in range(1, 2000, 40):
         version.ratings.update(matches=matches)
-        settle(ladder)
+        refit(ladder)
     points = Snapshot.objects.filter(bot=version.bot)
     assert 10 < (count := points.count()) < 20
 
     version.ratings.update(noted_elo=F("elo") - 5)
-    settle(ladder)
+    refit(ladder)
     assert points.count() == count
     version.ratings.update(noted_at=F("noted_at") - timedelta(hours=7))
-    settle(ladder)
+    refit(ladder)
     assert points.count() == count + 1
 
 

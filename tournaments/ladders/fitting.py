@@ -21,22 +21,22 @@ if TYPE_CHECKING:
 
 LONGEST_FIT = timedelta(minutes=1)  # after which another worker may try
 REST_PER_FIT = 5  # so that a large ladder spends a sixth of one process on fitting
-RECOUNTS_PER_SETTLE = 10
+RECOUNTS_PER_FIT = 10
 RECOUNT_PAUSE = 0.1  # seconds; a writer that waits for SQLite tries this often
 LEAST_MOVE = 0.01  # Elo, for which a retired version is worth rewriting
 
 
-def settle_if_due(ladder: Ladder) -> None:
+def refit_if_due(ladder: Ladder) -> None:
     """Fit the ladder if it has changed. Only one fit runs at a time, however many results wait."""
-    due = ladder.row.filter(revision__gt=F("settled_revision"), settle_after__lte=Now())
-    if due.update(settle_after=Now() + LONGEST_FIT):
+    due = ladder.row.filter(revision__gt=F("fitted_revision"), fit_after__lte=Now())
+    if due.update(fit_after=Now() + LONGEST_FIT):
         started = time.monotonic()
-        fitted = settle(ladder)
+        fitted = refit(ladder)
         rest = timedelta(seconds=REST_PER_FIT * (time.monotonic() - started) if fitted else 0)
-        ladder.row.update(settle_after=Now() + rest)
+        ladder.row.update(fit_after=Now() + rest)
 
 
-def settle(ladder: Ladder) -> bool:
+def refit(ladder: Ladder) -> bool:
     """Fit the ladder and store its ratings. False if a large correction is still being counted.
 
     The fit holds no lock. A result that arrives meanwhile leaves the ladder due again.
@@ -44,7 +44,7 @@ def settle(ladder: Ladder) -> bool:
     from engine.rating.fit import fit  # only the worker that fits pays for loading scipy
 
     stale = ladder.rated.filter(stale=True)
-    for _ in range(RECOUNTS_PER_SETTLE):
+    for _ in range(RECOUNTS_PER_FIT):
         if not stale.exists() or not recount_some(ladder):
             break
         time.sleep(RECOUNT_PAUSE)
@@ -65,24 +65,30 @@ def settle(ladder: Ladder) -> bool:
     _write_comparisons(ladder, result)
     _write_retired(ladder, result)
     history.take_snapshots(ladder)
-    ladder.row.filter(settled_revision__lt=ladder.revision).update(settled_revision=ladder.revision)
+    ladder.row.filter(fitted_revision__lt=ladder.revision).update(fitted_revision=ladder.revision)
     return True
 
 
 def _write_board(ladder: Ladder, result: "Fit") -> None:
-    vague = {original: rating.provisional for original, rating in result.ratings.items()}
+    imprecise = {original: rating.provisional for original, rating in result.ratings.items()}
     if ladder.status == LadderStatus.CLOSED:  # no more games will come, so all who played rank
         played = set(ladder.ratings.filter(games__gt=0).values_list("original", flat=True))
-        vague = {original: vague[original] and original not in played for original in vague}
-    confirmed = set(ladder.ratings.playing().filter(owed=0).values_list("original", flat=True))
-    ranked = [original for original in vague if original in confirmed and not vague[original]]
+        imprecise = {
+            original: imprecise[original] and original not in played for original in imprecise
+        }
+    confirmed = set(
+        ladder.ratings.playing().filter(matches_to_confirm=0).values_list("original", flat=True)
+    )
+    ranked = [
+        original for original in imprecise if original in confirmed and not imprecise[original]
+    ]
     gaps = _gaps(sorted(ranked, key=lambda original: -result.elos[original]), result)
     rows = [
-        (original, elo, error, margin, vague[original], *gap)
+        (original, elo, error, margin, imprecise[original], *gap)
         for original, (elo, error, margin, _) in result.ratings.items()
         for gap in [gaps.get(original, (None, 0))]
     ]
-    columns = ["elo", "error", "margin", "vague", "above", "gap_error"]
+    columns = ["elo", "error", "margin", "imprecise", "above", "gap_error"]
     update_ratings(ladder, "original_id", columns, rows)
 
 
