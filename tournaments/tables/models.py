@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from msgspec.structs import replace
 
-from arena_game import Game, IllegalActionError, State
+from arena_game import GAMES, Game, IllegalActionError, State
 from engine.records import FaultMark, GameRecord
 from engine.referee import live
 from engine.scoring import rank_faults_last
@@ -76,6 +76,14 @@ class Table(Job, OfAnEdition):
     @property
     def is_over(self) -> bool:
         return self.rank is not None
+
+    @property
+    def points(self) -> float | None:
+        """The person's at the end, if the game is installed and points decide it."""
+        if not (self.ending and self.game in GAMES and GAMES[self.game].points):
+            return None
+        scores: list[float] | None = self.ending.get("scores")
+        return scores[self.seat] if scores else None
 
     @property
     def kept_until(self) -> datetime:

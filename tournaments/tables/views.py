@@ -86,10 +86,8 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
 
 
 def _replay_page(request: HttpRequest, table: Table) -> HttpResponse:
-    require_replayable(played := table.record(), table.game_edition)
-    scores = played.scores if table.rules.points_at(table.players) else None
-    points = scores[table.seat] if scores else None
-    return render(request, "tables/replay.html", {"table": table, "points": points})
+    require_replayable(table.record(), table.game_edition)
+    return render(request, "tables/replay.html", {"table": table})
 
 
 def _playing_page(request: HttpRequest, table: Table) -> HttpResponse:
@@ -162,9 +160,4 @@ def own_table(request: HttpRequest, table_id: int, **conditions: object) -> Tabl
 
 
 def _listed(player: Player) -> PlayedTables:
-    return (
-        Table.objects.filter(player=player)
-        .with_opponents()
-        .defer("actions", "ending")
-        .order_by("-pk")
-    )
+    return Table.objects.filter(player=player).with_opponents().defer("actions").order_by("-pk")

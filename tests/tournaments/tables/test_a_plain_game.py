@@ -24,3 +24,7 @@ def test_a_person_plays_by_keyboard_and_is_told_their_points(
     expect(page.locator("#status")).to_contain_text(f"You score {score} point")
     page.get_by_role("link", name="Watch the replay").click()
     expect(page.locator(".plain-card")).to_have_text(table.state().chance)
+    points = f"{table.state().scores()[0]} point"
+    expect(page.locator("h1")).to_contain_text(f"you scored {points}")
+    page.get_by_role("link", name="Your games").last.click()
+    expect(page.locator("main tbody")).to_contain_text(points)
