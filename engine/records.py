@@ -21,6 +21,18 @@ class RecordError(RulesError):
     """A record is not a true account of a game."""
 
 
+class MissingGameError(RecordError):
+    """A record's game is not installed, so nothing can be said of the record."""
+
+
+def require_installed(slug: str) -> None:
+    if slug not in GAMES:
+        raise MissingGameError(
+            f"The game {slug!r:.40} is not one of {', '.join(GAMES)}. Install the tools of the "
+            "arena that has it, or set ARENA_GAMES to the folder that holds it."
+        )
+
+
 class FaultKind(StrEnum):
     TIMEOUT = "timeout"
     CRASH = "crash"
@@ -142,8 +154,7 @@ def decode_record(line: str | bytes) -> GameRecord:
 
 def replay(record: GameRecord) -> State:
     """The position after the record's last action. Raises RulesError if it cannot be reached."""
-    if record.game not in GAMES:
-        raise RecordError(f"The game {record.game!r:.40} is not one of {', '.join(GAMES)}.")
+    require_installed(record.game)
     state = GAMES[record.game].replay(record.players, record.chance)
     for index, action in enumerate(record.actions):
         if state.over:

@@ -10,7 +10,14 @@ from msgspec.structs import replace
 
 from arena_game import RulesError
 from engine.formats import Kind, Rules, SetupError, Table, Tournament, plan, standings
-from engine.records import BadLine, RecordError, check_record, decode_record
+from engine.records import (
+    BadLine,
+    MissingGameError,
+    RecordError,
+    check_record,
+    decode_record,
+    require_installed,
+)
 
 from .games import MatchCheck
 from .history import Departure, Ending, Line, Opening, Pairing, Played, Ranked, type_of
@@ -38,7 +45,10 @@ class _Section(NamedTuple):
 def verify_tournament(
     lines: Iterable[str | bytes], noted_hash: str | None = None
 ) -> TournamentVerification:
-    """Verify a download, up to its first wrong match or pairing, on which all the rest depends."""
+    """Verify a download, up to its first wrong match or pairing, on which all the rest depends.
+
+    Raises MissingGameError if its game is not installed.
+    """
     verdict = TournamentVerification()
     sections = _sections(lines)
     section = next(sections, _Section(1, "", iter(())))
@@ -48,6 +58,8 @@ def verify_tournament(
             rerun.follow(_decode(section), section.games)
         if not rerun.has_ended:
             raise RecordError("The file stops after this, before the standings.")
+    except MissingGameError:
+        raise
     except (RulesError, SetupError) as error:
         verdict.bad.append(BadLine(section.number, str(error)))
     return verdict
@@ -89,6 +101,7 @@ class _Rerun:
                 f"The tournament has format {opening.format}, and this version of Monkey Arena "
                 f"reads up to format {max(Rules)}. Get the arena's own version."
             )
+        require_installed(opening.game)
         verdict.seed_hash = seed_hash(opening.seed)
         if verdict.seed_hash != opening.seed_hash:
             raise RecordError("The seed does not have the hash that the file states.")

@@ -27,10 +27,13 @@ def verify(
     """Check game records, or a downloaded tournament. Exits 1 if anything is wrong."""
     import msgspec
 
-    from engine.records import Verification
+    from engine.records import MissingGameError, Verification
     from tournaments.cli.record_files import lines_of
 
-    result = _check(lines_of(file), noted_hash)
+    try:
+        result = _check(lines_of(file), noted_hash)
+    except MissingGameError as error:
+        refuse(f"The tournament cannot be checked. {error}", status=1)
     if isinstance(result, Verification) and not result.ok and not result.bad:
         refuse(f"{str(file)!r} holds no game records.")
 
