@@ -99,6 +99,7 @@ def _forget_modules(slug: str) -> dict[str, ModuleType]:
 def _digest(settings: Settings, rules: dict[str, bytes]) -> str:
     deciding = [settings.get(name, getattr(Game, name)) for name in DECIDING_PLAY]
     if "openspiel" in settings:
-        deciding.append(openspiel.version())
+        # Bots that search fail on a worker whose sandbox cannot import what the server's can.
+        deciding += [openspiel.version(), openspiel.bots_can_import()]
     files = {name: hashlib.sha256(content).hexdigest() for name, content in rules.items()}
     return hashlib.sha256(json.dumps([deciding, files]).encode()).hexdigest()

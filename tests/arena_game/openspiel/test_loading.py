@@ -101,10 +101,11 @@ def test_there_is_no_search_bot_if_the_sandbox_has_another_python(add_game, monk
     assert house_bots("board") == ["random"]
 
 
-def test_the_digest_covers_openspiels_version(tmp_path, monkeypatch):
+@pytest.mark.parametrize("fact", ["version", "bots_can_import"])
+def test_the_digest_covers_a_hosts_openspiel(tmp_path, monkeypatch, fact):
     (tmp_path / "game.toml").write_text('openspiel = "chess"')
     before = read_folder(tmp_path, "chess")["digest"]
-    monkeypatch.setattr(openspiel, "version", lambda: "99")
+    monkeypatch.setattr(openspiel, fact, lambda: "other")
     assert read_folder(tmp_path, "chess")["digest"] != before
 
 
