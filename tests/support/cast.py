@@ -3,21 +3,22 @@
 import itertools
 from pathlib import Path
 
-import msgspec
-
 import bots
 from engine.programs import Program
 from engine.rating.tally import tally_match
+from engine.referee import BotResult, FaultKind, FaultReport, MatchResult
 from tournaments.jobs.leases import claim
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.results import count_result
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
+from tournaments.matches.playing import store_result
 from tournaments.submissions.checks import record_verdict
 from tournaments.submissions.uploads import submit
 
 GAME = "cheeky-monkey"
 STARTER = Path(bots.__file__).parent / "starters" / "python" / "main.py"
+CRASH = FaultReport(kind=FaultKind.CRASH, deal=0, leg=0, at=0, explanation="It crashed.")
 
 _contents = itertools.count()
 
@@ -59,18 +60,31 @@ def finish_by_chance(match, elos, rng, **result):
     return finish_with(match, [[game() for _ in seated] for _ in range(match.deals)], **result)
 
 
-def finish_with(match, ranks, crashes=None, seconds=None, count=count_result):
-    """`ranks` is by deal, leg and seat. `crashes` and `seconds` are by version id."""
-    tally = tally_match(ranks)
+def finish_with(match, finishes, crashes=None, seconds=None, count=count_result):
+    """Store a result as a worker does, and pass the match to `count` in the same transaction.
+
+    `finishes` is by deal, leg and contender. `crashes` and `seconds` are by version id.
+    """
+    crashes, seconds = crashes or {}, seconds or {}
+    tally = tally_match(finishes)
     lease = claim(Match, match.pk)
+    seats = list(lease.job.seats.all())
+    results = [
+        BotResult(
+            name="",
+            score=score,
+            points=None,
+            log="",
+            faults=[CRASH] * crashes.get(seat.version_id, 0),
+            forfeits=0,
+            seconds=seconds.get(seat.version_id, 0.1),
+            moves=[],
+        )
+        for seat, score in zip(seats, tally.scores(), strict=True)
+    ]
+    took = sum(result.seconds for result in results)
     with lease.finishing():
-        lease.job.tally = msgspec.to_builtins(tally)
-        lease.job.save(update_fields=["tally"])
-        for seat, score in zip(lease.job.seats.all(), tally.scores(), strict=True):
-            seat.score, seat.seconds = score, (seconds or {}).get(seat.version_id, 0.1)
-            if crashed := (crashes or {}).get(seat.version_id):
-                seat.faults = {"crash": crashed}
-            seat.save(update_fields=["score", "seconds", "faults"])
+        store_result(lease.job, seats, MatchResult([], 0, took, finishes, results), tally)
         count(lease.job)
     lease.job.refresh_from_db()
     return lease.job

@@ -60,7 +60,7 @@ def play(
     tally = tally_match(result.finishes, stretch_of(game, len(seats)))
     with lease.finishing():
         records.save(force_insert=True)
-        _store(match, seats, result, tally)
+        store_result(match, seats, result, tally)
         count_result(match)
 
 
@@ -89,7 +89,10 @@ def _joined(first: MatchResult, second: MatchResult) -> MatchResult:
     return MatchResult([], decisions, seconds, finishes, bots)
 
 
-def _store(match: Match, seats: Sequence[Seat], result: MatchResult, tally: MatchTally) -> None:
+def store_result(
+    match: Match, seats: Sequence[Seat], result: MatchResult, tally: MatchTally
+) -> None:
+    """Save a result in the match, its seats and their logs. Call it inside `Lease.finishing`."""
     match.tally = msgspec.to_builtins(tally)
     match.deals, match.decisions = len(result.finishes), result.decisions
     match.seconds = result.seconds

@@ -3,16 +3,14 @@
 import gzip
 import random
 
-import msgspec
-
 from arena_game import GAMES
 from engine.formats import Result, extra_deals
-from engine.rating.tally import tally_match
 from engine.records import FaultMark, GameRecord
 from engine.referee import final_ranks, seeds
+from engine.referee.seating import by_contender
+from tests.support.cast import finish_with
 from tournaments.brackets.models import Advance, Table
 from tournaments.brackets.tasks import advance_tournament
-from tournaments.jobs.leases import claim
 from tournaments.matches.models import Match, Records
 
 
@@ -54,24 +52,25 @@ def run(tournament, judge=first_name_wins, rounds=1000):
 
 def finish(match, judge=first_name_wins):
     table = Table.objects.get(attempt=match)
-    names = [str(seat.version.bot) for seat in match.seats.select_related("version__bot__owner")]
+    seats = match.seats.select_related("version__bot__owner")
+    names = [str(seat.version.bot) for seat in seats]
     records, ranks, more = [], [], match.deals
     while more:
         for deal in range(len(ranks), len(ranks) + more):
             legs = [_game(match, names, deal, leg, judge(names)) for leg in range(len(names))]
             records += legs
-            ranks.append([_rotated(final_ranks(game), -game.leg) for game in legs])
+            ranks.append([by_contender(final_ranks(game), game) for game in legs])
         result = Result.from_ranks(ranks)
         more = extra_deals(result, advance=table.read().advance, regular_deals=match.deals)
-    tally, stored = tally_match(ranks), Records(match=match)
+    stored = Records(match=match)
     stored.write(records)
-    with claim(Match, match.pk).finishing():
+
+    def count(_):
         stored.save()
-        Match.with_held.filter(pk=match.pk).update(tally=msgspec.to_builtins(tally))
-        for number, score in enumerate(tally.scores()):
-            faults = {"crash": 1} if names[number] in judge(names) else {}
-            match.seats.filter(number=number).update(score=score, faults=faults)
         Advance.objects.request(table.tournament_id)
+
+    crashes = {seat.version_id: 1 for seat in seats if names[seat.number] in judge(names)}
+    finish_with(match, ranks, crashes, count=count)
 
 
 def _game(match, names, deal, leg, forfeiting):

@@ -151,7 +151,7 @@ def test_matches_and_logs_lead_to_a_bots_last_fault(signed_in, ladder, owner, ri
     assert "has finished no match yet" in arena("logs", "bot").stderr
     faulty = finish(ladder_match(ladder, mine, theirs), 10, crashes={mine.pk: 1})
     fault = {"kind": "crash", "deal": 0, "leg": 1, "at": 3, "explanation": CLEAR_SCREEN}
-    SeatLog.objects.create(seat=faulty.seats.first(), text=f"[red]{CLEAR_SCREEN}", faults=[fault])
+    SeatLog.objects.filter(seat__match=faulty).update(text=f"[red]{CLEAR_SCREEN}", faults=[fault])
     clean = finish(ladder_match(ladder, mine, theirs), 30)
     finish(ladder_match(ladder, theirs, active_version(rival, "other")), 30)
 

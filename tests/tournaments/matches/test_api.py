@@ -14,7 +14,7 @@ def played(ladder, owner, rival):
     mine, theirs = active_version(owner), active_version(rival)
     house = active_version(house_player(), "greedy")
     first = finish(ladder_match(ladder, mine, theirs), 10, crashes={mine.pk: 1})
-    SeatLog.objects.create(seat=first.seats.get(version=mine), faults=[FAULT])
+    SeatLog.objects.filter(seat__match=first).update(faults=[FAULT])
     others = [finish(ladder_match(ladder, each, house), 25) for each in (mine, theirs)]
     ladder_match(ladder, mine, house)
     return [match.pk for match in (first, *others)]
