@@ -159,13 +159,10 @@ def preview(request: HttpRequest, slug: str) -> Forecast:
 def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
     """Enter a bot of your own. Staff can enter any."""
     tournament, player = find_tournament(slug), signed_in_player(request)
-    [bot] = entries.find_bots(tournament.game, [body.bot])
+    [bot] = entries.find_bots(tournament.game, [body.bot], player.username)
     if body.invitation:
         entries.accept_invitation(tournament, player, body.invitation)
-    if player.is_staff:
-        entries.enter_bots(tournament, player, [bot])
-    else:
-        entries.enter_own(tournament, player, bot)
+    entries.enter_one(tournament, player, bot)
     return _described(request, tournament)
 
 
@@ -205,8 +202,8 @@ def erase_names(request: HttpRequest, slug: str) -> Json:
 
 @router.post(f"{ONE}/withdraw", response=schemas.TournamentOut, summary="Withdraw a bot")
 def withdraw_bot(request: HttpRequest, slug: str, body: schemas.WithdrawalIn) -> Json:
-    tournament = find_tournament(slug)
-    withdraw(tournament, signed_in_player(request), *entries.find_bots(tournament.game, [body.bot]))
+    tournament, player = find_tournament(slug), signed_in_player(request)
+    withdraw(tournament, player, *entries.find_bots(tournament.game, [body.bot], player.username))
     return _described(request, tournament)
 
 

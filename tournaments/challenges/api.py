@@ -10,7 +10,7 @@ from tournaments.matches.api import MatchOut
 from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
-from tournaments.players.names import HOUSE
+from tournaments.players.names import split_bot_name
 from tournaments.submissions.models import Bot, Version
 
 router = Router(tags=["challenges"])
@@ -42,10 +42,8 @@ def challenge(request: HttpRequest, asked: ChallengeIn) -> Status[Match]:
 
 
 def _bot(game: str, full_name: str, player: Player) -> Bot:
-    owner, _, name = full_name.replace(f"{HOUSE}:", f"{HOUSE}/").rpartition("/")
-    bot = Bot.objects.filter(
-        game=game, owner__username__iexact=owner or player.username, name__iexact=name
-    ).first()
+    owner, name = split_bot_name(full_name, player.username)
+    bot = Bot.objects.filter(game=game, owner__username__iexact=owner, name__iexact=name).first()
     if bot is None:
         raise ValidationError(
             f"There is no bot {full_name!r} in this game. Write owner/name or house:name."

@@ -10,7 +10,7 @@ from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Match, MatchQuerySet, Seat, SeatLog
 from tournaments.matches.reading import download_records, find_match, logs_open_to
 from tournaments.players.authentication import ANYONE
-from tournaments.players.names import HOUSE
+from tournaments.players.names import split_bot_name
 from tournaments.submissions.api import BOT
 from tournaments.submissions.lookups import find_bot, require_open
 from tournaments.submissions.models import Bot, Version
@@ -103,7 +103,7 @@ def matches(
     else:
         found = found.filter(status=wanted.status)
     if wanted.bot or wanted.owner:
-        seats, before = _chosen_seats(wanted), paging["page"].before
+        seats, before = _chosen_seats(wanted, request.user.username), paging["page"].before
         found = _with_any_of(seats.filter(match__lt=before) if before else seats, found)
     elif wanted.faults:
         raise ValidationError("To list matches with faults, name a bot or an owner.")
@@ -121,13 +121,13 @@ def _with_any_of(seats: QuerySet[Seat], matches: MatchQuerySet) -> MatchQuerySet
     return matches.filter(Exists(seats.filter(match=OuterRef("pk"))), pk__lte=last)
 
 
-def _chosen_seats(wanted: MatchFilter) -> QuerySet[Seat]:
+def _chosen_seats(wanted: MatchFilter, asker: str) -> QuerySet[Seat]:
     seats = Seat.with_held.exclude(faults={}) if wanted.faults else Seat.with_held.all()
     bots = Bot.objects.filter(game=wanted.game) if wanted.game else Bot.objects.all()
     if wanted.owner:
         bots = bots.filter(owner__username__iexact=wanted.owner)
     if wanted.bot:
-        owner, _, name = wanted.bot.replace(f"{HOUSE}:", f"{HOUSE}/").partition("/")
+        owner, name = split_bot_name(wanted.bot, asker)
         bots = bots.filter(owner__username__iexact=owner, name__iexact=name)
         if not bots.exists():
             raise Http404(f"There is no bot {wanted.bot!r}{' in that game' * bool(wanted.game)}.")

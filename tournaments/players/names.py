@@ -24,4 +24,18 @@ def validate_not_reserved(username: str) -> None:
         raise ValidationError("Names that start so belong to deleted accounts.")
 
 
+def split_bot_name(text: str, default_owner: str = "") -> tuple[str, str]:
+    """The owner and name in `owner/name` or `house:name`, in lower case.
+
+    Either mark may part them. A name with no owner is `default_owner`'s.
+    """
+    owner, _, name = with_slash(text).rpartition("/")
+    return (owner or default_owner).lower(), name.lower()
+
+
+def with_slash(text: str) -> str:
+    """All or part of a bot's name, written as in `owner/name`, and safe to put in a query."""
+    return text.strip().replace(":", "/").replace("\0", "?")
+
+
 USERNAME_VALIDATORS = [validate_name, validate_not_reserved, MaxLengthValidator(LONGEST_NAME)]

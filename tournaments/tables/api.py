@@ -59,7 +59,7 @@ def tables(request: HttpRequest) -> QuerySet[Table]:
 @router.post("tables", response={201: PositionOut}, summary="Start a game against bots")
 def start(request: HttpRequest, asked: TableIn) -> Status[dict[str, object]]:
     require_open(asked.game)
-    versions = opponents.find_opponents(asked.game, asked.bots)
+    versions = opponents.find_opponents(asked.game, asked.bots, request.user.username)
     table = playing.open_table(signed_in_player(request), asked.game, versions, asked.first)
     return Status(201, _position(table))
 

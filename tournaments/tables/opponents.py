@@ -10,7 +10,7 @@ from django.db.models.lookups import Exact, IContains, IExact
 from arena_game import GAMES
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
-from tournaments.players.names import HOUSE
+from tournaments.players.names import HOUSE, split_bot_name, with_slash
 from tournaments.submissions.models import Version, VersionStatus
 
 ADDRESS = Concat("bot__owner__username", Value("/"), "bot__name")
@@ -26,13 +26,14 @@ def main_ladder(game: str) -> Ladder | None:
     return ladders.order_by(Exact(F("slug"), game).desc(), "table_size", "pk").first()
 
 
-def find_opponents(game: str, names: Sequence[str]) -> list[Version]:
-    """Names are as the site shows them: house:greedy, or OWNER/NAME. One may come twice."""
+def find_opponents(game: str, names: Sequence[str], asker: str = "") -> list[Version]:
+    """The active version of each named bot. A name with no owner is `asker`'s. One may repeat."""
     if len(names) > most_opponents(game):
         raise ValidationError(f"A table has room for {most_opponents(game)} bots at most.")
     versions = []
     for name in names:
-        if not (version := _available(game).filter(IExact(ADDRESS, _address(name))).first()):
+        address = "/".join(split_bot_name(name, asker))
+        if not (version := _available(game).filter(IExact(ADDRESS, address)).first()):
             raise ValidationError(f"No bot named “{name:.80}” is ready for {GAMES[game].title}.")
         versions.append(version)
     return versions
@@ -43,7 +44,7 @@ def search(game: str, words: str) -> QuerySet[Version]:
     rating = Rating.objects.ranked().filter(version=OuterRef("pk"), ladder=main_ladder(game))
     found = _available(game).annotate(elo=Subquery(rating.values("elo")))
     for word in words[:100].split():
-        found = found.filter(IContains(ADDRESS, _address(word)))
+        found = found.filter(IContains(ADDRESS, with_slash(word)))
     by_elo = F("elo").desc(nulls_last=True)
     return found.order_by(Exact(F("bot__owner__username"), HOUSE).desc(), by_elo, ADDRESS)
 
@@ -51,7 +52,3 @@ def search(game: str, words: str) -> QuerySet[Version]:
 def _available(game: str) -> QuerySet[Version]:
     versions = Version.objects.filter(status=VersionStatus.ACTIVE, bot__game=game)
     return versions.exclude(is_disqualified()).select_related("bot__owner").defer("log", "reason")
-
-
-def _address(name: str) -> str:
-    return name.strip().replace(":", "/").replace("\0", "?")

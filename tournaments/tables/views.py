@@ -42,7 +42,7 @@ def play(request: HttpRequest) -> HttpResponse:
     game = asked or next(iter(games))
     chosen, problem = [], ""
     try:
-        chosen = opponents.find_opponents(game, request.GET.getlist("bot"))
+        chosen = opponents.find_opponents(game, request.GET.getlist("bot"), player.username)
         if request.method == "POST":
             return redirect(playing.open_table(player, game, chosen, "first" in request.POST))
     except ValidationError as refusal:

@@ -15,7 +15,7 @@ from tournaments.brackets.entry.eligibility import obstacles
 from tournaments.brackets.entry.field import deadline_with, gather
 from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
 from tournaments.players.models import ClassList, Player
-from tournaments.players.names import HOUSE
+from tournaments.players.names import split_bot_name
 from tournaments.submissions.models import Bot
 
 
@@ -35,15 +35,15 @@ def _while_not_deleted(player: Player) -> Iterator[None]:
         yield
 
 
-def find_bots(game: str, names: Sequence[str]) -> list[Bot]:
-    """By the names that leaderboards show: `owner/name` or `house:name`."""
+def find_bots(game: str, names: Sequence[str], asker: str = "") -> list[Bot]:
+    """The game's bots with these names. A name with no owner is `asker`'s."""
     if len(names) > MAX_ENTRANTS:
         raise ValidationError(f"A tournament takes at most {MAX_ENTRANTS:,} entrants.")
-    bots = {str(bot).lower(): bot for bot in Bot.objects.filter(game=game).select_related("owner")}
-    keys = [name.strip().lower().replace(f"{HOUSE}/", f"{HOUSE}:", 1) for name in names]
+    of_game = Bot.objects.filter(game=game).select_related("owner")
+    bots = {split_bot_name(str(bot)): bot for bot in of_game}
     found = []
-    for name, key in zip(names, keys, strict=True):
-        bot = bots.get(name.strip().lower()) or bots.get(key)
+    for name in names:
+        bot = bots.get(split_bot_name(name, asker))
         if bot is None:
             raise ValidationError(
                 f"There is no bot {name!r:.90} in this game. Write owner/name or house:name."
@@ -87,12 +87,20 @@ def deadline_of(tournament: Tournament, player: Player) -> datetime | None:
 
 
 def why_closed_to(tournament: Tournament, player: Player) -> str | None:
-    deadline = deadline_of(tournament, player)
+    deadline = None if player.is_staff else deadline_of(tournament, player)
     if not tournament.awaits_start or (deadline and deadline < timezone.now()):
         return "Entry has closed."
     if needs_invitation(tournament, player):
         return "Entry is by invitation. Ask the organiser for the link."
     return None
+
+
+def enter_one(tournament: Tournament, actor: Player, bot: Bot) -> None:
+    """Enter a bot at someone's request. Staff can enter any, and no player's limit binds them."""
+    if actor.is_staff:
+        enter_bots(tournament, actor, [bot])
+    else:
+        enter_own(tournament, actor, bot)
 
 
 def enter_own(tournament: Tournament, player: Player, bot: Bot) -> None:

@@ -28,5 +28,5 @@ def own_entries(board: Board, player: Player) -> dict[str, object]:
         "is_expected": player in field.expected,
         "why_closed": entries.why_closed_to(tournament, player),
         "other_bots": eligible([bot for bot in bots if bot not in entered]),
-        "has_room": len(eligible(chosen)) < tournament.entries_per_player,
+        "has_room": player.is_staff or len(eligible(chosen)) < tournament.entries_per_player,
     }

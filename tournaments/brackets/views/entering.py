@@ -31,10 +31,10 @@ def invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
 @login_required
 @require_POST
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = find_tournament(slug)
+    tournament, player = find_tournament(slug), signed_in_player(request)
     with telling_refusals(request):
-        [bot] = entries.find_bots(tournament.game, [request.POST.get("bot", "")])
-        entries.enter_own(tournament, signed_in_player(request), bot)
+        [bot] = entries.find_bots(tournament.game, [request.POST.get("bot", "")], player.username)
+        entries.enter_one(tournament, player, bot)
         messages.success(request, f"{bot} is entered.")
     return redirect(tournament)
 
@@ -44,7 +44,7 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, player = find_tournament(slug), signed_in_player(request)
     with telling_refusals(request):
         name = request.POST.get("bot") or request.GET.get("bot", "")
-        [bot] = entries.find_bots(tournament.game, [name])
+        [bot] = entries.find_bots(tournament.game, [name], player.username)
         if not bot.is_open_to(player):
             raise PermissionDenied("You can withdraw only your own bots.")
         if page := ask_first(

@@ -48,6 +48,20 @@ def test_a_player_enters_and_withdraws_on_the_page(set_up, owner, client_of, sho
     assert versions(shown) == {}
 
 
+@pytest.mark.parametrize("way", ["page", "api"])
+def test_no_limit_binds_staff_on_the_page_or_in_the_api(set_up, owner, staff, post, client_of, way):
+    tournament, client = set_up(), client_of(staff)
+    bots = {active_version(*whose).bot for whose in [(staff, "one"), (staff, "two"), (owner,)]}
+    pass_deadline()
+    assert "Enter one" in client.get("/tournaments/cup/").text
+    for name in ("one", "two", "owner/bot"):
+        if way == "page":
+            client.post("/tournaments/cup/enter/", {"bot": name})
+        else:
+            post("enter", staff, bot=name)
+    assert {entrant.bot for entrant in tournament.entrants.all()} == bots
+
+
 def test_a_player_enters_only_their_own_bots_and_only_in_time(set_up, owner, rival, post):
     set_up()
     active_version(owner)
