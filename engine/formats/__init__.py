@@ -1,8 +1,9 @@
 """Tournament formats as pure functions. docs/formats.md gives their rules.
 
-Entrants are seed numbers from 1. Store a `Setup`, the `Table`s that `plan` hands out, their
-`Result`s, who left in which round, and the `Rules` (`msgspec.to_builtins` and `msgspec.convert` go
-to and from JSON). Put these in a `Tournament`, and everything else is recomputed from it.
+Entrants are seed numbers from 1. Store a `Setup`, the `TournamentTable`s that `plan` hands out,
+their `Result`s, who left in which round, and the `Rules` (`msgspec.to_builtins` and
+`msgspec.convert` go to and from JSON). Put these in a `Tournament`, and everything else is
+recomputed from it.
 
 Before the start
     setup.check(entrants)        raises SetupError, in words for the organiser
@@ -42,7 +43,7 @@ from .records import counted_samples
 from .results import MAX_EXTRA_DEALS, Result, extra_deals
 from .rounds import Plan, bracket, plan
 from .setup import Format, Ranking, Setup, SetupError
-from .tables import Kind, Rules, Side, Stage, Table, Tournament
+from .tables import Kind, Rules, Side, Stage, Tournament, TournamentTable
 
 __all__ = [
     "MAX_EXTRA_DEALS",
@@ -64,8 +65,8 @@ __all__ = [
     "Stage",
     "Standing",
     "Status",
-    "Table",
     "Tournament",
+    "TournamentTable",
     "bracket",
     "counted_samples",
     "cross_table",

@@ -9,7 +9,7 @@ from .league import League
 from .places import Origin, Place, Seat
 from .records import counted_samples, finishing_order
 from .skeleton import skeleton
-from .tables import Side, Stage, Table, Tournament
+from .tables import Side, Stage, Tournament, TournamentTable
 
 
 def fill(tournament: Tournament, league: League) -> list[Place]:
@@ -47,8 +47,8 @@ def fill(tournament: Tournament, league: League) -> list[Place]:
     return places
 
 
-def _table(place: Place) -> Table:
-    return Table(
+def _table(place: Place) -> TournamentTable:
+    return TournamentTable(
         key=place.key,
         round=place.round,
         name=place.name,

@@ -12,7 +12,7 @@ from .records import Record, tally
 from .same_rivals import left_too_early, with_rivals_weighed_equally
 from .seating import snake
 from .setup import Format
-from .tables import Rules, Stage, Table, Tournament
+from .tables import Rules, Stage, Tournament, TournamentTable
 from .tie_breaks import TieBreaks, tie_breaks
 
 
@@ -40,14 +40,14 @@ class League:
         self.tournament = tournament
         self.tables = [tournament.stored_or_new(table, stored.get(table.key)) for table in due]
 
-    def _round_robin(self) -> Iterator[Table]:
+    def _round_robin(self) -> Iterator[TournamentTable]:
         for group, seeds in self.groups.items():
             rounds = round_robin.schedule(len(seeds), self.setup.table_size, self.setup.repeats)
             for round, tables in enumerate(rounds, 1):
                 for number, table in enumerate(tables, 1):
                     yield _table(round, number, [seeds[index] for index in table], group)
 
-    def _gauntlet(self) -> Iterator[Table]:
+    def _gauntlet(self) -> Iterator[TournamentTable]:
         for round, bot in enumerate([*range(self.setup.house_bots)] * self.setup.repeats, 1):
             house = (bot,) * (self.setup.table_size - 1)
             for seed in self.groups[""]:
@@ -61,7 +61,7 @@ class League:
             and all(table.done for table in self.tables)
         )
 
-    def pair_next_round(self) -> list[Table]:
+    def pair_next_round(self) -> list[TournamentTable]:
         round = self.rounds_begun + 1
         playing = {s: r for s, r in self.records.items() if self.tournament.plays_in(s, round)}
         tables = swiss.pair_round(playing, self.setup.table_size, round, self.rounds)
@@ -131,9 +131,9 @@ class League:
         return sorted(staying, key=lambda seed: (self.merit(seed), -seed), reverse=True)
 
 
-def _table(round: int, number: int, seeds: Sequence[int], group: str = "") -> Table:
+def _table(round: int, number: int, seeds: Sequence[int], group: str = "") -> TournamentTable:
     key = f"round-{round}-{group}{number}"
-    return Table(
+    return TournamentTable(
         key=key,
         round=round,
         name=f"Round {round}",
@@ -144,5 +144,5 @@ def _table(round: int, number: int, seeds: Sequence[int], group: str = "") -> Ta
     )
 
 
-def _as_paired(table: Table) -> Table:
+def _as_paired(table: TournamentTable) -> TournamentTable:
     return replace(table, entrants=table.entrants + table.absent, absent=(), result=None)

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import msgspec
 
-from .tables import Side, Table
+from .tables import Side, TournamentTable
 
 
 class Origin(StrEnum):
@@ -43,7 +43,7 @@ class Place(msgspec.Struct, frozen=True, kw_only=True):
     advance: int
     depth: int  # of two entrants who are out, the one who left at the greater depth ranks higher
     optional: bool = False  # the second final, which leaves the bracket once it is not needed
-    table: Table | None = None  # once all seats are decided
+    table: TournamentTable | None = None  # once all seats are decided
     winners: tuple[int, ...] = ()  # once the table is done: the seeds who advance, best first
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .results import Sample
 from .setup import Format
-from .tables import Kind, Stage, Table, Tournament
+from .tables import Kind, Stage, Tournament, TournamentTable
 
 # Points and tie-breaks are counted in whole parts of a point. This many can be halved for a draw
 # and shared among 1 to 5 rivals twice over, as Sonneborn-Berger does.
@@ -39,7 +39,7 @@ class Record:
         return Record(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
 
-def counted_samples(table: Table, void: Collection[int]) -> dict[int, Sample]:
+def counted_samples(table: TournamentTable, void: Collection[int]) -> dict[int, Sample]:
     """Game scores by contender, without the void seeds. Empty if that leaves no match."""
     counted = [index for index, seed in enumerate(table.entrants) if seed not in void]
     counted += range(len(table.entrants), len(table.entrants) + len(table.house))
@@ -48,7 +48,7 @@ def counted_samples(table: Table, void: Collection[int]) -> dict[int, Sample]:
     return {index: table.result.sample(index, counted) for index in counted}
 
 
-def finishing_order(table: Table, void: Collection[int]) -> list[int]:
+def finishing_order(table: TournamentTable, void: Collection[int]) -> list[int]:
     """The seeds at a finished table, best first. A tie goes to the better seed."""
     scores = {table.entrants[i]: s.halves for i, s in counted_samples(table, void).items()}
     present = (seed for seed in table.entrants if seed not in void)
@@ -56,7 +56,7 @@ def finishing_order(table: Table, void: Collection[int]) -> list[int]:
 
 
 def tally(
-    tournament: Tournament, tables: Iterable[Table], void: Collection[int]
+    tournament: Tournament, tables: Iterable[TournamentTable], void: Collection[int]
 ) -> dict[int, Record]:
     """Every seed's record over these tables, as if the void seeds had been absent."""
     records = {seed: Record() for seed in tournament.seeds}
@@ -75,7 +75,9 @@ def tally(
     return records
 
 
-def _add_match(record: Record, table: Table, index: int, samples: Mapping[int, Sample]) -> None:
+def _add_match(
+    record: Record, table: TournamentTable, index: int, samples: Mapping[int, Sample]
+) -> None:
     record.samples.append(samples[index])
     own = samples[index].halves
     outcomes = {
@@ -97,7 +99,7 @@ def _add_match(record: Record, table: Table, index: int, samples: Mapping[int, S
 
 
 def _add_free_round(
-    record: Record, table: Table, tournament: Tournament, void: Collection[int]
+    record: Record, table: TournamentTable, tournament: Tournament, void: Collection[int]
 ) -> None:
     bye = table.kind == Kind.BYE
     record.byes += bye
@@ -108,7 +110,7 @@ def _add_free_round(
         record.unplayed.append(Unplayed(WIN, _only(table.absent, void)))
 
 
-def _add_forfeit(record: Record, table: Table, seed: int, void: Collection[int]) -> None:
+def _add_forfeit(record: Record, table: TournamentTable, seed: int, void: Collection[int]) -> None:
     rivals = [other for other in table.entrants + table.absent if other != seed]
     if rivals or table.house:
         record.forfeits += 1

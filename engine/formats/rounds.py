@@ -6,15 +6,17 @@ from .knockout import fill
 from .league import League
 from .places import Place
 from .setup import Format
-from .tables import Stage, Table, Tournament
+from .tables import Stage, Tournament, TournamentTable
 
 
 class Plan(msgspec.Struct, frozen=True):
     """How to bring the stored tables up to date: delete `discard`, then store `new`."""
 
     round: int  # the round in progress, or the last one when finished
-    discard: tuple[Table, ...]  # stored tables that no longer stand; some may have been played
-    new: tuple[Table, ...]  # one with the key of a discarded table replaces it
+    discard: tuple[
+        TournamentTable, ...
+    ]  # stored tables that no longer stand; some may have been played
+    new: tuple[TournamentTable, ...]  # one with the key of a discarded table replaces it
     finished: bool  # nothing is left to store or play
 
 
@@ -43,7 +45,7 @@ def plan(tournament: Tournament) -> Plan:
     return Plan(round, discard, tuple(new), finished=not open_rounds)
 
 
-def all_tables(league: League, places: list[Place]) -> list[Table]:
+def all_tables(league: League, places: list[Place]) -> list[TournamentTable]:
     """Every table that results so far determine, stored or not."""
     return league.tables + [place.table for place in places if place.table]
 

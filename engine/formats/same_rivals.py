@@ -7,10 +7,10 @@ from fractions import Fraction
 from math import lcm
 
 from .records import Record
-from .tables import Table
+from .tables import TournamentTable
 
 
-def left_too_early(tables: Iterable[Table], leavers: Collection[int]) -> set[int]:
+def left_too_early(tables: Iterable[TournamentTable], leavers: Collection[int]) -> set[int]:
     """The leavers who miss a match against an entrant who stays."""
     return {
         seed
@@ -21,7 +21,7 @@ def left_too_early(tables: Iterable[Table], leavers: Collection[int]) -> set[int
 
 
 def with_rivals_weighed_equally(
-    record: Record, seed: int, tables: Sequence[Table], void: Collection[int]
+    record: Record, seed: int, tables: Sequence[TournamentTable], void: Collection[int]
 ) -> Record:
     """The record with every rival counting equally, however often it was met.
 

@@ -36,7 +36,7 @@ class Kind(StrEnum):
     EMPTY = "empty"  # nobody is left
 
 
-class Table(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+class TournamentTable(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One match, bye or walkover. Store it whole, and give it back with its `result` set."""
 
     key: str  # unique in the tournament, and the same for a table that replaces this one
@@ -74,7 +74,7 @@ class Tournament(msgspec.Struct, frozen=True):
 
     setup: Setup
     entrants: int  # they are the seeds from 1, the best, to this number
-    tables: tuple[Table, ...] = ()
+    tables: tuple[TournamentTable, ...] = ()
     withdrawn: Mapping[int, int] = {}
     disqualified: Mapping[int, int] = {}
     rules: Rules = Rules.SECOND
@@ -102,7 +102,9 @@ class Tournament(msgspec.Struct, frozen=True):
     def plays_in(self, seed: int, round: int) -> bool:
         return seed not in self.disqualified and round < self.withdrawn.get(seed, round + 1)
 
-    def stored_or_new(self, due: Table, stored: Table | None) -> Table:
+    def stored_or_new(
+        self, due: TournamentTable, stored: TournamentTable | None
+    ) -> TournamentTable:
         """The stored table if it is still the match that is due, or else a new table."""
         present = tuple(seed for seed in due.entrants if self.plays_in(seed, due.round))
         if stored and stored.result:

@@ -1,7 +1,7 @@
 """Checking that the games of a match are all there, and are the ones that its seed deals."""
 
 from arena_game import GAMES, RulesError
-from engine.formats import Result, Table, extra_deals
+from engine.formats import Result, TournamentTable, extra_deals
 from engine.records import GameRecord, RecordError
 from engine.referee import seeds as match_seeds
 from engine.referee.filling import FILLER, spare_seats
@@ -16,7 +16,7 @@ from .seeds import match_seed, seating
 class MatchCheck:
     """Takes a match's records one at a time, and keeps how they ended. It raises RulesError."""
 
-    def __init__(self, opening: Opening, table: Table) -> None:
+    def __init__(self, opening: Opening, table: TournamentTable) -> None:
         self._opening = opening
         self._table = table
         self._seed = match_seed(opening.seed, table)

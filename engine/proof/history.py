@@ -8,7 +8,7 @@ from typing import Annotated
 
 import msgspec
 
-from engine.formats import Setup, Table
+from engine.formats import Setup, TournamentTable
 
 
 class Bot(msgspec.Struct, frozen=True):
@@ -41,7 +41,7 @@ class Pairing(msgspec.Struct, frozen=True, tag="pairing"):
 
     round: int
     discard: list[str]
-    new: list[Table]
+    new: list[TournamentTable]
 
 
 class Played(msgspec.Struct, frozen=True, tag="match"):

@@ -5,31 +5,31 @@ import hmac
 import secrets
 
 from arena_game.chance import ordering
-from engine.formats import Table
+from engine.formats import TournamentTable
 
 
 def new_seed() -> str:
     return secrets.token_hex(32)
 
 
-def seed_hash(seed: str) -> str:
+def seed_hash(secret_seed: str) -> str:
     """The SHA-256 of the seed's digits as text, as `printf SEED | sha256sum` gives it."""
-    return hashlib.sha256(seed.encode()).hexdigest()
+    return hashlib.sha256(secret_seed.encode()).hexdigest()
 
 
-def match_seed(seed: str, table: Table) -> bytes:
+def match_seed(secret_seed: str, table: TournamentTable) -> bytes:
     """The seed of a table's match.
 
     It stays the same if the match is played again, so no organiser can try for luckier deals.
     """
-    return _derive(seed, f"match {table.deal_key}")
+    return _derive(secret_seed, f"match {table.deal_key}")
 
 
-def seating(seed: str, table: Table) -> list[int]:
+def seating(secret_seed: str, table: TournamentTable) -> list[int]:
     """For each seat of the first game, an index into the table's entrants and then house bots."""
     contenders = len(table.entrants) + len(table.house)
-    return list(ordering(_derive(seed, f"seating {table.deal_key}"), "seats", contenders))
+    return list(ordering(_derive(secret_seed, f"seating {table.deal_key}"), "seats", contenders))
 
 
-def _derive(seed: str, purpose: str) -> bytes:
-    return hmac.digest(bytes.fromhex(seed), purpose.encode(), "sha256")
+def _derive(secret_seed: str, purpose: str) -> bytes:
+    return hmac.digest(bytes.fromhex(secret_seed), purpose.encode(), "sha256")

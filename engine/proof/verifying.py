@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from arena_game import RulesError
-from engine.formats import Kind, Rules, SetupError, Table, Tournament, plan, standings
+from engine.formats import Kind, Rules, SetupError, Tournament, TournamentTable, plan, standings
 from engine.records import (
     BadLine,
     MissingGameError,
@@ -114,7 +114,7 @@ class _Rerun:
         self._untabled = Tournament(
             opening.setup, len(opening.entrants), rules=Rules(opening.format)
         )
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, TournamentTable] = {}
         self._round = 1
         self.has_ended = False
 

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from engine.rating.fit import fit
 from engine.rating.tally import PairTally, pair_tallies
 from tests.drills.season import GAME
-from tournaments.brackets.models import Table, Tournament
+from tournaments.brackets.models import StoredTable, Tournament
 from tournaments.jobs.models import JobStatus, job_models
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match, Seat
@@ -44,7 +44,7 @@ def _lost():
         done.filter(Q(records=None) | Q(tally=None) | Q(seats__score=None)),
         done.exclude(ladder=None).filter(rated=None),
         done.exclude(tournament=None).filter(table=None),
-        Table.objects.filter(to_play=True),
+        StoredTable.objects.filter(to_play=True),
     ]
     return [str(row) for rows in wrong for row in rows]
 

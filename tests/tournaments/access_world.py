@@ -147,4 +147,4 @@ def _tournaments(world, owner, staff, **_):
     Tournament.objects.filter(pk=starting.pk).update(status="starting")
     world.names |= {"match": match.pk, "held": HELD_MATCH, "code": waiting.invitation}
     world.secrets |= {str(HELD_MATCH): "staff", waiting.invitation: "staff"}
-    world.secrets |= {tournament.seed: "nobody" for tournament in (held, live, paused)}
+    world.secrets |= {tournament.secret_seed: "nobody" for tournament in (held, live, paused)}

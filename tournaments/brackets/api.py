@@ -14,10 +14,10 @@ from tournaments.brackets.entry.additions import Additions, find_class
 from tournaments.brackets.entry.entry_forms import ExtensionForm
 from tournaments.brackets.models import LogEntry, Tournament
 from tournaments.brackets.reports import exports, kept_names
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.marks import Marks
-from tournaments.brackets.running.controls import CONTROLS, REVEALS, hold_ups, operate
-from tournaments.brackets.running.corrections import Correction, Departure, Replay, withdraw
+from tournaments.brackets.reports.report import TournamentReport
+from tournaments.brackets.running.controls import CONTROLS, REVEALS, blocking_jobs, operate
+from tournaments.brackets.running.corrections import Correction, Departure, PlayAgain, withdraw
 from tournaments.brackets.setup import setting_up
 from tournaments.brackets.setup.forecast import Forecast, forecast
 from tournaments.brackets.setup.unused_options import unused_options
@@ -46,39 +46,40 @@ Json = dict[str, object]
 
 
 def _described(request: HttpRequest, tournament: Tournament, held: bool = False) -> Json:
-    board = Board(tournament, request.user, held=held)
+    report = TournamentReport(tournament, request.user, held=held)
     terms = ["deals", "move_ms", "reserve_ms", "memory_mb", "rated", "deadline", "starts_at"]
     return {
         **{name: getattr(tournament, name) for name in [*schemas.SummaryOut.model_fields, *terms]},
-        "status": board.status,
+        "status": report.status,
         "holding": tournament.is_holding,
         "seed_hash": tournament.seed_hash,
         "seed": tournament.public_seed,
         "entrants": [
-            {"seed": e.seed if board.has_seeds else None, "bot": str(e), "version": version.number}
-            for e in board.entrants
+            {"seed": e.seed if report.has_seeds else None, "bot": str(e), "version": version.number}
+            for e in report.entrants
             if (version := e.version)
         ],
         "standings": [
-            msgspec.to_builtins(row.standing) | {"bot": str(row.entrant)} for row in board.standings
+            msgspec.to_builtins(row.standing) | {"bot": str(row.entrant)}
+            for row in report.standings
         ],
         "matches": [
             {"id": one.match_id, "round": one.table.round, "name": one.table.name}
             | {"bots": one.bots, "scores": one.scores}
             | {"void": one.is_void, "not_counted": one.not_counted}
-            for one in board.matches
+            for one in report.matches
         ],
-        **(_for_staff(board) if board.is_for_staff else dict.fromkeys(FOR_STAFF)),
+        **(_for_staff(report) if report.is_for_staff else dict.fromkeys(FOR_STAFF)),
     }
 
 
-def _for_staff(board: Board) -> Json:
-    tournament = board.tournament
+def _for_staff(report: TournamentReport) -> Json:
+    tournament = report.tournament
     return {
         "invitation": tournament.invitation,
         "classes": list(tournament.entered_classes.values_list("class_list__name", flat=True)),
-        "absent": list(Marks(board).absent_cells()),
-        "problems": [*hold_ups(tournament), *filter(None, [tournament.problem])],
+        "absent": list(Marks(report).absent_cells()),
+        "problems": [*blocking_jobs(tournament), *filter(None, [tournament.problem])],
     }
 
 
@@ -151,8 +152,8 @@ for action in CONTROLS:
     summary="Forecast its matches and duration",
 )
 def preview(request: HttpRequest, slug: str) -> Forecast:
-    board = Board(find_tournament(slug), request.user)
-    return forecast(board.tournament, len(board.entrants))
+    report = TournamentReport(find_tournament(slug), request.user)
+    return forecast(report.tournament, len(report.entrants))
 
 
 @router.post(f"{ONE}/enter", response=schemas.TournamentOut, summary="Enter a bot")
@@ -226,7 +227,7 @@ def _correct(request: HttpRequest, correction: Correction, body: schemas.Correct
 
 @router.post(f"{ONE}/replay", response=schemas.EffectsOut, auth=STAFF, summary="Replay a match")
 def replay(request: HttpRequest, slug: str, body: schemas.ReplayIn) -> Json:
-    return _correct(request, Replay(find_tournament(slug), body.match), body)
+    return _correct(request, PlayAgain(find_tournament(slug), body.match), body)
 
 
 @router.post(
@@ -251,7 +252,7 @@ def log(request: HttpRequest, slug: str) -> QuerySet[LogEntry]:
 )
 def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The finished tournament with all its games, gzipped, for `arena verify`."""
-    return exports.history(Board(find_tournament(slug), request.user))
+    return exports.history(TournamentReport(find_tournament(slug), request.user))
 
 
 @router.get(
@@ -262,7 +263,7 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
 )
 def sources(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The frozen versions, as one zip."""
-    return exports.sources(Board(find_tournament(slug), request.user))
+    return exports.sources(TournamentReport(find_tournament(slug), request.user))
 
 
 @router.get(ONE + "/{name}.{extension}", auth=ANYONE, summary="Export its standings or results")
@@ -274,4 +275,6 @@ def sheet(
     held: bool = False,
 ) -> HttpResponse:
     """Staff also get real names, student ids, version hashes, upload times and faults."""
-    return exports.sheet(Board(find_tournament(slug), request.user, held=held), name, extension)
+    return exports.sheet(
+        TournamentReport(find_tournament(slug), request.user, held=held), name, extension
+    )

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from engine.referee import Limits
 from tournaments.brackets.entry.entries import take_out, why_closed_to
-from tournaments.brackets.entry.field import gather
+from tournaments.brackets.entry.lineup import gather
 from tournaments.brackets.models import EnteredClass, Entrant, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY, NOT_STARTED
 from tournaments.players.models import Player

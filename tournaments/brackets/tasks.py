@@ -1,6 +1,6 @@
 from engine import formats
 from engine.scoring import Finishes
-from tournaments.brackets.models import Advance, Table
+from tournaments.brackets.models import Advance, StoredTable
 from tournaments.brackets.running.advancing import advance
 from tournaments.brackets.running.starting import start_those_due
 from tournaments.celery import app
@@ -21,7 +21,7 @@ def play_tournament_match(match_id: int) -> None:
 
 
 def _play(lease: Lease[Match]) -> None:
-    table = Table.objects.filter(attempt=lease.job).first()
+    table = StoredTable.objects.filter(attempt=lease.job).first()
     if table is None:  # a correction has just discarded it
         raise LeaseLostError
     due, regular_deals = table.read(), lease.job.deals

@@ -9,7 +9,7 @@ from engine.records import FaultMark, GameRecord
 from engine.referee import final_ranks, seeds
 from engine.referee.seating import by_contender
 from tests.support.cast import finish_with
-from tournaments.brackets.models import Advance, Table
+from tournaments.brackets.models import Advance, StoredTable
 from tournaments.brackets.tasks import advance_tournament
 from tournaments.matches.models import Match, Records
 
@@ -51,7 +51,7 @@ def run(tournament, judge=first_name_wins, rounds=1000):
 
 
 def finish(match, judge=first_name_wins):
-    table = Table.objects.get(attempt=match)
+    table = StoredTable.objects.get(attempt=match)
     seats = match.seats.select_related("version__bot__owner")
     names = [str(seat.version.bot) for seat in seats]
     records, ranks, more = [], [], match.deals

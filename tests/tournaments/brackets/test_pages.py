@@ -4,8 +4,8 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 
 from tests.tournaments.brackets.playing import advance_all, finish, run, waiting
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.drawing import draw
+from tournaments.brackets.reports.report import TournamentReport
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from tournaments.brackets.reports.drawing import draw
     ],
 )
 def test_no_boxes_of_a_bracket_overlap_or_stick_out(set_up, entrants, values):
-    drawing = draw(Board(set_up(entrants, **values), AnonymousUser()))
+    drawing = draw(TournamentReport(set_up(entrants, **values), AnonymousUser()))
     assert drawing.paths
     for one, other in combinations(drawing.boxes, 2):
         assert one.x != other.x or one.y + one.height < other.y or other.y + other.height < one.y
@@ -27,7 +27,7 @@ def test_no_boxes_of_a_bracket_overlap_or_stick_out(set_up, entrants, values):
 @pytest.mark.parametrize("address", ["/tournaments/cup/", "/tournaments/cup/projector/"])
 def test_a_page_is_sent_again_only_when_there_is_news(started, client, address):
     tournament = run(started(4), rounds=0)
-    seen = {"Seen": client.get(address).context["board"].stamp}
+    seen = {"Seen": client.get(address).context["report"].stamp}
     assert client.get(address, headers=seen).status_code == 204
     finish(waiting(tournament)[0])
     advance_all()

@@ -3,7 +3,7 @@ import pytest
 from tests.support.cast import active_version
 from tests.tournaments.brackets.playing import advance_all, waiting
 from tests.tournaments.games.counting import HTML, SLUG, played_match
-from tournaments.brackets.running.controls import hold_ups
+from tournaments.brackets.running.controls import blocking_jobs
 from tournaments.brackets.running.starting import start
 from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.brackets.tasks import play_tournament_match
@@ -110,7 +110,7 @@ def test_a_running_tournament_waits_for_its_own_rules(restart, owner, rival, sta
     report_languages()
     play_tournament_match(match.pk)
     assert [each.attempts for each in waiting(running)] == [0]
-    assert "rules of Count Up that the server no longer has" in hold_ups(running)[0]
+    assert "rules of Count Up that the server no longer has" in blocking_jobs(running)[0]
     assert f"{CHANGED} So it waits" in client.get(running.get_absolute_url()).text
     start(coming, staff)
     assert coming.game_edition == 2

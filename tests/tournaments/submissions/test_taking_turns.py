@@ -7,7 +7,7 @@ from django.utils import timezone
 from engine.referee import Limits
 from tests.support.cast import GAME, active_version, program
 from tests.support.threads import all_at_once
-from tournaments.brackets.entry.field import gather
+from tournaments.brackets.entry.lineup import gather
 from tournaments.brackets.models import Tournament
 from tournaments.jobs.leases import claim
 from tournaments.jobs.messages import queue_length

@@ -12,7 +12,7 @@ from django.utils.crypto import constant_time_compare
 
 from engine.formats.setup import MAX_ENTRANTS
 from tournaments.brackets.entry.eligibility import obstacles
-from tournaments.brackets.entry.field import deadline_with, gather
+from tournaments.brackets.entry.lineup import deadline_with, gather
 from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
 from tournaments.players.models import ClassList, Player
 from tournaments.players.names import split_bot_name
@@ -174,11 +174,11 @@ def take_out(
     Unless it `may_be_replaced`, its owner is entered automatically again only by a later upload.
     """
     with before_the_start(tournament):
-        field = gather(tournament)
-        if bot not in field.bots:
+        lineup = gather(tournament)
+        if bot not in lineup.bots:
             raise ValidationError(f"{bot} is not entered.")
-        is_replaced = may_be_replaced or bot in [entrant.bot for entrant in field.replaced]
-        if bot.owner in field.expected and not is_replaced:
+        is_replaced = may_be_replaced or bot in [entrant.bot for entrant in lineup.replaced]
+        if bot.owner in lineup.expected and not is_replaced:
             left = {"left_at": timezone.now(), "was_removed": actor.pk != bot.owner_id}
             tournament.admissions.update_or_create(player=bot.owner, defaults=left)
         tournament.entrants.filter(bot=bot).delete()
@@ -208,8 +208,8 @@ def seed_by_hand(tournament: Tournament, staff: Player, wanted: dict[int, int]) 
     `wanted` maps bots to seeds. One that is moved takes its seed, and the rest close up.
     """
     with before_the_start(tournament):
-        field = gather(tournament)
-        entrants = field.entrants
+        lineup = gather(tournament)
+        entrants = lineup.entrants
         moved = [e for e in entrants if wanted.get(e.bot_id, e.seed) != e.seed]
         order = [
             entrant for entrant in entrants if wanted.get(entrant.bot_id) in (None, entrant.seed)
@@ -220,7 +220,7 @@ def seed_by_hand(tournament: Tournament, staff: Player, wanted: dict[int, int]) 
             entrant.position = position
         Entrant.objects.bulk_update([e for e in order if e.pk], ["position"], batch_size=200)
         # The seed of an automatic entry is its player's, who may yet upload another bot.
-        places = {e.bot.owner_id: e.position for e in order if e.bot.owner in field.expected}
+        places = {e.bot.owner_id: e.position for e in order if e.bot.owner in lineup.expected}
         Admission.objects.bulk_create(
             [Admission(tournament=tournament, player_id=pk, position=places[pk]) for pk in places],
             update_conflicts=True,

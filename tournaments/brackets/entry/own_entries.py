@@ -2,18 +2,18 @@
 
 from tournaments.brackets.entry import entries
 from tournaments.brackets.entry.eligibility import eligible
-from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.report import TournamentReport
 from tournaments.players.models import Player
 from tournaments.submissions.models import Submission
 
 
-def own_entries(board: Board, player: Player) -> dict[str, object]:
-    tournament = board.tournament
-    own = [e for e in board.entrants if e.bot.owner_id == player.pk and not e.has_left]
+def own_entries(report: TournamentReport, player: Player) -> dict[str, object]:
+    tournament = report.tournament
+    own = [e for e in report.entrants if e.bot.owner_id == player.pk and not e.has_left]
     if not tournament.awaits_start:
         return {"own": own}
-    field = board.field
-    own += [entrant for entrant in field.unready if entrant.bot.owner_id == player.pk]
+    lineup = report.lineup
+    own += [entrant for entrant in lineup.unready if entrant.bot.owner_id == player.pk]
     bots = player.bots.filter(game=tournament.game).order_by("name")
     entered = [entrant.bot for entrant in own]
     chosen = [entrant.bot for entrant in own if entrant.pk]
@@ -22,10 +22,10 @@ def own_entries(board: Board, player: Player) -> dict[str, object]:
     return {
         "own": own,
         "own_deadline": deadline,
-        "own_checks": [check for check in field.checks if check.version.bot.owner_id == player.pk],
-        "own_absence": field.absences.get(player),
+        "own_checks": [check for check in lineup.checks if check.version.bot.owner_id == player.pk],
+        "own_absence": lineup.absences.get(player),
         "was_late": deadline and uploads.filter(created_at__gt=deadline).exists(),
-        "is_expected": player in field.expected,
+        "is_expected": player in lineup.expected,
         "why_closed": entries.why_closed_to(tournament, player),
         "other_bots": eligible([bot for bot in bots if bot not in entered]),
         "has_room": player.is_staff or len(eligible(chosen)) < tournament.entries_per_player,

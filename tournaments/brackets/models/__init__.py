@@ -1,6 +1,6 @@
 from tournaments.brackets.models.entrants import Admission, Entrant
 from tournaments.brackets.models.participants import Absence, EnteredClass, Participant
-from tournaments.brackets.models.play import Advance, Event, LogEntry, Table
+from tournaments.brackets.models.play import Advance, Event, LogEntry, StoredTable
 from tournaments.brackets.models.tournament import Entry, Seeding, Status, Tournament
 
 __all__ = [
@@ -15,6 +15,6 @@ __all__ = [
     "Participant",
     "Seeding",
     "Status",
-    "Table",
+    "StoredTable",
     "Tournament",
 ]

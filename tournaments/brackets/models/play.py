@@ -12,24 +12,24 @@ from tournaments.matches.models import Match
 from tournaments.players.models import Player
 
 
-class TableQuerySet(models.QuerySet["Table"]):
+class StoredTableQuerySet(models.QuerySet["StoredTable"]):
     def due(self, round: int) -> Self:
         return self.filter(to_play=True, round__lte=round)
 
 
-class Table(models.Model):
+class StoredTable(models.Model):
     """A match, bye or walkover of a round. In a knockout it fills a place of the bracket."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
     key = models.CharField(max_length=40)
     round = models.PositiveSmallIntegerField()
-    data = models.JSONField(help_text="An engine.formats.Table, with its result.")
+    data = models.JSONField(help_text="An engine.formats.TournamentTable, with its result.")
     to_play = models.BooleanField(help_text="For the first time, or as a replay.")
     # While a match is played again it has both: the old result stands until the new one is in.
     attempt = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="table")
 
-    objects = TableQuerySet.as_manager()
+    objects = StoredTableQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
@@ -38,8 +38,8 @@ class Table(models.Model):
     def __str__(self) -> str:
         return self.key
 
-    def read(self) -> formats.Table:
-        return msgspec.convert(self.data, formats.Table)
+    def read(self) -> formats.TournamentTable:
+        return msgspec.convert(self.data, formats.TournamentTable)
 
 
 class EventQuerySet(models.QuerySet["Event"]):

@@ -102,7 +102,7 @@ class Tournament(ChosenTerms):
     problem = models.TextField(blank=True, help_text="Why it could not start.")
     closed_at = models.DateTimeField(null=True, help_text="When its start was called for.")
     started_at = models.DateTimeField(null=True)
-    seed = models.CharField(max_length=64, blank=True, editable=False)
+    secret_seed = models.CharField(max_length=64, blank=True, editable=False, db_column="seed")
     house_versions = models.JSONField(default=list, editable=False)  # the rivals, as frozen
     rules = models.PositiveSmallIntegerField(
         default=2,
@@ -224,9 +224,9 @@ class Tournament(ChosenTerms):
 
     @property
     def seed_hash(self) -> str | None:
-        return proof.seed_hash(self.seed) if self.seed else None
+        return proof.seed_hash(self.secret_seed) if self.secret_seed else None
 
     @property
     def public_seed(self) -> str | None:
         has_ended = self.status in (Status.FINISHED, Status.CANCELLED) and not self.is_holding
-        return self.seed if self.seed and has_ended else None
+        return self.secret_seed if self.secret_seed and has_ended else None

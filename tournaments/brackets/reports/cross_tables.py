@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine import formats
-from tournaments.brackets.reports.board import Board, Row
+from tournaments.brackets.reports.report import Row, TournamentReport
 
 MOST_COLUMNS = 40  # past this, a grid is too large to read
 
@@ -21,23 +21,23 @@ class CrossTable:
     rows: list[tuple[Row, list[Cell]]]
 
 
-def cross_tables(board: Board) -> dict[str, CrossTable]:
+def cross_tables(report: TournamentReport) -> dict[str, CrossTable]:
     """The cross table of each group, for a round robin or gauntlet."""
-    format = board.tournament.setup.format
-    if not board.state or format not in (formats.Format.ROUND_ROBIN, formats.Format.GAUNTLET):
+    format = report.tournament.setup.format
+    if not report.state or format not in (formats.Format.ROUND_ROBIN, formats.Format.GAUNTLET):
         return {}
-    meetings = formats.cross_table(board.state)
+    meetings = formats.cross_table(report.state)
 
     def cell(seed: int, rival: int) -> Cell:
         if meeting := meetings.get((seed, rival)):
-            return Cell(meeting.score, board.fixtures[meeting.tables[-1]].match_id)
-        return Cell(is_self=seed == rival and not board.rivals)
+            return Cell(meeting.score, report.fixtures[meeting.tables[-1]].match_id)
+        return Cell(is_self=seed == rival and not report.rivals)
 
     tables = {}
-    for group, rows in board.groups.items():
-        if board.rivals:
-            rivals = list(range(len(board.rivals)))
-            columns = [(version.bot.name, str(version.bot)) for version in board.rivals]
+    for group, rows in report.groups.items():
+        if report.rivals:
+            rivals = list(range(len(report.rivals)))
+            columns = [(version.bot.name, str(version.bot)) for version in report.rivals]
         else:
             rivals = [row.standing.seed for row in rows]
             columns = [(str(number), str(row.entrant)) for number, row in enumerate(rows, 1)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from engine.formats import Kind, Origin, Place, Seat, Side, counted_samples
-from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.report import TournamentReport
 
 COLUMN_GAP = 36
 SEAT_HEIGHT = 24  # as in brackets.css
@@ -65,38 +65,44 @@ class Drawing:
     paths: list[str] = field(default_factory=list)
 
 
-def draw(board: Board, *, whole: bool = False) -> Drawing | None:
+def draw(report: TournamentReport, *, whole: bool = False) -> Drawing | None:
     """The bracket for a page. A large one leaves out its early rounds, unless `whole`."""
-    places = playable(board)
+    places = playable(report)
     if len(places) > MOST_BOXES and not whole:
         last_left_out = places[-MOST_BOXES - 1].round
         places = [place for place in places if place.round > last_left_out]
-    return lay_out(board, places, ON_A_PAGE)
+    return lay_out(report, places, ON_A_PAGE)
 
 
-def playable(board: Board) -> list[Place]:
+def playable(report: TournamentReport) -> list[Place]:
     """The places in order of play. Byes are left out: their entrants start further on."""
-    return [place for place in board.places if place.number]
+    return [place for place in report.places if place.number]
 
 
-def lay_out(board: Board, places: Sequence[Place], measures: Measures) -> Drawing | None:
+def lay_out(
+    report: TournamentReport, places: Sequence[Place], measures: Measures
+) -> Drawing | None:
     """Draw these places, with the sides one below the other."""
     if not places:
         return None
-    drawing = Drawing(measures, is_whole=len(places) == len(playable(board)))
+    drawing = Drawing(measures, is_whole=len(places) == len(playable(report)))
     main, losers, third = ([p for p in places if p.side == side] for side in Side)
-    _draw_side(drawing, board, main)
+    _draw_side(drawing, report, main)
     if third:
         final = drawing.boxes[-1]
-        _draw_side(drawing, board, third, left=final.x, top=final.y + final.height + SIDE_GAP)
+        _draw_side(drawing, report, third, left=final.x, top=final.y + final.height + SIDE_GAP)
     if losers:
-        _draw_side(drawing, board, losers, top=drawing.height + SIDE_GAP)
+        _draw_side(drawing, report, losers, top=drawing.height + SIDE_GAP)
     _connect(drawing)
     return drawing
 
 
 def _draw_side(
-    drawing: Drawing, board: Board, places: Sequence[Place], left: int = MARGIN, top: int = 0
+    drawing: Drawing,
+    report: TournamentReport,
+    places: Sequence[Place],
+    left: int = MARGIN,
+    top: int = 0,
 ) -> None:
     box_width, box_gap = drawing.measures.box_width, drawing.measures.box_gap
     tallest = SEAT_HEIGHT * max(len(place.seats) for place in places)
@@ -112,7 +118,7 @@ def _draw_side(
         drawing.headings.append((x, top + HEADING_HEIGHT - 12, name))
         for place in column:
             middle = top + HEADING_HEIGHT + tallest / 2 + (place.row - first_row) * pitch
-            box = _box(board, place, x, round(middle - SEAT_HEIGHT * len(place.seats) / 2))
+            box = _box(report, place, x, round(middle - SEAT_HEIGHT * len(place.seats) / 2))
             drawing.boxes.append(box)
             drawing.width = max(drawing.width, x + box_width + 2)
             drawing.height = max(drawing.height, box.y + box.height + 2)
@@ -122,30 +128,30 @@ def _is_in_doubt(place: Place) -> bool:
     return place.optional and place.table is None
 
 
-def _box(board: Board, place: Place, x: int, y: int) -> Box:
-    fixture = board.fixtures.get(place.key)
+def _box(report: TournamentReport, place: Place, x: int, y: int) -> Box:
+    fixture = report.fixtures.get(place.key)
     if fixture and fixture.table != place.table:  # a correction has yet to be applied
         fixture = None
-    lines = [_line(board, place, seat) for seat in place.seats]
+    lines = [_line(report, place, seat) for seat in place.seats]
     match_id, is_live = (fixture.match_id, fixture.is_live) if fixture else (None, False)
     return Box(place, x, y, lines, match_id, is_live)
 
 
-def _line(board: Board, place: Place, seat: Seat) -> Line:
+def _line(report: TournamentReport, place: Place, seat: Seat) -> Line:
     seed, table = seat.entrant, place.table
     if seed is None:
         return Line("Nobody" if seat.decided else seat.label, look="open")
-    if not board.has_seeds:
+    if not report.has_seeds:
         return Line(f"Seed {seed}", look="open")
-    entrant = board.entrants[seed - 1]
+    entrant = report.entrants[seed - 1]
     score, note, look = None, "", ""
     if table and table.done:
         look = "won" if seed in place.winners else "lost"
     if entrant.disqualified_in:
         note, look = "DQ", "lost"
     elif table and table.result and seed in table.entrants:
-        assert board.state is not None
-        sample = counted_samples(table, board.state.disqualified).get(table.entrants.index(seed))
+        assert report.state is not None
+        sample = counted_samples(table, report.state.disqualified).get(table.entrants.index(seed))
         score, note = (float(sample.mean), "") if sample else (None, "w/o")
     elif table and seed in table.absent:
         note, look = "left", "lost"

@@ -11,9 +11,9 @@ from django.http import FileResponse, Http404, HttpResponse, JsonResponse, Strea
 from django.utils.http import content_disposition_header
 
 from tournaments.brackets.models import Status
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.history import gzipped_history
 from tournaments.brackets.reports.marks import Cells, Marks
+from tournaments.brackets.reports.report import TournamentReport
 from tournaments.submissions.models import Version
 from tournaments.web.spreadsheets import csv_response
 
@@ -24,25 +24,25 @@ FOR_STAFF = ["player", "real_name", "student_id", "digest", "uploaded_at", "faul
 FOR_STAFF += ["class", "note"]
 
 
-def standing_rows(board: Board) -> Iterator[Cells]:
-    marks = Marks(board) if board.is_for_staff else None
-    for row in board.standings:
+def standing_rows(report: TournamentReport) -> Iterator[Cells]:
+    marks = Marks(report) if report.is_for_staff else None
+    for row in report.standings:
         entrant = row.entrant
         assert entrant.version is not None
         cells: Cells = msgspec.to_builtins(row.standing)
         cells |= {"bot": str(entrant), "version": entrant.version.number}
         if marks:
-            faults = board.faults[entrant.version.pk].total()
+            faults = report.faults[entrant.version.pk].total()
             cells |= marks.cells(entrant) | {"faults": faults}
         yield cells
-    if marks and board.tournament.started_at:
+    if marks and report.tournament.started_at:
         yield from marks.absent_cells()
 
 
-def result_rows(board: Board) -> Iterator[Cells]:
+def result_rows(report: TournamentReport) -> Iterator[Cells]:
     """A row for each seat of each match, so that tables of any size fit the same columns."""
-    marks = Marks(board) if board.is_for_staff else None
-    for fixture in board.matches:
+    marks = Marks(report) if report.is_for_staff else None
+    for fixture in report.matches:
         table = fixture.table
         if table.result is None or fixture.match_id is None:
             continue
@@ -50,14 +50,14 @@ def result_rows(board: Board) -> Iterator[Cells]:
             cells: Cells = {"match": fixture.match_id, "round": table.round, "bot": bot}
             cells |= {"round_name": table.name, "group": table.group, "deals": table.result.deals}
             if marks and seat < len(table.entrants):
-                entrant = board.entrants[table.entrants[seat] - 1]
-                faults = board.faults[entrant.version_id or 0][fixture.match_id]
+                entrant = report.entrants[table.entrants[seat] - 1]
+                faults = report.faults[entrant.version_id or 0][fixture.match_id]
                 cells |= marks.cells(entrant) | {"faults": faults}
             yield cells | {"score": fixture.counted.get(seat), "void": seat not in fixture.counted}
 
 
 class Sheet(NamedTuple):
-    rows_of: Callable[[Board], Iterator[Cells]]
+    rows_of: Callable[[TournamentReport], Iterator[Cells]]
     columns: list[str]
     columns_for_staff: list[str]
 
@@ -68,43 +68,43 @@ SHEETS = {
 }
 
 
-def sheet(board: Board, name: str, extension: str) -> HttpResponse:
+def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
     rows_of, for_the_public, for_staff = SHEETS[name]
-    columns = for_staff if board.is_for_staff else for_the_public
-    rows = [{column: cells.get(column) for column in columns} for cells in rows_of(board)]
-    filename = f"{board.tournament.slug}-{name}.{extension}"
+    columns = for_staff if report.is_for_staff else for_the_public
+    rows = [{column: cells.get(column) for column in columns} for cells in rows_of(report)]
+    filename = f"{report.tournament.slug}-{name}.{extension}"
     if extension == "csv":
         return csv_response(filename, columns, (list(row.values()) for row in rows))
     return JsonResponse(rows, safe=False, headers=_attachment(filename))
 
 
-def sources(board: Board) -> FileResponse:
+def sources(report: TournamentReport) -> FileResponse:
     """A zip with a folder for each entrant, holding the version that played."""
-    if not board.is_for_staff:
+    if not report.is_for_staff:
         raise PermissionDenied("A bot's source is for its owner and staff alone.")
-    if not board.tournament.started_at:
+    if not report.tournament.started_at:
         raise Http404("The versions are frozen when the tournament starts.")
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for entrant in board.entrants:
+        for entrant in report.entrants:
             version = Version.objects.select_related("source").get(pk=entrant.version_id or 0)
             folder = f"{entrant.bot.owner}/{entrant.bot.name}-v{version.number}"
             for path, content in version.source.unpacked().files.items():
                 archive.writestr(f"{folder}/{path}", content)
     file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{board.tournament.slug}-sources.zip")
+    return FileResponse(file, as_attachment=True, filename=f"{report.tournament.slug}-sources.zip")
 
 
-def history(board: Board) -> StreamingHttpResponse:
+def history(report: TournamentReport) -> StreamingHttpResponse:
     """The download that `arena verify` reads.
 
     It has the secret seed, so it waits for the public end.
     """
-    tournament = board.tournament
+    tournament = report.tournament
     if tournament.public_status != Status.FINISHED:
         raise Http404("A tournament can be downloaded once it has finished.")
     return StreamingHttpResponse(
-        gzipped_history(board),
+        gzipped_history(report),
         content_type="application/gzip",
         headers=_attachment(f"{tournament.slug}.jsonl.gz"),
     )

@@ -11,7 +11,7 @@ from engine import formats
 class Fixture:
     """A stored table, with names in place of seeds."""
 
-    table: formats.Table
+    table: formats.TournamentTable
     names: list[str]  # of its entrants, and then of the house bot in each other seat
     match_id: int | None
     is_live: bool

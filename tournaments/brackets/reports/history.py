@@ -8,19 +8,19 @@ from msgspec.structs import replace
 
 from engine import proof
 from engine.records import encode_in_chunks
-from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.report import TournamentReport
 from tournaments.matches.models import Records, Seat
 from tournaments.submissions.models import Version
 
 
-def gzipped_history(board: Board) -> Iterator[bytes]:
+def gzipped_history(report: TournamentReport) -> Iterator[bytes]:
     """Yield the download a few games at a time, as gzip files that join into one."""
     ranked = [
         proof.Ranked(row.standing.rank, str(row.entrant), row.standing.points, row.standing.score)
-        for row in board.standings
+        for row in report.standings
     ]
-    events = list(board.tournament.events.order_by("pk"))
-    yield _line(_opening(board))
+    events = list(report.tournament.events.order_by("pk"))
+    yield _line(_opening(report))
     for event in events:
         yield _line(event.data)
         if event.match_id:
@@ -32,18 +32,18 @@ def _line(value: object) -> bytes:
     return gzip.compress(msgspec.json.encode(value) + b"\n")
 
 
-def _opening(board: Board) -> proof.Opening:
-    tournament = board.tournament
+def _opening(report: TournamentReport) -> proof.Opening:
+    tournament = report.tournament
     return proof.Opening(
         format=tournament.rules,
         name=tournament.name,
         game=tournament.game,
         deals=tournament.deals,
         setup=tournament.setup,
-        seed=tournament.seed,
-        seed_hash=proof.seed_hash(tournament.seed),
-        entrants=[_bot(str(entrant), entrant.version) for entrant in board.entrants],
-        house=[_bot(str(version.bot), version) for version in board.rivals],
+        seed=tournament.secret_seed,
+        seed_hash=proof.seed_hash(tournament.secret_seed),
+        entrants=[_bot(str(entrant), entrant.version) for entrant in report.entrants],
+        house=[_bot(str(version.bot), version) for version in report.rivals],
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tournaments.brackets.models import Tournament
-from tournaments.brackets.running.controls import hold_ups
+from tournaments.brackets.running.controls import blocking_jobs
 from tournaments.players.models import Visitor
 
 FEATURED = 4
@@ -17,7 +17,7 @@ class Listed:
 
 def current(visitor: Visitor, most: int | None = None) -> list[Listed]:
     return [
-        Listed(one, visitor.is_staff and bool(one.problem or hold_ups(one)))
+        Listed(one, visitor.is_staff and bool(one.problem or blocking_jobs(one)))
         for one in Tournament.objects.current()[:most]
     ]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from tournaments.brackets.entry.field import class_members
+from tournaments.brackets.entry.lineup import class_members
 from tournaments.brackets.models import Absence, Entrant, Participant
-from tournaments.brackets.reports.board import Board
+from tournaments.brackets.reports.report import TournamentReport
 from tournaments.players.models import Player
 
 Cells = dict[str, object]
@@ -27,14 +27,14 @@ class Absentee:
 
 
 class Marks:
-    def __init__(self, board: Board) -> None:
-        assert board.is_for_staff
-        self._board = board
+    def __init__(self, report: TournamentReport) -> None:
+        assert report.is_for_staff
+        self._report = report
 
     @cached_property
     def _participants(self) -> dict[int, Participant]:
         """The participants by player: those stored at the start, and later class members."""
-        tournament = self._board.tournament
+        tournament = self._report.tournament
         if tournament.started_at:
             late = Absence.JOINED_LATE
             current = [
@@ -42,7 +42,7 @@ class Marks:
                 for player, names in class_members(tournament).items()
             ]
         else:
-            current = self._board.field.participants
+            current = self._report.lineup.participants
         stored = tournament.participants.select_related("player")
         return {participant.player_id: participant for participant in [*current, *stored]}
 
@@ -52,12 +52,14 @@ class Marks:
     @cached_property
     def absent(self) -> list[Absentee]:
         """Each entered bot that does not play, and each participant with no bot, by name."""
-        board = self._board
-        if board.tournament.started_at:
-            unready = list(board.tournament.entrants.filter(seed=None).select_related("bot__owner"))
+        report = self._report
+        if report.tournament.started_at:
+            unready = list(
+                report.tournament.entrants.filter(seed=None).select_related("bot__owner")
+            )
         else:
-            unready = board.field.unready
-        with_a_bot = {entrant.bot.owner_id for entrant in [*board.entrants, *unready]}
+            unready = report.lineup.unready
+        with_a_bot = {entrant.bot.owner_id for entrant in [*report.entrants, *unready]}
         absent = [Absentee(self.of(entrant.bot.owner), entrant) for entrant in unready]
         absent += [
             Absentee(participant, None)
@@ -84,13 +86,13 @@ class Marks:
             yield _person(one.participant) | {"bot": bot, "status": "absent", "note": one.note}
 
 
-def marks_on(board: Board) -> Marks | None:
+def marks_on(report: TournamentReport) -> Marks | None:
     """The marks for the tournament's page.
 
     None while results are held back, as it may be projected.
     """
-    is_private = board.is_for_staff and (board.shows_held or not board.tournament.is_holding)
-    return Marks(board) if is_private else None
+    is_private = report.is_for_staff and (report.shows_held or not report.tournament.is_holding)
+    return Marks(report) if is_private else None
 
 
 def _person(participant: Participant) -> Cells:

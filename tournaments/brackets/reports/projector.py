@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.formats import Place, Side
-from tournaments.brackets.reports.board import Board, Row
 from tournaments.brackets.reports.drawing import Drawing, Measures, lay_out, playable
 from tournaments.brackets.reports.fixture import Fixture
+from tournaments.brackets.reports.report import Row, TournamentReport
 
 LARGE_TYPE = Measures(box_width=310, box_gap=8)
 # In the drawing's units. On a screen of 1280 by 720, names are then at least 18 pixels high.
@@ -32,19 +32,19 @@ class Screen:
         return 0 < sum(len(fixture.names) for fixture in self.matches or ()) <= FEW_SEATS
 
 
-def screen_for(board: Board) -> Screen:
-    if board.is_in_league:
+def screen_for(report: TournamentReport) -> Screen:
+    if report.is_in_league:
         most = max(
-            2, (MOST_ROWS if len(board.groups) == 1 else MOST_ROWS_OF_GROUPS) // len(board.groups)
+            2, (MOST_ROWS if len(report.groups) == 1 else MOST_ROWS_OF_GROUPS) // len(report.groups)
         )
-        groups = {name: rows[:most] for name, rows in board.groups.items()}
-        return Screen(groups=groups, left_out=len(board.entrants) - sum(map(len, groups.values())))
-    for places in _parts_of_the_bracket(playable(board), max(1, board.round)):
-        bracket = lay_out(board, places, LARGE_TYPE)
+        groups = {name: rows[:most] for name, rows in report.groups.items()}
+        return Screen(groups=groups, left_out=len(report.entrants) - sum(map(len, groups.values())))
+    for places in _parts_of_the_bracket(playable(report), max(1, report.round)):
+        bracket = lay_out(report, places, LARGE_TYPE)
         if bracket and bracket.width <= WIDEST_BRACKET and bracket.height <= TALLEST_BRACKET:
             return Screen(bracket=bracket)
-    matches = [fixture for fixture in board.rounds.get(board.round, []) if fixture.match_id]
-    most = MOST_SEATS_LISTED // board.tournament.table_size
+    matches = [fixture for fixture in report.rounds.get(report.round, []) if fixture.match_id]
+    most = MOST_SEATS_LISTED // report.tournament.table_size
     return Screen(matches=matches[:most], left_out=max(0, len(matches) - most))
 
 

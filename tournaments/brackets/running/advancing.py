@@ -7,7 +7,7 @@ is still the one that it was made from. Of two workers with the same plan, one t
 import msgspec
 
 from engine import formats, proof
-from tournaments.brackets.models import Advance, Event, Status, Table, Tournament
+from tournaments.brackets.models import Advance, Event, Status, StoredTable, Tournament
 from tournaments.brackets.running.results import collect_results, rate_public_results, void
 from tournaments.brackets.running.state import whole_state
 from tournaments.games.known import known_game
@@ -54,8 +54,8 @@ def _apply(tournament: Tournament, step: formats.Plan) -> None:
         for match in filter(None, [table.match, table.attempt]):
             void(match)
         table.delete()
-    Table.objects.bulk_create(
-        Table(
+    StoredTable.objects.bulk_create(
+        StoredTable(
             tournament=tournament,
             key=table.key,
             round=table.round,
@@ -75,20 +75,20 @@ def _apply(tournament: Tournament, step: formats.Plan) -> None:
     _schedule(tournament, list(due.filter(attempt=None)))
 
 
-def _schedule(tournament: Tournament, tables: list[Table]) -> None:
+def _schedule(tournament: Tournament, tables: list[StoredTable]) -> None:
     versions = dict(tournament.entrants.values_list("seed", "version"))
     sizes = known_game(tournament.game).table_sizes
     for table in tables:
         due = table.read()
         contenders = [versions[seed] for seed in due.entrants]
         contenders += [tournament.house_versions[index] for index in due.house]
-        seated = [contenders[index] for index in proof.seating(tournament.seed, due)]
+        seated = [contenders[index] for index in proof.seating(tournament.secret_seed, due)]
         table.attempt = Match.objects.schedule(
             tournament,
             seated + fillers(tournament.game, sizes, len(seated)),
             queue=Queue.TOURNAMENTS,
             tournament=tournament,
-            seed=proof.match_seed(tournament.seed, due).hex(),
+            seed=proof.match_seed(tournament.secret_seed, due).hex(),
             held=not tournament.shows(table.round),
         )
         table.save(update_fields=["attempt"])

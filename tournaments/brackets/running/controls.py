@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Max
 
-from tournaments.brackets.entry.field import gather
+from tournaments.brackets.entry.lineup import gather
 from tournaments.brackets.models import Advance, Status, Tournament
 from tournaments.brackets.running.starting import call_off_start, start
 from tournaments.jobs.models import JobQuerySet, JobStatus
@@ -90,7 +90,7 @@ def retry(tournament: Tournament, staff: Player) -> None:
         tournament.log.create(actor=staff, text=f"Tried parked jobs again: {count}.")
 
 
-def hold_ups(tournament: Tournament) -> list[str]:
+def blocking_jobs(tournament: Tournament) -> list[str]:
     """A sentence on each job that waits for staff, and so keeps the tournament waiting."""
     working_hosts, found = WorkingHosts(), []
     for jobs in _awaited(tournament):

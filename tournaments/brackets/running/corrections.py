@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from engine import formats, proof
 from tournaments.brackets.entry.entries import take_out
-from tournaments.brackets.models import Advance, Entrant, Event, Status, Table, Tournament
+from tournaments.brackets.models import Advance, Entrant, Event, Status, StoredTable, Tournament
 from tournaments.brackets.running.state import seeded, whole_state
 from tournaments.players.models import Player
 from tournaments.submissions.models import Bot
@@ -72,11 +72,11 @@ class Correction(ABC):
     def _names(self, seeds: Iterable[int]) -> str:
         return " against ".join(str(self._entrants[seed - 1]) for seed in seeds)
 
-    def _described(self, table: formats.Table) -> str:
+    def _described(self, table: formats.TournamentTable) -> str:
         return f"{table.name}, {self._names(table.entrants)}"
 
 
-class Replay(Correction):
+class PlayAgain(Correction):
     """Plays a match again with the same versions and deals, if a host or rival disturbed it."""
 
     def __init__(self, tournament: Tournament, match_id: int) -> None:
@@ -87,7 +87,7 @@ class Replay(Correction):
     def title(self) -> str:
         return f"Replay match {self._match_id}"
 
-    def _table(self) -> Table:
+    def _table(self) -> StoredTable:
         table = self.tournament.tables.filter(match=self._match_id).first()
         if table is None:
             raise ValidationError(f"Match {self._match_id} is not a result of this tournament.")

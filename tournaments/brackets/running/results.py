@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from engine import proof
-from tournaments.brackets.models import Event, Table, Tournament
+from tournaments.brackets.models import Event, StoredTable, Tournament
 from tournaments.jobs.models import JobStatus
 from tournaments.ladders.ledger import rate_match, unrate_match
 from tournaments.ladders.models import Ladder
@@ -24,11 +24,11 @@ def collect_results(tournament: Tournament) -> None:
                 _take_result(tournament, table)
 
 
-def _take_result(tournament: Tournament, table: Table) -> None:
+def _take_result(tournament: Tournament, table: StoredTable) -> None:
     match, replaced, due = table.attempt, table.match, table.read()
     assert match is not None
     records = match.records.read()
-    result = proof.result_of(records, proof.seating(tournament.seed, due), records.bounds())
+    result = proof.result_of(records, proof.seating(tournament.secret_seed, due), records.bounds())
     table.data = msgspec.to_builtins(replace(due, result=result))
     table.match, table.attempt, table.to_play = match, None, False
     table.save()

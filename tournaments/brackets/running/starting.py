@@ -1,11 +1,11 @@
-"""Closing entry, waiting for what was in time, and freezing the field."""
+"""Closing entry, waiting for what was in time, and freezing the lineup."""
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from engine import proof
 from tournaments.brackets.entry.entries import before_the_start
-from tournaments.brackets.entry.field import Field, draw_lots, extensions_running, gather
+from tournaments.brackets.entry.lineup import Lineup, draw_lots, extensions_running, gather
 from tournaments.brackets.models import Advance, Entrant, Participant, Seeding, Status, Tournament
 from tournaments.brackets.setup.forecast import Forecast, forecast
 from tournaments.games.known import known_game
@@ -18,9 +18,9 @@ def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) ->
     if not tournament.awaits_start:
         raise ValidationError(f"The tournament is {tournament.status}, so it cannot be started.")
     _require_its_game(tournament)
-    field = gather(tournament)
-    if not wait or not _must_wait(tournament, field):
-        check_field(tournament, field)
+    lineup = gather(tournament)
+    if not wait or not _must_wait(tournament, lineup):
+        check_lineup(tournament, lineup)
     with before_the_start(tournament):
         now, is_repeat = timezone.now(), wait and tournament.status == Status.STARTING
         tournament.status, tournament.problem = Status.STARTING, ""
@@ -59,15 +59,15 @@ def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:
     if known.is_open and not known.is_here:
         return  # the server does this chore too
     wait = wait and known.is_open
-    # First, so that an upload in the last moment of an extension is in the field gathered next.
+    # First, so that an upload in the last moment of an extension is in the lineup gathered next.
     if wait and extensions_running(tournament):
         return
-    field = gather(tournament)
-    if wait and field.checks:
+    lineup = gather(tournament)
+    if wait and lineup.checks:
         return
     problem = ""
     try:
-        check_field(tournament, field)  # it can take seconds, so before the lock
+        check_lineup(tournament, lineup)  # it can take seconds, so before the lock
     except ValidationError as error:
         problem = " ".join(error.messages)
     with tournament.changing():
@@ -76,28 +76,28 @@ def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:
         if problem:
             _reopen(tournament, problem)
         else:
-            _freeze(tournament, field)
+            _freeze(tournament, lineup)
 
 
-def _must_wait(tournament: Tournament, field: Field) -> bool:
-    return bool(field.checks or extensions_running(tournament))
+def _must_wait(tournament: Tournament, lineup: Lineup) -> bool:
+    return bool(lineup.checks or extensions_running(tournament))
 
 
-def check_field(tournament: Tournament, field: Field) -> Forecast:
-    """Raises ValidationError if it could not start with this field."""
+def check_lineup(tournament: Tournament, lineup: Lineup) -> Forecast:
+    """Raises ValidationError if it could not start with this lineup."""
     _require_its_game(tournament)
-    if len(field.entrants) < 2:
+    if len(lineup.entrants) < 2:
         raise ValidationError(
             "A tournament needs at least 2 entrants with a working version uploaded in time, "
-            f"and this one has {len(field.entrants)}."
+            f"and this one has {len(lineup.entrants)}."
         )
     for name in tournament.house_bots:
-        if name not in field.house:
+        if name not in lineup.house:
             raise ValidationError(f"The house bot {name} has not passed its check.")
     sizes = known_game(tournament.game).table_sizes
     for seated in range(2, tournament.table_size):  # withdrawals can leave any number
         fillers(tournament.game, sizes, seated)
-    return forecast(tournament, len(field.entrants))
+    return forecast(tournament, len(lineup.entrants))
 
 
 def _require_its_game(tournament: Tournament) -> None:
@@ -111,26 +111,26 @@ def _reopen(tournament: Tournament, problem: str) -> None:
     tournament.log.create(text=f"Could not start. {problem}")
 
 
-def _freeze(tournament: Tournament, field: Field) -> None:
+def _freeze(tournament: Tournament, lineup: Lineup) -> None:
     if tournament.seeding == Seeding.RANDOM:
-        draw_lots(field.entrants)
-    for entrant in field.entrants:
+        draw_lots(lineup.entrants)
+    for entrant in lineup.entrants:
         entrant.pk = None
     Entrant.objects.bulk_create(
-        field.entrants,
+        lineup.entrants,
         update_conflicts=True,
         unique_fields=["tournament", "bot"],
         update_fields=["seed", "version", "uploaded_at"],
     )
-    tournament.entrants.filter(pk__in=[entrant.pk for entrant in field.replaced]).delete()
+    tournament.entrants.filter(pk__in=[entrant.pk for entrant in lineup.replaced]).delete()
     # A pupil who has deleted their account has a row already.
-    Participant.objects.bulk_create(field.participants, ignore_conflicts=True)
-    tournament.house_versions = [field.house[name] for name in tournament.house_bots]
+    Participant.objects.bulk_create(lineup.participants, ignore_conflicts=True)
+    tournament.house_versions = [lineup.house[name] for name in tournament.house_bots]
     tournament.game_edition = known_game(tournament.game).edition
-    tournament.seed = proof.new_seed()
+    tournament.secret_seed = proof.new_seed()
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     tournament.log.create(
-        text=f"Started with {len(field.entrants)} entrants.",
-        effects=[f"{entrant} had no version that passed in time." for entrant in field.unready],
+        text=f"Started with {len(lineup.entrants)} entrants.",
+        effects=[f"{entrant} had no version that passed in time." for entrant in lineup.unready],
     )
     Advance.objects.request(tournament.pk)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine import formats
-from tournaments.brackets.models import Entrant, Table, Tournament
+from tournaments.brackets.models import Entrant, StoredTable, Tournament
 from tournaments.submissions.models import Version
 
 
@@ -18,7 +18,7 @@ def house_rivals(tournament: Tournament) -> list[Version]:
 
 
 def state_of(
-    tournament: Tournament, entrants: list[Entrant], tables: Iterable[Table]
+    tournament: Tournament, entrants: list[Entrant], tables: Iterable[StoredTable]
 ) -> formats.Tournament:
     by_seed = list(enumerate(entrants, 1))
     return formats.Tournament(

@@ -6,8 +6,8 @@ from django import template
 from django.utils.html import format_html
 
 from tournaments.brackets.models import Tournament
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.fixture import Fixture
+from tournaments.brackets.reports.report import TournamentReport
 from tournaments.matches.models import Match
 from tournaments.players.models import Visitor
 
@@ -41,5 +41,5 @@ def fixture_of(match: Match, visitor: Visitor) -> Fixture | None:
     tournament = match.tournament
     if not tournament or not tournament.entrants.exclude(withdrawn_in=None, disqualified_in=None):
         return None
-    matches = Board(tournament, visitor, held=True).matches
+    matches = TournamentReport(tournament, visitor, held=True).matches
     return next((fixture for fixture in matches if fixture.match_id == match.pk), None)

@@ -7,8 +7,8 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.marks import Marks
+from tournaments.brackets.reports.report import TournamentReport
 from tournaments.brackets.running.controls import CONTROLS, NOT_OVER, operate
 from tournaments.brackets.views.public import find_tournament
 from tournaments.brackets.views.questions import Question
@@ -26,7 +26,7 @@ def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
         raise Http404
     tournament = find_tournament(slug)
     manage = reverse("manage-tournament", args=[slug])
-    question = _question(action, Board(tournament, request.user))
+    question = _question(action, TournamentReport(tournament, request.user))
     if question and (page := ask_first(request, back=manage, **question)):
         return page
     with telling_refusals(request):
@@ -39,13 +39,13 @@ def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
     return redirect(manage)
 
 
-def _question(action: str, board: Board) -> Question | None:
+def _question(action: str, report: TournamentReport) -> Question | None:
     """What to ask before an action that cannot be undone. One that will be refused needs none."""
-    tournament = board.tournament
+    tournament = report.tournament
     if action in ("start", "start-without-waiting") and tournament.awaits_start:
         return Question(
             question=f"Start {tournament}?",
-            consequence=_what_a_start_does(board, waits=action == "start"),
+            consequence=_what_a_start_does(report, waits=action == "start"),
             button="Start the tournament",
         )
     if action == "cancel" and tournament.status in NOT_OVER:
@@ -65,10 +65,10 @@ def _question(action: str, board: Board) -> Question | None:
     return None
 
 
-def _what_a_start_does(board: Board, *, waits: bool) -> str:
-    ready = len(board.entrants)
+def _what_a_start_does(report: TournamentReport, *, waits: bool) -> str:
+    ready = len(report.entrants)
     sentences = [f"Entry closes, with {ready} entrant{pluralize(ready)} ready to play."]
-    if absent := [one.name for one in Marks(board).absent]:
+    if absent := [one.name for one in Marks(report).absent]:
         more = f" and {len(absent) - MOST_NAMES} more" if len(absent) > MOST_NAMES else ""
         sentences.append(f"With no bot to play so far: {', '.join(absent[:MOST_NAMES])}{more}.")
     if not waits:

@@ -8,12 +8,12 @@ from tournaments.brackets.entry.own_entries import own_entries
 from tournaments.brackets.models import Status, Tournament
 from tournaments.brackets.models.tournament import NOT_STARTED
 from tournaments.brackets.reports import exports, listing
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.cross_tables import cross_tables
 from tournaments.brackets.reports.drawing import draw
 from tournaments.brackets.reports.marks import marks_on
 from tournaments.brackets.reports.projector import screen_for
-from tournaments.brackets.running.controls import hold_ups
+from tournaments.brackets.reports.report import TournamentReport
+from tournaments.brackets.running.controls import blocking_jobs
 from tournaments.players.models import Player
 from tournaments.web.polling import NOTHING_NEW, polled
 
@@ -25,8 +25,10 @@ def find_tournament(slug: str) -> Tournament:
     return get_object_or_404(Tournament, slug=slug)
 
 
-def board_for(request: HttpRequest, slug: str) -> Board:
-    return Board(find_tournament(slug), request.user, held=request.GET.get("held") == "true")
+def report_for(request: HttpRequest, slug: str) -> TournamentReport:
+    return TournamentReport(
+        find_tournament(slug), request.user, held=request.GET.get("held") == "true"
+    )
 
 
 @polled(shared=True)
@@ -36,7 +38,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 
 
 def tournament(request: HttpRequest, slug: str) -> HttpResponse:
-    if "Seen" in request.headers and _is_unchanged(request, board_for(request, slug)):
+    if "Seen" in request.headers and _is_unchanged(request, report_for(request, slug)):
         return HttpResponse(status=NOTHING_NEW)
     return _tournament_page(request, slug=slug)
 
@@ -48,69 +50,69 @@ def _has_no_part(player: Player, slug: str) -> bool:
 
 @polled(shared=_has_no_part)
 def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
-    board = board_for(request, slug)
-    stamp = board.stamp  # before the rest, so that a result which comes in meanwhile moves it
+    report = report_for(request, slug)
+    stamp = report.stamp  # before the rest, so that a result which comes in meanwhile moves it
     asked = request.GET.get("round")
-    round = next((number for number in board.rounds if str(number) == asked), board.round)
-    cross = cross_tables(board)
+    round = next((number for number in report.rounds if str(number) == asked), report.round)
+    cross = cross_tables(report)
     whole = request.GET.get("whole") == "true"
     context = {
-        "board": board,
-        "tournament": board.tournament,
+        "report": report,
+        "tournament": report.tournament,
         "stamp": stamp,
-        "marks": marks_on(board),
-        "bracket": draw(board, whole=whole),
-        "most_rows": len(board.entrants) if whole else MOST_ROWS,
-        "groups": [(name, rows, cross.get(name)) for name, rows in board.groups.items()],
+        "marks": marks_on(report),
+        "bracket": draw(report, whole=whole),
+        "most_rows": len(report.entrants) if whole else MOST_ROWS,
+        "groups": [(name, rows, cross.get(name)) for name, rows in report.groups.items()],
         "round": round,
-        "round_name": board.round_name(round),
-        "fixtures": board.rounds.get(round),
-        "poll_seconds": _poll_seconds(board),
-        "is_stuck": request.user.is_staff and hold_ups(board.tournament),
+        "round_name": report.round_name(round),
+        "fixtures": report.rounds.get(round),
+        "poll_seconds": _poll_seconds(report),
+        "is_stuck": request.user.is_staff and blocking_jobs(report.tournament),
     }
     if isinstance(request.user, Player):
-        context |= own_entries(board, request.user)
+        context |= own_entries(report, request.user)
     return render(request, "brackets/tournament.html", context)
 
 
-def _poll_seconds(board: Board) -> int:
+def _poll_seconds(report: TournamentReport) -> int:
     """How often the page polls.
 
     Less often in a large tournament, with more readers and a slower page.
     """
-    if board.status in (Status.FINISHED, Status.CANCELLED):
+    if report.status in (Status.FINISHED, Status.CANCELLED):
         return POLL_SECONDS_AT_THE_END
-    return min(30, 2 + len(board.entrants) // 10 + 3 * board.tournament.awaits_start)
+    return min(30, 2 + len(report.entrants) // 10 + 3 * report.tournament.awaits_start)
 
 
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
-    board = Board(find_tournament(slug), request.user)
-    if _is_unchanged(request, board):
+    report = TournamentReport(find_tournament(slug), request.user)
+    if _is_unchanged(request, report):
         return HttpResponse(status=NOTHING_NEW)
     context = {
-        "board": board,
-        "tournament": board.tournament,
-        "screen": screen_for(board),
-        "round_name": board.round_name(board.round),
+        "report": report,
+        "tournament": report.tournament,
+        "screen": screen_for(report),
+        "round_name": report.round_name(report.round),
     }
     return render(request, "brackets/projector.html", context)
 
 
-def _is_unchanged(request: HttpRequest, board: Board) -> bool:
+def _is_unchanged(request: HttpRequest, report: TournamentReport) -> bool:
     """Whether the poller already has the present page.
 
     The stamp is taken first, so a result that comes in meanwhile shows at the next poll.
     """
-    return bool(board.stamp) and request.headers.get("Seen") == board.stamp
+    return bool(report.stamp) and request.headers.get("Seen") == report.stamp
 
 
 def sheet(request: HttpRequest, slug: str, name: str, extension: str) -> HttpResponse:
-    return exports.sheet(board_for(request, slug), name, extension)
+    return exports.sheet(report_for(request, slug), name, extension)
 
 
 def sources(request: HttpRequest, slug: str) -> HttpResponseBase:
-    return exports.sources(board_for(request, slug))
+    return exports.sources(report_for(request, slug))
 
 
 def history(request: HttpRequest, slug: str) -> HttpResponseBase:
-    return exports.history(board_for(request, slug))
+    return exports.history(report_for(request, slug))

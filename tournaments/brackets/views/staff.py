@@ -15,15 +15,20 @@ from engine.programs import house_bots
 from tournaments.brackets.entry import entries
 from tournaments.brackets.entry.additions import find_class
 from tournaments.brackets.entry.entry_forms import EntrantsForm, ExtensionForm
-from tournaments.brackets.entry.field import extensions_running
+from tournaments.brackets.entry.lineup import extensions_running
 from tournaments.brackets.models import Entry, Status, Tournament
 from tournaments.brackets.reports import kept_names
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.drawing import draw
 from tournaments.brackets.reports.marks import Marks
-from tournaments.brackets.running.controls import hold_ups
-from tournaments.brackets.running.corrections import LONGEST_REASON, Correction, Departure, Replay
-from tournaments.brackets.running.starting import check_field
+from tournaments.brackets.reports.report import TournamentReport
+from tournaments.brackets.running.controls import blocking_jobs
+from tournaments.brackets.running.corrections import (
+    LONGEST_REASON,
+    Correction,
+    Departure,
+    PlayAgain,
+)
+from tournaments.brackets.running.starting import check_lineup
 from tournaments.brackets.setup import setting_up
 from tournaments.brackets.setup.forms import SetupForm
 from tournaments.brackets.views import questions
@@ -82,36 +87,36 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     It shows no result, as it may be on the projector while results are held back.
     """
     tournament = find_tournament(slug)
-    board = Board(tournament, request.user)
+    report = TournamentReport(tournament, request.user)
     link = tournament.get_absolute_url()
     if tournament.entry == Entry.INVITATION:
         link = reverse("tournament-invitation", args=[slug, tournament.invitation])
     context = {
         "tournament": tournament,
-        "board": board,
-        "marks": Marks(board),
+        "report": report,
+        "marks": Marks(report),
         "classes": tournament.entered_classes.select_related("class_list"),
         "entry_link": request.build_absolute_uri(settings.PUBLIC_URL + link),
-        "hold_ups": hold_ups(tournament),
+        "blocking_jobs": blocking_jobs(tournament),
         "hosts_without_sandbox": Host.objects.without_sandbox(),
         "log": tournament.log.select_related("actor")[:LOG_LINES],
     }
     if tournament.awaits_start:
-        context |= _before_the_start(board)
+        context |= _before_the_start(report)
     return render(request, "brackets/manage.html", context)
 
 
-def _before_the_start(board: Board) -> dict[str, object]:
+def _before_the_start(report: TournamentReport) -> dict[str, object]:
     context: dict[str, object] = {
         "entrants_form": EntrantsForm(prefix="enter"),
         "extension_form": ExtensionForm(),
-        "extensions": extensions_running(board.tournament),
+        "extensions": extensions_running(report.tournament),
     }
     try:
-        ahead = check_field(board.tournament, board.field)
+        ahead = check_lineup(report.tournament, report.lineup)
     except ValidationError as error:
         return context | {"obstacle": " ".join(error.messages)}
-    return context | {"forecast": ahead, "bracket": draw(board)}
+    return context | {"forecast": ahead, "bracket": draw(report)}
 
 
 @staff_required
@@ -192,7 +197,7 @@ def extend(request: HttpRequest, slug: str) -> HttpResponse:
 
 @staff_required
 def replay(request: HttpRequest, slug: str, match_id: int) -> HttpResponse:
-    return _correct(request, Replay(find_tournament(slug), match_id))
+    return _correct(request, PlayAgain(find_tournament(slug), match_id))
 
 
 @staff_required

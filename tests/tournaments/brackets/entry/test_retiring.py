@@ -8,7 +8,7 @@ from django.utils import timezone
 from tests.support.cast import GAME, active_version
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.entry.entries import enter_players
-from tournaments.brackets.entry.field import gather
+from tournaments.brackets.entry.lineup import gather
 from tournaments.brackets.models import Tournament
 from tournaments.challenges.challenging import challenge
 from tournaments.challenges.tasks import play_challenge

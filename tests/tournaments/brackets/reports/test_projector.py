@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.models import Tournament
-from tournaments.brackets.reports.board import Board
 from tournaments.brackets.reports.projector import screen_for
+from tournaments.brackets.reports.report import TournamentReport
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -31,9 +31,9 @@ def test_each_round_of_a_double_elimination_of_15_is_shown_in_large_type(
     tournament = run(started(15, format="double-elimination", hold=True))
     for round in range(tournament.round + 1):
         Tournament.objects.update(shown_round=round)
-        board = Board(Tournament.objects.get(), AnonymousUser())
-        drawn = {box.match_id for box in screen_for(board).bracket.boxes}
-        assert drawn >= {fixture.match_id for fixture in board.rounds.get(round, [])} - {None}
+        report = TournamentReport(Tournament.objects.get(), AnonymousUser())
+        drawn = {box.match_id for box in screen_for(report).bracket.boxes}
+        assert drawn >= {fixture.match_id for fixture in report.rounds.get(round, [])} - {None}
         if round in (1, 2, tournament.round):  # the tallest drawings, and the one below a champion
             page.goto(f"{live_server.url}/tournaments/cup/projector/")
             assert page.evaluate(SMALLEST_NAME) >= 18

@@ -44,7 +44,7 @@ def test_nothing_that_a_player_sees_changes_while_held_rounds_are_played(
     for address, answer in seen_by(entrant).items():
         assert answer == before[address], address
     assert post("withdraw", player, bot="a/bot").json() == refusal
-    assert tournament.seed not in str(before)
+    assert tournament.secret_seed not in str(before)
     assert (Match.objects.count(), Seat.objects.count()) == (2, 4)
 
     for match in Match.with_held.filter(held=True):
@@ -62,7 +62,7 @@ def test_each_reveal_shows_and_rates_one_more_round(ladder, started, post, shown
         run(tournament)
         assert (len(shown()["matches"]), shown()["status"]) == (matches, status)
         assert (Match.objects.count(), RatingChange.objects.count()) == (matches, 2 * matches)
-    assert shown()["seed"] == tournament.seed
+    assert shown()["seed"] == tournament.secret_seed
     assert "No results are held" in post("reveal").json()["detail"]
 
 

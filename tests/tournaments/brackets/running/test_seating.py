@@ -7,7 +7,7 @@ import pytest
 from engine.proof import verify_tournament
 from tests.engine.referee.cast import as_released
 from tests.tournaments.brackets.playing import advance_all, download, waiting
-from tournaments.brackets.models import Table
+from tournaments.brackets.models import StoredTable
 from tournaments.brackets.tasks import play_tournament_match
 
 
@@ -20,7 +20,7 @@ def test_old_and_new_seatings_verify_side_by_side_but_no_other_does(started, cli
     play_tournament_match(waiting(tournament)[0].pk)
     advance_all()
 
-    for table in Table.objects.all():
+    for table in StoredTable.objects.all():
         due = table.read()
         scores = dict(table.match.seats.values_list("bot__owner__username", "score"))
         by_entrant = [scores["abc"[seed - 1]] for seed in due.entrants]

@@ -27,7 +27,7 @@ from tournaments.submissions.models import Bot, Submission, Version
 
 
 @dataclass
-class Field:
+class Lineup:
     tournament: Tournament
     entrants: list[Entrant]  # with seed and version, unsaved; best seed first
     unready: list[Entrant]  # with no version that can play
@@ -130,7 +130,7 @@ def class_members(tournament: Tournament) -> dict[Player, list[str]]:
     return classes
 
 
-def gather(tournament: Tournament) -> Field:
+def gather(tournament: Tournament) -> Lineup:
     chosen = list(tournament.entrants.select_related("bot__owner").order_by("pk"))
     admissions = defaultdict(Admission, {one.player_id: one for one in tournament.admissions.all()})
     automatic = Player.objects.filter(admissions__tournament=tournament, admissions__automatic=True)
@@ -165,7 +165,7 @@ def gather(tournament: Tournament) -> Field:
     if tournament.seeding == Seeding.ELO:
         _sort_by_elo(tournament, ready)
     _number(ready)
-    return Field(
+    return Lineup(
         tournament,
         entrants=ready,
         unready=[entrant for entrant in unready if entrant.bot.owner not in stepped_in],

@@ -7,8 +7,8 @@ from functools import cached_property
 from django.db.models import Count, F, Max, Q, QuerySet
 
 from engine import formats
-from tournaments.brackets.entry.field import Field, gather
-from tournaments.brackets.models import Entrant, LogEntry, Seeding, Status, Table, Tournament
+from tournaments.brackets.entry.lineup import Lineup, gather
+from tournaments.brackets.models import Entrant, LogEntry, Seeding, Status, StoredTable, Tournament
 from tournaments.brackets.reports.fixture import Fixture
 from tournaments.brackets.running.state import house_rivals, seeded, state_of
 from tournaments.jobs.models import JobStatus
@@ -23,7 +23,7 @@ class Row:
     entrant: Entrant
 
 
-class Board:
+class TournamentReport:
     def __init__(self, tournament: Tournament, visitor: Visitor, *, held: bool = False) -> None:
         """Leave out held results unless staff ask, since their screen may be projected."""
         self.tournament = tournament
@@ -32,7 +32,7 @@ class Board:
         self.last_round = None if self.shows_held else tournament.shown_round
         self.status = Status(tournament.status) if self.shows_held else tournament.public_status
 
-    def _tables(self) -> QuerySet[Table]:
+    def _tables(self) -> QuerySet[StoredTable]:
         tables = self.tournament.tables.all()
         return tables if self.last_round is None else tables.filter(round__lte=self.last_round)
 
@@ -57,13 +57,13 @@ class Board:
         return self._tables().filter(attempt__status=JobStatus.PARKED).exists()
 
     @cached_property
-    def field(self) -> Field:
+    def lineup(self) -> Lineup:
         return gather(self.tournament)
 
     @cached_property
     def entrants(self) -> list[Entrant]:
         """The entrants by seed. Before the start, those who would play."""
-        return seeded(self.tournament) if self.tournament.started_at else self.field.entrants
+        return seeded(self.tournament) if self.tournament.started_at else self.lineup.entrants
 
     @cached_property
     def rivals(self) -> list[Version]:
@@ -74,7 +74,7 @@ class Board:
         return bool(self.tournament.started_at) or self.tournament.seeding != Seeding.RANDOM
 
     @cached_property
-    def _rows(self) -> list[Table]:
+    def _rows(self) -> list[StoredTable]:
         return list(self._tables().annotate(attempt_status=F("attempt__status")))
 
     @cached_property
