@@ -62,20 +62,8 @@ def propose(
     )
     candidates, contenders, untried = {}, {}, set()
     needs = {}
-    for (
-        original,
-        version,
-        owner,
-        name,
-        elo,
-        error,
-        margin,
-        games,
-        imprecise,
-        matches_to_confirm,
-        pace,
-        *need,
-    ) in rows:
+    for original, version, owner, name, *figures in rows:
+        elo, error, margin, games, imprecise, matches_to_confirm, pace, *need = figures
         needs[original] = Need.of(*need)
         house, booked = name == HOUSE, pending[original]
         if not can_run([needs[original]]) or (version in resting and not house):

@@ -31,7 +31,7 @@ class MatchQuerySet(JobQuerySet["Match"]):
         return match
 
     def schedule_all(self, tables: Sequence[tuple["Match", Sequence[int]]]) -> None:
-        """Each is an unsaved match and its versions. Together they cost little more than one."""
+        """Schedule unsaved matches, each with its versions, in about the time of one."""
         seated = {version_id for _, version_ids in tables for version_id in version_ids}
         bots = dict(Version.objects.filter(pk__in=seated).values_list("pk", "bot"))
         with transaction.atomic():

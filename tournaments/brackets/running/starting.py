@@ -84,7 +84,7 @@ def _must_wait(tournament: Tournament, lineup: Lineup) -> bool:
 
 
 def check_lineup(tournament: Tournament, lineup: Lineup) -> Forecast:
-    """Raises ValidationError if it could not start with this lineup."""
+    """Forecast the tournament, or raise ValidationError if it cannot start with this lineup."""
     _require_its_game(tournament)
     if len(lineup.entrants) < 2:
         raise ValidationError(

@@ -133,7 +133,7 @@ class SetupForm(forms.ModelForm[Tournament]):
     def _moment(self, name: str) -> datetime | None:
         """Clean a time, which must be in the future unless it is unchanged.
 
-        The page hides seconds.
+        The page shows it without seconds, so those do not count as a change.
         """
         given: datetime | None = self.cleaned_data[name]
         stored: datetime | None = getattr(self.instance, name)
