@@ -14,6 +14,7 @@ REFUSED = {
     "repeated_leduc_poker": "shows every seat's cards after each hand, even if it folded",
     "social_deduction": PARTNERS,
     "trade_comm": COOPERATIVE,
+    "yacht": "has thousands of outcomes for each throw, which makes it too slow to check",
 }
 
 # Games with secrets whose actions are all made in the open.

@@ -23,6 +23,7 @@ REASONS = {
     "cribbage(players=4)": "is for partners",
     "hanabi": "is cooperative",
     "coin_game(players=2)": "is cooperative",
+    "yacht": "thousands of outcomes",
     "tarok": "draws its own chance",
     "go_fish": "shows each card that a seat draws",
     "misere(game=go_fish())": "shows each card that a seat draws",
