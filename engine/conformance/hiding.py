@@ -23,6 +23,8 @@ from engine.conformance.trial import (
 TWINS = 12
 TWIN_MOVES = 40
 MOVES_IN_A_SAMPLE = 8
+# A sampler that leaves out a played card differs only in the samples that would have held it.
+SAMPLES_COMPARED = (4, 40, 400)
 
 
 def check_samples(trial: Trial) -> None:
@@ -55,8 +57,11 @@ def check_samples(trial: Trial) -> None:
 def _samples(trial: Trial, state: State, count: int) -> list[State]:
     random.seed(trial.seed)
     sampler = trial.game.sampler(state.view(state.seat), state.events(state.seat))
-    Trial.ticks += 1
-    return [sampler() for _ in range(count)]
+    samples = []
+    for _ in range(count):
+        Trial.ticks += 1
+        samples.append(sampler())
+    return samples
 
 
 def check_future(trial: Trial) -> None:
@@ -181,8 +186,11 @@ def _compare_what_events_tell(trial: Trial, state: State, twin: State) -> None:
     def views(each: State) -> list[object]:
         return [_position(each, seat) for seat in range(trial.players)]
 
-    ours, theirs = ([*map(views, _samples(trial, each, 4))] for each in (state, twin))
-    if ours == theirs and views(state) != views(twin):
+    def are_sampled_alike(count: int) -> bool:
+        pairs = zip(_samples(trial, state, count), _samples(trial, twin, count), strict=True)
+        return all(views(ours) == views(theirs) for ours, theirs in pairs)
+
+    if views(state) != views(twin) and all(map(are_sampled_alike, SAMPLES_COMPARED)):
         seat, package = state.seat, package_of(trial.game.slug)
         events, others = as_text(_history(state, seat)), as_text(_history(twin, seat))
         raise FlawError(

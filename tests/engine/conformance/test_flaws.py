@@ -103,7 +103,58 @@ class SecretDice(Rules):
         self.points, self.turns = view["points"], view["turns"]
 """
 
+PLAYED_CARDS = """
+import random
 
-def test_dice_that_are_shown_after_their_round_are_no_leak(tmp_path):
-    report = report_on(write_folder(tmp_path / "dice", {"game.toml": "", "rules.py": SECRET_DICE}))
+from arena_game import HIDDEN, Rules
+
+DECK = [str(card) for card in range(40)]
+
+
+class PlayedCards(Rules):
+    def start(self):
+        self.hands, self.points = [[], []], [0, 0]
+        self.dealt = 0
+
+    def chance_outcomes(self):
+        held = self.hands[0] + self.hands[1]
+        return [card for card in DECK if card not in held] if self.dealt < 6 else []
+
+    def apply_chance(self, card):
+        self.hands[self.dealt % 2].append(card)
+        self.dealt += 1
+
+    def outcome_seen_by(self, seat, card):
+        return card if seat == self.dealt % 2 else HIDDEN
+
+    def action_seen_by(self, seat, card):
+        return card
+
+    def legal_actions(self):
+        return self.hands[self.seat]
+
+    def apply(self, card):
+        self.hands[self.seat].remove(card)
+        self.points[self.seat] += int(card) // 20 * len(self.hands[self.seat])
+        self.over = not self.hands[1]
+        self.end_turn()
+
+    def scores(self):
+        return self.points
+
+    def view(self, seat):
+        return {"hand": self.hands[seat], "points": self.points, "held": len(self.hands[1 - seat])}
+
+    def guess(self, view, events):
+        seen = view["hand"] + [event["action"] for event in events]
+        unseen = [card for card in DECK if card not in seen]
+        self.hands[self.seat] = view["hand"]
+        self.hands[1 - self.seat] = random.sample(unseen, view["held"])
+        self.points, self.dealt = view["points"], 6
+"""
+
+
+@pytest.mark.parametrize("rules", [SECRET_DICE, PLAYED_CARDS], ids=["dice", "cards"])
+def test_a_secret_that_is_shown_later_is_no_leak(tmp_path, rules):
+    report = report_on(write_folder(tmp_path / "shown", {"game.toml": "", "rules.py": rules}))
     assert report.problems == [], report.text()
