@@ -11,7 +11,7 @@ Before the start
 
 Running
     plan(tournament)             tables to discard and to store, the round in progress, finished?
-    Result.from_ranks(ranks)     the result of a table whose `kind` is Kind.MATCH
+    Result.of(ranks)     the result of a table whose `kind` is Kind.MATCH
     extra_deals(result, ...)     whether a knockout match must go on
 
         tournament = Tournament(Setup(Format.SWISS, qualifiers=4), entrants=12)

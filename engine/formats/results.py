@@ -29,7 +29,7 @@ class Sample(NamedTuple):
 
 
 class Result(msgspec.Struct, frozen=True):
-    """How each contender did against each other one. Make it with `from_ranks`.
+    """How each contender did against each other one. Make it with `of`.
 
     It is kept by pair, so that a disqualified contender can be taken out of a bigger table.
     """
@@ -42,7 +42,7 @@ class Result(msgspec.Struct, frozen=True):
     products: tuple[tuple[tuple[int | float, ...], ...], ...]
 
     @classmethod
-    def from_ranks(cls, finishes: Finishes) -> Self:
+    def of(cls, finishes: Finishes) -> Self:
         """From a match's final ranks or points, extra deals included.
 
         Contenders are in the table's order, wherever they sat: its entrants, then its house bots.

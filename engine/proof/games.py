@@ -52,7 +52,7 @@ class MatchCheck:
         """The match's result. It must have exactly the extra deals that a tie called for."""
         regular = deals = self._opening.deals
         while True:
-            result = Result.from_ranks(self._first_deals(deals))
+            result = Result.of(self._first_deals(deals))
             more = extra_deals(result, advance=self._table.advance, regular_deals=regular)
             if not more:
                 break

@@ -34,6 +34,7 @@ class Opening(msgspec.Struct, frozen=True, tag="tournament"):
     seed_hash: str
     entrants: list[Bot]  # by seed
     house: list[Bot]  # the rivals in a gauntlet
+    game_digest: str = ""  # of the rules that it was played with; older downloads have none
 
 
 class Pairing(msgspec.Struct, frozen=True, tag="pairing"):

@@ -18,7 +18,7 @@ def result_of(records: Iterable[GameRecord], seating: Sequence[int], bounds: Bou
     deals: defaultdict[int | None, list[list[Finish]]] = defaultdict(list)
     for record in records:
         deals[record.deal].append(finishes_in_table_order(record, seating, bounds))
-    return Result.from_ranks(list(deals.values()))
+    return Result.of(list(deals.values()))
 
 
 def finishes_in_table_order(

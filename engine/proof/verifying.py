@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from arena_game import RulesError
+from arena_game import GAMES, RulesError
 from engine.formats import Kind, Rules, SetupError, Tournament, TournamentTable, plan, standings
 from engine.records import (
     BadLine,
@@ -47,11 +47,12 @@ def verify_tournament(
 ) -> TournamentVerification:
     """Verify a download, up to its first wrong match or pairing, on which all the rest depends.
 
-    Raises MissingGameError if its game is not installed.
+    Raises MissingGameError if its game is not installed, or disagrees and has other rules.
     """
     verdict = TournamentVerification()
     sections = _sections(lines)
     section = next(sections, _Section(1, "", iter(())))
+    rerun = None
     try:
         rerun = _Rerun(_decode(section), noted_hash, verdict)
         for section in sections:
@@ -62,6 +63,11 @@ def verify_tournament(
         raise
     except (RulesError, SetupError) as error:
         verdict.bad.append(BadLine(section.number, str(error)))
+    if verdict.bad and rerun and rerun.has_other_rules:
+        raise MissingGameError(
+            f"Line {verdict.bad[0].line} does not agree with the installed rules, but it was "
+            "played with other rules. Install the game's folder as it was then."
+        )
     return verdict
 
 
@@ -117,6 +123,7 @@ class _Rerun:
         self._tables: dict[str, TournamentTable] = {}
         self._round = 1
         self.has_ended = False
+        self.has_other_rules = opening.game_digest not in ("", GAMES[opening.game].digest)
 
     def follow(self, line: Line, games: Iterable[Numbered]) -> None:
         if self.has_ended or isinstance(line, Opening):

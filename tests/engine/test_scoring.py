@@ -59,13 +59,13 @@ def test_a_fault_never_pays_and_gives_away_no_more_than_the_stakes():
 
 def test_equal_points_are_an_exact_tie_however_they_came():
     tied = [[game(1, -1), game(1, -1)], [game(5, -5), game(-7, 7)]]
-    assert extra_deals(Result.from_ranks(tied), advance=1, regular_deals=2) == 5
+    assert extra_deals(Result.of(tied), advance=1, regular_deals=2) == 5
     tied[0][0] = game(2, -2)
-    assert extra_deals(Result.from_ranks(tied), advance=1, regular_deals=2) == 0
+    assert extra_deals(Result.of(tied), advance=1, regular_deals=2) == 0
 
 
 def test_deals_that_all_end_alike_do_not_claim_certainty():
-    result = Result.from_ranks([[game(3, -3), game(-1, 1)]] * 25)
+    result = Result.of([[game(3, -3), game(-1, 1)]] * 25)
     low, high = interval([result.sample(0, [1])], zeros=0)
     assert high - low > 0.1
 
@@ -87,10 +87,10 @@ def test_results_by_ranks_are_stored_in_whole_numbers():
     assert msgspec.json.encode(tally_match(ranks)) == (
         b'{"deals":3,"games":6,"points":[[0,9],[3,0]],"products":[[29,7],[7,5]]}'
     )
-    assert b"." not in msgspec.json.encode(Result.from_ranks(ranks))
+    assert b"." not in msgspec.json.encode(Result.of(ranks))
     assert pair_tallies(tally_match(ranks), [0, 1]) == [(0, 1, 6, 9, 6, 3)]
 
 
 def test_ladders_and_tournaments_give_the_same_scores():
     match = random_match(random.Random(1))
-    assert tally_match(match).scores() == pytest.approx(Result.from_ranks(match).scores)
+    assert tally_match(match).scores() == pytest.approx(Result.of(match).scores)

@@ -28,7 +28,7 @@ def _play(lease: Lease[Match]) -> None:
     counted = len(due.entrants) + len(due.house)  # any fillers come after these
 
     def while_tied(finishes: Finishes) -> int:
-        result = formats.Result.from_ranks([[leg[:counted] for leg in deal] for deal in finishes])
+        result = formats.Result.of([[leg[:counted] for leg in deal] for deal in finishes])
         return formats.extra_deals(result, advance=due.advance, regular_deals=regular_deals)
 
     play(lease, lambda _: Advance.objects.request(table.tournament_id), more_deals=while_tied)

@@ -13,7 +13,7 @@ DOUBLE = Setup(Format.DOUBLE_ELIMINATION)
 @cache
 def always(*ranks):
     """The result of two deals in which every game ends with these ranks."""
-    return Result.from_ranks([[ranks] * len(ranks)] * 2)
+    return Result.of([[ranks] * len(ranks)] * 2)
 
 
 def by_strength(strength):

@@ -38,7 +38,7 @@ def narrowly(table):
     first, second = ({2: 0}.get(seed, seed) for seed in table.entrants)
     won = 10 if 8 in table.entrants else 6
     won = won if first < second else 10 - won
-    return Result.from_ranks([[[1, 2]] * 2] * won + [[[2, 1]] * 2] * (10 - won))
+    return Result.of([[[1, 2]] * 2] * won + [[[2, 1]] * 2] * (10 - won))
 
 
 @pytest.mark.parametrize(("rules", "champion"), [(Rules.FIRST, 1), (Rules.SECOND, 2)])
@@ -89,7 +89,7 @@ def test_after_a_departure_from_big_tables_a_score_is_the_mean_of_its_row_in_the
     def judge(table):
         seats = range(len(table.entrants))
         deals = [[chance.sample(seats, len(seats)) for _ in seats] for _ in range(3)]
-        return Result.from_ranks(deals)
+        return Result.of(deals)
 
     tournament = Tournament(replace(ROUND_ROBIN, table_size=4), 10)
     ended = leaving(tournament, judge, 2, "withdrawn", [10])

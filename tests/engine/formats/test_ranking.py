@@ -26,7 +26,7 @@ def wins_of_ten(wins):
     def judge(table):
         won = wins[tuple(sorted(table.entrants))]
         won = won if table.entrants[0] < table.entrants[1] else 10 - won
-        return Result.from_ranks([[[1, 2]] * 2] * won + [[[2, 1]] * 2] * (10 - won))
+        return Result.of([[[1, 2]] * 2] * won + [[[2, 1]] * 2] * (10 - won))
 
     return judge
 
@@ -67,9 +67,7 @@ def test_the_interval_holds_the_true_score_95_times_in_100(deals):
 
     def judge(table):
         # Both legs share a deal's luck, which halves the number of independent games.
-        return Result.from_ranks(
-            [[[1, 2] if chance.random() < 0.6 else [2, 1]] * 2 for _ in range(deals)]
-        )
+        return Result.of([[[1, 2] if chance.random() < 0.6 else [2, 1]] * 2 for _ in range(deals)])
 
     setup = Setup(Format.GAUNTLET, house_bots=2, repeats=10 if deals == 1 else 2)
     table = rows(run(Tournament(setup, 400), judge)).values()

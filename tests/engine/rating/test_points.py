@@ -56,7 +56,7 @@ def test_a_tournaments_intervals_cover():
     rng, truth = random.Random(0), expected_score(1600, 1500, STRETCH)
     covered = []
     for _ in range(200):
-        samples = [Result.from_ranks(play(1600, 1500, 25, rng)).sample(0, [1]) for _ in range(2)]
+        samples = [Result.of(play(1600, 1500, 25, rng)).sample(0, [1]) for _ in range(2)]
         low, high = interval(samples, zeros=0)
         covered.append(low <= truth <= high)
     assert 0.92 <= fmean(covered) <= 0.995

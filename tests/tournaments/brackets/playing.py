@@ -60,7 +60,7 @@ def finish(match, judge=first_name_wins):
             legs = [_game(match, names, deal, leg, judge(names)) for leg in range(len(names))]
             records += legs
             ranks.append([by_contender(final_ranks(game), game) for game in legs])
-        result = Result.from_ranks(ranks)
+        result = Result.of(ranks)
         more = extra_deals(result, advance=table.read().advance, regular_deals=match.deals)
     stored = Records(match=match)
     stored.write(records)

@@ -1,5 +1,9 @@
+import gzip
+
 import pytest
 
+from engine.proof import verify_tournament
+from engine.records import MissingGameError
 from tests.support.cast import active_version
 from tests.tournaments.brackets.playing import advance_all, waiting
 from tests.tournaments.games.counting import HTML, SLUG, played_match
@@ -120,3 +124,19 @@ def test_a_running_tournament_waits_for_its_own_rules(restart, owner, rival, sta
     advance_all()
     running.refresh_from_db()
     assert running.status == "finished"
+
+
+def test_a_download_is_not_called_wrong_by_other_rules(restart, owner, rival, staff, client):
+    bots = [str(active_version(player, game=SLUG).bot) for player in (owner, rival)]
+    values = {"name": "cup", "game": SLUG, "deals": 1, "format": "swiss"}
+    start(cup := create_from_values(values, bots, staff), staff)
+    advance_all()
+    play_tournament_match(waiting(cup)[0].pk)
+    advance_all()
+    restart(actions=('["1", "2"]', '["3"]'))
+    download = client.get("/tournaments/cup/tournament.jsonl.gz").getvalue()
+    lines = gzip.decompress(download).splitlines()
+    with pytest.raises(MissingGameError, match="played with other rules"):
+        verify_tournament(lines)
+    restart(comment=True)
+    assert verify_tournament(lines).bad == []

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine import proof
 from engine.records import encode_in_chunks
 from tournaments.brackets.reports.report import TournamentReport
+from tournaments.games.models import Edition
 from tournaments.matches.models import Records, Seat
 from tournaments.submissions.models import Version
 
@@ -34,6 +35,7 @@ def _line(value: object) -> bytes:
 
 def _opening(report: TournamentReport) -> proof.Opening:
     tournament = report.tournament
+    edition = Edition.objects.filter(game=tournament.game, number=tournament.game_edition).first()
     return proof.Opening(
         format=tournament.rules,
         name=tournament.name,
@@ -44,6 +46,7 @@ def _opening(report: TournamentReport) -> proof.Opening:
         seed_hash=proof.seed_hash(tournament.secret_seed),
         entrants=[_bot(str(entrant), entrant.version) for entrant in report.entrants],
         house=[_bot(str(version.bot), version) for version in report.rivals],
+        game_digest=edition.digest if edition else "",
     )
 
 
