@@ -27,7 +27,9 @@ def test_the_wheel_is_small_and_has_the_whole_kit_but_nothing_of_the_server(unpa
     files = unpacked()
     assert len(wheel.wheel(wheel.FILENAME)) < 1_000_000
     assert {*kit_files(), "arena_kit/py.typed", "bots/starters/rust/main.rs"} < files.keys()
-    assert [name for name in files if name.endswith(".pyc") or "/tests/" in name] == []
+    assert [name for name in files if name.endswith(".pyc") or "/tests/" in name] == [
+        "engine/new_game/files/tests/test_rules.py.template"  # which `arena new-game` writes out
+    ]
     assert {name.split("/")[1] for name in files if name.startswith("tournaments/")} == {
         "__init__.py",
         "cli",
