@@ -13,7 +13,6 @@ from statistics import median
 import django
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-os.environ["CELERY_BROKER_URL"] = "memory://localhost"
 django.setup()
 
 from django.conf import settings  # noqa: E402
@@ -24,6 +23,7 @@ from django.test.utils import CaptureQueriesContext  # noqa: E402
 from tests.benchmarks.targets import at_most  # noqa: E402
 from tests.support.busy_site import busy_site  # noqa: E402
 from tests.support.postgresql import ROLE, PostgreSQL  # noqa: E402
+from tests.support.redis_server import running_redis  # noqa: E402
 
 BOTS = 5000
 MATCHES = 1_000_000
@@ -77,6 +77,7 @@ def compare(page, sites):
 
 def main():
     with ExitStack() as cleanup:
+        cleanup.enter_context(running_redis())
         sites = [Site(100, cleanup), Site(1, cleanup)]
         print(f"{'Milliseconds':30}{'small':>8}{'large':>8}{'queries':>12}{'ratio':>11}")
         met = [compare(page, sites) for page in sites[0].pages]
