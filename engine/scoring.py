@@ -5,6 +5,7 @@ shared in proportion to the lead, and only the greatest possible lead takes both
 """
 
 import math
+import operator
 from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -29,6 +30,7 @@ Bounds = tuple[float, float] | None  # of a seat's points; None in a game scored
 # How a seat finished: its final rank, where 1 is best, or its Points.
 Finish = int | Points
 Finishes = Sequence[Sequence[Sequence[Finish]]]  # of a match: by deal, leg and contender
+DealHalves = Sequence[Sequence[float]]  # [a][b]: what contender a took from b in a deal
 
 
 def finishes(
@@ -102,4 +104,12 @@ def deal_halves(deal: Sequence[Sequence[Finish]]) -> list[list[float]]:
     return [
         [sum(halves(leg[a], leg[b]) for leg in deal) if a != b else 0 for b in contenders]
         for a in contenders
+    ]
+
+
+def without_luck(deals: Sequence[DealHalves], luck: Sequence[DealHalves]) -> list[DealHalves]:
+    """Each deal's halves, less those that were luck."""
+    return [
+        [list(map(operator.sub, *rows)) for rows in zip(taken, lucky, strict=True)]
+        for taken, lucky in zip(deals, luck, strict=True)
     ]

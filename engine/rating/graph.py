@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from engine.rating.tally import PairTally
-
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -25,7 +23,7 @@ class PairGraph:
     """
 
     def __init__(self, rows: Iterable[Sequence[float]], others: Iterable[int], anchor: int | None):
-        table = np.fromiter(chain.from_iterable(rows), float).reshape(-1, len(PairTally._fields))
+        table = np.fromiter(chain.from_iterable(row[:6] for row in rows), float).reshape(-1, 6)
         table = table[table[:, 2] > 0]  # voiding can leave a row empty
         table = table[np.lexsort((table[:, 1], table[:, 0]))]
         first, second = table.T[:2].astype(np.int64)

@@ -1,12 +1,13 @@
 """Whether the arena kept its promises: for each, a list of what breaks it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 from django.db.models import Count, Q
 
 from engine.rating.fit import fit
-from engine.rating.tally import PairTally, pair_tallies
+from engine.rating.tally import PairTally
 from tests.drills.season import GAME
+from tests.engine.rating.simulation import Rows
 from tournaments.brackets.models import StoredTable, Tournament
 from tournaments.jobs.models import JobStatus, job_models
 from tournaments.ladders.models import Ladder
@@ -70,12 +71,10 @@ def _blamed():
 
 def _misrated(ladder):
     """From the matches alone, with no use of the ledger."""
-    sums = defaultdict(lambda: [0] * (len(PairTally._fields) - 2))
+    rows = Rows()
     for match in ladder.matches.filter(status=JobStatus.DONE).prefetch_related("seats"):
-        versions = [seat.version_id for seat in match.seats.all()]
-        for first, second, *amounts in pair_tallies(match.read_tally(), versions):
-            sums[first, second] = [a + b for a, b in zip(sums[first, second], amounts, strict=True)]
-    pairs = {(*pair, *amounts) for pair, amounts in sums.items()}
+        rows.add(match.read_tally(), [seat.version_id for seat in match.seats.all()])
+    pairs = set(rows.values())
     wrong = list(pairs ^ set(ladder.pairs.values_list(*PairTally._fields)))
     ratings = list(ladder.ratings.filter(games__gt=0))
     wanted = {rating.version_id for rating in ratings}

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Window
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum, Window
 from django.db.models.functions import Coalesce, RowNumber
 
 from engine.rating.scale import expected_score
@@ -80,28 +80,30 @@ def pausing_seats(bot: Bot, ratings: Sequence[Rating]) -> QuerySet[Seat]:
     return seats.select_related("match__ladder")
 
 
-def pairs_of(rating: Rating) -> QuerySet[Pair]:
-    """A version's results against each rival, the most played first."""
+def pairs_of(rating: Rating) -> QuerySet[Pair, Any]:
+    """A version's results against each rival, raw and adjusted together, the most played first."""
     here, own = Pair.objects.filter(ladder=rating.ladder_id).values("pk"), rating.original_id
     # Given a plain OR, SQLite reads every pair of the ladder.
     either = here.filter(first=own).union(here.filter(second=own), all=True)
-    return Pair.objects.filter(pk__in=either).order_by("-games", "pk")
+    pairs = Pair.objects.filter(pk__in=either).values("first", "second")
+    totals = pairs.annotate(played=Sum("games"), rated=Sum("points"), lucky=Sum("luck"))
+    return totals.order_by("-played", "first", "second")
 
 
-def rivalries(rating: Rating, pairs: Sequence[Pair]) -> list[Rivalry]:
+def rivalries(rating: Rating, pairs: Sequence[dict[str, Any]]) -> list[Rivalry]:
     own = rating.original_id
-    by_rival = {pair.first_id if pair.second_id == own else pair.second_id: pair for pair in pairs}
+    by_rival = {pair["first" if pair["second"] == own else "second"]: pair for pair in pairs}
     found = Rating.objects.filter(ladder=rating.ladder_id, original__in=by_rival)
     # Of several copies, the one on the leaderboard comes last, and so names the rival.
     in_order = found.select_related("version__bot__owner").order_by("entered", "pk")
     rivals = {rival.original_id: rival for rival in in_order}
     results = []
     for original, pair in by_rival.items():
-        firsts_score = pair.points / (2 * pair.games)
-        score = firsts_score if pair.first_id == own else 1 - firsts_score
+        firsts_score = (pair["rated"] + pair["lucky"]) / (2 * pair["played"])
+        score = firsts_score if pair["first"] == own else 1 - firsts_score
         rival = rivals[original]
         expected = expected_score(rating.elo, rival.elo, rating.ladder.stretch)
-        results.append(Rivalry(rival, pair.games, score, expected))
+        results.append(Rivalry(rival, pair["played"], score, expected))
     return results
 
 

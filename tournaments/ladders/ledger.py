@@ -99,7 +99,7 @@ class Sums:
     def __init__(self, ladder: Ladder, ratings: Mapping[int, Rating]):
         self.ladder = ladder
         self.ratings = ratings  # by version, as they were before
-        self._pairs: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+        self._pairs: dict[tuple[int, int, bool], Counter[str]] = defaultdict(Counter)
         self._counters: dict[int, Counter[str]] = defaultdict(Counter)
         self._standings: dict[int, dict[str, object]] = defaultdict(dict)
 
@@ -107,9 +107,7 @@ class Sums:
         tally = match.read_tally()
         originals = [self.ratings[seat.version_id].original_id for seat in seats]
         for pair in pair_tallies(tally, originals):
-            amounts = pair._asdict()
-            row = self._pairs[amounts.pop("first"), amounts.pop("second")]
-            row.update({name: sign * amount for name, amount in amounts.items()})
+            self._pairs[pair.key].update({name: sign * each for name, each in pair.amounts.items()})
         # A house bot may hold several seats, of which one is counted.
         for original, seat in dict(zip(originals, seats, strict=True)).items():
             self._counters[original].update(
@@ -122,10 +120,10 @@ class Sums:
 
     def save(self) -> None:
         ladder = self.ladder
-        for (first, second), amounts in self._pairs.items():
-            row = ladder.pairs.filter(first=first, second=second)
+        for (first, second, adjusted), amounts in self._pairs.items():
+            row = ladder.pairs.filter(first=first, second=second, adjusted=adjusted)
             if not row.update(**_increments(amounts)):
-                ladder.pairs.create(first_id=first, second_id=second, **amounts)
+                ladder.pairs.create(first_id=first, second_id=second, adjusted=adjusted, **amounts)
             elif amounts["games"] < 0:
                 row.filter(games=0).delete()
         for original, amounts in self._counters.items():

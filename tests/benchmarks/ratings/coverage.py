@@ -75,7 +75,7 @@ def long_run_elos(ladders):
     sums = defaultdict(int)
     for ladder in ladders:
         for pair, row in ladder.rows.items():
-            sums[pair] += np.array(row[2:])
+            sums[pair[:2]] += np.array(row[2:])
     rows = [(*pair, *numbers) for pair, numbers in sums.items()]
     return fit(rows, table_size=ladders[0].seats, anchor=0, wanted=[]).elos
 

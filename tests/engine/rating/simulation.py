@@ -9,7 +9,7 @@ from engine.rating.elo import Estimate, step
 from engine.rating.fit import fit
 from engine.rating.matchmaking import Candidate, choose_tables
 from engine.rating.scale import ANCHOR_ELO, ELO_PER_LOGIT, UNKNOWN_ERROR, UNKNOWN_MARGIN
-from engine.rating.tally import PairTally, pair_tallies, tally_match
+from engine.rating.tally import pair_tallies, tally_match
 
 ANCHOR = 0
 QUICK_MATCH_SECONDS = 0.2
@@ -33,9 +33,9 @@ class Rows(dict):
 
     def add(self, tally, versions, sign=1):
         for pair in pair_tallies(tally, versions):
-            old = self.get(pair[:2], PairTally(*pair[:2], 0, 0, 0, 0))
-            sums = (a + sign * b for a, b in zip(old[2:], pair[2:], strict=True))
-            self[pair[:2]] = PairTally(*pair[:2], *sums)
+            old = self[pair.key].amounts if pair.key in self else {}
+            sums = {name: old.get(name, 0) + sign * each for name, each in pair.amounts.items()}
+            self[pair.key] = pair._replace(**sums)
 
 
 class Ladder:

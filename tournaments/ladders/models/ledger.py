@@ -49,7 +49,7 @@ class RatingChange(models.Model):
 
 
 class Pair(models.Model):
-    """All results between two originals, added up: an engine.rating.tally.PairTally."""
+    """The raw or the adjusted results between two originals: an engine.rating.tally.PairTally."""
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="pairs")
     first = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
@@ -58,10 +58,17 @@ class Pair(models.Model):
     points = models.FloatField(default=0)
     measured_games = models.BigIntegerField(default=0)
     noise = models.FloatField(default=0)
+    adjusted = models.BooleanField(default=False)
+    lone_deals = models.BigIntegerField(default=0)
+    lone_leads = models.FloatField(default=0)
+    lone_squares = models.FloatField(default=0)
+    luck = models.FloatField(default=0)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["first", "ladder", "second"], name="one_row_per_pair")
+            models.UniqueConstraint(
+                fields=["first", "ladder", "second", "adjusted"], name="one_row_per_pair"
+            )
         ]
         indexes = [models.Index(fields=["second", "ladder"], name="pairs_by_second")]
 
