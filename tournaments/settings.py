@@ -86,9 +86,10 @@ CACHES = {
 # The site
 
 INSTALLED_APPS = [
+    "tournaments.players",
+    "tournaments.spaces",
     "tournaments.games",
     "tournaments.jobs",
-    "tournaments.players",
     "tournaments.submissions",
     "tournaments.matches",
     "tournaments.ladders",
@@ -128,6 +129,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "tournaments.pages.middleware.refuse_bad_requests",
+    "tournaments.spaces.middleware.enter_space",
     "tournaments.games.failures.ExplainFailures",
 ]
 ROOT_URLCONF = "tournaments.urls"

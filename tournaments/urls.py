@@ -1,24 +1,39 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLResolver, include, path
 
 from tournaments.api import api
+from tournaments.pages import urls as pages
+from tournaments.players import urls as players
 
 # Django's own admin sign-in has no rate limit.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = "Monkey Arena admin"
 
-urlpatterns = [
-    path("", include("tournaments.pages.urls")),
+# These have one address, whichever space links to them.
+of_the_server = [
+    path("", include(pages.of_the_server)),
     path("", include("tournaments.players.urls")),
+    path("", include("tournaments.operations.urls")),
+    path("", include("tournaments.erasure.urls")),
+    path("admin/", admin.site.urls),
+]
+of_a_space = [
+    path("", include("tournaments.pages.urls")),
+    path("", include(players.of_a_space)),
     path("", include("tournaments.submissions.urls")),
     path("", include("tournaments.matches.urls")),
     path("", include("tournaments.ladders.urls")),
     path("", include("tournaments.brackets.urls")),
     path("", include("tournaments.challenges.urls")),
     path("", include("tournaments.tables.urls")),
-    path("", include("tournaments.operations.urls")),
-    path("", include("tournaments.erasure.urls")),
-    path("admin/", admin.site.urls),
-    path("api/v1/", api.urls),
 ]
+api_urls = api.urls
+
+
+def patterns(space: str) -> list[URLResolver]:
+    """All addresses, with those of a space under this prefix."""
+    return [path(space, include(of_a_space)), *of_the_server, path(f"api/v1/{space}", api_urls)]
+
+
+urlpatterns = patterns("")

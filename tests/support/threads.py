@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 from django.db import connection
 
@@ -6,9 +7,11 @@ from django.db import connection
 def all_at_once(work, items, threads=8):
     """`work(item)` for each item, from several threads with a database connection each."""
 
+    context = copy_context()  # which has the current space
+
     def work_and_disconnect(item):
         try:
-            return work(item)
+            return context.copy().run(work, item)
         finally:
             connection.close()
 

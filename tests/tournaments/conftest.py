@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 from django.conf import settings
+from django.db import connection
+from django.db.models.signals import post_migrate
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 from redis import Redis
@@ -10,9 +12,35 @@ from tests.support.arena import Arena
 from tests.support.cast import GAME
 from tests.support.postgresql import ROLE, PostgreSQL
 from tests.support.redis_server import running_redis
+from tests.support.spaces import first_space
 from tournaments.ladders.lifecycle import open_first_ladders
 from tournaments.ladders.models import Ladder
 from tournaments.players.models import Player, Token
+from tournaments.spaces.current import within
+from tournaments.spaces.models import Space
+
+# Spaces
+
+
+@pytest.fixture(scope="session", autouse=True)
+def first_space_for_fixtures():
+    """Make the first space again whenever the database is emptied, and start every test in it."""
+
+    def make_first_space(**_):
+        if Space._meta.db_table in connection.introspection.table_names():
+            Space.objects.bulk_create([first_space()], ignore_conflicts=True)
+
+    post_migrate.connect(make_first_space, sender=Space._meta.app_config)
+    with within(first_space()):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def in_the_first_space():
+    """A test's own code runs in it. Its requests and tasks find their space for themselves."""
+    with within(first_space()):
+        yield
+
 
 # Servers
 

@@ -21,7 +21,12 @@ from tournaments.jobs.models import Host, JobStatus, job_models
 from tournaments.players.models import Player
 from tournaments.storage import migrating
 
-FILLED_BY_MIGRATING = {"django_migrations", "django_content_type", "auth_permission"}
+FILLED_BY_MIGRATING = {
+    "django_migrations",
+    "django_content_type",
+    "auth_permission",
+    "spaces_space",
+}
 
 
 @dataclass(frozen=True)
@@ -133,9 +138,11 @@ def _create_tables(migrations: migrating.Migrations) -> None:
 
 def _load(zipped: ZipFile, tables: list[DatabaseTable]) -> None:
     """Load the rows. The tables' order does not matter, as foreign keys are checked at the end."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # adding a column has undone this
+        for name in FILLED_BY_MIGRATING & {table.name for table in tables}:
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(name)}")
     for table in tables:
         try:
             with zipped.open(archive.member(table.name)) as lines:

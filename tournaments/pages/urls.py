@@ -15,6 +15,8 @@ urlpatterns = [
     path("docs/<path:name>", guides.docs, name="docs"),
     path("tools/", guides.tools, name="tools"),
     path("tools/<str:name>", guides.tools_file, name="tools-file"),
+]
+of_the_server = [
     # Browsers ask for this by themselves when they have no other icon.
     path("favicon.ico", RedirectView.as_view(url=f"{settings.STATIC_URL}monkey.svg")),
     path("healthz", health, name="health"),

@@ -20,19 +20,21 @@ urlpatterns = [
         remembering_browser(mail.ResetPassword.as_view()),
         name="reset-password",
     ),
+    path("accounts/tokens/", views.tokens, name="tokens"),
+    path("accounts/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
+    path("join/<str:code>/", remembering_browser(link_views.set_password), name="set-password"),
+]
+of_a_space = [
     path("accounts/invitations/", sign_up.invitations, name="invitations"),
     path(
         "accounts/invitations/<int:invitation_id>/revoke/",
         sign_up.revoke_invitation,
         name="revoke-invitation",
     ),
-    path("accounts/tokens/", views.tokens, name="tokens"),
-    path("accounts/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
     path("classes/", class_views.class_lists, name="class-lists"),
     path("classes/import/", class_views.confirm_import, name="confirm-import"),
     path("classes/<int:class_id>/", class_views.class_page, name="class"),
     path("classes/<int:class_id>/slips/", class_views.slips, name="class-slips"),
     path("classes/<int:class_id>/players.csv", class_views.class_csv, name="class-csv"),
     path("accounts/<int:player_id>/link/", link_views.password_link, name="password-link"),
-    path("join/<str:code>/", remembering_browser(link_views.set_password), name="set-password"),
 ]

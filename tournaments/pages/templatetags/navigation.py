@@ -5,6 +5,8 @@ from typing import NamedTuple
 from django import template
 from django.urls import reverse
 
+from tournaments.spaces.addresses import without_space
+
 register = template.Library()
 
 # Each title, with the name of its first page and how the addresses of its pages begin.
@@ -26,6 +28,6 @@ class Section(NamedTuple):
 @register.simple_tag
 def site_sections(path: str) -> list[Section]:
     return [
-        Section(title, reverse(first_page), path.startswith(beginnings))
+        Section(title, reverse(first_page), without_space(path).startswith(beginnings))
         for title, (first_page, beginnings) in SECTIONS.items()
     ]

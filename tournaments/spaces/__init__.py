@@ -1,0 +1,1 @@
+"""Spaces: the courses, clubs and hackathons of one server, and who belongs to each."""

@@ -1,0 +1,91 @@
+"""Finding a request's space, and keeping outsiders from a private one."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.urls import is_valid_path
+from django.utils.functional import SimpleLazyObject
+
+from tournaments.players.models import Token, Visitor
+from tournaments.spaces.addresses import ServerURLs, SpaceURLs, slug_in
+from tournaments.spaces.current import current_space, within
+from tournaments.spaces.models import Space
+from tournaments.spaces.models.space import FIRST_SPACE_ID
+from tournaments.web import api_errors
+from tournaments.web.api_errors import View
+
+NO_SUCH_SPACE = "There is no such space, or this needs the API token of one of its members."
+
+
+def enter_space(view: View) -> View:
+    """Middleware that answers each request within its space, which is also `request.space`."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        slug = slug_in(request.path)
+        with within(FIRST_SPACE_ID):
+            vars(request)["space"] = SimpleLazyObject(current_space)
+            if slug is None and _is_the_servers(request):
+                return view(request)  # with no query, as /healthz must answer without a database
+            space = current_space() if slug is None else _named(slug)
+            if not (space and _admits(space, request)):
+                return _refuse(request)
+        vars(request).update(space=space)
+        if slug:
+            vars(request).update(urlconf=SpaceURLs(slug))
+        with within(space):
+            response = view(request)
+        if isinstance(response, StreamingHttpResponse):
+            chunks = cast(Iterator[bytes], response.streaming_content)
+            response.streaming_content = _made_within(space, chunks)
+        return response
+
+    return middleware
+
+
+def _is_the_servers(request: HttpRequest) -> bool:
+    """Whether the address is of no space, such as that of signing in."""
+    return bool(is_valid_path(request.path, ServerURLs()))
+
+
+def _named(slug: str) -> Space | None:
+    return Space.objects.filter(slug=slug, erasing=False).first()
+
+
+def _admits(space: Space, request: HttpRequest) -> bool:
+    if space.is_public:
+        return True
+    visitor = _visitor(request)
+    if not visitor.is_authenticated:
+        return False
+    return visitor.is_staff or space.is_first or space.memberships.filter(player=visitor).exists()
+
+
+def _visitor(request: HttpRequest) -> Visitor:
+    """Who asks: for the API by their token, and for a page by their session."""
+    if not request.path.startswith(api_errors.PREFIX):
+        return request.user
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return (scheme.lower() == "bearer" and Token.objects.holder(token)) or AnonymousUser()
+
+
+def _refuse(request: HttpRequest) -> HttpResponse:
+    """The one answer both for a private space and for one that does not exist."""
+    if request.path.startswith(api_errors.PREFIX):
+        return api_errors.error_response(404, NO_SUCH_SPACE)
+    if request.user.is_anonymous:
+        return redirect_to_login(request.get_full_path())
+    return render(request, "404.html", status=404)
+
+
+def _made_within(space: Space, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Make each chunk in the space, as the server asks for it later and on another thread."""
+    while True:
+        with within(space):
+            chunk = next(chunks, None)
+        if chunk is None:
+            return
+        yield chunk

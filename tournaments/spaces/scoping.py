@@ -1,0 +1,79 @@
+"""Models whose rows belong to a space, and the manager that shows only the current space's."""
+
+from typing import Any, ClassVar, Self, TypeVar
+
+from django.core.exceptions import FullResultSet
+from django.db import models
+from django.db.models import F
+from django.urls import reverse
+
+from tournaments.spaces.current import current_space_id, is_everywhere, is_within
+from tournaments.spaces.models.space import Space
+
+Row = TypeVar("Row", bound="InASpace")
+
+
+class _InCurrentSpace(models.Func):
+    """Whether a foreign key leads to the current space.
+
+    The space is read when the query runs, so a queryset made at import is right for every request.
+    It uses no join, which would turn a conditional UPDATE into a race, and lock more rows.
+    """
+
+    output_field = models.BooleanField()
+
+    def as_sql(self, compiler: Any, connection: Any, *args: Any, **extra: Any) -> Any:
+        if is_everywhere():
+            raise FullResultSet
+        [key] = self.get_source_expressions()
+        sql, params = compiler.compile(key)
+        model = key.target.related_model
+        while model is not Space:
+            field = model._meta.get_field(model.SPACE_KEY)
+            names = field.column, model._meta.db_table, model._meta.pk.column
+            column, table, pk = map(connection.ops.quote_name, names)
+            alias = f"its_{model._meta.model_name}"
+            sql = f"(SELECT {alias}.{column} FROM {table} {alias} WHERE {alias}.{pk} = {sql})"
+            model = field.related_model
+        return f"{sql} = %s", [*params, current_space_id()]
+
+
+class SpaceManager(models.Manager[Row]):
+    """Gives the current space's rows. With no current space, a query raises NoSpaceError."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        rows = super().get_queryset()
+        # A relation such as `bot.versions` starts from a row, and so from that row's space.
+        if isinstance(getattr(self, "instance", None), InASpace | Space):
+            return rows
+        return rows.filter(_InCurrentSpace(F(self.model.SPACE_KEY)))
+
+
+class InASpace(models.Model):
+    """A row that belongs to the space of another row, as a version does to its bot's."""
+
+    SPACE_KEY: ClassVar[str]  # the name of the foreign key to that row
+
+    objects: ClassVar[SpaceManager[Self]] = SpaceManager()
+
+    class Meta:
+        abstract = True
+
+
+class OfASpace(InASpace):
+    """A row that names its space, which is the current one when it is made."""
+
+    SPACE_KEY = "space"
+
+    space = models.ForeignKey(
+        Space, models.PROTECT, default=current_space_id, editable=False, related_name="+"
+    )
+
+    class Meta:
+        abstract = True
+
+    def reverse(self, name: str, *args: object) -> str:
+        """The address of a page in its space."""
+        if is_within(self.space_id):
+            return reverse(name, args=args)
+        return self.space.reverse(name, *args)
