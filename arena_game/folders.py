@@ -18,7 +18,10 @@ from .manifest import read_manifest
 MANIFEST = "game.toml"
 RULES = ("rules.py", "rules/**/*")
 FOR_BOTS = (*RULES, "kit.py")
-FOR_AUTHORS = (*FOR_BOTS, MANIFEST, "README.md", "house/*.py", "scene.py", "viewer/**/*")
+WEIGHTS = "evaluator.npz"
+EVALUATOR = ("evaluator.py", "evaluator/**/*.py", WEIGHTS)
+FOR_VIEWING = ("README.md", "scene.py", "viewer/**/*")
+FOR_AUTHORS = (*FOR_BOTS, *FOR_VIEWING, *EVALUATOR, MANIFEST, "house/*.py")
 DECIDING_PLAY = ("table_sizes", "move_cap", "points", "openspiel")
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 SLUG_IN_WORDS = "at most 40 small letters, digits, - and _, and begin with a letter or digit"

@@ -1,0 +1,107 @@
+"""What a game supplies, so that its luck can be measured and its networks fitted."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena_game import Game
+from engine.records import GameRecord
+from engine.scoring import finishes, halves
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Positions = NDArray[Any]  # one position for each index of the first axis, in the game's own form
+# Gives [position, seat, rival]: how far the seat should end ahead of the rival, from −1 to 1.
+Values = Callable[[Positions], Floats]
+
+
+class ChanceEvents(NamedTuple):
+    """The chance events of a game in their order, each with all that could have come of it."""
+
+    positions: Positions  # by outcome: the position that it leads to
+    odds: Floats  # by outcome: its probability, given all that any seat has seen before
+    sizes: Ints  # by event: how many of the outcomes are its own
+    came: Ints  # by event: which of its own outcomes came, from 0
+    at: Ints  # by event: how many actions had been chosen before it
+
+    @classmethod
+    def joined(cls, games: Sequence[Self]) -> Self:
+        """The events of several games, one game after another."""
+        return cls(*map(np.concatenate, zip(*games, strict=True)))
+
+    @property
+    def starts(self) -> Ints:
+        """By event, the index of its first outcome."""
+        return np.cumsum(self.sizes) - self.sizes
+
+
+class Plan(NamedTuple):
+    """One network, and the games on which to fit it."""
+
+    games: dict[int, int]  # how many at each table size that it serves, over all styles
+    hidden: tuple[int, ...] = (64, 32)  # the widths of its hidden layers
+    passes: float = 4  # how often an average position is learnt from
+
+
+class Features(ABC):
+    """Describes a game's chance events and positions. Each call is about one table size.
+
+    Only wrong chance events can bias a score. Poor features just leave more of the luck in it.
+
+    `features` and `settled` number the seats from the seat to move, which is 0, and list the pairs
+    of seats as (0, 1), (0, 2) … (1, 2) …
+    """
+
+    styles: tuple[str, ...]  # the ways in which `practise` can play; each gives one control
+    plans: tuple[Plan, ...]
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @abstractmethod
+    def chance_events(self, record: GameRecord) -> ChanceEvents:
+        """The chance events of a whole game. None may be chosen, or left out, by hindsight."""
+
+    @abstractmethod
+    def movers(self, positions: Positions, players: int) -> Ints:
+        """By position, the seat to move."""
+
+    @abstractmethod
+    def features(self, positions: Positions, players: int) -> Floats:
+        """[position, pair, feature], or [position, seat, feature] if `by_seat` says so."""
+
+    def by_seat(self, players: int) -> bool:
+        """Whether the network gives each seat a strength, and not each pair a lead."""
+        return False
+
+    def settled(self, positions: Positions, players: int) -> Floats | None:
+        """[position, pair]: its value from −1 to 1 where that is known exactly, and else NaN."""
+        return None
+
+    @abstractmethod
+    def practise(
+        self, players: int, style: str, count: int, rng: random.Random, values: Values
+    ) -> Iterable[tuple[GameRecord, ChanceEvents]]:
+        """Play `count` games to learn from, with no chance but that of `rng`.
+
+        `values` is the network so far, for this style. It is quick only on many positions at once.
+        A game's first events may be left out, as when one beginning is given several endings.
+        """
+
+
+@cache
+def pairs(players: int) -> tuple[Ints, Ints]:
+    """The first seats of all the pairs, and their second seats."""
+    first, second = np.triu_indices(players, 1)
+    return first, second
+
+
+def result_of(game: Game, record: GameRecord) -> Floats:
+    """[seat, rival]: how far the seat ended ahead by the rules alone, from −1 to 1."""
+    seats = finishes(record.ranks, record.scores, (), game.points_at(record.players))
+    return np.array([[halves(own, rival) - 1 for rival in seats] for own in seats], np.float32)
