@@ -62,6 +62,8 @@ def write_folder(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
+        # Python would take a file of the same size and second for the one that it has cached.
+        shutil.rmtree((folder / name).parent / "__pycache__", ignore_errors=True)
     return folder
 
 

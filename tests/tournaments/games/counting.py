@@ -1,7 +1,6 @@
 """A small game that tests edit, and remove."""
 
 from contextlib import contextmanager
-from itertools import count
 
 from arena_game import GAMES
 from tests.support.cast import active_version, ladder_match
@@ -20,16 +19,12 @@ EDITS = {
     "crash": ("        self.actions.append(action)", "        self.actions.append(1 / 0)"),
 }
 
-_padding = count()
-
 
 def files(manifest="", **edits):
     """Each keyword names one of the EDITS, or gives an old text and a new one."""
     rules = COUNTING["rules.py"]
     for name, edit in edits.items():
         rules = rules.replace(*(EDITS[name] if edit is True else edit))
-    if edits:  # Python would take a file of the same size and second for the one it has cached
-        rules += "\n" * next(_padding)
     return {"game.toml": f'title = "Count Up"\n{manifest}', "rules.py": rules}
 
 
