@@ -1,6 +1,6 @@
 import pytest
 
-pytest_plugins = ["tests.support.games"]
+pytest_plugins = ["tests.support.games", "tests.support.seeding"]
 
 
 @pytest.hookimpl(tryfirst=True)

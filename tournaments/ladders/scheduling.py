@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from datetime import timedelta
 from functools import partial
-from random import Random
+from random import Random, SystemRandom
 from statistics import fmean
 
 from django.db.models import F
@@ -39,7 +39,7 @@ def top_up(rng: Random | None = None) -> None:
         try:
             working_hosts = WorkingHosts()
             if count := _shortfall(working_hosts):
-                _schedule(awake, count, rng or Random(), working_hosts)
+                _schedule(awake, count, rng or SystemRandom(), working_hosts)
         finally:
             redis_client().delete(TURN)
 
