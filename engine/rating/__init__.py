@@ -29,10 +29,6 @@ The last three take any two versions, wanted or not. `margin` is half the 95% in
 anchor's scale, which is shown and decides who is ranked. `error` is the standard error against the
 rest of the field, without the doubt about the anchor that all share; it sets K and who needs games.
 
-To keep the workers busy:
-
-    choose_tables(candidates, table_size=2, count=3, games_per_match=50,       # matchmaking.py
-                  anchor=greedy, worker_seconds={owner: seconds}, rng=rng) -> list[tuple[id, ...]]
-
-It needs no pair history. A restored version plays scale.confirming_matches(games_per_match).
+engine/scheduling decides which version leads the next table, and matchmaking.py gives it rivals.
+That needs no pair history.
 """

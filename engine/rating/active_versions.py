@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.rating.scale import ELO_PER_LOGIT, RANKED_MARGIN, Z_95, pair_weight
+from engine.scheduling.costs import INSTANT
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -22,6 +23,7 @@ NEIGHBOURS = 8  # on each side
 REACH = 0.6
 LEAST_DOUBT = 1e-3  # so that a version far from all others gets its turn too
 LEAST_LUCK = 0.01
+CHEAP_SECONDS = 0.1  # for a game
 
 
 class Candidate(NamedTuple):
@@ -34,8 +36,10 @@ class Candidate(NamedTuple):
     margin: float
     games: int
     provisional: bool  # by the last fit; True before the first
-    pending: int = 0  # its matches that are waiting or running
-    matches_to_confirm: int = 0  # fresh matches that a restored version has yet to finish
+    pending: int = 0  # its games in matches that are waiting or running
+    games_to_confirm: int = 0  # fresh games that a restored version has yet to finish
+    start_seconds: float = INSTANT.start  # these two are its Pace
+    game_seconds: float = INSTANT.game
 
 
 class ActiveVersions:
@@ -51,14 +55,14 @@ class ActiveVersions:
         ids, owners, *columns = zip(*candidates, strict=True)
         numbers = np.array(columns, float)
         order = np.argsort(numbers[0], kind="stable")
-        self._elo, error, self._margin, games, provisional, pending, matches_to_confirm = numbers[
-            :, order
-        ]
+        *figures, self.start_seconds, self.game_seconds = numbers[:, order]
+        self._elo, error, self._margin, games, provisional, pending, games_to_confirm = figures
         self.ids: list[int] = np.array(ids)[order].tolist()
         self.owner = np.array([HOUSE if owner is None else owner for owner in owners])[order]
         self.house: Mask = self.owner == HOUSE
 
         per_game = (table_size - 1) * pair_weight(table_size) / 4 / ELO_PER_LOGIT**2
+        self._per_game = per_game
         self._per_match = per_game * games_per_match
         if by_points:
             luck = _share_of_usual_luck(error, games * per_game, games >= games_per_match)
@@ -66,9 +70,10 @@ class ActiveVersions:
         # Not the error alone: it hardly falls for a bot that wins every game, or for two that meet
         # only each other, and they would play for ever.
         self._precision: Floats = np.maximum(1 / np.maximum(error, 1) ** 2, games * per_game)
-        self._precision += pending * self._per_match
+        self._precision += pending * per_game
+        self._games: Floats = games + pending
         self._provisional: Mask = provisional > 0
-        self._to_confirm: Floats = matches_to_confirm - pending
+        self._to_confirm: Floats = games_to_confirm - pending
 
         close = np.diff(self._elo) < SURE_LEAD * np.hypot(error[1:], error[:-1])
         self._unsure: Mask = np.append(close, False) | np.append(False, close)
@@ -81,6 +86,10 @@ class ActiveVersions:
     def new(self) -> Mask:
         """Which versions are waiting for a rank."""
         return self._provisional | (self._to_confirm > 0)
+
+    def untried(self) -> Mask:
+        """Which versions are waiting for their first match."""
+        return self._provisional & (self._games == 0)
 
     def needs_games(self) -> Mask:
         """Which versions need more games."""
@@ -122,11 +131,17 @@ class ActiveVersions:
         gains: Floats = (need + need[lead] + 2 * mutual) / (both + 1 / self._per_match)
         return gains * self.evenness(lead)
 
-    def book(self, table: Sequence[int]) -> None:
-        """Count one more pending match for the versions at these places."""
+    def cost(self, lead: int) -> Floats:
+        """The seconds that a game with each version takes. Quick bots all cost about the same."""
+        seconds: Floats = self.game_seconds + self.game_seconds[lead] + CHEAP_SECONDS
+        return seconds
+
+    def book(self, table: Sequence[int], games: int) -> None:
+        """Count a pending match for the versions at these places."""
         places = list(set(table))
-        self._precision[places] += self._per_match
-        self._to_confirm[places] -= 1
+        self._precision[places] += games * self._per_game
+        self._games[places] += games
+        self._to_confirm[places] -= games
 
     def _doubt_by_version(self) -> Floats:
         variance = self.variance

@@ -1,24 +1,19 @@
 """Choose the tables that teach the most about the order of a ladder.
 
-Each table starts from a lead, the version that most needs games, and is filled with its rivals.
+Each table starts from a lead, whose turn it is (engine/scheduling), and is filled with its rivals.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from random import Random
 
 import numpy as np
 
-from engine.rating.active_versions import ActiveVersions, Candidate, Floats, Mask
-from engine.rating.fairness import Shares
-from engine.rating.scale import RANKED_MARGIN, Z_95
+from engine.rating.active_versions import ActiveVersions, Candidate, Floats
 
-__all__ = ["Candidate", "choose_tables"]
+__all__ = ["Candidate", "Matchmaker", "can_fill_a_table"]
 
-NEW_SHARE = 0.8  # of tables, while ranked versions wait too; uploads must not starve them
 WIDE_SHARE = 0.1  # of rivals, drawn from all over the ladder
 ANCHOR_SHARE = 0.1  # of those, because the anchor's error is part of every interval
-NEWEST_ERROR = 50.0  # beyond which one new version is no more urgent than another
 JITTER = 0.05  # breaks ties, and varies the rivals when many are about as good
 
 
@@ -28,62 +23,42 @@ class Preference(IntEnum):
     FIRST_CHOICE = 0
     NEW_AT_A_RANKED_TABLE = 1
     HOUSE_AGAIN = 2
-    OVER_ITS_SHARE = 3
-    NEVER = 4
+    NEVER = 3
 
 
-def choose_tables(
-    candidates: Sequence[Candidate],
-    *,
-    table_size: int,
-    count: int,
-    games_per_match: int,
-    anchor: int | None,
-    worker_seconds: Mapping[int, float],
-    rng: Random,
-    by_points: bool = False,
-) -> list[tuple[int, ...]]:
-    """Up to `count` tables of version ids in seat order; none once the ladder is settled.
-
-    `worker_seconds` is the time that each player's bots took recently, say in the last hour.
-    """
+def can_fill_a_table(candidates: Sequence[Candidate], table_size: int) -> bool:
+    """Whether there are rivals enough. One player's bots never meet, but house bots may repeat."""
     owners = {candidate.owner for candidate in candidates}
-    if len(candidates) < 2 or (None not in owners and len(owners) < table_size):
-        return []
-    active = ActiveVersions(candidates, table_size, games_per_match, by_points)
-    shares = Shares(active, worker_seconds)
-    within_anyones_share = shares.within(~active.house)
-    anchor_place = active.ids.index(anchor) if anchor in active.ids else None
-    chance = np.random.default_rng(rng.getrandbits(64))
-
-    tables: list[tuple[int, ...]] = []
-    while len(tables) < count and (needs_games := active.needs_games()).any():
-        within_share = shares.within(needs_games)
-        lead = _lead(active, needs_games & within_share, shares.behind(needs_games), chance)
-        table = _fill(
-            active, lead, table_size, within_share | within_anyones_share, anchor_place, chance
-        )
-        active.book(table)
-        rng.shuffle(table)
-        tables.append(tuple(active.ids[place] for place in table))
-    return tables
+    return len(candidates) >= 2 and (None in owners or len(owners) >= table_size)
 
 
-def _lead(active: ActiveVersions, waiting: Mask, behind: Mask, chance: np.random.Generator) -> int:
-    new, ranked = waiting & active.new(), waiting & ~active.new()
-    if new.any() and (not ranked.any() or chance.random() < NEW_SHARE):
-        urgency = np.clip(active.variance, (RANKED_MARGIN / Z_95) ** 2, NEWEST_ERROR**2)
-        return _draw(np.where(new, urgency, 0), chance)
-    if (ranked & behind).any():
-        ranked &= behind
-    return _best(ranked * active.need(), chance)
+class Matchmaker:
+    """Fills the tables of one ladder. A version is named by its place in `active`."""
+
+    def __init__(
+        self,
+        candidates: Sequence[Candidate],
+        *,
+        table_size: int,
+        games_per_match: int,
+        anchor: int | None,
+        chance: np.random.Generator,
+        by_points: bool = False,
+    ):
+        self.active = ActiveVersions(candidates, table_size, games_per_match, by_points)
+        self._table_size = table_size
+        self._anchor = self.active.ids.index(anchor) if anchor in self.active.ids else None
+        self._chance = chance
+
+    def table(self, lead: int) -> list[int]:
+        """The lead and its rivals."""
+        return _fill(self.active, lead, self._table_size, self._anchor, self._chance)
 
 
 def _fill(
     active: ActiveVersions,
     lead: int,
     table_size: int,
-    within_share: Mask,
     anchor: int | None,
     chance: np.random.Generator,
 ) -> list[int]:
@@ -91,9 +66,9 @@ def _fill(
     preference = np.where(
         new & ~new[lead], Preference.NEW_AT_A_RANKED_TABLE, Preference.FIRST_CHOICE
     )
-    preference[~within_share] = Preference.OVER_ITS_SHARE
-    close = active.gain(lead)
-    wide = (np.minimum(need, need[lead]) + need[lead] / 20) * np.sqrt(active.evenness(lead))
+    cost = active.cost(lead)
+    close = active.gain(lead) / cost
+    wide = (np.minimum(need, need[lead]) + need[lead] / 20) * np.sqrt(active.evenness(lead)) / cost
     wide[np.argmax(close * (np.arange(len(close)) != lead))] *= 1e-6  # it meets that one anyway
 
     table = [lead]

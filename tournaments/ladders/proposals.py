@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from engine.rating.matchmaking import Candidate, choose_tables
+from engine.rating.matchmaking import Candidate
+from engine.scheduling.planner import Field, LadderMatch, plan
 from tournaments.jobs.routing import Need
 from tournaments.ladders.models import Ladder
 from tournaments.players.names import HOUSE
@@ -76,8 +78,8 @@ def propose(
             margin,
             games,
             imprecise,
-            booked,
-            matches_to_confirm,
+            booked * ladder.games_per_match,
+            matches_to_confirm * ladder.games_per_match,
         )
         new = (imprecise or matches_to_confirm > 0) and not house and not ladder.in_final
         contenders[original] = Contender(version, owner, house, expected(pace), new)
@@ -87,16 +89,16 @@ def propose(
         # In a new arena the house waits for its ranks too, but nobody is watching for those.
         for original in [original for original in contenders if contenders[original].house]:
             candidates[original] = candidates[original]._replace(provisional=False)
-    tables = choose_tables(
+    field = Field(
+        ladder.pk,
         list(candidates.values()),
-        table_size=ladder.table_size,
-        count=count,
-        games_per_match=ladder.games_per_match,
-        anchor=ladder.anchor_id(),
-        worker_seconds=seconds,
-        rng=rng,
+        ladder.table_size,
+        ladder.deals,
+        ladder.anchor_id(),
         by_points=ladder.stretch is not None,
     )
+    planned = islice(plan([field], seconds, rng), max(count, 0))
+    tables = [match.versions for match in planned if isinstance(match, LadderMatch)]
     proposals = []
     for table in tables:
         if not can_run([needs[original] for original in table]):

@@ -9,6 +9,7 @@ then replaces one of them. Exits 1 if retired versions cost more than 15 times t
 import resource
 import sys
 import time
+from itertools import islice
 from random import Random
 from statistics import median
 
@@ -16,8 +17,9 @@ import numpy as np
 from scipy.special import expit
 
 from engine.rating.fit import fit
-from engine.rating.matchmaking import Candidate, choose_tables
+from engine.rating.matchmaking import Candidate
 from engine.rating.scale import ELO_PER_LOGIT
+from engine.scheduling.planner import Field, plan
 
 ACTIVE, RETIRED = 2_000, 20_000
 RIVALS, GAMES_PER_PAIR = 20, 150
@@ -63,8 +65,8 @@ def matchmaking_seconds(seats):
     rng = Random(0)
     field = [Candidate(v, v, rng.gauss(1500, 150), 8, 16, 2000, False) for v in range(ACTIVE)]
     used = {owner: rng.random() for owner in range(ACTIVE)}
-    options = {"count": 3, "games_per_match": 25 * seats, "anchor": 0, "worker_seconds": used}
-    return timed(lambda: choose_tables(field, table_size=seats, rng=rng, **options), repeats=50)
+    ladder = Field(0, field, seats, 25, anchor=0)
+    return timed(lambda: list(islice(plan([ladder], used, rng), 3)), repeats=50)
 
 
 def main():

@@ -1,18 +1,19 @@
 """A ladder in memory, which drives the rating code as the service does."""
 
 from collections import Counter
+from itertools import islice
 from random import Random
 
 import numpy as np
 
 from engine.rating.elo import Estimate, step
 from engine.rating.fit import fit
-from engine.rating.matchmaking import Candidate, choose_tables
+from engine.rating.matchmaking import Candidate
 from engine.rating.scale import ANCHOR_ELO, ELO_PER_LOGIT, UNKNOWN_ERROR, UNKNOWN_MARGIN
 from engine.rating.tally import pair_tallies, tally_match
+from engine.scheduling.planner import Field, plan
 
 ANCHOR = 0
-QUICK_MATCH_SECONDS = 0.2
 
 
 def random_ranks(elos, deals, rng):
@@ -44,12 +45,12 @@ class Ladder:
         self.play = play
         self.seats = seats
         self.stretch = stretch
+        self.deals = deals
         self.games_per_match = deals * seats
         self.rng = Random(seed)
         self.rows = Rows()
         self.versions = {}
         self.worker_seconds = Counter()
-        self.seconds_per_match = {}  # of the players with slow bots
         self.matches = 0
         self._fitted_at = 0
         for version, owner in enumerate(owners):
@@ -66,16 +67,13 @@ class Ladder:
         )
 
     def tables(self, count):
-        return choose_tables(
-            list(self.versions.values()),
-            table_size=self.seats,
-            count=count,
-            games_per_match=self.games_per_match,
-            anchor=ANCHOR,
-            worker_seconds=self.worker_seconds,
-            rng=self.rng,
-            by_points=self.stretch is not None,
-        )
+        """The next tables, whose time is charged at once."""
+        candidates, by_points = list(self.versions.values()), self.stretch is not None
+        field = Field(0, candidates, self.seats, self.deals, ANCHOR, by_points=by_points)
+        matches = list(islice(plan([field], self.worker_seconds, self.rng), count))
+        for match in matches:
+            self.worker_seconds[match.payer] += match.seconds
+        return [match.versions for match in matches]
 
     def record(self, table):
         tally = tally_match(self.play(table))
@@ -87,10 +85,8 @@ class Ladder:
                 elo=after.elo,
                 error=after.error,
                 games=old.games + tally.games,
-                matches_to_confirm=max(old.matches_to_confirm - 1, 0),
+                games_to_confirm=max(old.games_to_confirm - tally.games, 0),
             )
-        for owner in {self.versions[version].owner for version in table} - {None}:
-            self.worker_seconds[owner] += self.seconds_per_match.get(owner, QUICK_MATCH_SECONDS)
         self.matches += 1
 
     def refit(self):

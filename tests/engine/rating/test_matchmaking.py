@@ -1,13 +1,14 @@
 from collections import Counter
+from itertools import islice
 from random import Random
-from statistics import median
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.rating.matchmaking import Candidate, choose_tables
-from engine.rating.scale import RANKED_GAMES, RANKED_MARGIN, UNKNOWN_ERROR, confirming_matches
+from engine.rating.matchmaking import Candidate
+from engine.rating.scale import CONFIRMING_GAMES, RANKED_GAMES, RANKED_MARGIN, UNKNOWN_ERROR
+from engine.scheduling.planner import Field, plan
 from tests.engine.rating.simulation import Ladder, by_strength
 
 FOR_EVER = 10**6
@@ -23,15 +24,8 @@ def fresh(version, **changes):
 
 
 def choose(candidates, seats=2, count=1, seconds=None, seed=0):
-    return choose_tables(
-        candidates,
-        table_size=seats,
-        count=count,
-        games_per_match=25 * seats,
-        anchor=0,
-        worker_seconds=seconds or {},
-        rng=Random(seed),
-    )
+    matches = plan([Field(0, candidates, seats, 25, anchor=0)], seconds or {}, Random(seed))
+    return [match.versions for match in islice(matches, count)]
 
 
 def first_tables(candidates, **options):
@@ -51,8 +45,10 @@ any_candidate = st.builds(
     margin=st.floats(0, 4000),
     games=st.integers(0, 10**7),
     provisional=st.booleans(),
-    pending=st.integers(0, 50),
-    matches_to_confirm=st.integers(0, 80),
+    pending=st.integers(0, 2500),
+    games_to_confirm=st.integers(0, 4000),
+    start_seconds=st.floats(0, 10),
+    game_seconds=st.floats(0, 100),
 )
 
 
@@ -94,11 +90,6 @@ def test_seat_order_is_shuffled():
     assert len(set(first_tables([fresh(1), fresh(2), fresh(3)], seats=3))) == 6
 
 
-def test_a_new_version_comes_first_but_leaves_room_for_the_rest():
-    field = [ranked(version, 1500 + version) for version in range(10)]
-    assert 140 < seats_of(first_tables([*field, fresh(10)]))[10] < 180
-
-
 def test_unsure_neighbours_mostly_meet_each_other_and_sometimes_anyone():
     field = [ranked(version, 1300 + 60 * version) for version in range(8)]
     tables = first_tables([*field, ranked(8, 1542)])
@@ -108,14 +99,14 @@ def test_unsure_neighbours_mostly_meet_each_other_and_sometimes_anyone():
 
 def test_pending_matches_count_as_played():
     assert choose([ranked(1, 1500), ranked(2, 1500)]) != []
-    assert choose([ranked(1, 1500, pending=300), ranked(2, 1500, pending=300)]) == []
+    assert choose([ranked(1, 1500, pending=15_000), ranked(2, 1500, pending=15_000)]) == []
 
 
 def test_a_restored_version_gets_just_the_matches_that_it_owes():
     field = [
         ranked(0, 1500, 2),
         ranked(1, 1700, 2),
-        ranked(2, 1600, 2, matches_to_confirm=5, pending=2),
+        ranked(2, 1600, 2, games_to_confirm=250, pending=100),
     ]
     assert [2 in table for table in choose(field, count=10)] == [True] * 3
 
@@ -165,49 +156,10 @@ def test_the_luckiest_of_twenty_copies_gains_next_to_nothing_once_confirmed():
             ladder.record((0, copy))
         elos = ladder.refit().elos
         luckiest = max(range(1, 21), key=elos.get)
-        restored = ladder.versions[luckiest]._replace(matches_to_confirm=confirming_matches(50))
+        restored = ladder.versions[luckiest]._replace(games_to_confirm=CONFIRMING_GAMES)
         ladder.versions = {0: ladder.versions[0], luckiest: restored}
-        confirmed = ladder.run(ladder.games + 50 * restored.matches_to_confirm).elos[luckiest]
+        confirmed = ladder.run(ladder.games + CONFIRMING_GAMES).elos[luckiest]
         gains.append((elos[luckiest] - 1500, confirmed - 1500))
     before, after = (sum(column) / 6 for column in zip(*gains, strict=True))
     assert before > 20
     assert after < 8
-
-
-def play_on(ladder, matches, before_each=lambda: None):
-    for _ in range(matches):
-        before_each()
-        (table,) = ladder.tables(1)
-        ladder.record(table)
-        if ladder.matches % 20 == 0:
-            ladder.refit()
-
-
-def test_a_player_whose_bots_use_their_whole_clock_gets_a_share_of_time_not_of_matches():
-    ladder = Ladder(by_strength([1500] * 8, seed=4), [None, 1, 1, 1, 2, 3, 4, 5])
-    ladder.seconds_per_match[1] = 6
-    play_on(ladder, 500)
-    slow = ladder.worker_seconds.pop(1)
-    assert 1 < slow / median(ladder.worker_seconds.values()) < 4
-
-
-def test_a_player_with_no_one_else_waiting_may_use_all_the_time():
-    field = [ranked(0, 1500, 2, owner=None), ranked(2, 1600, 2), fresh(1)]
-    assert 1 in choose(field, seconds={1: 3600, 2: 1})[0]
-
-
-@pytest.mark.parametrize("streamers", [1, 4])
-def test_a_stream_of_uploads_starves_nobody(streamers):
-    ladder = Ladder(by_strength([1500] * 1000, seed=5), [None, *range(1, 7)])
-    ladder.run(3000)
-    ladder.worker_seconds.clear()
-
-    def upload():
-        owner = 1 + ladder.matches % streamers
-        newest = max(ladder.versions)
-        ladder.versions = {v: c for v, c in ladder.versions.items() if c.owner != owner}
-        ladder.enter(newest + 1, owner)
-
-    play_on(ladder, 300, upload)
-    used = [ladder.worker_seconds[owner] for owner in range(1, 7)]
-    assert all(1 / 4 < seconds / median(used) < 3 for seconds in used)

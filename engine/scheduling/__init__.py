@@ -1,0 +1,9 @@
+"""Deciding what the workers play next, and how long things will take. No storage and no I/O.
+
+    costs.py      what a match costs, and so how many deals it gets
+    shares.py     the one rule by which spaces, and the players of a space, take turns
+    planner.py    the next matches of one space, from its ladders and challenges
+    estimates.py  how long a rank, a challenge, a tournament or a final will take
+
+docs/scheduling.md explains the rules. Only `planner` loads numpy.
+"""
