@@ -75,9 +75,7 @@ def plan(
     waiting = _Challenges(challenges, challenging or {}, challenges_at_once(workers), used)
     while True:
         heavy = heavy_user(used)
-        claims = [
-            (claim, source) for source in (waiting, *ladders) if (claim := source.first(heavy))
-        ]
+        claims = [(claim, each) for each in (waiting, *ladders) if (claim := each.first(heavy))]
         if not claims:
             return
         (_, index), source = min(claims, key=lambda pair: pair[0])
@@ -124,7 +122,7 @@ class _Challenges:
 
     def _weight(self, payer: int, heavy: int | None) -> float:
         is_urgent = payer not in self._challenging and payer != heavy
-        return Weight.AWAITED if is_urgent else Weight.REFINING
+        return Weight.CHALLENGE if is_urgent else Weight.REFINING
 
 
 class _Ladder:
@@ -147,7 +145,7 @@ class _Ladder:
         # In a final, a slow bot has the same right to its place as a quick one.
         self._in_final = field.final_games is not None
         self._payers = np.where(active.house | self._in_final, HOUSE, active.owner)
-        self._used = np.array([used.get(payer, 0.0) for payer in self._payers.tolist()])
+        self._used = np.array([used.get(payer, 0.0) for payer in self._payers.tolist()], float)
         self._weights = self._weigh()
 
     def first(self, heavy: int | None) -> _Claim | None:

@@ -35,7 +35,8 @@ class Weight(float, Enum):
 
     FIRST_MATCH = 10_000
     OTHER_FIRST_MATCH = 1_000
-    AWAITED = 100  # a rank, a challenge or a final
+    CHALLENGE = 150
+    AWAITED = 100  # a rank or a final
     OTHER_RANK = 4
     HOUSE_RANK = 2
     REFINING = 1  # the order of ranked bots, and challenges that follow closely on one another

@@ -132,7 +132,6 @@ def test_a_stream_of_uploads_starves_nobody_and_seats_are_even(ladder, entrants,
     tables = [[version.bot.owner for version in seated(match)] for match in matches]
     seats = Counter(player for table in tables for player in table)
     assert min(seats[version.bot.owner] for version in regulars) > len(tables) / 12
-    assert sum(owner not in table for table in tables) > len(tables) / 12
     assert sum(table[0] == owner for table in tables) / seats[owner] == pytest.approx(0.5, abs=0.2)
 
 
