@@ -1,7 +1,7 @@
 """Fitting a ladder's ratings to all of its results at once."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -9,18 +9,16 @@ import numpy as np
 
 from engine.rating.covariance import Covariance
 from engine.rating.graph import Floats, Indices, Mask, PairGraph
-from engine.rating.likelihood import Likelihood
 from engine.rating.scale import (
     ANCHOR_ELO,
     ELO_PER_LOGIT,
+    RANKED_ERROR,
     RANKED_GAMES,
-    RANKED_MARGIN,
     UNKNOWN_ERROR,
     Z_95,
     pair_weight,
 )
-
-PRIOR_TIES = 1.0
+from engine.rating.weighing import Surprise, WeighedFit
 
 
 class Rating(NamedTuple):
@@ -39,9 +37,11 @@ class Fit:
         ratings: dict[int, Rating],
         graph: PairGraph,
         covariance: Covariance,
+        surprises: list[Surprise],
     ):
         self.elos = elos
         self.ratings = ratings
+        self.surprises = surprises
         self._nodes = {version: node for node, version in enumerate(graph.ids.tolist())}
         self._group = graph.group
         self._covariance = covariance
@@ -80,21 +80,23 @@ def fit(
     table_size: int,
     anchor: int | None,
     wanted: Collection[int],
-    prior: float = PRIOR_TIES,
+    owners: Mapping[int, int | None] | None = None,
     stretch: float | None = None,
 ) -> Fit:
     """Fit a ladder's rows, each laid out as a PairTally, and rate the `wanted` (active) versions.
+
+    `owners` has each version's player, or None for a house bot. A version that it leaves out is
+    taken to be its player's only one.
 
     A group of versions that no games link to the anchor is centred on the anchor's Elo. Its
     versions are provisional, unless the anchor is not wanted and they are the largest group.
     """
     graph = PairGraph(rows, wanted, anchor)
     stretch = stretch or 1
-    likelihood = Likelihood(graph, pair_weight(table_size), prior, stretch)
-    logits = likelihood.best_strengths()
-    strengths, information = stretch * logits, likelihood.information(logits)
     nodes = np.flatnonzero(np.isin(graph.ids, list(wanted)))
-    covariance = Covariance(graph, information, stretch**2 * likelihood.variance(logits), nodes)
+    weighed = WeighedFit(graph, table_size, stretch, owners or {})
+    strengths, information = stretch * weighed.strengths, weighed.information()
+    covariance = Covariance(graph, information, stretch**2 * weighed.variance(nodes), nodes)
 
     anchored = np.isin(graph.group, graph.group[graph.ids == anchor])
     centres = (np.bincount(graph.group, strengths) / np.bincount(graph.group))[graph.group]
@@ -109,7 +111,7 @@ def fit(
     errors, against_anchor = _errors(covariance, field, graph.node_sums(information))
     margins = Z_95 * np.where(anchored, against_anchor, errors)
 
-    narrow = margins <= RANKED_MARGIN
+    narrow = np.minimum(errors, margins / Z_95) <= RANKED_ERROR
     tested = (
         pair_weight(table_size) * _games_against(graph, narrow | (not has_anchor)) >= RANKED_GAMES
     )
@@ -118,9 +120,8 @@ def fit(
 
     columns = (column[nodes].tolist() for column in (elos, errors, margins, provisional))
     ratings = dict(zip(graph.ids[nodes].tolist(), map(Rating, *columns), strict=True))
-    return Fit(
-        dict(zip(graph.ids.tolist(), elos.tolist(), strict=True)), ratings, graph, covariance
-    )
+    all_elos = dict(zip(graph.ids.tolist(), elos.tolist(), strict=True))
+    return Fit(all_elos, ratings, graph, covariance, weighed.surprises())
 
 
 def _errors(covariance: Covariance, field: Indices, information: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from engine.rating.tally import PAIR_KEY, PairTally
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -16,18 +18,26 @@ Mask = NDArray[np.bool_]
 class PairGraph:
     """Who has played whom.
 
-    Nodes are in order of id and edges are sorted, so row order has no effect.
+    Nodes are in order of id and rows are sorted, so the order that they came in has no effect. An
+    edge has one row, or two if the pair has both raw and adjusted results.
 
     Results tell only differences, so one node of each connected group is `held` at zero: the anchor
     in its group, and in any other the node with the most games.
     """
 
     def __init__(self, rows: Iterable[Sequence[float]], others: Iterable[int], anchor: int | None):
-        table = np.fromiter(chain.from_iterable(row[:6] for row in rows), float).reshape(-1, 6)
-        table = table[table[:, 2] > 0]  # voiding can leave a row empty
-        table = table[np.lexsort((table[:, 1], table[:, 0]))]
-        first, second = table.T[:2].astype(np.int64)
-        self.games, self.points, self.measured_games, self.noise = table.T[2:].astype(float, "C")
+        names = PairTally._fields
+        table = np.fromiter(chain.from_iterable(rows), float).reshape(-1, len(names))
+        columns = dict(zip(names, table.T, strict=True))
+        order = np.lexsort([columns[name] for name in reversed(PAIR_KEY)])
+        order = order[columns["games"][order] > 0]  # voiding can leave a row empty
+        self.rows: dict[str, Floats] = {name: each[order] for name, each in columns.items()}
+
+        first, second = (self.rows[name].astype(np.int64) for name in ("first", "second"))
+        is_new_pair = (np.diff(first, prepend=-1) != 0) | (np.diff(second, prepend=-1) != 0)
+        self.edge_of_row: Indices = np.cumsum(is_new_pair) - 1
+        first, second = first[is_new_pair], second[is_new_pair]
+        self.games = self.edge_sums(self.rows["games"])
 
         self.ids = np.unique(np.concatenate([first, second, np.fromiter(others, np.int64)]))
         self.size = len(self.ids)
@@ -40,6 +50,10 @@ class PairGraph:
         by_claim = np.argsort(-claim, kind="stable")
         self.held = np.zeros(self.size, bool)
         self.held[by_claim[np.unique(self.group[by_claim], return_index=True)[1]]] = True
+
+    def edge_sums(self, per_row: Floats) -> Floats:
+        """The total over each edge's rows."""
+        return np.bincount(self.edge_of_row, per_row).astype(float)
 
     def node_sums(self, per_edge: Floats) -> Floats:
         """The total over each node's edges."""

@@ -9,6 +9,7 @@ Z_95 = 1.959964  # standard errors in half a 95% interval
 UNKNOWN_ERROR = 350.0  # of a version that no game links to the field
 UNKNOWN_MARGIN = Z_95 * UNKNOWN_ERROR
 RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank
+RANKED_ERROR = RANKED_MARGIN / Z_95
 # A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain
 # after this many. Only games against rivals with narrow intervals count, or two bots that met only
 # each other could both get a rank.

@@ -10,6 +10,7 @@ from tests.drills.season import GAME
 from tests.engine.rating.simulation import Rows
 from tournaments.brackets.models import StoredTable, Tournament
 from tournaments.jobs.models import JobStatus, job_models
+from tournaments.ladders.fitting import owners_of
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match, Seat
 from tournaments.submissions.models import Version, VersionStatus
@@ -78,7 +79,8 @@ def _misrated(ladder):
     wrong = list(pairs ^ set(ladder.pairs.values_list(*PairTally._fields)))
     ratings = list(ladder.ratings.filter(games__gt=0))
     wanted = {rating.version_id for rating in ratings}
-    elos = fit(sorted(pairs), table_size=2, anchor=ladder.anchor_id(), wanted=wanted).elos
+    anchor, owners = ladder.anchor_id(), owners_of(ladder)
+    elos = fit(sorted(pairs), table_size=2, anchor=anchor, wanted=wanted, owners=owners).elos
     return wrong + [
         f"{rating} has {rating.elo}, not {elos[rating.version_id]}"
         for rating in ratings

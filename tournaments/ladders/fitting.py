@@ -15,6 +15,7 @@ from tournaments.ladders import history
 from tournaments.ladders.ledger import recount_some
 from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.writing import update_ratings
+from tournaments.players.names import HOUSE
 
 if TYPE_CHECKING:
     from engine.rating.fit import Fit
@@ -59,6 +60,7 @@ def refit(ladder: Ladder) -> bool:
         table_size=ladder.table_size,
         anchor=ladder.anchor_id(),
         wanted=on_board,
+        owners=owners_of(ladder),
         stretch=ladder.stretch,
     )
     _write_board(ladder, result)
@@ -67,6 +69,14 @@ def refit(ladder: Ladder) -> bool:
     history.take_snapshots(ladder)
     ladder.row.filter(fitted_revision__lt=ladder.revision).update(fitted_revision=ladder.revision)
     return True
+
+
+def owners_of(ladder: Ladder) -> dict[int, int | None]:
+    """The player of each original that has a rating here, or None for the house."""
+    rows = ladder.ratings.values_list(
+        "original", "original__bot__owner", "original__bot__owner__username"
+    )
+    return {original: None if name == HOUSE else owner for original, owner, name in rows}
 
 
 def _write_board(ladder: Ladder, result: "Fit") -> None:

@@ -8,6 +8,8 @@ import pytest
 
 from engine.rating import covariance
 from engine.rating.fit import fit
+from engine.rating.graph import PairGraph
+from engine.rating.likelihood import Likelihood
 from engine.rating.scale import ELO_PER_LOGIT, RANKED_GAMES, UNKNOWN_ERROR, Z_95
 from engine.rating.tally import PairTally, tally_match
 from tests.engine.rating.simulation import Rows, by_strength
@@ -31,6 +33,12 @@ def random_rows(elos, seats, matches, seed, deals=25):
     return list(rows.values())
 
 
+def likeliest_strengths(rows, anchor):
+    """The plain Bradley–Terry fit, in logits."""
+    graph = PairGraph(rows, [], anchor)
+    return Likelihood(graph, graph.games, graph.rows["points"] / 2, prior=0).best_strengths()
+
+
 def test_the_1987_baseball_season_gives_the_published_strengths():
     # Agresti, Categorical Data Analysis (2002), p. 438. Each two teams met 13 times; these are the
     # wins of each over those after it: Milwaukee, Detroit, Toronto, New York, Boston, Cleveland
@@ -38,10 +46,10 @@ def test_the_1987_baseball_season_gives_the_published_strengths():
     wins = [7, 9, 7, 7, 9, 11, 7, 5, 11, 9, 9, 7, 7, 8, 12, 6, 7, 10, 7, 12, 6]
     pairs = combinations(range(7), 2)
     rows = [duel(*pair, won, 13 - won) for pair, won in zip(pairs, wins, strict=True)]
-    result = fit_duels(rows, anchor=6, prior=0)
-    strengths = [round((result.elos[team] - 1500) / ELO_PER_LOGIT, 2) for team in range(7)]
+    strengths = likeliest_strengths(rows, anchor=6).round(2).tolist()
     assert strengths == [1.58, 1.44, 1.29, 1.25, 1.11, 0.68, 0]
-    assert result.difference_error(0, 6) / ELO_PER_LOGIT == pytest.approx(0.3, abs=0.08)
+    error = fit_duels(rows, anchor=6).difference_error(0, 6)
+    assert error / ELO_PER_LOGIT == pytest.approx(0.3, abs=0.08)
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -52,9 +60,7 @@ def test_the_fit_agrees_with_choix(seats):
         wins[row.first, row.second] = row.points / 2
         wins[row.second, row.first] = row.games - row.points / 2
     strengths = choix.ilsr_pairwise_dense(wins)
-    result = fit(rows, table_size=seats, anchor=0, wanted=[], prior=0)
-    expected = 1500 + ELO_PER_LOGIT * (strengths - strengths[0])
-    assert list(result.elos.values()) == pytest.approx(expected, abs=0.01)
+    assert likeliest_strengths(rows, anchor=0) == pytest.approx(strengths - strengths[0], abs=1e-4)
 
 
 def test_the_order_of_the_rows_changes_nothing_at_all():
@@ -83,7 +89,7 @@ def test_errors_match_the_real_scatter(seats, deals):
             (result.elos[a] - result.elos[b] - elos[a] + elos[b]) / result.difference_error(a, b)
             for a, b in combinations(range(16), 2)
         ]
-    assert 0.8 < np.std(misses) < 1.05
+    assert 0.88 < np.std(misses) < 1.12
 
 
 @pytest.mark.parametrize(("ranks", "side"), [([2, 1], 1), ([1, 2], -1)])
@@ -142,11 +148,11 @@ def test_without_its_anchor_a_ladder_is_centred_on_1500_and_still_ranked(anchor)
     assert not any(rating.provisional for rating in ratings.values())
 
 
-def test_doubt_about_the_anchor_keeps_even_a_well_ordered_field_provisional():
+def test_a_well_ordered_field_does_not_wait_for_its_distance_to_the_anchor():
     field = [duel(a, b, 500, 500) for a, b in combinations(range(1, 11), 2)]
     result = fit_duels([duel(0, 1, 10, 10), *field])
     assert all(result.ratings[v].margin > 140 for v in range(1, 11))
-    assert [v for v, rating in result.ratings.items() if not rating.provisional] == [0]
+    assert not any(rating.provisional for rating in result.ratings.values())
     assert result.difference_error(2, 3) < 6
 
 
@@ -165,8 +171,8 @@ def test_the_prior_does_not_drag_a_large_field_towards_the_anchor():
 def test_a_version_is_compared_with_its_retired_predecessor():
     result = fit_duels([duel(0, 1, 500, 500), duel(0, 2, 460, 540)], wanted=[0, 2])
     assert set(result.ratings) == {0, 2}
-    assert result.difference_error(2, 1) == pytest.approx(16.7, abs=0.1)
-    assert result.chance_better(2, 1) == pytest.approx(0.952, abs=0.002)
+    assert result.difference_error(2, 1) == pytest.approx(15.6, abs=0.1)
+    assert result.chance_better(2, 1) == pytest.approx(0.963, abs=0.002)
 
 
 def test_errors_on_a_ladder_too_big_to_solve_exactly_are_close_to_exact(monkeypatch):

@@ -132,12 +132,12 @@ def test_bots_far_above_and_below_all_others_get_their_ranks(seats):
 
 
 @pytest.mark.parametrize("seats", [2, 4])
-def test_two_alike_far_from_the_anchor_play_it_until_their_intervals_are_narrow(seats):
-    ladder = Ladder(by_strength([1500, 1100, 1100], seed=6), [None, None, 2], seats=seats)
+def test_two_alike_far_from_the_anchor_are_ranked_first_and_tied_to_it_afterwards(seats):
+    ladder = Ladder(by_strength([1500, 1100, 1100], seed=6), [None, 1, 2], seats=seats)
     while any(version.provisional for version in ladder.versions.values()):
-        ratings = ladder.run(ladder.games + 1).ratings
-        assert all(r.provisional or r.margin <= RANKED_MARGIN for r in ratings.values())
-        assert ladder.games < 3000
+        ladder.run(ladder.games + 1)
+        assert ladder.games < 1500
+    assert ladder.run(FOR_EVER, refit_every=100).ratings[1].margin <= RANKED_MARGIN
 
 
 def test_groups_that_never_met_are_joined():
