@@ -2,18 +2,22 @@
 
 A deal is played from both seats, so the new bot's mean score in it is 0, ¼, ½, ¾ or 1. The counts
 of those five outcomes are all that the test keeps. In a game scored by points, any score from 0 to
-1 is an outcome. docs/comparing.md gives the method.
+1 is an outcome, and with luck taken out any number at all. docs/comparing.md gives the method.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 MAX_ELO = 1200.0  # stands for the infinite lead of a bot that won every game
 LOG_LIKELIHOOD_DROP_95 = 1.959964**2 / 2
+# A lead so far beyond the one that is looked for needs no more deals. Equal bots lose this much
+# log-likelihood, 3.6 standard errors, in about one test of 500.
+PLAIN_MISFIT = 6.5
+STEPS = 256  # adjusted scores are rounded to these, so that a long test has few outcomes
 
 Outcomes = Mapping[float, int]  # how many deals had each score
 
@@ -60,17 +64,28 @@ class SequentialTest:
         self.max_deals = max_deals
         self.lower, self.upper = bounds(alpha / 2, beta)
         self.stretch = stretch
-        self.outcomes: Counter[float] = Counter()
+        self.played: Counter[float] = Counter()  # the deals' scores as they were played
+        self.outcomes: Counter[float] = Counter()  # and as they are judged, with luck taken out
+        self.is_adjusted = False
         self.llr = 0.0  # the larger of the two log-likelihood ratios
         self.verdict = Verdict.GO_ON
 
-    def add(self, scores: Iterable[float]) -> Verdict:
-        """Take the new bot's mean score in each of some deals. A verdict, once given, is final."""
+    def add(self, scores: Iterable[float], luck: Sequence[float] | None = None) -> Verdict:
+        """Take the new bot's mean score in each of some deals, and how much of each was luck.
+
+        A verdict, once given, is final.
+        """
         scores = list(scores)
         if self.stretch is None and not set(scores).issubset(SCORES):
             raise ValueError("The mean score of a deal's two games is 0, 0.25, 0.5, 0.75 or 1.")
         if self.verdict is Verdict.GO_ON:
-            self.outcomes.update(scores[: self.max_deals - self.deals])
+            wanted, steps = self.max_deals - self.deals, STEPS * math.ceil(self.stretch or 1)
+            self.played.update(scores[:wanted])
+            if luck is not None:
+                self.is_adjusted = True
+                rounded = (round(steps * each) / steps for each in luck)
+                scores = [score - lucky for score, lucky in zip(scores, rounded, strict=True)]
+            self.outcomes.update(scores[:wanted])
             self._judge()
         return self.verdict
 
@@ -81,11 +96,16 @@ class SequentialTest:
     @property
     def counts(self) -> list[int] | None:
         """How many deals had each of the five outcomes, in a game scored by ranks."""
-        return None if self.stretch else [self.outcomes[score] for score in SCORES]
+        return None if self.stretch else [self.played[score] for score in SCORES]
 
     @property
     def score(self) -> float:
         """The new bot's mean score."""
+        return _won(self.played) / self.deals if self.deals else 0.5
+
+    @property
+    def adjusted(self) -> float:
+        """The new bot's mean score with luck taken out."""
         return _won(self.outcomes) / self.deals if self.deals else 0.5
 
     @property
@@ -96,9 +116,9 @@ class SequentialTest:
     @property
     def progress(self) -> float:
         """How near a verdict is, from 0 to 1. It can fall as well as rise."""
-        return min(
-            max(self.llr / self.upper, self.llr / self.lower, self.deals / self.max_deals), 1
-        )
+        if self.verdict is not Verdict.GO_ON:
+            return 1
+        return max(self.llr / self.upper, self.llr / self.lower, self.deals / self.max_deals)
 
     @property
     def difference(self) -> Difference:
@@ -110,7 +130,7 @@ class SequentialTest:
         better = log_likelihood_ratio(self.outcomes, 0, elo)
         worse = log_likelihood_ratio(_mirrored(self.outcomes), 0, elo)
         self.llr = max(better, worse)
-        if self.llr >= self.upper:
+        if self.llr >= self.upper or (self.llr > 0 and _misfit(self.outcomes, 0) >= PLAIN_MISFIT):
             self.verdict = Verdict.BETTER if better > worse else Verdict.WORSE
         elif self.llr <= self.lower or self.deals >= self.max_deals:
             self.verdict = Verdict.NO_DIFFERENCE
@@ -133,10 +153,10 @@ def difference(counts: Outcomes) -> Difference:
     """
     won = _won(counts)
     lost = sum(counts.values()) - won
-    if won and lost:
+    if won > 0 and lost > 0:
         elo = max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
     else:
-        elo = MAX_ELO * (bool(won) - bool(lost))
+        elo = MAX_ELO * ((won > 0) - (lost > 0))
     return Difference(elo, -_highest_lead(_mirrored(counts), -elo), _highest_lead(counts, elo))
 
 
@@ -168,7 +188,7 @@ def _misfit(counts: Outcomes, elo: float) -> float:
     """
     mean = 1 / (1 + 10 ** (-elo / 400))
     gaps = [(n, score - mean) for score, n in sorted(counts.items()) if n and score != mean]
-    low, tilt, high = -1 / (1 - mean), 0.0, 1 / mean
+    low, tilt, high = -1 / (max([1, *counts]) - mean), 0.0, 1 / (mean - min([0, *counts]))
     while gaps and high - low > 1e-9:
         slope = curvature = 0.0
         for n, gap in gaps:

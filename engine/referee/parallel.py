@@ -11,12 +11,17 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from queue import SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena_game import GAMES, GameError
+from engine.luck.meter import LuckMeter
+from engine.records import GameRecord
 from engine.referee.clock import Limits
 from engine.referee.match import Contender, MatchResult, play_match
 from engine.sandbox import HostError, Launcher
+
+if TYPE_CHECKING:
+    from engine.luck.features import Floats
 
 BATCH_DEALS = 25
 STOP_SECONDS = 20
@@ -32,18 +37,25 @@ class Plan:
     seed: bytes
     limits: Limits
     launcher: Launcher
+    measures_luck: bool = False
+
+
+class Batch(NamedTuple):
+    match: MatchResult
+    controls: "Floats | None"  # its measured luck, as LuckMeter gives it
+    evaluator_error: str
 
 
 def play_batches(
     plan: Plan, cores: Sequence[int], on_game: Callable[[], None]
-) -> Generator[MatchResult, None, None]:
+) -> Generator[Batch, None, None]:
     """Play the batches on several cores, and yield their results in order, without records.
 
     It raises as `play_match` does. Close it to stop: no process and no file outlives it.
     """
     firsts = range(0, plan.deals, BATCH_DEALS)
     unplayed = iter(firsts)
-    results: dict[int, MatchResult] = {}
+    results: dict[int, Batch] = {}
     with _workers(cores[: len(firsts)]) as pipes:
         for pipe in pipes:
             _send(pipe, plan)
@@ -100,10 +112,10 @@ def _send(pipe: Pipe, message: object) -> None:
         pipe.send(message)
 
 
-def _receive(pipe: Pipe) -> tuple[int, MatchResult] | None:
+def _receive(pipe: Pipe) -> tuple[int, Batch] | None:
     """Read a worker's message: a batch with its first deal, or None if a game has ended."""
     try:
-        message: tuple[int, MatchResult] | Exception | None = pipe.recv()
+        message: tuple[int, Batch] | Exception | None = pipe.recv()
     except (EOFError, OSError):
         raise HostError("One of the processes that play the deals has died.") from None
     if isinstance(message, Exception):
@@ -135,19 +147,32 @@ def _work(pipe: Pipe, core: int, folder: str) -> None:
     plan: Plan = orders.get()
     for first in iter(orders.get, None):
         try:
-            match = play_match(
-                GAMES[plan.game],
-                plan.contenders,
-                deals=min(BATCH_DEALS, plan.deals - first),
-                first_deal=first,
-                seed=plan.seed,
-                limits=plan.limits,
-                launcher=plan.launcher,
-                core=core,
-                keep_records=False,
-                on_game=lambda _: _send(pipe, None),
-            )
+            _send(pipe, (first, _play_batch(plan, first, core, pipe)))
         except (HostError, GameError) as error:
             _send(pipe, error)
-        else:
-            _send(pipe, (first, match))
+
+
+def _play_batch(plan: Plan, first: int, core: int, pipe: Pipe) -> Batch:
+    game = GAMES[plan.game]
+    meter = LuckMeter(game, len(plan.contenders)) if plan.measures_luck else None
+
+    def on_game(record: GameRecord) -> None:
+        if meter:
+            meter.add(record)
+        _send(pipe, None)
+
+    match = play_match(
+        game,
+        plan.contenders,
+        deals=min(BATCH_DEALS, plan.deals - first),
+        first_deal=first,
+        seed=plan.seed,
+        limits=plan.limits,
+        launcher=plan.launcher,
+        core=core,
+        keep_records=False,
+        on_game=on_game,
+    )
+    if meter is None:
+        return Batch(match, None, "")
+    return Batch(match, meter.controls(), str(meter.error or ""))

@@ -61,14 +61,14 @@ def test_identical_bots_are_soon_found_no_different():
 @pytest.mark.parametrize(("score", "verdict"), [(1, Verdict.BETTER), (0, Verdict.WORSE)])
 def test_a_whitewash_is_soon_decided(score, verdict):
     test = repeat(score)
-    assert (test.verdict, test.deals) == (verdict, 66)
+    assert (test.verdict, test.deals) == (verdict, 10)
     assert abs(test.difference.elo) == MAX_ELO
     assert test.difference.low * test.difference.high > 0
 
 
 def test_the_cap_ends_it_with_no_difference_found():
     test = SequentialTest(max_deals=30)
-    assert test.add([1] * 25) is Verdict.GO_ON
+    assert test.add([1, 0, 0.5, 1, 0.5] * 5) is Verdict.GO_ON
     assert test.add([1] * 25) is Verdict.NO_DIFFERENCE
     assert test.deals == 30
 
@@ -112,3 +112,18 @@ def test_a_score_that_no_deal_can_have_is_refused_with_its_whole_batch():
     with pytest.raises(ValueError, match="mean score"):
         test.add([1, 2])
     assert test.deals == 0
+
+
+def test_with_luck_taken_out_the_games_won_are_still_counted():
+    test = SequentialTest()
+    assert test.add([1, 0, 0.5, 1] * 20, luck=[0.5, -0.5, 0, 0.5] * 20) is Verdict.NO_DIFFERENCE
+    assert (test.score, test.adjusted, test.counts) == (0.625, 0.5, [20, 0, 20, 0, 40])
+
+
+def test_adjusted_scores_may_leave_the_range_of_a_score():
+    chance, new, old = Random(1), SequentialTest(), SequentialTest()
+    luck = [chance.uniform(-0.3, 0.2) for _ in range(25)]
+    assert new.add([1] * 25, luck) is Verdict.BETTER
+    assert old.add([0] * 25, [-each for each in luck]) is Verdict.WORSE
+    assert new.adjusted > 1
+    assert 0 < new.difference.low == -old.difference.high < new.difference.elo == MAX_ELO

@@ -17,6 +17,7 @@ from tournaments.cli import local
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
+    from engine.luck.adjusting import Adjuster
     from engine.referee import FaultReport
     from engine.referee.parallel import Plan
     from engine.sprt import SequentialTest
@@ -48,6 +49,7 @@ def compare(
         typer.Option(min=1, help="Use at most this many.", show_default="all physical cores"),
     ] = None,
     move_ms: local.MoveMs = None,
+    keep_luck: local.KeepLuck = False,
     no_sandbox: local.NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
@@ -72,12 +74,16 @@ def compare(
         refuse(f"--elo: {error}")
     seed = secrets.token_hex(8) if seed is None else seed
     sides = [Side(each.name) for each in contenders]
+    meter = None if keep_luck else local.luck_meter(rules, 2)
+    adjuster = meter.adjuster() if meter else None
+    local.warn_of_evaluator(meter and meter.error)
     began = time.perf_counter()
     try:
         contenders, launcher = local.prepare(contenders, no_sandbox)
         limits = Limits.of(rules, move_ms=move_ms or rules.move_ms, notes_length=0, logs_length=0)
-        plan = Plan(game, contenders, max_deals, local.match_seed(seed), limits, launcher)
-        _play(plan, cpus_for_matches()[: cores or default_matches_at_once()], test, sides)
+        dealing = local.match_seed(seed)
+        plan = Plan(game, contenders, max_deals, dealing, limits, launcher, bool(adjuster))
+        _play(plan, cpus_for_matches()[: cores or default_matches_at_once()], test, sides, adjuster)
     except HostError as error:
         refuse(f"The deals could not be played. {error}", local.HOST_FAILED)
     except KeyboardInterrupt:
@@ -95,7 +101,9 @@ def compare(
         raise typer.Exit(INTERRUPTED)
 
 
-def _play(plan: Plan, cores: list[int], test: SequentialTest, sides: list[Side]) -> None:
+def _play(
+    plan: Plan, cores: list[int], test: SequentialTest, sides: list[Side], adjuster: Adjuster | None
+) -> None:
     from rich.progress import BarColumn, TimeElapsedColumn
 
     from engine.referee.parallel import play_batches
@@ -110,12 +118,18 @@ def _play(plan: Plan, cores: list[int], test: SequentialTest, sides: list[Side])
             bar.update(task, games=bar.tasks[0].fields["games"] + 1)
 
         with closing(play_batches(plan, cores, count_game)) as batches:
-            for batch in batches:
+            for batch, controls, evaluator_error in batches:
                 for side, result in zip(sides, batch.bots, strict=True):
                     side.faults += result.faults
                     side.forfeits += result.forfeits
                 scores = [sum(game_scores(leg)[0] for leg in deal) / 2 for deal in batch.finishes]
-                if test.add(scores) is not Verdict.GO_ON:
+                if adjuster and controls is None:
+                    local.warn_of_evaluator(evaluator_error)
+                    adjuster = None
+                luck = None
+                if adjuster and controls is not None:
+                    luck = (adjuster.add(batch.finishes, controls).mean(axis=(1, 2)) / 2).tolist()
+                if test.add(scores, luck) is not Verdict.GO_ON:
                     return
                 bar.update(task, completed=test.progress, description=_lead(test))
 
@@ -137,7 +151,10 @@ def _report(test: SequentialTest, sides: list[Side], seconds: float, seed: str) 
         Verdict.NO_DIFFERENCE: f"No difference found between {new} and {old}.",
         Verdict.GO_ON: f"Stopped with no verdict on {new} against {old}. So far:",
     }
-    lines = [headlines[test.verdict], f"{_lead(test)}, from a score of {test.score:.1%}."]
+    scores = f"{test.score:.1%}"
+    if test.is_adjusted:
+        scores = f"{test.adjusted:.1%} without luck ({scores} as played)"
+    lines = [headlines[test.verdict], f"{_lead(test)}, from a score of {scores}."]
     if test.is_capped and not test.difference.low <= 0 <= test.difference.high:
         leader = new if test.difference.elo > 0 else old
         lines.append(f"The cap ended the test with {leader} ahead. Raise --max-deals to be sure.")
@@ -166,6 +183,7 @@ def _summary(
         "capped": test.is_capped,
         **asdict(test.difference),
         "score": test.score,
+        "adjusted": test.adjusted if test.is_adjusted else None,
         "deals": test.deals,
         "games": 2 * test.deals,
         "counts": test.counts,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress, ProgressColumn
 
     from arena_game import Game
+    from engine.luck.meter import LuckMeter
     from engine.referee import Contender, FaultReport
     from engine.sandbox import Launcher, Sandbox
     from engine.sandbox.unsandboxed import Unsandboxed
@@ -39,6 +41,9 @@ MoveMs = Annotated[
 ]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Agree to run the bots with all your own rights.")
+]
+KeepLuck = Annotated[
+    bool, typer.Option("--keep-luck", help="Do not measure luck, and count only the games won.")
 ]
 
 
@@ -158,6 +163,20 @@ def progress_bar(*columns: str | ProgressColumn) -> Progress:
     console = Console(stderr=True)
     columns = columns or (*Progress.get_default_columns(), MofNCompleteColumn())
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+def luck_meter(game: Game, table_size: int) -> LuckMeter:
+    from engine.luck.meter import LuckMeter
+
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would take the bots' cores
+    return LuckMeter(game, table_size)
+
+
+def warn_of_evaluator(error: object) -> None:
+    """Say that luck stays in the scores, if there is an error to explain it."""
+    if error:
+        warning = f"Warning: luck is not taken out, as the game's evaluator failed. {error}"
+        typer.echo(printable(warning), err=True)
 
 
 def count_faults(faults: Iterable[FaultReport], forfeits: int) -> str:

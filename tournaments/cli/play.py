@@ -7,9 +7,10 @@ import random
 import secrets
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -18,11 +19,22 @@ from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
     from arena_game import Game
+    from engine.luck.meter import LuckMeter
     from engine.records import GameRecord
     from engine.referee import BotResult, Contender, MatchResult
     from engine.sandbox import Launcher
 
 NOTES_LENGTH = 20_000_000
+DEALS_FOR_A_MARGIN = 10  # with fewer, two standard errors hold far less than 95%
+
+
+class Row(NamedTuple):
+    """A bot's result. The errors are standard errors, which a single deal does not have."""
+
+    result: BotResult
+    score_error: float | None
+    adjusted: float | None
+    adjusted_error: float | None
 
 
 def play(
@@ -48,6 +60,7 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="Write the game records here; plain or .gz.")
     ] = None,
     logs: Annotated[bool, typer.Option("--logs", help="Show each bot's whole log.")] = False,
+    keep_luck: local.KeepLuck = False,
     no_sandbox: local.NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
@@ -64,18 +77,23 @@ def play(
     contenders = [local.read_bot(rules, name) for name in bots]
     deals, move_ms = deals or rules.deals, move_ms or rules.move_ms
     seed = secrets.token_hex(8) if seed is None else seed
+    meter = None if keep_luck else local.luck_meter(rules, len(bots))
     with Recording(record) as recording:
         try:
             contenders, launcher = local.prepare(contenders, no_sandbox)
-            match, results = _play(rules, contenders, deals, seed, move_ms, launcher, recording.add)
+            match, rows = _play(
+                rules, contenders, deals, seed, move_ms, launcher, recording.add, meter
+            )
         except HostError as error:
             refuse(f"The match could not be played. {error}", local.HOST_FAILED)
+        results = [row.result for row in rows]
         recording.save(results)
 
+    local.warn_of_evaluator(meter and meter.error)
     if as_json:
-        typer.echo(json.dumps(_summary(match, results, seed)))
+        typer.echo(json.dumps(_summary(match, rows, seed)))
     else:
-        _show_table(rules, match, results, seed)
+        _show_table(rules, match, rows, seed)
     for result in results:
         told = local.explain_faults(result.name, result.faults)
         if logs and result.log:
@@ -92,7 +110,8 @@ def _play(
     move_ms: int,
     launcher: Launcher,
     keep: Callable[[GameRecord], None],
-) -> tuple[MatchResult, list[BotResult]]:
+    meter: LuckMeter | None,
+) -> tuple[MatchResult, list[Row]]:
     """The match, and the bots' results in the order in which they were typed."""
     from engine.referee import Limits, play_match
 
@@ -106,6 +125,8 @@ def _play(
 
         def on_game(record: GameRecord) -> None:
             keep(record)
+            if meter:
+                meter.add(record)
             bar.advance(games)
 
         match = play_match(
@@ -120,10 +141,26 @@ def _play(
             on_game=on_game,
             keep_records=False,
         )
-    return match, [match.bots[order.index(index)] for index in range(len(order))]
+    match = replace(match, seconds=match.seconds - (meter.seconds if meter else 0))
+    rows = _rows(match, meter)
+    return match, [rows[order.index(index)] for index in range(len(order))]
 
 
-def _summary(match: MatchResult, results: list[BotResult], seed: str) -> dict[str, object]:
+def _rows(match: MatchResult, meter: LuckMeter | None) -> list[Row]:
+    from engine.rating.tally import tally_match
+
+    luck = meter.luck(match.finishes) if meter else None
+    tally = tally_match(match.finishes, luck=luck.by_deal() if luck else None)
+    columns = [tally.score_errors(), None, None]
+    if tally.adjusted:
+        columns[1:] = tally.adjusted.scores(), tally.adjusted.score_errors()
+    return [
+        Row(result, *(column[index] if column else None for column in columns))
+        for index, result in enumerate(match.bots)
+    ]
+
+
+def _summary(match: MatchResult, rows: list[Row], seed: str) -> dict[str, object]:
     return {
         "games": match.games,
         "decisions": match.decisions,
@@ -133,30 +170,42 @@ def _summary(match: MatchResult, results: list[BotResult], seed: str) -> dict[st
             {
                 "name": result.name,
                 "score": result.score,
+                "score_error": score_error,
+                "adjusted": adjusted,
+                "adjusted_error": adjusted_error,
                 "points": result.points,
                 "faults": Counter(fault.kind for fault in result.faults),
                 "forfeits": result.forfeits,
             }
-            for result in results
+            for result, score_error, adjusted, adjusted_error in rows
         ],
     }
 
 
-def _show_table(game: Game, match: MatchResult, results: list[BotResult], seed: str) -> None:
+def _show_table(game: Game, match: MatchResult, rows: list[Row], seed: str) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
 
-    by_points = results[0].points is not None
-    headings = ["Score", "Points a game"] if by_points else ["Score"]
+    headings = ["Score"]
+    headings += ["Without luck"] * (rows[0].adjusted is not None)
+    headings += ["Points a game"] * (rows[0].result.points is not None)
     figures = [Column(heading, justify="right") for heading in headings]
     table = Table(Column("Bot", overflow="fold"), *figures, "Faults", box=box.SIMPLE_HEAD)
-    for result in results:
-        faults = local.count_faults(result.faults, result.forfeits)
-        points = [f"{result.points:,.2f}"] if by_points else []
-        table.add_row(result.name, f"{result.score:.1%}", *points, faults)
+    for result, score_error, adjusted, adjusted_error in rows:
+        cells = [_with_margin(result.score, score_error, match)]
+        cells += [] if adjusted is None else [_with_margin(adjusted, adjusted_error, match)]
+        cells += [] if result.points is None else [f"{result.points:,.2f}"]
+        table.add_row(result.name, *cells, local.count_faults(result.faults, result.forfeits))
     Console(markup=False, emoji=False, highlight=False).print(table)
     typer.echo(
         f"{game.title}: {match.games:,} games, {match.decisions:,} decisions, "
         f"{match.seconds:.1f} s. Seed: {printable(seed)}"
     )
+
+
+def _with_margin(score: float, error: float | None, match: MatchResult) -> str:
+    """The score, and half of its 95% interval."""
+    if error and len(match.finishes) >= DEALS_FOR_A_MARGIN:
+        return f"{score:.1%} ± {200 * error:.1f}"
+    return f"{score:.1%}"

@@ -35,7 +35,7 @@ def summary(*words):
 def test_the_table_shows_each_bot_and_the_seed():
     result = arena_play("cheeky-monkey", *HOUSE)
     assert result.exit_code == 0
-    assert re.search(r"house:greedy +\d+\.\d% +none", result.stdout)
+    assert re.search(r"house:greedy +(-?\d+\.\d% +)+none", result.stdout)
     assert re.search(r"4 games.* Seed: [0-9a-f]{16}", result.stdout)
     assert result.stderr == ""
 

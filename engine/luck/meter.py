@@ -1,0 +1,91 @@
+"""Measures a match's luck while it is played. An evaluator that fails never stops the match."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING
+
+from arena_game import Game
+from engine.luck import evaluator_of
+from engine.luck.stored import UNIT, MatchLuck
+from engine.records import GameRecord
+from engine.referee.seating import by_contender
+from engine.scoring import Finishes
+
+if TYPE_CHECKING:  # numpy is loaded only for a game that has an evaluator
+    from engine.luck.adjusting import Adjuster, Evenness
+    from engine.luck.evaluator import Evaluator
+    from engine.luck.features import Floats
+
+# Raise it with any change to the figures that the same evaluator gives, here or in adjusting.py.
+# `arena verify` then knows that it cannot check older matches.
+METHOD = 1
+GAMES_AT_ONCE = 64
+
+
+class LuckMeter:
+    """Give it every record of a match, and then ask for the `luck`."""
+
+    def __init__(self, game: Game, table_size: int) -> None:
+        self.error: Exception | None = None  # why the game's evaluator gives nothing
+        self.seconds = 0.0  # spent on measuring
+        self._table_size = table_size
+        self._waiting: list[GameRecord] = []
+        self._controls: dict[tuple[int, int], Floats] = {}  # by deal and leg
+        self._evaluator: Evaluator | None = None
+        try:
+            evaluator = evaluator_of(game)
+        except Exception as error:
+            self.error = error
+        else:
+            if evaluator and table_size in evaluator.table_sizes:
+                self._evaluator = evaluator
+
+    @property
+    def name(self) -> str | None:
+        """What measures. None if the game has no working evaluator for this table size."""
+        return f"{METHOD}-{self._evaluator.digest[:16]}" if self._evaluator else None
+
+    def add(self, record: GameRecord) -> None:
+        if self._evaluator:
+            self._waiting.append(record)
+        if len(self._waiting) == GAMES_AT_ONCE:
+            self._measure()
+
+    def luck(self, finishes: Finishes, evenness: Evenness | None = None) -> MatchLuck | None:
+        """What to take out of the whole match. `evenness` must date from before its first game."""
+        controls, adjuster, name = self.controls(), self.adjuster(evenness), self.name
+        if controls is None or adjuster is None or name is None:
+            return None
+        units = (adjuster.add(finishes, controls) / UNIT).round().astype(int)
+        return MatchLuck(name, units.tolist())
+
+    def controls(self) -> Floats | None:
+        """The measured luck of all games so far, by deal, leg, control, contender and rival."""
+        self._measure()
+        if not self._evaluator:
+            return None
+        import numpy as np
+
+        games = np.array([self._controls[key] for key in sorted(self._controls)])
+        return games.reshape(-1, self._table_size, *games.shape[1:])
+
+    def adjuster(self, evenness: Evenness | None = None) -> Adjuster | None:
+        if not self._evaluator:
+            return None
+        from engine.luck.adjusting import Adjuster
+
+        return Adjuster(self._evaluator.betas(self._table_size), self._table_size, evenness)
+
+    def _measure(self) -> None:
+        records, self._waiting = self._waiting, []
+        if not (records and self._evaluator):
+            return
+        began = time.perf_counter()
+        try:
+            for record, luck in zip(records, self._evaluator.luck(records), strict=True):
+                seats = by_contender(range(record.players), record)
+                self._controls[record.deal or 0, record.leg or 0] = luck[:, seats][:, :, seats]
+        except Exception as error:
+            self.error, self._evaluator = error, None
+        self.seconds += time.perf_counter() - began
