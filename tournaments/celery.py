@@ -31,8 +31,11 @@ class ArenaTask(Task):  # type: ignore[type-arg]
     """A task that logs an outage in one line, with no traceback, since it will be sent again."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
+        from tournaments.spaces.current import nowhere  # models load later than this module
+
         if self.request.called_directly:
-            return super().__call__(*args, **kwargs)  # type: ignore[no-any-return]
+            with nowhere():  # as on a worker
+                return super().__call__(*args, **kwargs)  # type: ignore[no-any-return]
         try:
             close_old_connections()
             self.run(*args, **kwargs)

@@ -19,6 +19,7 @@ from tournaments.backup.tables import DatabaseTable, reset_sequences, tables_aft
 from tournaments.jobs.leases import ONE_ATTEMPT_FEWER
 from tournaments.jobs.models import Host, JobStatus, job_models
 from tournaments.players.models import Player
+from tournaments.spaces.current import everywhere
 from tournaments.storage import migrating
 
 FILLED_BY_MIGRATING = {
@@ -38,6 +39,7 @@ class Restored:
     has_staff: bool
 
 
+@everywhere()
 def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Restored:
     """Restore a backup. All checks that can be made come before a running arena is paused."""
     with archive.open_verified(path) as (zipped, manifest):

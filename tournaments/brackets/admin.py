@@ -11,7 +11,7 @@ from tournaments.brackets.models import Tournament
 
 @admin.register(Tournament)
 class TournamentAdmin(admin.ModelAdmin[Tournament]):
-    list_display = ["name", "game", "format", "status", "started_at"]
+    list_display = ["name", "space", "game", "format", "status", "started_at"]
     list_filter = ["status", "game"]
 
     def add_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
@@ -21,7 +21,7 @@ class TournamentAdmin(admin.ModelAdmin[Tournament]):
         self, request: HttpRequest, object_id: str, *args: Any, **options: Any
     ) -> HttpResponse:
         tournament = get_object_or_404(Tournament, pk=object_id if object_id.isdecimal() else None)
-        return redirect("manage-tournament", tournament.slug)
+        return redirect(tournament.reverse("manage-tournament", tournament.slug))
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -2,10 +2,13 @@ from django.db import models
 
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
+from tournaments.spaces.scoping import InASpace
 
 
-class Challenge(models.Model):
+class Challenge(InASpace):
     """Who asked for a match. The match is on no ladder, so it counts for nothing."""
+
+    SPACE_KEY = "match"
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="challenge")
     player = models.ForeignKey(Player, models.CASCADE, related_name="challenges")

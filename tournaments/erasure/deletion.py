@@ -24,6 +24,7 @@ from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.players import staff
 from tournaments.players.models import Player
 from tournaments.players.names import DELETED
+from tournaments.spaces.current import everywhere, within
 from tournaments.submissions.models import Build, Source, Submission, Version, VersionStatus
 
 BEYOND_ALL_MATCHES = 2**63 - 1
@@ -38,6 +39,7 @@ def delete_account(player: Player) -> None:
     remove_traces(player)
 
 
+@everywhere()
 def erase_account(player: Player) -> None:
     """Erase the person and their sources, and leave the rest to `remove_traces`."""
     if staff.is_last_of_staff(player):
@@ -53,6 +55,7 @@ def erase_account(player: Player) -> None:
     player.refresh_from_db()
 
 
+@everywhere()
 def remove_traces(player: Player) -> None:
     """Remove a deleted account's other traces, for a few seconds.
 
@@ -76,7 +79,8 @@ def remove_traces(player: Player) -> None:
 def _withdraw_from_tournaments(player: Player) -> None:
     for entrant in Entrant.objects.filter(bot__owner=player).select_related("tournament", "bot"):
         tournament = entrant.tournament
-        with suppress(ValidationError):  # it has left already, or the tournament is over
+        # A refusal means that it has left already, or that the tournament is over.
+        with within(tournament.space_id), suppress(ValidationError):
             if tournament.awaits_start:
                 take_out(tournament, player, entrant.bot)
             elif tournament.is_in_play:
@@ -148,8 +152,10 @@ def _leave_ladders(player: Player) -> None:
 
     A closed ladder keeps its rows, as they are a result.
     """
-    for ladder in Ladder.objects.exclude(status=LadderStatus.CLOSED):
-        enter_new_versions(ladder)
+    ladders = Ladder.objects.filter(space__in=player.bots.values("space"))
+    for ladder in ladders.exclude(status=LadderStatus.CLOSED):
+        with within(ladder.space_id):
+            enter_new_versions(ladder)
         with transaction.atomic():  # `update_rosters` skips a final, whose versions are frozen
             ladder.lock()
             theirs = ladder.ratings.filter(version__bot__owner=player, entered=True)
@@ -165,7 +171,7 @@ def _call_off(matches: models.QuerySet[Match]) -> None:
     unfinished = Match.with_held.filter(pk__in=matches.values("pk")).exclude(status=JobStatus.DONE)
     affected = list(Tournament.objects.filter(pk__in=unfinished.values("tournament")))
     for tournament in affected:
-        with tournament.changing():
+        with within(tournament.space_id), tournament.changing():
             unfinished.filter(tournament=tournament).cancel()
             tournament.tables.filter(attempt__status=JobStatus.CANCELLED).update(attempt=None)
             if tournament.status in IN_PLAY:

@@ -14,6 +14,7 @@ from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ConfirmedForm
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
+from tournaments.spaces.current import everywhere
 
 
 @login_required
@@ -38,12 +39,9 @@ def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
                 logout(request)
             return _deleted(request)
     obstacle = staff.is_last_of_staff(player) and staff.LAST_OF_STAFF
-    context = {
-        "form": form,
-        "player": player,
-        "obstacle": obstacle,
-        "kept": kept_on_deletion(player),
-    }
+    with everywhere():
+        kept = kept_on_deletion(player)
+    context = {"form": form, "player": player, "obstacle": obstacle, "kept": kept}
     return render(request, "players/delete.html", context)
 
 

@@ -3,6 +3,7 @@ from typing import Self
 from django.db import models
 
 from arena_game import GAMES, Game
+from tournaments.spaces.current import offers
 
 LONGEST_SLUG = 40
 
@@ -31,7 +32,7 @@ class KnownGame(models.Model):
     @property
     def is_open(self) -> bool:
         """Whether it takes new uploads, ladders, tournaments and games."""
-        return self.installed and not self.retired
+        return self.installed and not self.retired and offers(self.slug)
 
     @property
     def is_here(self) -> bool:
@@ -50,8 +51,11 @@ class KnownGame(models.Model):
 
     def why_closed(self, edition: int | None = None, table_size: int | None = None) -> str:
         """Why nothing new can begin under these rules, or "" if it can."""
-        retired = f"The staff have retired {self}." if self.retired else ""
-        return retired or self.why_unavailable(edition, table_size)
+        if self.retired:
+            return f"The staff have retired {self}."
+        if self.installed and not offers(self.slug):
+            return f"{self} is not played here."
+        return self.why_unavailable(edition, table_size)
 
 
 class Edition(models.Model):

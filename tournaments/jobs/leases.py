@@ -29,6 +29,7 @@ from tournaments.jobs.memory import NotEnoughMemoryError
 from tournaments.jobs.models import UNDER_WAY, AnyJob, Host, JobStatus
 from tournaments.jobs.outages import is_outage
 from tournaments.jobs.outcomes import JobOutcome, describe, note
+from tournaments.spaces.current import within
 
 logger = logging.getLogger(__name__)
 
@@ -144,7 +145,7 @@ class Lease(Generic[AnyJob]):
             self._held().update(waits_for_memory=waits)
 
     def _row(self) -> QuerySet[AnyJob]:
-        return type(self.job)._default_manager.filter(pk=self.job.pk)
+        return type(self.job)._base_manager.filter(pk=self.job.pk)
 
     def _held(self) -> QuerySet[AnyJob]:
         return self._row().filter(lease=self.job.lease)
@@ -166,7 +167,7 @@ def claim(model: type[AnyJob], job_id: int, queue: str | None = None) -> Lease[A
 
     A message may outlive a restore, after which its id can be that of another queue's job.
     """
-    row = model._default_manager.filter(pk=job_id)
+    row = model._base_manager.filter(pk=job_id)
     if queue:
         row = row.filter(queue=queue)
     with transaction.atomic():
@@ -187,13 +188,13 @@ def work_on(
     work: Callable[[Lease[AnyJob]], None],
     queue: str | None = None,
 ) -> None:
-    """Do a job if it is still waiting. `work` stores its results inside `lease.finishing()`."""
+    """Do a waiting job within its space. `work` stores its results inside `lease.finishing()`."""
     lease = claim(model, job_id, queue)
     if lease is None:
         return
     started = time.monotonic()
     try:
-        with lease.renewed(), lease.with_memory():
+        with within(lease.job.space_id), lease.renewed(), lease.with_memory():
             work(lease)
     except Exception as raised:
         error = as_game_error(raised) or raised

@@ -15,6 +15,7 @@ from tournaments.jobs.hosts import THIS_HOST
 from tournaments.jobs.leases import MOST_ATTEMPTS
 from tournaments.jobs.models import UNDER_WAY, Job, JobStatus, job_models
 from tournaments.jobs.routing import WorkingHosts, needs_of, own_lane
+from tournaments.spaces.current import everywhere
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ def announce(*jobs: Job) -> None:
     """Send messages once these rows, all of one model, are committed and so visible to workers."""
 
     def send() -> None:
-        rows = type(jobs[0])._default_manager.filter(pk__in=[job.pk for job in jobs])
+        rows = type(jobs[0])._base_manager.filter(pk__in=[job.pk for job in jobs])
         needs, working_hosts = needs_of(rows), WorkingHosts()
         for job in jobs:
             for lane in working_hosts.lanes(job.queue, needs[job.pk]):
@@ -35,6 +36,7 @@ def announce(*jobs: Job) -> None:
     transaction.on_commit(send, robust=True)
 
 
+@everywhere()
 def sweep() -> None:
     """Take jobs back from workers that went silent, and replace the messages that Redis lost."""
     working_hosts = WorkingHosts()

@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena_game import GameError
+from tournaments.spaces.scoping import OfASpace
 
 AnyJob = TypeVar("AnyJob", bound="Job")
 
@@ -53,7 +54,7 @@ class JobQuerySet(models.QuerySet[AnyJob]):
         )
 
 
-class Job(models.Model):
+class Job(OfASpace):
     """A row that a worker claims, works on and finishes. Its times are the database's own."""
 
     # The lookup from this job to the versions that it runs. Any host can do a job with none.

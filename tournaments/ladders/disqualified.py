@@ -25,5 +25,6 @@ def is_disqualified() -> Q:
 def disqualified_bots() -> QuerySet[Bot]:
     """The bots that are disqualified, or whose owner or active version is."""
     active = Version.objects.filter(bot=OuterRef("pk"), status=VersionStatus.ACTIVE)
-    named = Q(disqualification__isnull=False) | Q(owner__disqualification__isnull=False)
+    of_owner = Disqualification.objects.filter(player=OuterRef("owner"))
+    named = Q(disqualification__isnull=False) | Q(Exists(of_owner))
     return Bot.objects.filter(named | Q(Exists(active.filter(is_disqualified()))))

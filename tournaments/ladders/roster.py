@@ -15,9 +15,11 @@ from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.matches.models import Match, Seat
 from tournaments.players.names import HOUSE
+from tournaments.spaces.current import everywhere, within
 from tournaments.submissions.models import Version, VersionStatus
 
 
+@everywhere()
 def update_rosters() -> None:
     """Bring each ladder's versions up to date.
 
@@ -25,15 +27,20 @@ def update_rosters() -> None:
     """
     marks = (
         Version.objects.filter(status=VersionStatus.ACTIVE)
-        .values_list("bot__game")
+        .values_list("bot__space", "bot__game")
         .annotate(Count("pk"), Sum("pk"), Max("activated_at"))
     )
-    rosters = {game: " ".join(map(str, mark)) for game, *mark in marks}
-    ladders = Ladder.objects.before_final()
-    changed = [ladder for ladder in ladders if ladder.roster != rosters.get(ladder.game, "")]
-    for ladder in changed:
-        enter_new_versions(ladder)
-        ladder.row.update(roster=rosters.get(ladder.game, ""))
+    rosters = {(space, game): " ".join(map(str, mark)) for space, game, *mark in marks}
+    ladders = Ladder.objects.before_final().filter(space__archived_at=None)
+    changed = {
+        pk: roster
+        for pk, space, game, noted in ladders.values_list("pk", "space", "game", "roster")
+        if noted != (roster := rosters.get((space, game), ""))
+    }
+    for ladder in ladders.filter(pk__in=changed).select_related("space"):
+        with within(ladder.space):
+            enter_new_versions(ladder)
+            ladder.row.update(roster=changed[ladder.pk])
     if changed:
         _make_way()
 

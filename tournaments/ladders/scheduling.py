@@ -21,6 +21,7 @@ from tournaments.ladders.models import Ladder, LadderStatus
 from tournaments.ladders.proposals import Booking, Contender, Proposal, expected, propose
 from tournaments.ladders.shares import recent_seconds
 from tournaments.matches.models import Match, Seat
+from tournaments.spaces.current import everywhere
 from tournaments.storage.redis_client import redis_client
 
 SPARE_MATCHES = 3  # that wait, besides one for each that is running
@@ -32,9 +33,11 @@ TURN = "scheduling-ladders"
 LONGEST_TURN = 5  # seconds. Two schedulers at once only make the queue a little longer.
 
 
+@everywhere()
 def top_up(rng: Random | None = None) -> None:
     playing = Ladder.objects.filter(status__in=[LadderStatus.OPEN, LadderStatus.CLOSING])
-    awake = list(playing.exclude(idle_revision=F("revision")))
+    busy = playing.filter(space__archived_at=None).exclude(idle_revision=F("revision"))
+    awake = [ladder for ladder in busy.select_related("space") if ladder.space.offers(ladder.game)]
     if awake and redis_client().set(TURN, "taken", nx=True, ex=LONGEST_TURN):
         try:
             working_hosts = WorkingHosts()
@@ -86,7 +89,7 @@ def _schedule(ladders: list[Ladder], count: int, rng: Random, working_hosts: Wor
             break
         ladder = _draw(next_up, seconds, rng)
         table = proposals[ladder].pop(0)
-        match = Match(**ladder.terms(), queue=Queue.LADDERS, ladder=ladder)
+        match = Match(**ladder.terms(), queue=Queue.LADDERS, ladder=ladder, space=ladder.space)
         chosen.append((match, [contender.version for contender in table.seats]))
     if chosen:
         Match.objects.schedule_all(chosen)

@@ -16,6 +16,7 @@ from tournaments.ladders.roster import update_rosters
 from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 from tournaments.matches.playing import play
+from tournaments.spaces.current import everywhere, within
 
 
 @app.task(name=Queue.LADDERS.value)
@@ -25,12 +26,14 @@ def play_ladder_match(match_id: int) -> None:
 
 
 @app.task
+@everywhere()
 def tend_ladders() -> None:
     update_rosters()
     top_up()
     close_finished_finals()
     for ladder in Ladder.objects.filter(revision__gt=F("fitted_revision")):
-        refit_if_due(ladder)
+        with within(ladder.space_id):
+            refit_if_due(ladder)
 
 
 @worker_init.connect

@@ -7,7 +7,6 @@ from typing import Any, Self
 import msgspec
 from django.db import models, transaction
 from django.db.models import Exists, OuterRef
-from django.urls import reverse
 
 from engine.rating.tally import MatchTally
 from engine.records import GameRecord
@@ -16,6 +15,7 @@ from tournaments.jobs.messages import announce
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.matches.packing import PackedRecords
 from tournaments.matches.terms import Terms
+from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Bot, Version
 
 
@@ -75,12 +75,12 @@ class MatchQuerySet(JobQuerySet["Match"]):
         return with_seats.select_related("ladder", "tournament", "void", "rated").order_by("-pk")
 
 
-class PublicMatches(models.Manager["Match"]):
-    def get_queryset(self) -> MatchQuerySet:
-        return MatchQuerySet(self.model).filter(held=False)
+class PublicMatches(SpaceManager["Match"]):
+    def get_queryset(self) -> models.QuerySet["Match"]:
+        return super().get_queryset().filter(held=False)
 
 
-class PublicSeats(models.Manager["Seat"]):
+class PublicSeats(SpaceManager["Seat"]):
     def get_queryset(self) -> models.QuerySet["Seat"]:
         return super().get_queryset().filter(match__held=False)
 
@@ -107,18 +107,21 @@ class Match(Job, Terms):
     decisions = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
 
-    with_held = MatchQuerySet.as_manager()
+    with_held = SpaceManager.from_queryset(MatchQuerySet)()
     objects = PublicMatches.from_queryset(MatchQuerySet)()
 
     class Meta(Job.Meta):
         verbose_name_plural = "matches"
-        indexes = [*Job.Meta.indexes, models.Index(fields=["status", "id"], name="match_listing")]
+        indexes = [
+            *Job.Meta.indexes,
+            models.Index(fields=["space", "status", "id"], name="match_listing"),
+        ]
 
     def __str__(self) -> str:
         return f"Match {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("match", args=[self.pk])
+        return self.reverse("match", self.pk)
 
     def read_tally(self) -> MatchTally:
         return msgspec.convert(self.tally, MatchTally)
@@ -148,8 +151,10 @@ class Match(Job, Terms):
         return sorted(self.seats.all(), key=lambda seat: -(seat.score or 0))
 
 
-class Seat(models.Model):
+class Seat(InASpace):
     """A version's place in a match. `number` is its seat in the first game."""
+
+    SPACE_KEY = "match"
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
@@ -162,7 +167,7 @@ class Seat(models.Model):
     seconds = models.FloatField(default=0, help_text="The worker time that it used.")
     logged = models.BooleanField(default=False, help_text="It had a log, kept or not.")
 
-    with_held = models.Manager["Seat"]()
+    with_held = SpaceManager["Seat"]()
     objects = PublicSeats()
 
     class Meta:
@@ -181,11 +186,13 @@ class Seat(models.Model):
         return sum(self.faults.values())
 
 
-class SeatLog(models.Model):
+class SeatLog(InASpace):
     """A seat's log, faults and notes, for its owner and staff.
 
     A quick, silent, faultless bot has none.
     """
+
+    SPACE_KEY = "seat"
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
     text = models.TextField(blank=True)
@@ -206,8 +213,10 @@ class SeatLog(models.Model):
         return msgspec.convert(self.faults, list[FaultReport])
 
 
-class Records(models.Model):
+class Records(InASpace):
     """A match's game records. They have their own table, so that lists never load them."""
+
+    SPACE_KEY = "match"
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="records")
     packed = models.BinaryField(default=b"")

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -16,6 +17,7 @@ from arena_game.manifest import BOUNDS
 from engine.referee import Limits
 from tournaments.games.known import known_game
 from tournaments.games.models import OfAnEdition
+from tournaments.spaces.scoping import OfASpace
 
 LONGEST_MATCH_HOURS = 24
 SAMPLE_GAMES = 8
@@ -65,10 +67,12 @@ class Terms(OfAnEdition):
         return max(1, int((seconds - start_up) / (self.worst_seconds(table_size, 1) - start_up)))
 
 
-class ChosenTerms(Terms):
+class ChosenTerms(OfASpace, Terms):
     """Terms as staff choose them, for tables of one size."""
 
-    table_size: Any  # a field of each subclass
+    # Fields of each subclass
+    slug: Any
+    table_size: Any
 
     class Meta:
         abstract = True
@@ -93,6 +97,12 @@ class ChosenTerms(Terms):
             except RulesError as error:
                 raise ValidationError({"table_size": str(error)}) from None
         self._require_short_matches()
+
+    def validate_unique(self, exclude: Collection[str] | None = None) -> None:
+        """Refuse a slug that is taken in this space. A form has no field for the space."""
+        others = type(self)._base_manager.filter(space=self.space_id).exclude(pk=self.pk)
+        if "slug" not in (exclude or ()) and others.filter(slug=self.slug).exists():
+            raise ValidationError({"slug": self.unique_error_message(type(self), ["slug"])})
 
     def _require_short_matches(self) -> None:
         """Stored terms stay valid, unless a change makes their matches longer still."""

@@ -11,11 +11,14 @@ from tournaments.jobs.queues import Queue
 from tournaments.ladders.lifecycle import open_first_ladders
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match
+from tournaments.spaces.current import everywhere, within
+from tournaments.spaces.models import Space
 from tournaments.submissions.house import submit_house_bots
 from tournaments.submissions.models import Submission
 from tournaments.tables.models import Table
 
 
+@everywhere()
 def take_in_games() -> None:
     """Store the games that the server starts with, and give each its ladders and house bots."""
     changed = record_games()
@@ -29,6 +32,7 @@ def take_in_games() -> None:
     _furnish()
 
 
+@everywhere()
 def retire_game(slug: str) -> None:
     """Nothing new begins. Running tournaments, checks and people's games go on to their ends."""
     _set_retired(slug, True)
@@ -50,8 +54,10 @@ def _set_retired(slug: str, retired: bool) -> None:
 
 
 def _furnish() -> None:
-    open_first_ladders()
-    submit_house_bots()
+    for space in Space.objects.filter(archived_at=None).order_by("pk"):
+        with within(space):
+            open_first_ladders()
+            submit_house_bots()
 
 
 def _call_off_what_has_no_rules(known: KnownGame) -> None:

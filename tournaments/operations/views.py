@@ -22,6 +22,7 @@ from tournaments.operations.backlog import backlogs, retry_parked, running, trou
 from tournaments.operations.metrics import ArenaMetrics
 from tournaments.players.authentication import staff_required
 from tournaments.players.models import Token
+from tournaments.spaces.current import everywhere
 
 LOW_DISK_BYTES = 500 * 2**20
 
@@ -34,6 +35,11 @@ class RetryForm(forms.Form):
 @staff_required
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
+    return render(request, "operations/status.html", _status())
+
+
+@everywhere()
+def _status() -> dict[str, object]:
     working_hosts = WorkingHosts()
     try:
         minutes = done_lately()
@@ -44,7 +50,7 @@ def status(request: HttpRequest) -> HttpResponse:
     free = shutil.disk_usage(settings.DATA_FOLDER.path).free
     known = list(KnownGame.objects.order_by("slug"))
     differences = {host: comparing.differences(host.games, known) for host in working_hosts.hosts}
-    context = {
+    return {
         "differences": [(host, found) for host, found in differences.items() if found],
         "cure_for_differences": comparing.CURE,
         "page_failures": PageFailure.objects.order_by("-pk"),
@@ -60,7 +66,6 @@ def status(request: HttpRequest) -> HttpResponse:
         "retention_days": settings.RETENTION_DAYS,
         "retention_mb": settings.RETENTION_MB,
     }
-    return render(request, "operations/status.html", context)
 
 
 @staff_required
@@ -80,7 +85,8 @@ def retry(request: HttpRequest) -> HttpResponse:
 def metrics(request: HttpRequest) -> HttpResponse:
     """The metrics page. It never redirects to the sign-in page, which Prometheus cannot use."""
     if request.user.is_staff or _bears_a_token(request):
-        return HttpResponse(generate_latest(ArenaMetrics()), CONTENT_TYPE_PLAIN_0_0_4)
+        with everywhere():
+            return HttpResponse(generate_latest(ArenaMetrics()), CONTENT_TYPE_PLAIN_0_0_4)
     advice = "This is for staff, and for a bearer of ARENA_METRICS_TOKEN.\n"
     if request.user.is_authenticated:
         return HttpResponse(advice, "text/plain", status=403)

@@ -5,6 +5,8 @@ import sys
 from tournaments.brackets.setup.house_cup import open_house_cup
 from tournaments.operations.games import take_in_games
 from tournaments.players import first_admin
+from tournaments.spaces.current import within
+from tournaments.spaces.models.space import FIRST_SPACE_ID
 from tournaments.storage import migrating
 
 
@@ -12,7 +14,8 @@ def prepare_database() -> None:
     with migrating.setup_lock():
         migrating.migrate()
         take_in_games()
-        open_house_cup()
+        with within(FIRST_SPACE_ID):
+            open_house_cup()
         first_admin.create()
         if password := first_admin.one_time_password():
             print(

@@ -50,9 +50,12 @@ def run_management_command(argv: list[str]) -> None:
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError
 
-    prepare_environment()
+    start_django()
+    from tournaments.spaces.current import everywhere
+
     try:
-        execute_from_command_line(argv)
+        with everywhere():
+            execute_from_command_line(argv)
     except DatabaseError:
         _explain_database()
         raise

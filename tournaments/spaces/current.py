@@ -84,6 +84,12 @@ def current_space() -> Space:
     return _inside().space
 
 
+def offers(game: str) -> bool:
+    """Whether the current space offers a game. Outside any space, all are offered."""
+    place = _current.get()
+    return isinstance(place, _Outside) or place.space.offers(game)
+
+
 def current_space_id() -> int:
     """The current space's id, with no query. Migrations name this function."""
     return _inside().space_id

@@ -12,12 +12,13 @@ from django.utils.functional import SimpleLazyObject
 
 from tournaments.players.models import Token, Visitor
 from tournaments.spaces.addresses import ServerURLs, SpaceURLs, slug_in
-from tournaments.spaces.current import current_space, within
+from tournaments.spaces.current import current_space, everywhere, within
 from tournaments.spaces.models import Space
 from tournaments.spaces.models.space import FIRST_SPACE_ID
 from tournaments.web import api_errors
 from tournaments.web.api_errors import View
 
+ADMIN = "/admin/"
 NO_SUCH_SPACE = "There is no such space, or this needs the API token of one of its members."
 
 
@@ -28,6 +29,9 @@ def enter_space(view: View) -> View:
         slug = slug_in(request.path)
         with within(FIRST_SPACE_ID):
             vars(request)["space"] = SimpleLazyObject(current_space)
+            if request.path.startswith(ADMIN):
+                with everywhere():
+                    return view(request)
             if slug is None and _is_the_servers(request):
                 return view(request)  # with no query, as /healthz must answer without a database
             space = current_space() if slug is None else _named(slug)

@@ -37,6 +37,16 @@ class _InCurrentSpace(models.Func):
             model = field.related_model
         return f"{sql} = %s", [*params, current_space_id()]
 
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        """Say that a space has many rows, or SQLite would prefer its index to better ones."""
+        sql, params = self.as_sql(compiler, connection)
+        return f"likelihood({sql}, 0.05)", params
+
+    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        """Hide a subquery's comparison, which PostgreSQL would expect 1 row in 200 to pass."""
+        sql, params = self.as_sql(compiler, connection)
+        return f"CASE WHEN {sql} THEN true END" if sql.startswith("(") else sql, params
+
 
 class SpaceManager(models.Manager[Row]):
     """Gives the current space's rows. With no current space, a query raises NoSpaceError."""

@@ -4,7 +4,6 @@ from typing import Self
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
-from django.urls import reverse
 
 from arena_game import GAMES
 from engine.building import stores
@@ -16,6 +15,7 @@ from tournaments.games.models import OfAGame
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.players.models import Player, Visitor
 from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
+from tournaments.spaces.scoping import InASpace, OfASpace, SpaceManager
 
 
 def game_choices() -> dict[str, str]:
@@ -36,24 +36,26 @@ class BotQuerySet(models.QuerySet["Bot"]):
         return self.filter(Q(retired=False) | Exists(returning))
 
 
-class Bot(OfAGame):
+class Bot(OfASpace, OfAGame):
     owner = models.ForeignKey(Player, models.PROTECT, related_name="bots")
     name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
     retired = models.BooleanField(default=False, help_text="Its owner took it off the ladders.")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = BotQuerySet.as_manager()
+    objects = SpaceManager.from_queryset(BotQuerySet)()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint("owner", "game", Lower("name"), name="one_bot_per_name")
+            models.UniqueConstraint(
+                "owner", "game", Lower("name"), "space", name="one_bot_per_name"
+            )
         ]
 
     def __str__(self) -> str:
         return f"{HOUSE}:{self.name}" if self.owner.is_house else f"{self.owner}/{self.name}"
 
     def get_absolute_url(self) -> str:
-        return reverse("bot", args=[self.game, self.owner.username, self.name])
+        return self.reverse("bot", self.game, self.owner.username, self.name)
 
     def is_open_to(self, visitor: Visitor) -> bool:
         """Whether the visitor may read this bot's source, its logs and whatever quotes them."""
@@ -131,8 +133,10 @@ STOPPED_BUILDING = f"{BUILD_FAILURE}: It passed its check, but no longer builds"
 PASSED = [VersionStatus.ACTIVE, VersionStatus.RETIRED]
 
 
-class Version(models.Model):
+class Version(InASpace):
     """One content of a bot. Its source never changes, so its results stay true of it."""
+
+    SPACE_KEY = "bot"
 
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions", editable=False)
     number = models.PositiveIntegerField(editable=False)
@@ -162,7 +166,7 @@ class Version(models.Model):
 
     def get_absolute_url(self) -> str:
         bot = self.bot
-        return reverse("version", args=[bot.game, bot.owner.username, bot.name, self.number])
+        return bot.reverse("version", bot.game, bot.owner.username, bot.name, self.number)
 
     @property
     def has_passed(self) -> bool:
@@ -189,6 +193,10 @@ class Version(models.Model):
         return self.reason.startswith(f"{BUILD_FAILURE}: ")
 
 
+class SubmissionQuerySet(JobQuerySet["Submission"]):
+    pass
+
+
 class Submission(Job):
     """An upload: an author's request that a version be the one that plays. Its job is the check.
 
@@ -200,7 +208,7 @@ class Submission(Job):
 
     version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
 
-    objects = JobQuerySet["Submission"].as_manager()
+    objects = SpaceManager.from_queryset(SubmissionQuerySet)()
 
     def __str__(self) -> str:
         return f"Submission of {self.version}"

@@ -1,11 +1,10 @@
-"""The limits on one player. Whoever enforces one holds the lock on that player's bots."""
+"""A player's limits in a space. Whoever enforces one holds the lock on that player's bots."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 from math import ceil
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
@@ -14,6 +13,7 @@ from django.utils import timezone
 
 from engine.programs.limits import MB
 from tournaments.players.models import Player
+from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Source, Submission, Version, VersionStatus
 
 HOUR = timedelta(hours=1)
@@ -26,17 +26,19 @@ class Share:
 
 
 def uploads(owner: Player) -> Share:
-    return Share(_of_last_hour(_submissions(owner)).count(), settings.UPLOADS_PER_HOUR)
+    return Share(
+        _of_last_hour(_submissions(owner)).count(), current_space().quota("uploads_per_hour")
+    )
 
 
 def bots(owner: Player) -> Share:
-    return Share(owner.bots.in_use().count(), settings.BOTS_PER_PLAYER)
+    return Share(owner.bots.in_use().count(), current_space().quota("bots_per_player"))
 
 
 def storage(owner: Player) -> Share:
     """The player's use of storage, in zipped bytes. Content that their bots share counts once."""
     used = _sources(owner).aggregate(size=Sum(Length("archive"), default=0))["size"]
-    return Share(used, settings.STORAGE_MB_PER_PLAYER * MB)
+    return Share(used, current_space().quota("storage_mb_per_player") * MB)
 
 
 def require_hourly(events: QuerySet[Any], most: int, noun: str) -> None:
@@ -55,7 +57,7 @@ def require_hourly(events: QuerySet[Any], most: int, noun: str) -> None:
 
 def require_upload(owner: Player) -> None:
     if not owner.is_house:
-        require_hourly(_submissions(owner), settings.UPLOADS_PER_HOUR, "upload")
+        require_hourly(_submissions(owner), current_space().quota("uploads_per_hour"), "upload")
 
 
 def require_room_for_bot(owner: Player) -> None:
@@ -75,7 +77,7 @@ def require_room_for_source(owner: Player, digest: str, size: int) -> None:
     if share.used + size > share.most:
         raise ValidationError(
             f"This upload takes {filesizeformat(size)}, and you have used "
-            f"{filesizeformat(share.used)} of your {settings.STORAGE_MB_PER_PLAYER} MB. Make it "
+            f"{filesizeformat(share.used)} of your {share.most // MB} MB. Make it "
             "smaller, or delete the source of old versions on the page “Your limits”.",
             code="storage",
         )

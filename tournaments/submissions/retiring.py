@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from tournaments.players.models import Player
+from tournaments.spaces.current import everywhere
 from tournaments.submissions.hooks import announce_retirement, needed_versions, withdraw_bot
 from tournaments.submissions.models import Bot, Source, Version, VersionStatus
 from tournaments.submissions.uploads import lock_bots_of
@@ -69,9 +70,15 @@ def delete_sources(owner: Player, versions: Collection[Version]) -> None:
     Version.objects.filter(pk__in=[version.pk for version in versions]).update(
         status=VersionStatus.DELETED, reason="", log="", editable=False
     )
+    empty_unused_sources([version.source_id for version in versions])
+
+
+@everywhere()
+def empty_unused_sources(digests: Collection[str]) -> None:
+    """Empty those of these sources that no version of any space keeps."""
     # Locked, as another player may be uploading the same content.
     sources = Source.objects.select_for_update(no_key=True).only("digest").order_by("digest")
-    for source in sources.filter(digest__in=[version.source_id for version in versions]):
+    for source in sources.filter(digest__in=digests):
         if not source.versions.exclude(status=VersionStatus.DELETED).exists():
             source.builds.only("key").delete()
             Source.objects.filter(pk=source.pk).update(archive=b"", libraries=None)

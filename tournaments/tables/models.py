@@ -6,7 +6,6 @@ import msgspec
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
-from django.urls import reverse
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -19,6 +18,7 @@ from tournaments.games.models import OfAnEdition
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.matches.models import new_seed
 from tournaments.players.models import Player
+from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Version
 
 OPEN_TIME = timedelta(minutes=3)
@@ -58,7 +58,7 @@ class Table(Job, OfAnEdition):
     rank = models.PositiveSmallIntegerField(null=True, help_text="The person's, at the end.")
     ending = models.JSONField(null=True, editable=False, help_text="Its record, without names.")
 
-    objects = PlayedTables.as_manager()
+    objects = SpaceManager.from_queryset(PlayedTables)()
 
     class Meta(Job.Meta):
         pass
@@ -67,7 +67,7 @@ class Table(Job, OfAnEdition):
         return f"Table {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("table", args=[self.pk])
+        return self.reverse("table", self.pk)
 
     @property
     def row(self) -> PlayedTables:
@@ -143,7 +143,9 @@ class Table(Job, OfAnEdition):
         return True
 
 
-class Opponent(models.Model):
+class Opponent(InASpace):
+    SPACE_KEY = "table"
+
     table = models.ForeignKey(Table, models.CASCADE, related_name="opponents", db_index=False)
     seat = models.PositiveSmallIntegerField()
     version = models.ForeignKey(Version, models.PROTECT, related_name="+")

@@ -18,6 +18,7 @@ from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Player
+from tournaments.spaces.current import everywhere
 from tournaments.submissions.models import Version
 from tournaments.tables import notifications
 from tournaments.tables.models import Opponent, Table
@@ -139,6 +140,7 @@ def abandon(table: Table) -> None:
     notifications.notify_worker(table_id)
 
 
+@everywhere()
 def _claim_room() -> None:
     """Refuse a new table if too many are open.
 

@@ -2,11 +2,14 @@ from django.db import models
 
 from tournaments.brackets.models.tournament import Tournament
 from tournaments.players.models import Player
+from tournaments.spaces.scoping import InASpace
 from tournaments.submissions.models import Bot, Version
 
 
-class Entrant(models.Model):
+class Entrant(InASpace):
     """A bot in a tournament. One with no version that passed in time never gets a seed."""
+
+    SPACE_KEY = "tournament"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="entries")
@@ -32,8 +35,10 @@ class Entrant(models.Model):
         return bool(self.withdrawn_in or self.disqualified_in)
 
 
-class Admission(models.Model):
+class Admission(InASpace):
     """One player's terms in a tournament, such as an extension, whichever of their bots plays."""
+
+    SPACE_KEY = "tournament"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="admissions")
     player = models.ForeignKey(Player, models.CASCADE, related_name="admissions")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from tournaments.brackets.models.tournament import NOT_STARTED, Tournament
 from tournaments.players.models import ClassList, Player
 from tournaments.players.names import LONGEST_REAL_NAME, LONGEST_STUDENT_ID
+from tournaments.spaces.scoping import InASpace
 
 
 def protect_until_the_start(collector: Any, field: Any, rows: Any, using: str) -> None:
@@ -20,8 +21,10 @@ def protect_until_the_start(collector: Any, field: Any, rows: Any, using: str) -
     models.CASCADE(collector, field, rows, using)
 
 
-class EnteredClass(models.Model):
+class EnteredClass(InASpace):
     """A class in a tournament. Whoever is a member at the start takes part."""
+
+    SPACE_KEY = "tournament"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entered_classes")
     class_list = models.ForeignKey(ClassList, protect_until_the_start, related_name="entries")
@@ -49,8 +52,10 @@ class Absence(models.TextChoices):
     NOT_ENTERED = "not-entered", "Was not entered at the start"
 
 
-class Participant(models.Model):
+class Participant(InASpace):
     """A player who has a row in the marks, whether they play or not. Stored at the start."""
+
+    SPACE_KEY = "tournament"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="participants")
     player = models.ForeignKey(Player, models.PROTECT, related_name="participations")

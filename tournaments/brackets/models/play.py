@@ -10,6 +10,7 @@ from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.jobs.queues import Queue
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
+from tournaments.spaces.scoping import InASpace, SpaceManager
 
 
 class StoredTableQuerySet(models.QuerySet["StoredTable"]):
@@ -17,8 +18,10 @@ class StoredTableQuerySet(models.QuerySet["StoredTable"]):
         return self.filter(to_play=True, round__lte=round)
 
 
-class StoredTable(models.Model):
+class StoredTable(InASpace):
     """A match, bye or walkover of a round. In a knockout it fills a place of the bracket."""
+
+    SPACE_KEY = "tournament"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
     key = models.CharField(max_length=40)
@@ -29,7 +32,7 @@ class StoredTable(models.Model):
     attempt = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="table")
 
-    objects = StoredTableQuerySet.as_manager()
+    objects = SpaceManager.from_queryset(StoredTableQuerySet)()
 
     class Meta:
         ordering = ["pk"]
@@ -51,21 +54,25 @@ class EventQuerySet(models.QuerySet["Event"]):
         self.create(tournament=tournament, data=msgspec.to_builtins(event), match=match)
 
 
-class Event(models.Model):
+class Event(InASpace):
     """A line of the history that `arena verify` follows."""
+
+    SPACE_KEY = "tournament"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="events")
     data = models.JSONField()
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
 
-    objects = EventQuerySet.as_manager()
+    objects = SpaceManager.from_queryset(EventQuerySet)()
 
     def __str__(self) -> str:
         return f"Event {self.pk}"
 
 
-class LogEntry(models.Model):
+class LogEntry(InASpace):
     """The audit log: who did what to a tournament."""
+
+    SPACE_KEY = "tournament"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
     actor = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
@@ -97,7 +104,7 @@ class Advance(Job):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="advances")
 
-    objects = AdvanceQuerySet.as_manager()
+    objects = SpaceManager.from_queryset(AdvanceQuerySet)()
 
     def __str__(self) -> str:
         return f"Advance {self.pk}"

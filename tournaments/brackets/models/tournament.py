@@ -8,13 +8,13 @@ from zoneinfo import ZoneInfo
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.db.models import F, Q
-from django.urls import reverse
 from django.utils import timezone
 
 from engine import formats, proof
 from engine.formats import Format, Ranking
 from tournaments.games.known import known_game
 from tournaments.matches.terms import ChosenTerms
+from tournaments.spaces.scoping import SpaceManager
 
 FORMATS = {
     Format.SINGLE_ELIMINATION.value: "Single elimination",
@@ -68,7 +68,6 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 class Tournament(ChosenTerms):
     slug = models.SlugField(
         "address",
-        unique=True,
         error_messages={"unique": "A tournament with that address already exists."},
     )
     name = models.CharField(max_length=80)
@@ -114,13 +113,18 @@ class Tournament(ChosenTerms):
     needs_plan = models.BooleanField(default=False, editable=False)
     revision = models.PositiveBigIntegerField(default=0, editable=False)
 
-    objects = TournamentQuerySet.as_manager()
+    objects = SpaceManager.from_queryset(TournamentQuerySet)()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["slug", "space"], name="one_tournament_per_slug")
+        ]
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("tournament", args=[self.slug])
+        return self.reverse("tournament", self.slug)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

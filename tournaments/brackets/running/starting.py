@@ -10,6 +10,7 @@ from tournaments.brackets.models import Advance, Entrant, Participant, Seeding, 
 from tournaments.brackets.setup.forecast import Forecast, forecast
 from tournaments.games.known import known_game
 from tournaments.players.models import Player
+from tournaments.spaces.current import everywhere, within
 from tournaments.submissions.house import fillers
 
 
@@ -44,14 +45,17 @@ def call_off_start(tournament: Tournament, staff: Player) -> None:
         tournament.log.create(actor=staff, text="Called off the start.")
 
 
+@everywhere()
 def start_those_due() -> None:
-    due = Tournament.objects.filter(status=Status.OPEN, starts_at__lte=timezone.now())
+    tournaments = Tournament.objects.filter(space__archived_at=None)
+    due = tournaments.filter(status=Status.OPEN, starts_at__lte=timezone.now())
     for tournament in due.all():
         with tournament.changing():
             if due.filter(pk=tournament.pk).exists():
                 tournament.status, tournament.closed_at = Status.STARTING, tournament.starts_at
-    for tournament in Tournament.objects.filter(status=Status.STARTING):
-        begin_if_ready(tournament)
+    for tournament in tournaments.filter(status=Status.STARTING):
+        with within(tournament.space_id):
+            begin_if_ready(tournament)
 
 
 def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:

@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q, QuerySet
 
 from tournaments.players.models import Player
+from tournaments.spaces.scoping import InASpace, OfASpace, SpaceManager
 from tournaments.submissions.models import Bot
 
 
@@ -14,32 +15,35 @@ class Correction(models.Model):
         abstract = True
 
 
-class Void(Correction):
+class Void(Correction, InASpace):
+    SPACE_KEY = "match"
+
     match = models.OneToOneField("matches.Match", models.CASCADE, related_name="void")
 
     def __str__(self) -> str:
         return f"Match {self.match_id}"
 
 
-class DisqualificationManager(models.Manager["Disqualification"]):
+class DisqualificationManager(SpaceManager["Disqualification"]):
     def of(self, bot: Bot) -> QuerySet["Disqualification"]:
         """The disqualifications of a bot and of its owner."""
         return self.filter(Q(bot=bot) | Q(player=bot.owner_id))
 
 
-class Disqualification(Correction):
-    """A ban on one bot, or on all the bots that a player has or will have."""
+class Disqualification(Correction, OfASpace):
+    """A ban on one bot, or on all the bots that a player has or will have in the space."""
 
     bot = models.OneToOneField(Bot, models.CASCADE, null=True, related_name="disqualification")
-    player = models.OneToOneField(
-        Player, models.CASCADE, null=True, related_name="disqualification"
-    )
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+", db_index=False)
 
     objects = DisqualificationManager()
 
     class Meta:
         constraints = [
-            models.CheckConstraint(condition=Q(bot=None) ^ Q(player=None), name="a_bot_or_a_player")
+            models.CheckConstraint(
+                condition=Q(bot=None) ^ Q(player=None), name="a_bot_or_a_player"
+            ),
+            models.UniqueConstraint(fields=["player", "space"], name="disqualified_once"),
         ]
 
     def __str__(self) -> str:

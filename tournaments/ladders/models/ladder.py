@@ -5,7 +5,6 @@ from typing import Any, Self
 from django.db import models
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Now
-from django.urls import reverse
 
 from arena_game import GAMES
 from arena_game.contract import TABLE_SIZES
@@ -16,6 +15,7 @@ from tournaments.matches.models import Match
 from tournaments.matches.terms import ChosenTerms
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE, LONGEST_NAME
+from tournaments.spaces.scoping import SpaceManager
 from tournaments.submissions.models import Version
 
 MOST_FAILED_MATCHES = 5  # in the game's own code, after which a ladder waits for staff
@@ -52,9 +52,7 @@ class LadderQuerySet(QuerySet["Ladder"]):
 class Ladder(ChosenTerms):
     """A standing competition for one game at one table size."""
 
-    slug = models.SlugField(
-        unique=True, help_text="Its name in addresses and commands, such as spring-league."
-    )
+    slug = models.SlugField(help_text="Its name in addresses and commands, such as spring-league.")
     name = models.CharField(
         max_length=60, blank=True, help_text="If empty, its game and table size name it."
     )
@@ -84,10 +82,13 @@ class Ladder(ChosenTerms):
     fit_after = models.DateTimeField(db_default=Now(), editable=False)
     roster = models.CharField(max_length=100, default="", editable=False)  # see roster.py
 
-    objects = LadderQuerySet.as_manager()
+    objects = SpaceManager.from_queryset(LadderQuerySet)()
 
     class Meta:
         ordering = ["game", "table_size", "slug"]
+        constraints = [
+            models.UniqueConstraint(fields=["slug", "space"], name="one_ladder_per_slug")
+        ]
 
     def __str__(self) -> str:
         return self.name or f"{self.get_game_display()}, {self.name_within_game}"
@@ -97,7 +98,7 @@ class Ladder(ChosenTerms):
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
-        return reverse("ladder", args=[self.slug])
+        return self.reverse("ladder", self.slug)
 
     @property
     def name_within_game(self) -> str:
@@ -165,7 +166,10 @@ class Ladder(ChosenTerms):
     def anchor_id(self) -> int | None:
         """The original whose Elo is held still. All later versions of the anchor count as it."""
         anchors = Version.objects.filter(
-            bot__owner__username=HOUSE, bot__game=self.game, bot__name=self.anchor
+            bot__space=self.space_id,
+            bot__owner__username=HOUSE,
+            bot__game=self.game,
+            bot__name=self.anchor,
         )
         return anchors.order_by("pk").values_list("pk", flat=True).first()
 

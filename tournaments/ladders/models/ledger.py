@@ -3,11 +3,14 @@ from django.db.models import Q
 
 from tournaments.ladders.models.ladder import Ladder
 from tournaments.ladders.models.rating import Rating
+from tournaments.spaces.scoping import InASpace
 from tournaments.submissions.models import Version
 
 
-class RatedMatch(models.Model):
+class RatedMatch(InASpace):
     """A match whose result a ladder has taken. A correction can keep it from being counted."""
+
+    SPACE_KEY = "ladder"
 
     match = models.OneToOneField(
         "matches.Match", models.PROTECT, primary_key=True, related_name="rated"
@@ -29,8 +32,10 @@ class RatedMatch(models.Model):
         return not (self.counted or self.stale)
 
 
-class RatingChange(models.Model):
+class RatingChange(InASpace):
     """What one match did to one rating, at the time."""
+
+    SPACE_KEY = "rating"
 
     rating = models.ForeignKey(Rating, models.CASCADE, related_name="changes")
     match = models.ForeignKey("matches.Match", models.PROTECT, related_name="rating_changes")
@@ -48,8 +53,10 @@ class RatingChange(models.Model):
         return self.after - self.before
 
 
-class Pair(models.Model):
+class Pair(InASpace):
     """The raw or the adjusted results between two originals: an engine.rating.tally.PairTally."""
+
+    SPACE_KEY = "ladder"
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="pairs")
     first = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)

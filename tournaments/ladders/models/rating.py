@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, UNKNOWN_MARGIN
 from tournaments.ladders.models.ladder import Ladder, LadderStatus
+from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Bot, Version
 
 ON_THE_LEADERBOARD = Q(entered=True, disqualified=False)
@@ -81,12 +82,14 @@ class RatingQuerySet(models.QuerySet["Rating"]):
         return self.alias(unrated=UNRATED).order_by("unrated", "-elo", "pk")
 
 
-class Rating(Standing):
+class Rating(Standing, InASpace):
     """A version's standing on a ladder.
 
     Results are counted for its `original`, the first version in which its owner uploaded the same
     content, so that uploading it under a new name gives no second try at a lucky rating.
     """
+
+    SPACE_KEY = "ladder"
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="ratings", db_index=False)
     version = models.ForeignKey(Version, models.PROTECT, related_name="ratings")
@@ -100,7 +103,7 @@ class Rating(Standing):
     noted_elo = models.FloatField(default=ANCHOR_ELO, editable=False)
     noted_at = models.DateTimeField(null=True, editable=False)
 
-    objects = RatingQuerySet.as_manager()
+    objects = SpaceManager.from_queryset(RatingQuerySet)()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["version", "ladder"], name="one_rating")]
@@ -135,8 +138,10 @@ class Rating(Standing):
         return Rating.objects.filter(ladder=self.ladder_id, original=self.original_id)
 
 
-class Snapshot(models.Model):
+class Snapshot(InASpace):
     """A point in a bot's history on a ladder. history.py decides when to store one."""
+
+    SPACE_KEY = "ladder"
 
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="+", db_index=False)
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="+", db_index=False)
