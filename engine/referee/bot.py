@@ -38,6 +38,7 @@ class Bot:
         self.forfeits = 0
         self.decisions = 0
         self.seconds = 0.0
+        self.starts: list[float] = []  # of those seconds, each process's until its first reply
         self._program = program
         self._limits = limits
         self._launcher = launcher
@@ -118,6 +119,7 @@ class Bot:
     def kill(self) -> None:
         if self._connection:
             self.seconds += self._connection.clock.spent_seconds
+            self.starts.append(self._connection.clock.start_seconds)
         self._connection = None
         self._outbox = ()
         self._running.close()

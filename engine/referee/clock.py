@@ -36,6 +36,7 @@ class Clock:
         self._free_ns = limits.move_ms * NS_PER_MS
         self._startup_ms = limits.startup_ms
         self.move_ns = 0  # the CPU time of the last move, or of this one when last looked at
+        self.start_seconds = 0.0  # that the process took until its first reply
         self._charged_ns = 0
         self._cpu_seen_ns = 0
         self._slept_ms = 0
@@ -74,6 +75,8 @@ class Clock:
                 return False
             self._reserve_ns -= max(0, self._excess_ns(cpu_ns))
             self.time_ms = self._limits.move_ms + self._reserve_ns // NS_PER_MS
+        if not self._charged_ns:
+            self.start_seconds = cpu_ns / 1e9 + self._slept_ms / 1e3
         if self._startup_ms:
             self._idle_ms = max(0, self._idle_ms - self._startup_ms)
             self._granted_ms += min(self._startup_ms, cpu_ns // NS_PER_MS + self._slept_ms)

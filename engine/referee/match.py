@@ -38,6 +38,8 @@ class BotResult:
     forfeits: int  # games given up after too many faults; they are not among the faults
     seconds: float  # that it kept the table waiting: its CPU time and its sleep
     moves: list[MoveNote]  # only those that had a note or log text, or took a millisecond
+    decisions: int = 0
+    starts: Sequence[float] = ()  # of its seconds, each process's until its first reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,7 @@ def play_match(
     on_game: Callable[[GameRecord], None] | None = None,
     keep_records: bool = True,
     check: Callable[[], None] = never_stop,
-    stop_at_first_fault: bool = False,
+    stop_after: Callable[[GameRecord], object] = lambda _: False,
     core: int | None = None,
     first_deal: int = 0,
 ) -> MatchResult:
@@ -72,8 +74,8 @@ def play_match(
 
     `check` is called at each move and every few milliseconds of a long one, and may raise to end
     the match. Without `keep_records`, only `on_game` sees them, and a long match needs little
-    memory. With `stop_at_first_fault`, the result covers the games up to and including the first
-    that has a fault. With `first_deal`, it goes on from the deals that an earlier call played.
+    memory. The result covers the games up to and including the first for which `stop_after` is
+    true. With `first_deal`, it goes on from the deals that an earlier call played.
     """
     if len(contenders) not in game.table_sizes:
         raise ValueError(f"{game.title} is not for {len(contenders)} seats.")
@@ -97,7 +99,7 @@ def play_match(
                 records.append(record)
             if on_game:
                 on_game(record)
-            if record.faults and stop_at_first_fault:
+            if stop_after(record):
                 break
     seconds = time.perf_counter() - began
 
@@ -114,6 +116,8 @@ def play_match(
             bot.forfeits,
             bot.seconds,
             bot.notes.moves,
+            bot.decisions,
+            bot.starts,
         )
         for name, bot, shares, own_points in zip(names, bots, scores, points, strict=True)
     ]

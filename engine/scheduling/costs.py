@@ -2,7 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+import msgspec
+
+from engine.referee import BotResult, Limits
 
 STORING_SECONDS = 0.05  # to claim a match and store its result
 MATCH_SECONDS = 15.0
@@ -11,6 +15,10 @@ FEWEST_DEALS = 2  # one deal shows nothing of how much the scores vary
 PLAY_PER_START = 4  # a match plays for at least this many times as long as its bots take to start
 MEMORY_SECONDS = 60.0  # of a bot's play, by which its pace so far has lost most of its weight
 MEMORY_GAMES = 200  # or this many games, if they are quicker
+
+REFEREE_START_SECONDS = 0.015  # for each process
+REFEREE_MOVE_SECONDS = 0.00003
+THINKS_TO_THE_CLOCK = 0.6  # a bot that uses this share of its clock is taken to follow the clock
 
 
 class Pace(NamedTuple):
@@ -21,6 +29,41 @@ class Pace(NamedTuple):
 
 
 INSTANT = Pace(start=0.03, game=0.003)  # a Python bot that answers at once
+
+
+class Timing(msgspec.Struct, frozen=True):
+    """How long a version took in one match, such as its check. Times are in seconds."""
+
+    start: float  # until a process's first reply
+    move: float
+    allowed: float  # for a move by that match's clock, with the reserve spread over the game
+    moves: float  # its own in a game
+    table_size: int
+
+    @classmethod
+    def of(cls, bot: BotResult, games: int, table_size: int, limits: Limits) -> Self:
+        moves, starting = max(bot.decisions, 1), sum(bot.starts)
+        return cls(
+            start=starting / max(len(bot.starts), 1),
+            move=max(bot.seconds - starting, 0) / max(moves - len(bot.starts), 1),
+            allowed=_allowed(limits, moves / games),
+            moves=moves / games,
+            table_size=table_size,
+        )
+
+    def pace(self, limits: Limits, game_length: float = 1) -> Pace:
+        """Its pace on any clock, in games in which it makes `game_length` times as many moves."""
+        moves = self.moves * game_length
+        allowed = _allowed(limits, moves)
+        if self.move >= THINKS_TO_THE_CLOCK * self.allowed:
+            move = allowed * min(self.move / self.allowed, 1)
+        else:
+            move = min(self.move, allowed)
+        return Pace(self.start + REFEREE_START_SECONDS, moves * (move + REFEREE_MOVE_SECONDS))
+
+
+def _allowed(limits: Limits, moves: float) -> float:
+    return (limits.move_ms + limits.reserve_ms / moves) / 1000
 
 
 def match_seconds(paces: Sequence[Pace], deals: float) -> float:

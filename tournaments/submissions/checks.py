@@ -35,10 +35,6 @@ LONG_ENOUGH_SECONDS = 30
 FEWEST_GAMES = 2  # the second shows that a process outlives a game
 
 
-class LongEnoughError(Exception):
-    """The bot has played without a fault for as long as a check may take."""
-
-
 def check(lease: Lease[Submission]) -> None:
     if not _takes_turn(lease):
         return
@@ -133,31 +129,28 @@ def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, 
     bot = lease.job.version.bot
     began, games = time.monotonic(), 0
 
-    def after_game(record: GameRecord) -> None:
+    def is_enough(record: GameRecord) -> bool:
         nonlocal games
         games += 1
         is_late = time.monotonic() - began > LONG_ENOUGH_SECONDS
-        if is_late and games >= FEWEST_GAMES and not record.faults:
-            raise LongEnoughError
+        return bool(record.faults) or (is_late and games >= FEWEST_GAMES)
 
     filler = Contender(f"house:{FILLER}", house_program(bot.game, FILLER))
-    try:
-        candidate, *rivals = play_match(
-            game,
-            [Contender(str(bot), program), *[filler] * (game.table_sizes[0] - 1)],
-            deals=CHECK_DEALS,
-            seed=secrets.token_bytes(32),
-            limits=check_limits(bot),
-            launcher=sandbox(),
-            on_game=after_game,
-            check=lease.check,
-            stop_at_first_fault=True,
-        ).bots
-    except LongEnoughError:
-        return "", f"[The check was cut short after {games} slow games, and kept no log.]"
+    candidate, *rivals = play_match(
+        game,
+        [Contender(str(bot), program), *[filler] * (game.table_sizes[0] - 1)],
+        deals=CHECK_DEALS,
+        seed=secrets.token_bytes(32),
+        limits=check_limits(bot),
+        launcher=sandbox(),
+        check=lease.check,
+        stop_after=is_enough,
+    ).bots
     if rival := next((each for each in rivals if each.faults), None):
         raise RuntimeError(f"The check ended early, as {rival.name} faulted: {rival.faults[0]}")
     reason = next((f"{fault.kind}: {fault.explanation}" for fault in candidate.faults), "")
+    if not reason and games < CHECK_DEALS * game.table_sizes[0]:
+        return "", f"{candidate.log}[The check was cut short after {games} slow games.]"
     return reason, candidate.log
 
 

@@ -79,7 +79,7 @@ def as_released():
 
 
 def first_fault(contender, **options):
-    match = play(contender, stop_at_first_fault=True, **options)
+    match = play(contender, stop_after=lambda record: record.faults, **options)
     assert not match.bots[1].faults
     [fault] = match.bots[0].faults
     return fault

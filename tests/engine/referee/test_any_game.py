@@ -37,7 +37,7 @@ def test_a_bot_that_does_not_read_a_long_turn_is_timed_out(add_game):
     counting(add_game, 'Count.uncopied_view = lambda *_: {"text": "x" * 1_000_000}')
     limits = Limits(move_ms=1, reserve_ms=1, startup_ms=300, idle_ms=0)
     deaf = bot(setup="time.sleep(60)")
-    match = play(deaf, deaf, game="count", limits=limits, stop_at_first_fault=True)
+    match = play(deaf, deaf, game="count", limits=limits, stop_after=lambda record: record.faults)
     assert [fault.kind for fault in faults(match)] == ["timeout", "timeout"]
 
 

@@ -60,7 +60,7 @@ def test_there_is_a_result_even_if_all_bots_crash():
 
 
 def test_a_check_can_stop_at_the_first_fault():
-    match = play(bot("if games == 2: exit(1)"), deals=5, stop_at_first_fault=True)
+    match = play(bot("if games == 2: exit(1)"), deals=5, stop_after=lambda record: record.faults)
     assert len(match.records) == len(match.finishes) == 2
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from engine.scheduling.costs import INSTANT, Pace, blended, deals_for, match_seconds
+from engine.referee import Limits
+from engine.scheduling.costs import INSTANT, Pace, Timing, blended, deals_for, match_seconds
+from tests.engine.referee.cast import AMPLE, bot, play
 
 THINKER = Pace(start=0.03, game=0.75)
 
@@ -31,3 +33,22 @@ def test_a_pace_is_the_mean_of_the_first_games_and_later_follows_a_change():
     for _ in range(10):
         pace = blended(pace, known_games=10_000, seconds=20, games=10)
     assert pace == pytest.approx(2, rel=0.05)
+
+
+def test_a_match_tells_a_bots_start_from_its_thinking():
+    match = play(bot("spin(2)", setup="spin(300)"))
+    timing = Timing.of(match.bots[0], match.games, 2, AMPLE)
+    assert timing.start > 0.3
+    assert timing.move >= 0.002
+    thinking = timing.move * (match.games * timing.moves - 2)
+    assert 2 * timing.start + thinking == pytest.approx(match.bots[0].seconds)
+
+
+@pytest.mark.parametrize(
+    ("move", "move_ms", "game_seconds"),
+    [(0.005, 200, 0.25), (0.005, 2, 0.1), (0.018, 200, 9), (0.018, 2, 0.09)],
+)
+def test_only_a_bot_that_uses_its_clock_is_slower_on_a_longer_one(move, move_ms, game_seconds):
+    timing = Timing(start=0.02, move=move, allowed=0.02, moves=50, table_size=2)
+    pace = timing.pace(Limits(move_ms=move_ms, reserve_ms=0))
+    assert pace.game == pytest.approx(game_seconds, rel=0.02)
