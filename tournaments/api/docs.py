@@ -9,7 +9,8 @@ from ninja.openapi.docs import DocsBase
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-from tournaments.players.authentication import STAFF, without_token
+from tournaments.players.authentication import without_token
+from tournaments.spaces.rules import Level, RuleToken
 
 TOKEN = {"type": "http", "scheme": "bearer", "description": "Make one on your account page."}
 ERROR = {
@@ -37,8 +38,9 @@ class _Document(OpenAPISchema):
     def operation_details(self, operation: Operation) -> dict[str, Any]:
         details = super().operation_details(operation)
         details["responses"]["default"] = ERROR_RESPONSE
-        if STAFF in operation.auth_callbacks:
-            details["summary"] += " (staff)"
+        for auth in operation.auth_callbacks:
+            if isinstance(auth, RuleToken) and auth.rule.least > Level.MEMBER:
+                details["summary"] += f" ({auth.rule.least.name.lower()})"
         return details
 
     def operation_security(self, operation: Operation) -> list[dict[str, Any]]:

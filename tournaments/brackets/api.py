@@ -22,7 +22,8 @@ from tournaments.brackets.setup import setting_up
 from tournaments.brackets.setup.forecast import Forecast, forecast
 from tournaments.brackets.setup.unused_options import unused_options
 from tournaments.brackets.views.public import find_tournament
-from tournaments.players.authentication import ANYONE, STAFF, signed_in_player
+from tournaments.players.authentication import ANYONE, signed_in_player
+from tournaments.spaces import rules
 from tournaments.web import api_files
 from tournaments.web.api_paging import ById
 
@@ -41,7 +42,7 @@ CONTROL_SUMMARIES = {
     "reveal-all": "Reveal all its results",
     "retry": "Try its parked jobs again",
 }
-FOR_STAFF = ["invitation", "classes", "absent", "problems"]
+PRIVATE = ["invitation", "classes", "absent", "problems"]
 Json = dict[str, object]
 
 
@@ -69,14 +70,14 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
             | {"void": one.is_void, "not_counted": one.not_counted}
             for one in report.matches
         ],
-        **(_for_staff(report) if report.is_for_staff else dict.fromkeys(FOR_STAFF)),
+        **(_private(report) if report.shows_marks else dict.fromkeys(PRIVATE)),
     }
 
 
-def _for_staff(report: TournamentReport) -> Json:
+def _private(report: TournamentReport) -> Json:
     tournament = report.tournament
     return {
-        "invitation": tournament.invitation,
+        "invitation": tournament.invitation if rules.SET_UP.allows(report.visitor) else None,
         "classes": list(tournament.entered_classes.values_list("class_list__name", flat=True)),
         "absent": list(Marks(report).absent_cells()),
         "problems": [*blocking_jobs(tournament), *filter(None, [tournament.problem])],
@@ -92,13 +93,16 @@ def tournaments(request: HttpRequest) -> QuerySet[Tournament]:
 
 
 @router.post(
-    "tournaments", response={201: schemas.CreatedOut}, auth=STAFF, summary="Set up a tournament"
+    "tournaments",
+    response={201: schemas.CreatedOut},
+    auth=rules.SET_UP.api,
+    summary="Set up a tournament",
 )
 def create(request: HttpRequest, body: schemas.TournamentIn) -> ninja.Status[Json]:
     """An option that the format lacks is refused, or if it is harmless, named in `ignored`."""
     values = body.model_dump(exclude_none=True, exclude={"entrants", "classes"}, mode="json")
-    staff = signed_in_player(request)
-    tournament = setting_up.create_from_values(values, body.entrants, staff, body.classes)
+    organiser = signed_in_player(request)
+    tournament = setting_up.create_from_values(values, body.entrants, organiser, body.classes)
     ignored = list(unused_options(tournament.setup, values))
     return ninja.Status(201, _described(request, tournament) | {"ignored": ignored})
 
@@ -107,11 +111,11 @@ def create(request: HttpRequest, body: schemas.TournamentIn) -> ninja.Status[Jso
     ONE, response=schemas.TournamentOut, auth=ANYONE, summary="Read its standings and matches"
 )
 def tournament(request: HttpRequest, slug: str, held: bool = False) -> Json:
-    """With `held`, staff also get the results that are held back."""
+    """With `held`, organisers and assistants also get the results that are held back."""
     return _described(request, find_tournament(slug), held)
 
 
-@router.delete(ONE, response={204: None}, auth=STAFF, summary="Delete a tournament")
+@router.delete(ONE, response={204: None}, auth=rules.SET_UP.api, summary="Delete a tournament")
 def delete(request: HttpRequest, slug: str) -> ninja.Status[None]:
     """Only one that never started."""
     setting_up.delete(find_tournament(slug))
@@ -140,7 +144,7 @@ for action in CONTROLS:
     router.post(
         f"{ONE}/{action}",
         response=schemas.TournamentOut,
-        auth=STAFF,
+        auth=rules.SET_UP.api,
         summary=CONTROL_SUMMARIES[action],
     )(_control_route(action))
 
@@ -148,7 +152,7 @@ for action in CONTROLS:
 @router.get(
     f"{ONE}/forecast",
     response=schemas.ForecastOut,
-    auth=STAFF,
+    auth=rules.SEE_MARKS.api,
     summary="Forecast its matches and duration",
 )
 def preview(request: HttpRequest, slug: str) -> Forecast:
@@ -156,9 +160,11 @@ def preview(request: HttpRequest, slug: str) -> Forecast:
     return forecast(report.tournament, len(report.entrants))
 
 
-@router.post(f"{ONE}/enter", response=schemas.TournamentOut, summary="Enter a bot")
+@router.post(
+    f"{ONE}/enter", response=schemas.TournamentOut, auth=rules.TAKE_PART.api, summary="Enter a bot"
+)
 def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
-    """Enter a bot of your own. Staff can enter any."""
+    """Enter a bot of your own. An organiser can enter any."""
     tournament, player = find_tournament(slug), signed_in_player(request)
     [bot] = entries.find_bots(tournament.game, [body.bot], player.username)
     if body.invitation:
@@ -170,7 +176,7 @@ def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
 @router.post(
     f"{ONE}/add-entrants",
     response=schemas.TournamentOut,
-    auth=STAFF,
+    auth=rules.SET_UP.api,
     summary="Enter classes, or many bots",
 )
 def add_entrants(request: HttpRequest, slug: str, body: schemas.AdditionsIn) -> Json:
@@ -181,7 +187,10 @@ def add_entrants(request: HttpRequest, slug: str, body: schemas.AdditionsIn) -> 
 
 
 @router.post(
-    f"{ONE}/remove-class", response=schemas.TournamentOut, auth=STAFF, summary="Take a class out"
+    f"{ONE}/remove-class",
+    response=schemas.TournamentOut,
+    auth=rules.SET_UP.api,
+    summary="Take a class out",
 )
 def remove_class(request: HttpRequest, slug: str, body: schemas.ClassIn) -> Json:
     tournament = find_tournament(slug)
@@ -192,7 +201,7 @@ def remove_class(request: HttpRequest, slug: str, body: schemas.ClassIn) -> Json
 @router.post(
     f"{ONE}/erase-names",
     response=schemas.TournamentOut,
-    auth=STAFF,
+    auth=rules.SET_UP.api,
     summary="Erase the names that it keeps of deleted accounts",
 )
 def erase_names(request: HttpRequest, slug: str) -> Json:
@@ -209,7 +218,10 @@ def withdraw_bot(request: HttpRequest, slug: str, body: schemas.WithdrawalIn) ->
 
 
 @router.post(
-    f"{ONE}/extend", response=schemas.TournamentOut, auth=STAFF, summary="Give a player more time"
+    f"{ONE}/extend",
+    response=schemas.TournamentOut,
+    auth=rules.GIVE_TIME.api,
+    summary="Give a player more time",
 )
 def extend(request: HttpRequest, slug: str, body: schemas.ExtensionIn) -> Json:
     tournament, form = find_tournament(slug), ExtensionForm(body.model_dump(mode="json"))
@@ -225,13 +237,18 @@ def _correct(request: HttpRequest, correction: Correction, body: schemas.Correct
     return {"effects": correction.apply(signed_in_player(request), body.reason)}
 
 
-@router.post(f"{ONE}/replay", response=schemas.EffectsOut, auth=STAFF, summary="Replay a match")
+@router.post(
+    f"{ONE}/replay", response=schemas.EffectsOut, auth=rules.CORRECT.api, summary="Replay a match"
+)
 def replay(request: HttpRequest, slug: str, body: schemas.ReplayIn) -> Json:
     return _correct(request, PlayAgain(find_tournament(slug), body.match), body)
 
 
 @router.post(
-    f"{ONE}/disqualify", response=schemas.EffectsOut, auth=STAFF, summary="Disqualify an entrant"
+    f"{ONE}/disqualify",
+    response=schemas.EffectsOut,
+    auth=rules.CORRECT.api,
+    summary="Disqualify an entrant",
 )
 def disqualify(request: HttpRequest, slug: str, body: schemas.EntrantDisqualificationIn) -> Json:
     tournament = find_tournament(slug)
@@ -239,7 +256,12 @@ def disqualify(request: HttpRequest, slug: str, body: schemas.EntrantDisqualific
     return _correct(request, Departure(tournament, bot, disqualified=True), body)
 
 
-@router.get(f"{ONE}/log", response=list[schemas.LogEntryOut], auth=STAFF, summary="Read its log")
+@router.get(
+    f"{ONE}/log",
+    response=list[schemas.LogEntryOut],
+    auth=rules.SEE_MARKS.api,
+    summary="Read its log",
+)
 def log(request: HttpRequest, slug: str) -> QuerySet[LogEntry]:
     return find_tournament(slug).log.select_related("actor")
 
@@ -257,7 +279,7 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
 
 @router.get(
     f"{ONE}/sources",
-    auth=STAFF,
+    auth=rules.SEE_SOURCE.api,
     summary="Download its sources",
     openapi_extra=api_files.download("application/zip"),
 )
@@ -274,7 +296,7 @@ def sheet(
     extension: Literal["csv", "json"],
     held: bool = False,
 ) -> HttpResponse:
-    """Staff also get real names, student ids, version hashes, upload times and faults."""
+    """Organisers and assistants also get real names, ids, hashes, upload times and faults."""
     return exports.sheet(
         TournamentReport(find_tournament(slug), request.user, held=held), name, extension
     )

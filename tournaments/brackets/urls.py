@@ -1,22 +1,22 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from tournaments.brackets.views import controls, entering, public, staff
+from tournaments.brackets.views import controls, entering, managing, public
 
 ENTRANT = "entrants/<int:bot_id>"
 
-for_staff = [
-    path("", staff.manage, name="manage-tournament"),
-    path("set-up/", staff.edit, name="edit-tournament"),
-    path("delete/", staff.delete, name="delete-tournament"),
+for_organisers = [
+    path("", managing.manage, name="manage-tournament"),
+    path("set-up/", managing.edit, name="edit-tournament"),
+    path("delete/", managing.delete, name="delete-tournament"),
     path("do/<slug:action>/", controls.control, name="control-tournament"),
-    path("entrants/", staff.change_entrants, name="change-entrants"),
-    path("entrants/add/", staff.add_entrants, name="add-entrants"),
-    path(f"{ENTRANT}/disqualify/", staff.remove, {"disqualified": True}, "disqualify-entrant"),
-    path(f"{ENTRANT}/withdraw/", staff.remove, {"disqualified": False}, "withdraw-entrant"),
-    path("classes/remove/", staff.remove_class, name="remove-class"),
-    path("kept-names/erase/", staff.erase_kept_names, name="erase-kept-names"),
-    path("extension/", staff.extend, name="extend-entry"),
-    path("matches/<int:match_id>/replay/", staff.replay, name="replay-match"),
+    path("entrants/", managing.change_entrants, name="change-entrants"),
+    path("entrants/add/", managing.add_entrants, name="add-entrants"),
+    path(f"{ENTRANT}/disqualify/", managing.remove, {"disqualified": True}, "disqualify-entrant"),
+    path(f"{ENTRANT}/withdraw/", managing.remove, {"disqualified": False}, "withdraw-entrant"),
+    path("classes/remove/", managing.remove_class, name="remove-class"),
+    path("kept-names/erase/", managing.erase_kept_names, name="erase-kept-names"),
+    path("extension/", managing.extend, name="extend-entry"),
+    path("matches/<int:match_id>/replay/", managing.replay, name="replay-match"),
 ]
 of_one: list[URLPattern | URLResolver] = [
     path("", public.tournament, name="tournament"),
@@ -31,10 +31,10 @@ of_one: list[URLPattern | URLResolver] = [
     ),
     path("sources.zip", public.sources, name="tournament-sources"),
     path("tournament.jsonl.gz", public.history, name="tournament-history"),
-    path("manage/", include(for_staff)),
+    path("manage/", include(for_organisers)),
 ]
 urlpatterns = [
     path("tournaments/", public.tournaments, name="tournaments"),
-    path("tournaments/new/", staff.new, name="new-tournament"),
+    path("tournaments/new/", managing.new, name="new-tournament"),
     path("tournaments/<slug:slug>/", include(of_one)),
 ]

@@ -11,6 +11,7 @@ from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
 from tournaments.players.names import split_bot_name
+from tournaments.spaces import rules
 from tournaments.submissions.models import Bot, Version
 
 router = Router(tags=["challenges"])
@@ -28,7 +29,9 @@ class ChallengeIn(Schema):
     ladder: Name | None = Field(None, description="The one whose clock and memory to play with.")
 
 
-@router.post("challenges", response={201: MatchOut}, summary="Challenge a bot")
+@router.post(
+    "challenges", response={201: MatchOut}, auth=rules.TAKE_PART.api, summary="Challenge a bot"
+)
 def challenge(request: HttpRequest, asked: ChallengeIn) -> Status[Match]:
     """Start an unrated match between a bot of yours and any other. Follow it at `matches/ID`."""
     player = signed_in_player(request)

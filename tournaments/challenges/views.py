@@ -1,5 +1,4 @@
 from django.conf import settings
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,10 +6,11 @@ from django.shortcuts import redirect, render
 from tournaments.challenges import challenging
 from tournaments.challenges.forms import ChallengeForm
 from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
 from tournaments.submissions.lookups import find_bot
 
 
-@login_required
+@rules.TAKE_PART.page
 def challenge(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     bot, player = find_bot(game, owner, name), signed_in_player(request)
     form = ChallengeForm(player, bot, request.POST or None, initial=request.GET.dict())

@@ -11,9 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.erasure import deletion
-from tournaments.players.authentication import signed_in_player, staff_required
+from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ConfirmedForm
 from tournaments.players.models import Player
+from tournaments.spaces import rules
 
 OUTCOMES = {"open": "Opened", "close": "Kept closed", "delete": "Deleted"}
 
@@ -38,7 +39,7 @@ class DecisionForm(ConfirmedForm):
 
 
 @never_cache
-@staff_required
+@rules.RUN_SERVER.page
 @sensitive_post_parameters()
 @rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def restored_accounts(request: HttpRequest) -> HttpResponse:

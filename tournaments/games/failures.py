@@ -10,6 +10,7 @@ from django.utils.deprecation import MiddlewareMixin
 from arena_game import GameError
 from tournaments.games.known import UnavailableError
 from tournaments.games.models import PageFailure
+from tournaments.spaces import rules
 from tournaments.web.api_errors import PREFIX, error_response
 
 logger = logging.getLogger(__name__)
@@ -38,7 +39,9 @@ class ExplainFailures(MiddlewareMixin):
         told = str(failure).replace("\0", "")
         logger.error("At %s: %s", request.path, told)
         _keep(request.path, told)
-        return _refuse(request, FAILED, traceback=told if request.user.is_staff else "")
+        return _refuse(
+            request, FAILED, traceback=told if rules.RUN_SERVER.allows(request.user) else ""
+        )
 
 
 def _keep(path: str, error: str) -> None:

@@ -12,12 +12,12 @@ from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Disqualification, Ladder, Void
 from tournaments.matches.models import Match
 from tournaments.matches.terms import default_terms
-from tournaments.players.authentication import ANYONE, SIGNED_IN, STAFF, signed_in_player
-from tournaments.players.models import Player
+from tournaments.players.authentication import ANYONE, SIGNED_IN, signed_in_player
+from tournaments.spaces import rules
 from tournaments.submissions.lookups import find_bot, find_version
 from tournaments.web.api_paging import ById
 
-router = Router(tags=["ladders"], auth=STAFF)
+router = Router(tags=["ladders"], auth=rules.SET_UP.api)
 
 BOT = "bots/{game}/{owner}/{name}"
 DONE = {204: None}
@@ -85,7 +85,7 @@ def resume_bot(request: HttpRequest, game: str, owner: str, name: str) -> None:
 @router.post(
     BOT + "/versions/{int:number}/go-back",
     response=DONE,
-    auth=SIGNED_IN,
+    auth=rules.TAKE_PART.api,
     summary="Go back to a version",
 )
 def go_back(request: HttpRequest, game: str, owner: str, name: str, number: int) -> None:
@@ -93,14 +93,22 @@ def go_back(request: HttpRequest, game: str, owner: str, name: str, number: int)
 
 
 @router.post(
-    "matches/{int:match_id}/void", response=DONE, summary="Take a match out of the ratings"
+    "matches/{int:match_id}/void",
+    response=DONE,
+    auth=rules.CORRECT.api,
+    summary="Take a match out of the ratings",
 )
 def void_match(request: HttpRequest, match_id: int, why: schemas.ReasonIn) -> None:
     match = get_object_or_404(Match.objects, pk=match_id)
     corrections.void_match(match, why.reason, signed_in_player(request))
 
 
-@router.delete("matches/{int:match_id}/void", response=DONE, summary="Count a voided match again")
+@router.delete(
+    "matches/{int:match_id}/void",
+    response=DONE,
+    auth=rules.CORRECT.api,
+    summary="Count a voided match again",
+)
 def undo_void(request: HttpRequest, match_id: int) -> None:
     corrections.undo_void(get_object_or_404(Void, match=match_id))
 
@@ -119,6 +127,7 @@ def disqualifications(request: HttpRequest) -> QuerySet[Disqualification]:
 @router.post(
     "disqualifications",
     response={201: schemas.DisqualificationOut},
+    auth=rules.CORRECT.api,
     summary="Disqualify a bot or a player",
 )
 def disqualify(request: HttpRequest, whom: schemas.DisqualificationIn) -> Status[Disqualification]:
@@ -127,11 +136,16 @@ def disqualify(request: HttpRequest, whom: schemas.DisqualificationIn) -> Status
     target = (
         find_bot(whom.game, whom.player, whom.bot)
         if whom.game is not None and whom.bot is not None
-        else get_object_or_404(Player, username__iexact=whom.player)
+        else get_object_or_404(rules.members(), username__iexact=whom.player)
     )
     return Status(201, corrections.disqualify(target, whom.reason, signed_in_player(request)))
 
 
-@router.delete("disqualifications/{int:pk}", response=DONE, summary="Undo a disqualification")
+@router.delete(
+    "disqualifications/{int:pk}",
+    response=DONE,
+    auth=rules.CORRECT.api,
+    summary="Undo a disqualification",
+)
 def undo_disqualification(request: HttpRequest, pk: int) -> None:
     corrections.undo_disqualification(get_object_or_404(Disqualification, pk=pk))

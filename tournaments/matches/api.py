@@ -161,7 +161,7 @@ def logs(request: HttpRequest, match_id: int) -> list[SeatLog]:
 def faults(
     request: HttpRequest, game: str, owner: str, name: str, version: int | None = None
 ) -> QuerySet[Seat]:
-    """One item for each match in which it had any. For its owner and staff."""
+    """One item for each match in which it had any. For its owner, organisers and assistants."""
     bot = find_bot(game, owner, name)
     require_open(bot, request.user)
     versions = bot.versions.all() if version is None else bot.versions.filter(number=version)

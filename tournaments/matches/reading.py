@@ -11,6 +11,7 @@ from engine.referee.annotations import Annotations, annotated_lines, annotations
 from tournaments.matches.models import Match, Records, Seat, SeatLog
 from tournaments.matches.packing import PackedRecords
 from tournaments.players.models import Visitor
+from tournaments.spaces import rules
 
 
 class NotKeptError(Http404):
@@ -20,9 +21,9 @@ class NotKeptError(Http404):
 def find_match(match_id: int, visitor: Visitor) -> Match:
     """Find a match.
 
-    Staff can open a held match. Lists leave it out for them too, as they may be projected.
+    Those who see marks can open a held match. Lists, which may be projected, never have one.
     """
-    matches = Match.with_held.all() if visitor.is_staff else Match.objects.all()
+    matches = Match.with_held.all() if rules.SEE_MARKS.allows(visitor) else Match.objects.all()
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
 

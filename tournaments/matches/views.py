@@ -15,8 +15,8 @@ from tournaments.matches import grid, reading
 from tournaments.matches.models import Match, Records
 from tournaments.matches.reading import NotKeptError, find_match
 from tournaments.matches.watching import frames_response, require_replayable
+from tournaments.spaces.polling import polled
 from tournaments.submissions.lookups import find_bot
-from tournaments.web.polling import polled
 
 PAGE_SIZE = 50
 DEALS_A_PAGE = 100

@@ -11,11 +11,12 @@ from tournaments.games.known import known_games
 from tournaments.games.models import KnownGame
 from tournaments.ladders.models import Ladder
 from tournaments.operations.games import bring_back_game, retire_game
-from tournaments.players.authentication import ANYONE, STAFF, staff_required
+from tournaments.players.authentication import ANYONE
+from tournaments.spaces import rules
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
-router = Router(tags=["games"], auth=STAFF)
+router = Router(tags=["games"], auth=rules.RUN_SERVER.api)
 
 RETIRING = (
     "It leaves the front pages, its ladders stop, and it takes no new uploads, tournaments or "
@@ -34,7 +35,7 @@ def game_list(request: HttpRequest) -> HttpResponse:
     return render(request, "games/list.html", {"rows": rows})
 
 
-@staff_required
+@rules.RUN_SERVER.page
 @require_POST
 def retire(request: HttpRequest, slug: str) -> HttpResponse:
     question, back = f"Retire {_find(slug)}?", reverse("games")
@@ -47,7 +48,7 @@ def retire(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(back)
 
 
-@staff_required
+@rules.RUN_SERVER.page
 @require_POST
 def bring_back(request: HttpRequest, slug: str) -> HttpResponse:
     with telling_refusals(request):

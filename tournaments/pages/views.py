@@ -10,7 +10,7 @@ from tournaments.ladders.own_bots import own_bots
 from tournaments.matches.models import Match
 from tournaments.pages.showcases import showcases
 from tournaments.players.authentication import signed_in_player
-from tournaments.web.polling import polled
+from tournaments.spaces.polling import polled
 
 RECENT_MATCHES = 8
 

@@ -22,12 +22,6 @@ class BearerToken(HttpBearer):
         return player
 
 
-class StaffToken(BearerToken):
-    def authenticate(self, request: HttpRequest, token: str) -> Player | None:
-        player = super().authenticate(request, token)
-        return player if player and _admit_staff(player) else None
-
-
 def _admit_staff(visitor: object) -> bool:
     """Whether the visitor is staff.
 
@@ -56,10 +50,9 @@ def without_token(request: HttpRequest) -> Visitor | None:
 
 
 SIGNED_IN = BearerToken()
-STAFF = StaffToken()
 ANYONE = [SIGNED_IN, without_token]
 
 
 def signed_in_player(request: HttpRequest) -> Player:
-    """The player, in a view behind `login_required`, `staff_required`, `SIGNED_IN` or `STAFF`."""
+    """The player, in a view behind `login_required`, `SIGNED_IN` or a rule."""
     return cast(Player, request.user)

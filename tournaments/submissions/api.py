@@ -7,6 +7,7 @@ from ninja.pagination import paginate
 
 from tournaments.jobs.toolchains import Offer, offers
 from tournaments.players.authentication import ANYONE, signed_in_player
+from tournaments.spaces import rules
 from tournaments.submissions import quotas, retiring, sources
 from tournaments.submissions.hooks import is_disqualified
 from tournaments.submissions.lookups import find_bot, find_version, require_open
@@ -121,7 +122,9 @@ def bots(request: HttpRequest, game: str = "", owner: str = "", name: str = "") 
     return described_bots().filter(**{key: value for key, value in wanted.items() if value})
 
 
-@router.post("bots", response={201: VersionOut}, summary="Upload a version")
+@router.post(
+    "bots", response={201: VersionOut}, auth=rules.TAKE_PART.api, summary="Upload a version"
+)
 def upload(
     request: HttpRequest, game: Form[str], name: Form[str], file: File[UploadedFile]
 ) -> Status[Version]:
@@ -139,7 +142,7 @@ def versions(request: HttpRequest, game: str, owner: str, name: str) -> QuerySet
 
 @router.get(VERSION, response=VersionOut, summary="Read a version's verdict")
 def version(request: HttpRequest, game: str, owner: str, name: str, number: int) -> Version:
-    """How the version's check went. For its owner and staff."""
+    """How the version's check went. For its owner, organisers and assistants."""
     version = find_version(game, owner, name, number)
     require_open(version.bot, request.user)
     return version
@@ -149,7 +152,7 @@ def version(request: HttpRequest, game: str, owner: str, name: str, number: int)
     f"{VERSION}/source", summary="Download its source", openapi_extra=download("application/zip")
 )
 def source(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
-    """The version's files as a zip. For its owner and staff."""
+    """The version's files as a zip. For its owner, organisers and assistants."""
     return sources.download(version(request, game, owner, name, number))
 
 

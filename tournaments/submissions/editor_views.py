@@ -1,7 +1,6 @@
 from collections.abc import Mapping
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from arena_game import GAMES
 from engine.languages import Language
 from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
 from tournaments.submissions import editing
 from tournaments.submissions.forms import EditorForm
 from tournaments.submissions.lookups import find_version
@@ -17,7 +17,7 @@ from tournaments.submissions.uploads import submit
 from tournaments.submissions.views import verdict_context
 
 
-@login_required
+@rules.TAKE_PART.page
 @never_cache  # or Back could show one player's code to the next at the same computer
 def from_starter(request: HttpRequest) -> HttpResponse:
     on_offer = {language.slug: language for language in editing.languages_on_offer()}
@@ -30,7 +30,7 @@ def from_starter(request: HttpRequest) -> HttpResponse:
     return _editor(request, language, initial, context)
 
 
-@login_required
+@rules.TAKE_PART.page
 @never_cache
 def from_version(
     request: HttpRequest, game: str, owner: str, name: str, number: int

@@ -28,7 +28,7 @@ class BotHooks:
         return ()
 
     def has_disqualified(self, version: Version) -> bool:
-        """Whether staff have barred it from all play."""
+        """Whether an organiser has barred it from all play."""
         return False
 
     def withdraw(self, bot: Bot) -> None:

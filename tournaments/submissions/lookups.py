@@ -21,4 +21,4 @@ def find_version(game: str, owner: str, name: str, number: int) -> Version:
 
 def require_open(bot: Bot, visitor: Visitor) -> None:
     if not bot.is_open_to(visitor):
-        raise PermissionDenied("A bot's source and logs are for its owner and staff alone.")
+        raise PermissionDenied("A bot's source and logs are for its owner and the organisers.")

@@ -7,6 +7,8 @@ from tournaments.games.known import known_game
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.toolchains import offers
 from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
+from tournaments.spaces.polling import polled
 from tournaments.submissions import hooks, sources
 from tournaments.submissions.checks import check_limits
 from tournaments.submissions.forms import UploadForm
@@ -14,10 +16,9 @@ from tournaments.submissions.listing import listing
 from tournaments.submissions.lookups import find_version, require_open
 from tournaments.submissions.models import Submission, Version, VersionStatus
 from tournaments.submissions.uploads import submit
-from tournaments.web.polling import polled
 
 
-@login_required
+@rules.TAKE_PART.page
 def upload(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None, initial=request.GET.dict())
     if form.is_valid():

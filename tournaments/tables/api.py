@@ -8,6 +8,7 @@ from ninja.pagination import paginate
 
 from tournaments.games.known import require_open
 from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import Table
 from tournaments.tables.views import download_record, own_table
@@ -56,7 +57,12 @@ def tables(request: HttpRequest) -> QuerySet[Table]:
     return own.with_opponents().defer("actions", "ending")
 
 
-@router.post("tables", response={201: PositionOut}, summary="Start a game against bots")
+@router.post(
+    "tables",
+    response={201: PositionOut},
+    auth=rules.TAKE_PART.api,
+    summary="Start a game against bots",
+)
 def start(request: HttpRequest, asked: TableIn) -> Status[dict[str, object]]:
     require_open(asked.game)
     versions = opponents.find_opponents(asked.game, asked.bots, request.user.username)

@@ -15,6 +15,7 @@ from tournaments.games.known import UnavailableError, known_games, open_games
 from tournaments.matches.watching import frames_response, json_response, require_replayable
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
+from tournaments.spaces import rules
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import PlayedTables, Table
 
@@ -28,7 +29,7 @@ class MoveForm(forms.Form):
     action = forms.CharField(required=False, max_length=200, strip=False)
 
 
-@login_required
+@rules.TAKE_PART.page
 def play(request: HttpRequest) -> HttpResponse:
     """The choices so far are in the address, so the form needs no script and can be linked to."""
     player = signed_in_player(request)

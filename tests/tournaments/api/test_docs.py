@@ -8,7 +8,7 @@ def test_the_document_tells_which_routes_need_a_token(db, client):
     listing, upload = (paths["/api/v1/bots"][method] for method in ("get", "post"))
     assert (listing["security"], upload["security"]) == ([{"token": []}, {}], [{"token": []}])
     assert "Error" in str(upload["responses"]["default"])
-    assert paths["/api/v1/ladders"]["post"]["summary"].endswith("(staff)")
+    assert paths["/api/v1/ladders"]["post"]["summary"].endswith("(organiser)")
 
 
 def test_every_route_has_a_summary_of_its_own():

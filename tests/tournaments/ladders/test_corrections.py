@@ -149,7 +149,9 @@ def test_staff_correct_in_the_browser_and_everyone_reads_why(match, staff, clien
     assert "&lt;b&gt;Slow" in note()
     assert "&lt;b&gt;Slow" in (listing := client.get("/corrections/").text)
     assert "Undo" not in listing
-    assert "Its owner is disqualified. The staff’s reason: “Copied code”" in words(client.get(bot))
+    assert "Its owner is disqualified. The organiser’s reason: “Copied code”" in words(
+        client.get(bot)
+    )
     browser.post(f"/matches/{match.pk}/void/undo/")
     assert "a bot at its table is disqualified" in note()
     browser.post(f"/corrections/{Disqualification.objects.get().pk}/undo/")

@@ -46,7 +46,7 @@ def test_a_paused_ladder_starts_no_match_until_it_is_resumed(
     entrants(2)
     tend(rng)
     browser = client_of(staff)
-    assert "Paused by the staff" in browser.post("/ladders/long/pause/", follow=True).text
+    assert "Paused by an organiser" in browser.post("/ladders/long/pause/", follow=True).text
     assert "is paused, not open" in browser.post("/ladders/long/pause/", follow=True).text
     entrants(1)
     tend(rng)

@@ -1,4 +1,4 @@
-"""Entrants that staff add in one go, by a form or by the API."""
+"""Entrants that organisers add in one go, by a form or by the API."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,20 +22,20 @@ class Additions:
     house: bool = False
 
     @transaction.atomic
-    def enter(self, tournament: Tournament, staff: Player) -> None:
+    def enter(self, tournament: Tournament, organiser: Player) -> None:
         """Enter them all, or none if any is refused."""
         of_game = Bot.objects.filter(game=tournament.game).select_related("owner")
         bots = find_bots(tournament.game, self.bots)
         if self.house:
             bots += eligible([b for b in of_game.filter(owner__username=HOUSE) if b not in bots])
         if bots:
-            enter_bots(tournament, staff, bots)
+            enter_bots(tournament, organiser, bots)
         for class_list in self.classes:
-            enter_class(tournament, staff, class_list)
+            enter_class(tournament, organiser, class_list)
         if self.everyone:
             working = eligible(list(of_game.filter(versions__status__in=PASSED).distinct()))
             players = {bot.owner for bot in working if not bot.owner.is_house}
-            enter_players(tournament, staff, players, "every player with a bot")
+            enter_players(tournament, organiser, players, "every player with a bot")
 
 
 def find_class(name: str) -> ClassList:

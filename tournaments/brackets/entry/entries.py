@@ -16,6 +16,7 @@ from tournaments.brackets.entry.lineup import deadline_with, gather
 from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
 from tournaments.players.models import ClassList, Player
 from tournaments.players.names import split_bot_name
+from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
 
 
@@ -75,7 +76,7 @@ def is_expected(tournament: Tournament, player: Player) -> bool:
 
 
 def needs_invitation(tournament: Tournament, player: Player) -> bool:
-    if tournament.entry != Entry.INVITATION or player.is_staff:
+    if tournament.entry != Entry.INVITATION or rules.SET_UP.allows(player):
         return False
     is_admitted = tournament.admissions.filter(player=player).exists()
     return not is_admitted and not is_expected(tournament, player)
@@ -87,7 +88,7 @@ def deadline_of(tournament: Tournament, player: Player) -> datetime | None:
 
 
 def why_closed_to(tournament: Tournament, player: Player) -> str | None:
-    deadline = None if player.is_staff else deadline_of(tournament, player)
+    deadline = None if rules.SET_UP.allows(player) else deadline_of(tournament, player)
     if not tournament.awaits_start or (deadline and deadline < timezone.now()):
         return "Entry has closed."
     if needs_invitation(tournament, player):
@@ -96,8 +97,8 @@ def why_closed_to(tournament: Tournament, player: Player) -> str | None:
 
 
 def enter_one(tournament: Tournament, actor: Player, bot: Bot) -> None:
-    """Enter a bot at someone's request. Staff can enter any, and no player's limit binds them."""
-    if actor.is_staff:
+    """Enter a bot at someone's request. An organiser can enter any, beyond every limit."""
+    if rules.SET_UP.allows(actor):
         enter_bots(tournament, actor, [bot])
     else:
         enter_own(tournament, actor, bot)
@@ -120,14 +121,14 @@ def enter_own(tournament: Tournament, player: Player, bot: Bot) -> None:
         tournament.log.create(actor=player, text=f"Entered {bot}.")
 
 
-def enter_bots(tournament: Tournament, staff: Player | None, bots: Sequence[Bot]) -> None:
+def enter_bots(tournament: Tournament, organiser: Player | None, bots: Sequence[Bot]) -> None:
     """Enter anyone's bots. No deadline, invitation or limit on a player's entries applies."""
     with before_the_start(tournament):
         _add(tournament, bots)
-        tournament.log.create(actor=staff, text=f"Entered {', '.join(map(str, bots))}.")
+        tournament.log.create(actor=organiser, text=f"Entered {', '.join(map(str, bots))}.")
 
 
-def enter_class(tournament: Tournament, staff: Player, class_list: ClassList) -> None:
+def enter_class(tournament: Tournament, organiser: Player, class_list: ClassList) -> None:
     """Enter a class.
 
     Whoever is a member at the start plays with the bot that they uploaded last.
@@ -135,10 +136,10 @@ def enter_class(tournament: Tournament, staff: Player, class_list: ClassList) ->
     with before_the_start(tournament):
         _, is_new = tournament.entered_classes.get_or_create(class_list=class_list)
         if is_new:
-            tournament.log.create(actor=staff, text=f"Entered the class {class_list}.")
+            tournament.log.create(actor=organiser, text=f"Entered the class {class_list}.")
 
 
-def remove_class(tournament: Tournament, staff: Player, class_list: ClassList) -> None:
+def remove_class(tournament: Tournament, organiser: Player, class_list: ClassList) -> None:
     """Remove a class. Bots that were entered one by one stay."""
     with before_the_start(tournament):
         removed, _ = tournament.entered_classes.filter(class_list=class_list).delete()
@@ -149,11 +150,11 @@ def remove_class(tournament: Tournament, staff: Player, class_list: ClassList) -
             names = deleted_pupil.class_names
             if not remaining or (class_list.name in names and remaining.isdisjoint(names)):
                 deleted_pupil.delete()
-        tournament.log.create(actor=staff, text=f"Removed the class {class_list}.")
+        tournament.log.create(actor=organiser, text=f"Removed the class {class_list}.")
 
 
 def enter_players(
-    tournament: Tournament, staff: Player, players: Iterable[Player], who: str
+    tournament: Tournament, organiser: Player, players: Iterable[Player], who: str
 ) -> None:
     """Enter players. Each plays with the bot that they upload last."""
     with before_the_start(tournament):
@@ -163,7 +164,7 @@ def enter_players(
             unique_fields=["tournament", "player"],
             update_fields=["automatic"],
         )
-        tournament.log.create(actor=staff, text=f"Entered {who}.")
+        tournament.log.create(actor=organiser, text=f"Entered {who}.")
 
 
 def take_out(
@@ -190,7 +191,7 @@ def require_future(moment: datetime) -> None:
         raise ValidationError("That time has passed. Check the date and the time zone.")
 
 
-def extend(tournament: Tournament, staff: Player, player: Player, until: datetime) -> None:
+def extend(tournament: Tournament, actor: Player, player: Player, until: datetime) -> None:
     with _while_not_deleted(player), before_the_start(tournament):
         if tournament.entry_ends is None:
             raise ValidationError("There is no deadline to extend: entry is open until the start.")
@@ -199,10 +200,10 @@ def extend(tournament: Tournament, staff: Player, player: Player, until: datetim
         require_future(until)
         tournament.admissions.update_or_create(player=player, defaults={"extension": until})
         when = f"{until.astimezone(tournament.zone):%-d %B %Y, %H:%M %Z}"
-        tournament.log.create(actor=staff, text=f"Gave {player} until {when}.")
+        tournament.log.create(actor=actor, text=f"Gave {player} until {when}.")
 
 
-def seed_by_hand(tournament: Tournament, staff: Player, wanted: dict[int, int]) -> None:
+def seed_by_hand(tournament: Tournament, organiser: Player, wanted: dict[int, int]) -> None:
     """Set the seeds.
 
     `wanted` maps bots to seeds. One that is moved takes its seed, and the rest close up.
@@ -228,7 +229,7 @@ def seed_by_hand(tournament: Tournament, staff: Player, wanted: dict[int, int]) 
             update_fields=["position"],
         )
         tournament.seeding = Seeding.HAND
-        tournament.log.create(actor=staff, text="Set the seeds by hand.")
+        tournament.log.create(actor=organiser, text="Set the seeds by hand.")
 
 
 def _add(tournament: Tournament, bots: Sequence[Bot]) -> None:

@@ -1,4 +1,4 @@
-"""The forms with which staff enter bots and grant time."""
+"""The forms with which organisers enter bots and grant time."""
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from tournaments.brackets.entry.additions import Additions
 from tournaments.brackets.setup.forms import MomentField
 from tournaments.players.models import ClassList, Player
+from tournaments.spaces import rules
 
 
 class EntrantsForm(forms.Form):
@@ -41,6 +42,6 @@ class ExtensionForm(forms.Form):
 
     def clean_player(self) -> Player:
         name = self.cleaned_data["player"]
-        if player := Player.objects.people().filter(username__iexact=name).first():
+        if player := rules.members().filter(username__iexact=name).first():
             return player
-        raise ValidationError(f"There is no player {name!r:.50}.")
+        raise ValidationError(f"There is no member {name!r:.50}.")

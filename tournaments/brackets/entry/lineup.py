@@ -193,7 +193,7 @@ def _playing(entrant: Entrant, upload: Submission) -> Entrant:
 
 
 def _sort_by_hand(entrants: list[Entrant], admissions: Mapping[int, Admission]) -> None:
-    """Sort the entrants as staff seeded them.
+    """Sort the entrants as the organiser seeded them.
 
     A player who changes bots keeps their place. Those with no place go last, in order of entry.
     """

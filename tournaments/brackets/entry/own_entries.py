@@ -4,6 +4,7 @@ from tournaments.brackets.entry import entries
 from tournaments.brackets.entry.eligibility import eligible
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.players.models import Player
+from tournaments.spaces import rules
 from tournaments.submissions.models import Submission
 
 
@@ -28,5 +29,6 @@ def own_entries(report: TournamentReport, player: Player) -> dict[str, object]:
         "is_expected": player in lineup.expected,
         "why_closed": entries.why_closed_to(tournament, player),
         "other_bots": eligible([bot for bot in bots if bot not in entered]),
-        "has_room": player.is_staff or len(eligible(chosen)) < tournament.entries_per_player,
+        "has_room": rules.SET_UP.allows(player)
+        or len(eligible(chosen)) < tournament.entries_per_player,
     }

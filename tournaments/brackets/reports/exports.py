@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import msgspec
-from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -14,18 +13,19 @@ from tournaments.brackets.models import Status
 from tournaments.brackets.reports.history import gzipped_history
 from tournaments.brackets.reports.marks import Cells, Marks
 from tournaments.brackets.reports.report import TournamentReport
+from tournaments.spaces import rules
 from tournaments.submissions.models import Version
 from tournaments.web.spreadsheets import csv_response
 
 STANDING = ["rank", "bot", "version", "seed", "status", "group", "points", "buchholz"]
 STANDING += ["sonneborn_berger", "score", "low", "high", "played", "won", "drawn", "lost"]
 RESULT = ["match", "round", "round_name", "group", "bot", "score", "deals"]
-FOR_STAFF = ["player", "real_name", "student_id", "digest", "uploaded_at", "faults"]
-FOR_STAFF += ["class", "note"]
+PRIVATE = ["player", "real_name", "student_id", "digest", "uploaded_at", "faults"]
+PRIVATE += ["class", "note"]
 
 
 def standing_rows(report: TournamentReport) -> Iterator[Cells]:
-    marks = Marks(report) if report.is_for_staff else None
+    marks = Marks(report) if report.shows_marks else None
     for row in report.standings:
         entrant = row.entrant
         assert entrant.version is not None
@@ -41,7 +41,7 @@ def standing_rows(report: TournamentReport) -> Iterator[Cells]:
 
 def result_rows(report: TournamentReport) -> Iterator[Cells]:
     """A row for each seat of each match, so that tables of any size fit the same columns."""
-    marks = Marks(report) if report.is_for_staff else None
+    marks = Marks(report) if report.shows_marks else None
     for fixture in report.matches:
         table = fixture.table
         if table.result is None or fixture.match_id is None:
@@ -59,18 +59,18 @@ def result_rows(report: TournamentReport) -> Iterator[Cells]:
 class Sheet(NamedTuple):
     rows_of: Callable[[TournamentReport], Iterator[Cells]]
     columns: list[str]
-    columns_for_staff: list[str]
+    private_columns: list[str]
 
 
 SHEETS = {
-    "standings": Sheet(standing_rows, STANDING, STANDING + FOR_STAFF),
-    "results": Sheet(result_rows, [*RESULT, "void"], [*RESULT, *FOR_STAFF, "void"]),
+    "standings": Sheet(standing_rows, STANDING, STANDING + PRIVATE),
+    "results": Sheet(result_rows, [*RESULT, "void"], [*RESULT, *PRIVATE, "void"]),
 }
 
 
 def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
-    rows_of, for_the_public, for_staff = SHEETS[name]
-    columns = for_staff if report.is_for_staff else for_the_public
+    rows_of, public, private = SHEETS[name]
+    columns = private if report.shows_marks else public
     rows = [{column: cells.get(column) for column in columns} for cells in rows_of(report)]
     filename = f"{report.tournament.slug}-{name}.{extension}"
     if extension == "csv":
@@ -80,8 +80,7 @@ def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
 
 def sources(report: TournamentReport) -> FileResponse:
     """A zip with a folder for each entrant, holding the version that played."""
-    if not report.is_for_staff:
-        raise PermissionDenied("A bot's source is for its owner and staff alone.")
+    rules.SEE_SOURCE.require(report.visitor)
     if not report.tournament.started_at:
         raise Http404("The versions are frozen when the tournament starts.")
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)

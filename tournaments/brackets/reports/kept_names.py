@@ -1,6 +1,6 @@
 """Keeping a pupil's name beside their marks for a while after their account is deleted.
 
-The teacher gets time to export the marks. Only staff see the name, and they can erase it sooner.
+The teacher gets time to export the marks. An organiser can erase the name sooner.
 """
 
 from dataclasses import dataclass
@@ -47,11 +47,11 @@ def keep_name(player: Player) -> None:
     )
 
 
-def erase_names(tournament: Tournament, staff: Player) -> None:
+def erase_names(tournament: Tournament, organiser: Player) -> None:
     with tournament.changing():
         if count := _erase(tournament.participants.exclude(kept_until=None)):
             text = f"Erased the names of deleted accounts: {count}."
-            tournament.log.create(actor=staff, text=text)
+            tournament.log.create(actor=organiser, text=text)
 
 
 def erase_expired_names() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.running.controls import blocking_jobs
 from tournaments.players.models import Visitor
+from tournaments.spaces import rules
 
 FEATURED = 4
 
@@ -12,12 +13,12 @@ FEATURED = 4
 @dataclass(frozen=True)
 class Listed:
     tournament: Tournament
-    needs_staff: bool
+    needs_organiser: bool
 
 
 def current(visitor: Visitor, most: int | None = None) -> list[Listed]:
     return [
-        Listed(one, visitor.is_staff and bool(one.problem or blocking_jobs(one)))
+        Listed(one, rules.SET_UP.allows(visitor) and bool(one.problem or blocking_jobs(one)))
         for one in Tournament.objects.current()[:most]
     ]
 
@@ -25,7 +26,7 @@ def current(visitor: Visitor, most: int | None = None) -> list[Listed]:
 def past(most: int | None = None) -> list[Listed]:
     """The latest tournaments that are over, except those cancelled before their start."""
     over = Tournament.objects.seen_to_be_over().exclude(started_at=None)
-    return [Listed(one, needs_staff=False) for one in over.order_by("-started_at")[:most]]
+    return [Listed(one, needs_organiser=False) for one in over.order_by("-started_at")[:most]]
 
 
 def featured(visitor: Visitor) -> list[Listed]:

@@ -1,4 +1,4 @@
-"""Who is who in a tournament, and who is absent. For staff alone: pages, API and exports."""
+"""Who is who in a tournament, and who is absent. For those who may see marks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Absentee:
 
 class Marks:
     def __init__(self, report: TournamentReport) -> None:
-        assert report.is_for_staff
+        assert report.shows_marks
         self._report = report
 
     @cached_property
@@ -73,7 +73,7 @@ class Marks:
         return [one for one in self._participants.values() if one.has_kept_name]
 
     def cells(self, entrant: Entrant) -> Cells:
-        """What staff's exports add to an entrant's row."""
+        """What the private exports add to an entrant's row."""
         owner = entrant.bot.owner
         cells = _person(self.of(owner)) | {"uploaded_at": entrant.uploaded_at}
         if owner.is_deleted:  # its source is a stand-in now, whose digest would mislead
@@ -91,7 +91,7 @@ def marks_on(report: TournamentReport) -> Marks | None:
 
     None while results are held back, as it may be projected.
     """
-    is_private = report.is_for_staff and (report.shows_held or not report.tournament.is_holding)
+    is_private = report.shows_marks and (report.shows_held or not report.tournament.is_holding)
     return Marks(report) if is_private else None
 
 

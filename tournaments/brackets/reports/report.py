@@ -14,6 +14,7 @@ from tournaments.brackets.running.state import house_rivals, seeded, state_of
 from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Seat
 from tournaments.players.models import Visitor
+from tournaments.spaces import rules
 from tournaments.submissions.models import Version
 
 
@@ -25,10 +26,11 @@ class Row:
 
 class TournamentReport:
     def __init__(self, tournament: Tournament, visitor: Visitor, *, held: bool = False) -> None:
-        """Leave out held results unless staff ask, since their screen may be projected."""
+        """Leave out held results unless they are asked for, since a screen may be projected."""
         self.tournament = tournament
-        self.is_for_staff = visitor.is_staff
-        self.shows_held = held and visitor.is_staff and tournament.is_holding
+        self.visitor = visitor
+        self.shows_marks = rules.SEE_MARKS.allows(visitor)
+        self.shows_held = held and self.shows_marks and tournament.is_holding
         self.last_round = None if self.shows_held else tournament.shown_round
         self.status = Status(tournament.status) if self.shows_held else tournament.public_status
 

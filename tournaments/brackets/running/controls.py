@@ -1,4 +1,4 @@
-"""What staff can do to the course of a tournament. Refusals are ValidationErrors."""
+"""What organisers can do to the course of a tournament. Refusals are ValidationErrors."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,36 +18,36 @@ from tournaments.submissions.models import Submission
 NOT_OVER = [Status.OPEN, Status.STARTING, Status.RUNNING, Status.PAUSED]
 
 
-def start_without_waiting(tournament: Tournament, staff: Player) -> None:
-    start(tournament, staff, wait=False)
+def start_without_waiting(tournament: Tournament, organiser: Player) -> None:
+    start(tournament, organiser, wait=False)
 
 
-def pause(tournament: Tournament, staff: Player) -> None:
+def pause(tournament: Tournament, organiser: Player) -> None:
     """Start no more matches. Those that are being played end, and count."""
     with tournament.changing():
         _require(tournament, "paused", Status.RUNNING)
         tournament.status = Status.PAUSED
         _call_off(tournament, _matches(tournament).filter(status=JobStatus.WAITING))
-        tournament.log.create(actor=staff, text="Paused.")
+        tournament.log.create(actor=organiser, text="Paused.")
 
 
-def resume(tournament: Tournament, staff: Player) -> None:
+def resume(tournament: Tournament, organiser: Player) -> None:
     with tournament.changing():
         _require(tournament, "resumed", Status.PAUSED)
         tournament.status, tournament.needs_plan = Status.RUNNING, True
-        tournament.log.create(actor=staff, text="Resumed.")
+        tournament.log.create(actor=organiser, text="Resumed.")
         Advance.objects.request(tournament.pk)
 
 
-def cancel(tournament: Tournament, staff: Player) -> None:
+def cancel(tournament: Tournament, organiser: Player) -> None:
     with tournament.changing():
         _require(tournament, "cancelled", *NOT_OVER)
         tournament.status = Status.CANCELLED
         _call_off(tournament, _matches(tournament))
-        tournament.log.create(actor=staff, text="Cancelled.")
+        tournament.log.create(actor=organiser, text="Cancelled.")
 
 
-def hold(tournament: Tournament, staff: Player) -> None:
+def hold(tournament: Tournament, organiser: Player) -> None:
     """Hold back results from the next round on.
 
     The public may have seen any round that has begun.
@@ -58,10 +58,10 @@ def hold(tournament: Tournament, staff: Player) -> None:
             raise ValidationError("Results are held back already.")
         tournament.shown_round = _last_round_begun(tournament)
         text = f"Held back the results from round {tournament.shown_round + 1} on."
-        tournament.log.create(actor=staff, text=text)
+        tournament.log.create(actor=organiser, text=text)
 
 
-def reveal(tournament: Tournament, staff: Player, round: int | None = None) -> None:
+def reveal(tournament: Tournament, organiser: Player, round: int | None = None) -> None:
     """Reveal one more round. If it is still being played, its results show as they come."""
     with tournament.changing():
         round = _first_held_round(tournament, round)
@@ -71,27 +71,27 @@ def reveal(tournament: Tournament, staff: Player, round: int | None = None) -> N
         shown = tournament.tables.filter(round=round)
         for which in ("match", "attempt"):
             _matches(tournament).filter(pk__in=shown.values(which)).update(held=False)
-        tournament.log.create(actor=staff, text=f"Revealed round {round}.")
+        tournament.log.create(actor=organiser, text=f"Revealed round {round}.")
         Advance.objects.request(tournament.pk)  # to rate it
 
 
-def reveal_all(tournament: Tournament, staff: Player, round: int | None = None) -> None:
+def reveal_all(tournament: Tournament, organiser: Player, round: int | None = None) -> None:
     with tournament.changing():
         _first_held_round(tournament, round)
         tournament.shown_round = None
         _matches(tournament).filter(held=True).update(held=False)
-        tournament.log.create(actor=staff, text="Stopped holding results back.")
+        tournament.log.create(actor=organiser, text="Stopped holding results back.")
         Advance.objects.request(tournament.pk)
 
 
-def retry(tournament: Tournament, staff: Player) -> None:
+def retry(tournament: Tournament, organiser: Player) -> None:
     with tournament.changing():
         count = sum(jobs.retry() for jobs in _awaited(tournament))
-        tournament.log.create(actor=staff, text=f"Tried parked jobs again: {count}.")
+        tournament.log.create(actor=organiser, text=f"Tried parked jobs again: {count}.")
 
 
 def blocking_jobs(tournament: Tournament) -> list[str]:
-    """A sentence on each job that waits for staff, and so keeps the tournament waiting."""
+    """A sentence on each job that waits for organiser, and so keeps the tournament waiting."""
     working_hosts, found = WorkingHosts(), []
     for jobs in _awaited(tournament):
         found += [f"{job} is parked: {job.error}" for job in jobs.filter(status=JobStatus.PARKED)]
@@ -116,16 +116,18 @@ CONTROLS: dict[str, Callable[[Tournament, Player], None]] = {
 }
 
 
-def operate(action: str, tournament: Tournament, staff: Player, round: int | None = None) -> None:
+def operate(
+    action: str, tournament: Tournament, organiser: Player, round: int | None = None
+) -> None:
     """Do one of the CONTROLS.
 
     A reveal is refused unless `round`, if given, is the first that is held back. The other
     controls lead from one status to another, so a repeated one finds nothing left to do.
     """
     if action in REVEALS:
-        REVEALS[action](tournament, staff, round)
+        REVEALS[action](tournament, organiser, round)
     else:
-        CONTROLS[action](tournament, staff)
+        CONTROLS[action](tournament, organiser)
 
 
 def _awaited(tournament: Tournament) -> list[JobQuerySet[Any]]:

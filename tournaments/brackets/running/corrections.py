@@ -15,6 +15,7 @@ from tournaments.brackets.entry.entries import take_out
 from tournaments.brackets.models import Advance, Entrant, Event, Status, StoredTable, Tournament
 from tournaments.brackets.running.state import seeded, whole_state
 from tournaments.players.models import Player
+from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
 
 LONGEST_REASON = 300
@@ -197,7 +198,7 @@ def withdraw(tournament: Tournament, actor: Player, bot: Bot) -> None:
         raise PermissionDenied("You can withdraw only your own bots.")
     if tournament.awaits_start:
         take_out(tournament, actor, bot)
-    elif tournament.is_holding and not actor.is_staff:
+    elif tournament.is_holding and not rules.CORRECT.allows(actor):
         # Whether it is too late would tell how far the tournament has come.
         raise ValidationError("While results are held back, only the organiser can withdraw a bot.")
     else:

@@ -29,19 +29,19 @@ class AlreadyCreatedError(ValidationError):
 
 @transaction.atomic
 def create(
-    form: SetupForm, staff: Player, additions: Additions, remarks: Sequence[str] = ()
+    form: SetupForm, organiser: Player, additions: Additions, remarks: Sequence[str] = ()
 ) -> Tournament:
     try:
         tournament = form.save()
     except IntegrityError:  # two requests at once
         raise AlreadyCreatedError(form.instance.slug) from None
-    tournament.log.create(actor=staff, text="Set the tournament up.", effects=list(remarks))
-    additions.enter(tournament, staff)
+    tournament.log.create(actor=organiser, text="Set the tournament up.", effects=list(remarks))
+    additions.enter(tournament, organiser)
     return tournament
 
 
 def create_from_values(
-    values: Mapping[str, Any], entrants: list[str], staff: Player, classes: Sequence[str] = ()
+    values: Mapping[str, Any], entrants: list[str], organiser: Player, classes: Sequence[str] = ()
 ) -> Tournament:
     """Create a tournament for the API.
 
@@ -56,7 +56,9 @@ def create_from_values(
     bots = find_bots(form.instance.game, entrants)
     if bots and not classes and "entry" not in values:
         forecast(form.instance, len(bots))
-    return create(form, staff, Additions(entrants, [find_class(name) for name in classes]), remarks)
+    return create(
+        form, organiser, Additions(entrants, [find_class(name) for name in classes]), remarks
+    )
 
 
 def calls_off_the_start(tournament: Tournament, form: SetupForm) -> bool:
@@ -66,7 +68,7 @@ def calls_off_the_start(tournament: Tournament, form: SetupForm) -> bool:
     return tournament.status == Status.STARTING and has_new_times
 
 
-def change(tournament: Tournament, form: SetupForm, staff: Player) -> None:
+def change(tournament: Tournament, form: SetupForm, organiser: Player) -> None:
     """Save a changed set-up. `form` has an instance of its own."""
     with before_the_start(tournament):
         calls_off = calls_off_the_start(tournament, form)
@@ -75,10 +77,10 @@ def change(tournament: Tournament, form: SetupForm, staff: Player) -> None:
             setattr(tournament, name, getattr(form.instance, name))
         tournament.problem = ""
         effects = [f"{name} is now {getattr(tournament, name)}" for name in changed]
-        tournament.log.create(actor=staff, text="Changed the set-up.", effects=effects)
+        tournament.log.create(actor=organiser, text="Changed the set-up.", effects=effects)
         if calls_off:
             tournament.save()  # as the next step reads it afresh
-            call_off_start(tournament, staff)
+            call_off_start(tournament, organiser)
 
 
 def delete(tournament: Tournament) -> None:

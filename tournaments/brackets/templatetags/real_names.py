@@ -8,5 +8,5 @@ register = template.Library()
 
 @register.filter
 def real_name_of(marks: Marks | None, player: Player) -> str:
-    """A player's real name. It is empty except on staff's pages, which alone have `marks`."""
+    """A player's real name. It is empty on a page that has no `marks`."""
     return marks.of(player).real_name if marks else ""

@@ -12,14 +12,15 @@ from tournaments.brackets.reports.report import TournamentReport
 from tournaments.brackets.running.controls import CONTROLS, NOT_OVER, operate
 from tournaments.brackets.views.public import find_tournament
 from tournaments.brackets.views.questions import Question
-from tournaments.players.authentication import signed_in_player, staff_required
+from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
 MOST_NAMES = 20
 
 
-@staff_required
+@rules.SET_UP.page
 @require_POST
 def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
     if action not in CONTROLS:

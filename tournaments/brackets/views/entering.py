@@ -12,12 +12,13 @@ from tournaments.brackets.models import Tournament
 from tournaments.brackets.running import corrections
 from tournaments.brackets.views.public import find_tournament
 from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
 
-@login_required
+@rules.TAKE_PART.page
 def invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
     tournament, player = find_tournament(slug), signed_in_player(request)
     entries.require_invitation(tournament, code)
@@ -28,7 +29,7 @@ def invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
     return redirect(tournament)
 
 
-@login_required
+@rules.TAKE_PART.page
 @require_POST
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, player = find_tournament(slug), signed_in_player(request)

@@ -15,7 +15,8 @@ from tournaments.brackets.reports.projector import screen_for
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.brackets.running.controls import blocking_jobs
 from tournaments.players.models import Player
-from tournaments.web.polling import NOTHING_NEW, polled
+from tournaments.spaces import rules
+from tournaments.spaces.polling import NOTHING_NEW, polled
 
 MOST_ROWS = 128  # of the standings below a bracket, unless the reader asks for more
 POLL_SECONDS_AT_THE_END = 10  # a correction can still change the champion
@@ -68,7 +69,7 @@ def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
         "round_name": report.round_name(round),
         "fixtures": report.rounds.get(round),
         "poll_seconds": _poll_seconds(report),
-        "is_stuck": request.user.is_staff and blocking_jobs(report.tournament),
+        "is_stuck": rules.SET_UP.allows(request.user) and blocking_jobs(report.tournament),
     }
     if isinstance(request.user, Player):
         context |= own_entries(report, request.user)

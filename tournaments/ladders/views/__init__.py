@@ -1,1 +1,1 @@
-"""Leaderboards, the bot page, and what staff do to ladders."""
+"""Leaderboards, the bot page, and what organisers do to ladders."""

@@ -11,8 +11,9 @@ from tournaments.ladders.models import Disqualification, Rating
 from tournaments.ladders.paging import paged
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
+from tournaments.spaces import rules
+from tournaments.spaces.polling import polled
 from tournaments.submissions.lookups import find_bot, find_version
-from tournaments.web.polling import polled
 from tournaments.web.refusals import telling_refusals
 
 RECENT_MATCHES = 8
@@ -41,6 +42,7 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
         "why_closed": known_game(bot.game).why_closed(),
         "active": active,
         "is_open": is_open,
+        "may_resume": bot.is_open_to(request.user),
         "is_disqualified": disqualified_bots().filter(pk=bot.pk).exists(),
         "ratings": ratings,
         "copy_of": copies[0].original if copies else None,
@@ -66,7 +68,7 @@ def _details(request: HttpRequest, rating: Rating) -> dict[str, object]:
     }
 
 
-@login_required
+@rules.TAKE_PART.page
 @require_POST
 def go_back(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     version = find_version(game, owner, name, number)

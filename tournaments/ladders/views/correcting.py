@@ -8,7 +8,8 @@ from tournaments.ladders.forms import DisqualifyForm, ReasonForm
 from tournaments.ladders.models import Disqualification, Void
 from tournaments.ladders.paging import paged
 from tournaments.matches.models import Match
-from tournaments.players.authentication import signed_in_player, staff_required
+from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
 from tournaments.submissions.lookups import find_bot
 from tournaments.web.refusals import telling_refusals
 
@@ -25,7 +26,7 @@ def listing(request: HttpRequest) -> HttpResponse:
     return render(request, "ladders/corrections.html", context)
 
 
-@staff_required
+@rules.CORRECT.page
 def void(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(Match.objects, pk=match_id)
     form = ReasonForm(request.POST or None)
@@ -36,7 +37,7 @@ def void(request: HttpRequest, match_id: int) -> HttpResponse:
     return render(request, "ladders/void.html", {"form": form, "match": match})
 
 
-@staff_required
+@rules.CORRECT.page
 @require_POST
 def undo_void(request: HttpRequest, match_id: int) -> HttpResponse:
     if void := Void.objects.filter(match=match_id).first():
@@ -47,7 +48,7 @@ def undo_void(request: HttpRequest, match_id: int) -> HttpResponse:
     return redirect("corrections")
 
 
-@staff_required
+@rules.CORRECT.page
 def disqualify(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     bot = find_bot(game, owner, name)
     form = DisqualifyForm(request.POST or None)
@@ -59,7 +60,7 @@ def disqualify(request: HttpRequest, game: str, owner: str, name: str) -> HttpRe
     return render(request, "ladders/disqualify.html", {"form": form, "bot": bot})
 
 
-@staff_required
+@rules.CORRECT.page
 @require_POST
 def undo_disqualification(request: HttpRequest, pk: int) -> HttpResponse:
     if disqualification := Disqualification.objects.filter(pk=pk).first():

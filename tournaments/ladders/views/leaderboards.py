@@ -7,7 +7,7 @@ from tournaments.ladders.leaderboard import Entry, find_ladder, leaderboard
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.paging import paged
 from tournaments.ladders.schemas import EntryOut, entry_out
-from tournaments.web.polling import polled
+from tournaments.spaces.polling import polled
 from tournaments.web.spreadsheets import csv_response
 
 PAGE_SIZE = 50

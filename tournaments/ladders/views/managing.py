@@ -7,14 +7,14 @@ from django.views.decorators.http import require_POST
 from tournaments.ladders import lifecycle
 from tournaments.ladders.forms import CloseForm, LadderForm
 from tournaments.ladders.leaderboard import find_ladder
-from tournaments.players.authentication import staff_required
+from tournaments.spaces import rules
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
 BUTTONS = {"pause": lifecycle.pause_ladder, "resume": lifecycle.resume_ladder}
 
 
-@staff_required
+@rules.SET_UP.page
 def new(request: HttpRequest) -> HttpResponse:
     form = LadderForm(request.POST or None, initial={"game": request.GET.get("game", "")})
     if form.is_valid():
@@ -27,7 +27,7 @@ def new(request: HttpRequest) -> HttpResponse:
     return render(request, "ladders/new.html", {"form": form})
 
 
-@staff_required
+@rules.SET_UP.page
 @require_POST
 def press(request: HttpRequest, slug: str, button: str) -> HttpResponse:
     ladder = find_ladder(slug)
@@ -36,7 +36,7 @@ def press(request: HttpRequest, slug: str, button: str) -> HttpResponse:
     return redirect(ladder)
 
 
-@staff_required
+@rules.SET_UP.page
 def close(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = find_ladder(slug)
     form = CloseForm(request.POST or None)
@@ -47,7 +47,7 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "ladders/close.html", {"form": form, "ladder": ladder})
 
 
-@staff_required
+@rules.SET_UP.page
 @require_POST
 def end_final(request: HttpRequest, slug: str) -> HttpResponse:
     ladder = find_ladder(slug)

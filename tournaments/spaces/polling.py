@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from redis import RedisError
 
+from tournaments.spaces import rules
 from tournaments.storage.redis_client import quick_redis_client
 
 View = Callable[..., HttpResponse]
@@ -25,15 +26,15 @@ _drawing = BoundedSemaphore(DRAWN_AT_ONCE)
 def polled(*, shared: bool | Callable[..., bool]) -> Callable[[View], View]:
     """Decorate a live page's view. A poll gets nothing new while the process is busy with others.
 
-    If the page is `shared`, the polls of a moment get one copy, drawn for the public. Staff get
-    their own, and so does a player of whom `shared(player, **address)` is false.
+    If the page is `shared`, the polls of a moment get one copy, drawn for the public. Whoever sees
+    marks gets their own, as does a player of whom `shared(player, **address)` is false.
     """
 
     def decorate(view: View) -> View:
         @never_cache  # or the browser's Back button could show the public's copy
         def poll(request: HttpRequest, **address: Any) -> HttpResponse:
             visitor = request.user
-            if not shared or visitor.is_staff:
+            if not shared or rules.SEE_MARKS.allows(visitor):
                 return _draw(view, request, address)
             if visitor.is_authenticated and callable(shared) and not shared(visitor, **address):
                 return _draw(view, request, address)

@@ -34,14 +34,15 @@ from tournaments.brackets.setup.forms import SetupForm
 from tournaments.brackets.views import questions
 from tournaments.brackets.views.public import find_tournament
 from tournaments.jobs.models import Host
-from tournaments.players.authentication import signed_in_player, staff_required
+from tournaments.players.authentication import signed_in_player
+from tournaments.spaces import rules
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
 LOG_LINES = 200
 
 
-@staff_required
+@rules.SET_UP.page
 def new(request: HttpRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = SetupForm(data)
@@ -57,7 +58,7 @@ def new(request: HttpRequest) -> HttpResponse:
     return _setup_page(request, form, entrants=entrants)
 
 
-@staff_required
+@rules.SET_UP.page
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = find_tournament(slug)
     data = request.POST if request.method == "POST" else None
@@ -80,7 +81,7 @@ def _setup_page(request: HttpRequest, form: SetupForm, **context: object) -> Htt
     return render(request, "brackets/setup.html", context)
 
 
-@staff_required
+@rules.SEE_MARKS.page
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     """The Manage page.
 
@@ -119,7 +120,7 @@ def _before_the_start(report: TournamentReport) -> dict[str, object]:
     return context | {"forecast": ahead, "bracket": draw(report)}
 
 
-@staff_required
+@rules.SET_UP.page
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = find_tournament(slug)
     if request.method != "POST":
@@ -130,7 +131,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("tournaments")
 
 
-@staff_required
+@rules.SET_UP.page
 @require_POST
 def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     form = EntrantsForm(request.POST, prefix="enter")
@@ -140,28 +141,28 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("manage-tournament", slug)
 
 
-@staff_required
+@rules.SET_UP.page
 @require_POST
 def change_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     """Take an entrant out, or set the seeds. The table of entrants is one form for both."""
-    tournament, staff = find_tournament(slug), signed_in_player(request)
+    tournament, organiser = find_tournament(slug), signed_in_player(request)
     with telling_refusals(request):
         if name := request.POST.get("remove"):
             [bot] = entries.find_bots(tournament.game, [name])
             if page := _ask(request, tournament, questions.before_removing(tournament, bot)):
                 return page
-            entries.take_out(tournament, staff, bot)
+            entries.take_out(tournament, organiser, bot)
         else:
             wanted = {
                 int(bot): int(seed)
                 for bot, seed in request.POST.dict().items()
                 if bot.isdecimal() and str(seed).isdecimal() and len(bot + str(seed)) < 20
             }
-            entries.seed_by_hand(tournament, staff, wanted)
+            entries.seed_by_hand(tournament, organiser, wanted)
     return redirect("manage-tournament", slug)
 
 
-@staff_required
+@rules.SET_UP.page
 @require_POST
 def remove_class(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = find_tournament(slug)
@@ -173,7 +174,7 @@ def remove_class(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("manage-tournament", slug)
 
 
-@staff_required
+@rules.SET_UP.page
 @require_POST
 def erase_kept_names(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = find_tournament(slug)
@@ -184,7 +185,7 @@ def erase_kept_names(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("manage-tournament", slug)
 
 
-@staff_required
+@rules.GIVE_TIME.page
 @require_POST
 def extend(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, form = find_tournament(slug), ExtensionForm(request.POST)
@@ -195,12 +196,12 @@ def extend(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("manage-tournament", slug)
 
 
-@staff_required
+@rules.CORRECT.page
 def replay(request: HttpRequest, slug: str, match_id: int) -> HttpResponse:
     return _correct(request, PlayAgain(find_tournament(slug), match_id))
 
 
-@staff_required
+@rules.CORRECT.page
 def remove(request: HttpRequest, slug: str, bot_id: int, disqualified: bool) -> HttpResponse:
     tournament = find_tournament(slug)
     entrant = get_object_or_404(tournament.entrants, bot=bot_id)

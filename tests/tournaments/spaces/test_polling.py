@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from tests.support.cast import GAME, active_version
 from tournaments.brackets.running.starting import start
 from tournaments.brackets.setup.setting_up import create_from_values
-from tournaments.web import polling
+from tournaments.spaces import polling
 
 POLL = {"HX-Request": "true"}
 BOT = f"/bots/{GAME}/OWNER/bot/"
