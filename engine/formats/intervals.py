@@ -27,6 +27,7 @@ def interval(samples: Sequence[Sample], zeros: int) -> tuple[float, float]:
 
     count = len(samples)
     mean = sum(float(s.weight) * s.halves / s.most for s in samples) / count
+    mean = min(max(mean, 0), 1)  # with luck taken out, it can lie outside
     deals = sum(sample.deals for sample in samples)
     if all(sample.deals > 1 for sample in samples) and any(sample.scatter for sample in samples):
         variances = (float(s.weight) ** 2 * s.scatter / (s.deals * (s.deals - 1)) for s in samples)

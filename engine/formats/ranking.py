@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from .intervals import interval, mean_score
 from .knockout import fill, progress
@@ -41,6 +43,9 @@ class Standing(msgspec.Struct, frozen=True, kw_only=True):
     score: float | None  # mean game score, from 0 to 1; None before a first match
     low: float | None  # its 95% interval
     high: float | None
+    adjusted: float | None  # the same three with luck taken out, if the tournament ranks by that
+    adjusted_low: float | None
+    adjusted_high: float | None
     played: int  # won + drawn + lost
     won: int  # first alone in a league match; advanced in a knockout match
     drawn: int  # shared first place in a league match
@@ -54,6 +59,13 @@ class Meeting(msgspec.Struct, frozen=True):
 
     score: float  # the share of their games in which the entrant finished above the rival
     tables: tuple[str, ...]  # the keys of their matches
+    adjusted: float | None = None  # the score with luck taken out, if the tournament ranks by that
+
+
+class _Score(NamedTuple):
+    mean: float | None = None
+    low: float | None = None
+    high: float | None = None
 
 
 def standings(tournament: Tournament) -> list[Standing]:
@@ -69,26 +81,37 @@ def group_tables(tournament: Tournament) -> dict[str, list[Standing]]:
     """The league's standings alone, by group: one named "" if undivided, none without a league."""
     rankings = _Rankings(tournament)
     return {
-        group: rankings.rows(rankings.group_ranks[group], seeds, rankings.league.records)
+        group: rankings.rows(rankings.group_ranks[group], seeds, knockout={})
         for group, seeds in rankings.league.groups.items()
     }
 
 
 def cross_table(tournament: Tournament) -> dict[tuple[int, int], Meeting]:
     """The league's meetings by (seed, rival's seed); in a gauntlet by (seed, house bot's index)."""
+    if not tournament.setup.ranks_by_adjusted:
+        return _meetings(tournament)
+    adjusted = _meetings(tournament)
+    return {
+        pair: replace(meeting, adjusted=adjusted[pair].score)
+        for pair, meeting in _meetings(tournament.as_played()).items()
+    }
+
+
+def _meetings(tournament: Tournament) -> dict[tuple[int, int], Meeting]:
     league = League(tournament)
     void = league.tournament.disqualified
     cells: defaultdict[tuple[int, int], dict[str, Fraction]] = defaultdict(dict)
     for table in sorted(league.tables, key=lambda table: table.round):
         if table.result is None:
             continue
+        result = table.result.counted
         counted = {index: seed for index, seed in enumerate(table.entrants) if seed not in void}
         for index, seed in counted.items():
             if table.house:
-                cells[seed, table.house[0]][table.key] = table.result.scores[index]
+                cells[seed, table.house[0]][table.key] = result.scores[index]
             for other, rival in counted.items():
                 if other != index and (rival not in league.void or seed in league.void):
-                    cells[seed, rival][table.key] = table.result.sample(index, [other]).mean
+                    cells[seed, rival][table.key] = result.sample(index, [other]).mean
     return {
         pair: Meeting(float(sum(scores.values()) / len(scores)), tuple(scores))
         for pair, scores in cells.items()
@@ -143,24 +166,36 @@ class _Rankings:
         return ranks
 
     def overall(self) -> list[Standing]:
-        records = self.league.records
+        knockout = {}
         if self.places:
             tables = (place.table for place in self.places if place.table)
             knockout = tally(self.tournament, tables, self.tournament.disqualified)
-            records = {seed: records[seed].plus(knockout[seed]) for seed in records}
-        return self.rows(self.ranks, list(self.tournament.seeds), records)
+        return self.rows(self.ranks, list(self.tournament.seeds), knockout)
 
     def rows(
-        self, ranks: Mapping[int, int], seeds: list[int], records: Mapping[int, Record]
+        self, ranks: Mapping[int, int], seeds: list[int], knockout: Mapping[int, Record]
     ) -> list[Standing]:
+        """The seeds' standings, from the league's records and any of the knockout."""
         order = sorted(seeds, key=lambda seed: (seed not in ranks, ranks.get(seed), seed))
-        return [self._row(seed, ranks.get(seed), records[seed]) for seed in order]
+        return [self._row(seed, ranks.get(seed), knockout.get(seed, Record())) for seed in order]
 
-    def _row(self, seed: int, rank: int | None, record: Record) -> Standing:
-        league = self.tournament.setup.league_format
+    @cached_property
+    def _league_as_played(self) -> League:
+        return League(self.tournament.as_played())
+
+    def _score(self, seed: int, record: Record) -> _Score:
         zeros = self.league.zeros(seed)
-        score = mean_score(record.samples, zeros)
+        mean = mean_score(record.samples, zeros)
         low, high = interval(record.samples, zeros) if record.samples else (None, None)
+        return _Score(None if mean is None else float(mean), low, high)
+
+    def _row(self, seed: int, rank: int | None, knockout: Record) -> Standing:
+        league = self.tournament.setup.league_format
+        record = self.league.records[seed].plus(knockout)
+        score, adjusted = self._score(seed, record), _Score()
+        if self.tournament.setup.ranks_by_adjusted:
+            as_played = self._league_as_played.records[seed].plus(knockout)
+            score, adjusted = self._score(seed, as_played), score
         buchholz, sonneborn_berger = (parts / POINT for parts in self.league.tie_breaks[seed])
         return Standing(
             seed=seed,
@@ -172,9 +207,12 @@ class _Rankings:
             sonneborn_berger=(
                 sonneborn_berger if league in (Format.SWISS, Format.ROUND_ROBIN) else None
             ),
-            score=None if score is None else float(score),
-            low=low,
-            high=high,
+            score=score.mean,
+            low=score.low,
+            high=score.high,
+            adjusted=adjusted.mean,
+            adjusted_low=adjusted.low,
+            adjusted_high=adjusted.high,
             played=len(record.samples),
             won=record.won,
             drawn=record.drawn,

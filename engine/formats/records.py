@@ -45,7 +45,7 @@ def counted_samples(table: TournamentTable, void: Collection[int]) -> dict[int, 
     counted += range(len(table.entrants), len(table.entrants) + len(table.house))
     if table.result is None or len(counted) < 2:
         return {}
-    return {index: table.result.sample(index, counted) for index in counted}
+    return {index: table.result.counted.sample(index, counted) for index in counted}
 
 
 def finishing_order(table: TournamentTable, void: Collection[int]) -> list[int]:

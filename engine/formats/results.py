@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
-from engine.scoring import Finishes, deal_halves
+from engine.scoring import DealHalves, Finishes, deal_halves, without_luck
 
 EXTRA_DEALS_AT_A_TIME = 5
 MAX_EXTRA_DEALS = 20
@@ -28,7 +29,7 @@ class Sample(NamedTuple):
         return Fraction(self.halves, self.most)
 
 
-class Result(msgspec.Struct, frozen=True):
+class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     """How each contender did against each other one. Make it with `of`.
 
     It is kept by pair, so that a disqualified contender can be taken out of a bigger table.
@@ -40,10 +41,11 @@ class Result(msgspec.Struct, frozen=True):
     halves: tuple[tuple[int | float, ...], ...]
     # [a][b][c]: the sum over deals of a's halves against b times its halves against c.
     products: tuple[tuple[tuple[int | float, ...], ...], ...]
+    adjusted: "Result | None" = None  # the same deals with luck taken out, where that counts
 
     @classmethod
-    def of(cls, finishes: Finishes) -> Self:
-        """From a match's final ranks or points, extra deals included.
+    def of(cls, finishes: Finishes, luck: Sequence[DealHalves] | None = None) -> Self:
+        """From a match's final ranks or points, extra deals included, and any luck to take out.
 
         Contenders are in the table's order, wherever they sat: its entrants, then its house bots.
         """
@@ -54,14 +56,25 @@ class Result(msgspec.Struct, frozen=True):
             legs = contenders = 0
         if contenders < 2:
             raise ValueError("Games are indexed [deal][leg][contender], for 2 or more contenders.")
-        by_deal = np.array([deal_halves(deal) for deal in finishes])
+        deals = [deal_halves(deal) for deal in finishes]
+        adjusted = None if luck is None else cls._of_halves(without_luck(deals, luck), legs)
+        return replace(cls._of_halves(deals, legs), adjusted=adjusted)
+
+    @classmethod
+    def _of_halves(cls, deals: Sequence[DealHalves], legs: int) -> Self:
+        by_deal = np.array(deals)
         products = np.einsum("dab,dac->abc", by_deal, by_deal).tolist()
         return cls(
-            len(finishes),
+            len(deals),
             legs,
             tuple(map(tuple, by_deal.sum(axis=0).tolist())),
             tuple(tuple(map(tuple, square)) for square in products),
         )
+
+    @property
+    def counted(self) -> "Result":
+        """What the tournament ranks by."""
+        return self.adjusted or self
 
     @property
     def scores(self) -> tuple[Fraction, ...]:

@@ -40,7 +40,7 @@ def with_rivals_weighed_equally(
             if table.result and rival != seed and rival not in void
         }
         if table.result and weights:
-            sample = table.result.weighted_sample(table.entrants.index(seed), weights)
+            sample = table.result.counted.weighted_sample(table.entrants.index(seed), weights)
             share = Fraction(sum(weights.values()), unit * len(meetings))
             samples.append(sample._replace(weight=share * len(record.samples)))
     # Each round is worth the mean outcome against all rivals, even a round that had none left.

@@ -34,6 +34,7 @@ class Format(StrEnum):
 class Ranking(StrEnum):
     SCORE = "score"  # mean game score
     POINTS = "points"  # match points
+    ADJUSTED = "adjusted"  # mean game score with luck taken out
 
 
 KNOCKOUTS = (Format.SINGLE_ELIMINATION, Format.DOUBLE_ELIMINATION)
@@ -79,6 +80,12 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def ranks_by_points(self) -> bool:
         return self.format == Format.SWISS or self.ranking == Ranking.POINTS
+
+    @property
+    def ranks_by_adjusted(self) -> bool:
+        """Whether luck is taken out of the league's results. A knockout's always keep theirs."""
+        can_choose = self.format in (Format.ROUND_ROBIN, Format.GAUNTLET)
+        return can_choose and self.ranking == Ranking.ADJUSTED
 
     def swiss_rounds(self, entrants: int) -> int:
         return self.rounds or (entrants - 1).bit_length()

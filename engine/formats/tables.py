@@ -64,6 +64,16 @@ class TournamentTable(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=T
     def done(self) -> bool:
         return self.result is not None or self.kind != Kind.MATCH
 
+    def is_adjusted_in(self, setup: Setup) -> bool:
+        """Whether luck is to be taken out of its result."""
+        return setup.ranks_by_adjusted and self.stage == Stage.LEAGUE
+
+    def as_played(self) -> Self:
+        """The table with its luck left in."""
+        if self.result and self.result.adjusted:
+            return replace(self, result=replace(self.result, adjusted=None))
+        return self
+
 
 class Tournament(msgspec.Struct, frozen=True):
     """Everything that the functions of this package need. Raises SetupError if impossible.
@@ -98,6 +108,10 @@ class Tournament(msgspec.Struct, frozen=True):
         """The tournament with one table's result changed, to try a correction."""
         changed = (replace(t, result=result) if t.key == key else t for t in self.tables)
         return replace(self, tables=tuple(changed))
+
+    def as_played(self) -> Self:
+        """The tournament with the luck left in all its results."""
+        return replace(self, tables=tuple(table.as_played() for table in self.tables))
 
     def plays_in(self, seed: int, round: int) -> bool:
         return seed not in self.disqualified and round < self.withdrawn.get(seed, round + 1)

@@ -2,6 +2,7 @@
 
 from arena_game import GAMES, RulesError
 from engine.formats import Result, TournamentTable, extra_deals
+from engine.luck.stored import MatchLuck
 from engine.records import GameRecord, RecordError
 from engine.referee import seeds as match_seeds
 from engine.referee.filling import FILLER, spare_seats
@@ -9,14 +10,15 @@ from engine.referee.seating import contenders_for, seated
 from engine.scoring import Finish, Finishes
 
 from .history import Opening
-from .scoring import finishes_in_table_order
+from .luck import LuckCheck
+from .scoring import finishes_in_table_order, luck_in_table_order
 from .seeds import match_seed, seating
 
 
 class MatchCheck:
     """Takes a match's records one at a time, and keeps how they ended. It raises RulesError."""
 
-    def __init__(self, opening: Opening, table: TournamentTable) -> None:
+    def __init__(self, opening: Opening, table: TournamentTable, luck: MatchLuck | None) -> None:
         self._opening = opening
         self._table = table
         self._seed = match_seed(opening.seed, table)
@@ -28,6 +30,16 @@ class MatchCheck:
         self._names += [f"house:{FILLER}"] * spare_seats(len(names), sizes)
         self._games: dict[tuple[int, int], list[Finish]] = {}  # by deal and leg
         self._varies_order: bool | None = None  # as the first record has it
+        self._luck: LuckCheck | None = None
+        if table.is_adjusted_in(opening.setup):
+            self._luck = LuckCheck(GAMES[opening.game], len(self._names), luck)
+        elif luck:
+            raise RecordError("No luck is taken out at this table.")
+
+    @property
+    def unchecked(self) -> str | None:
+        """Why the match's luck is taken on trust, if it is."""
+        return self._luck.unchecked if self._luck else None
 
     def add(self, record: GameRecord) -> None:
         """Check one game of the match. The caller has checked the record against the rules."""
@@ -47,6 +59,8 @@ class MatchCheck:
         self._games[record.deal, record.leg] = finishes_in_table_order(
             record, self._seating, bounds
         )
+        if self._luck:
+            self._luck.add(record)
 
     def result(self) -> Result:
         """The match's result. It must have exactly the extra deals that a tie called for."""
@@ -59,7 +73,10 @@ class MatchCheck:
             deals += more
         if deals * len(self._names) < len(self._games):
             raise RecordError(f"The match was over after {deals} deals, but has further games.")
-        return result
+        if self._luck is None:
+            return result
+        luck = luck_in_table_order(self._luck.checked(deals), self._seating)
+        return Result.of(self._first_deals(deals), luck)
 
     def _check_contenders(self, stated: list[int] | None, due: list[int]) -> None:
         """Check who sat where.

@@ -4,11 +4,12 @@ They tell all that happened in order, since a correction leaves earlier pairings
 final results alone would not explain.
 """
 
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
 
-from engine.formats import Setup, TournamentTable
+from engine.formats import Setup, Standing, TournamentTable
+from engine.luck.stored import MatchLuck
 
 
 class Bot(msgspec.Struct, frozen=True):
@@ -17,11 +18,16 @@ class Bot(msgspec.Struct, frozen=True):
     digest: str  # of its source
 
 
-class Ranked(msgspec.Struct, frozen=True):
+class Ranked(msgspec.Struct, frozen=True, omit_defaults=True):
     rank: int | None
     bot: str
     points: float | None
     score: float | None
+    adjusted: float | None = None
+
+    @classmethod
+    def of(cls, standing: Standing, bot: str) -> Self:
+        return cls(standing.rank, bot, standing.points, standing.score, standing.adjusted)
 
 
 class Opening(msgspec.Struct, frozen=True, tag="tournament"):
@@ -45,7 +51,7 @@ class Pairing(msgspec.Struct, frozen=True, tag="pairing"):
     new: list[TournamentTable]
 
 
-class Played(msgspec.Struct, frozen=True, tag="match"):
+class Played(msgspec.Struct, frozen=True, tag="match", omit_defaults=True):
     """The result of a match. Its game records follow it.
 
     A second one for the same table means that the match was played again.
@@ -54,6 +60,7 @@ class Played(msgspec.Struct, frozen=True, tag="match"):
     id: int
     table: str
     scores: list[float]  # in the table's order
+    luck: MatchLuck | None = None  # what was taken out, if the table's adjusted result counts
 
 
 class Departure(msgspec.Struct, frozen=True, tag="departure"):

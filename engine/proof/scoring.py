@@ -4,13 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from engine.formats import Result
+from engine.luck.stored import MatchLuck
 from engine.records import GameRecord
 from engine.referee.scoring import finishes_of
 from engine.referee.seating import seated
-from engine.scoring import Bounds, Finish
+from engine.scoring import Bounds, DealHalves, Finish
 
 
-def result_of(records: Iterable[GameRecord], seating: Sequence[int], bounds: Bounds) -> Result:
+def result_of(
+    records: Iterable[GameRecord],
+    seating: Sequence[int],
+    bounds: Bounds,
+    luck: MatchLuck | None = None,
+) -> Result:
     """The result of a match.
 
     `records` are every leg of some deals. `seating` is that of the first game.
@@ -18,7 +24,15 @@ def result_of(records: Iterable[GameRecord], seating: Sequence[int], bounds: Bou
     deals: defaultdict[int | None, list[list[Finish]]] = defaultdict(list)
     for record in records:
         deals[record.deal].append(finishes_in_table_order(record, seating, bounds))
-    return Result.of(list(deals.values()))
+    return Result.of(list(deals.values()), luck_in_table_order(luck, seating))
+
+
+def luck_in_table_order(luck: MatchLuck | None, seating: Sequence[int]) -> list[DealHalves] | None:
+    """Each deal's luck between the table's entrants and then its house bots."""
+    if luck is None:
+        return None
+    contenders = [seating.index(place) for place in range(len(seating))]
+    return [[[deal[a][b] for b in contenders] for a in contenders] for deal in luck.by_deal()]
 
 
 def finishes_in_table_order(

@@ -32,6 +32,7 @@ class TournamentVerification(msgspec.Struct):
     matches: int = 0
     replays: int = 0  # matches that took the place of a result at the same table
     seed_hash: str = ""
+    unchecked: dict[str, list[int]] = {}  # the matches whose luck was taken on trust, by reason
 
 
 class _Section(NamedTuple):
@@ -154,7 +155,7 @@ class _Rerun:
         table = self._tables.get(played.table)
         if table is None or table.kind != Kind.MATCH:
             raise RecordError(f"No match is due at the table {played.table!r:.40}.")
-        check = MatchCheck(self._opening, table)
+        check = MatchCheck(self._opening, table, played.luck)
         for number, line in games:
             try:
                 record = decode_record(line)
@@ -168,6 +169,8 @@ class _Rerun:
         scores = [float(score) for score in result.scores]
         if len(scores) != len(played.scores) or not all(map(math.isclose, scores, played.scores)):
             raise RecordError(f"The games of match {played.id} give the scores {scores}.")
+        if check.unchecked:
+            self._verdict.unchecked.setdefault(check.unchecked, []).append(played.id)
         self._verdict.matches += 1
         self._verdict.replays += table.result is not None
         self._tables[table.key] = replace(table, result=result)
@@ -188,7 +191,7 @@ class _Rerun:
         if not step.finished or step.discard:
             raise RecordError(f"The standings come before the end of round {step.round}.")
         true = [
-            Ranked(row.rank, self._opening.entrants[row.seed - 1].name, row.points, row.score)
+            Ranked.of(row, self._opening.entrants[row.seed - 1].name)
             for row in standings(tournament)
         ]
         if ending.standings != true:

@@ -63,11 +63,13 @@ def _show(matches: list[dict[str, Any]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
+    has_luck = any(seat.get("adjusted") is not None for one in matches for seat in one["seats"])
     table = Table(
         Column("Match", justify="right", no_wrap=True),
         Column("Played", overflow="fold"),
         Column("Bot", overflow="fold"),
         Column("Score", justify="right", no_wrap=True),
+        *[Column("Without luck", justify="right")] * has_luck,
         "Faults",
         box=box.SIMPLE_HEAD,
     )
@@ -82,6 +84,7 @@ def _show(matches: list[dict[str, Any]]) -> None:
                 about[index] if index < len(about) else "",
                 f"{seat['bot']} v{seat['version']}",
                 f"{seat['score']:.1%}",
+                *["" if seat.get("adjusted") is None else f"{seat['adjusted']:.1%}"] * has_luck,
                 ", ".join(f"{count} {kind}" for kind, count in seat["faults"].items()),
             ]
             table.add_row(*map(printable, cells), end_section=seat is seats[-1])

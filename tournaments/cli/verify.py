@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from engine.proof import TournamentVerification
     from engine.records import Verification
 
+LISTED_MATCHES = 5
+
 
 def verify(
     file: Annotated[
@@ -47,11 +49,22 @@ def verify(
         elif result.bad:
             typer.echo("The tournament is wrong. What follows the first error was not checked.")
         else:
-            typer.echo("The deals, results, pairings and standings are all right.")
+            typer.echo(_verdict(result.unchecked))
             typer.echo(f"Games: {result.ok}. Matches: {result.matches}. Replays: {result.replays}.")
             typer.echo(f"The seed has the hash {result.seed_hash}")
     if result.bad:
         raise typer.Exit(1)
+
+
+def _verdict(unchecked: dict[str, list[int]]) -> str:
+    if not unchecked:
+        return "The deals, results, pairings and standings are all right."
+    lines = ["The deals and results are right. The standings are right if the stated luck is."]
+    for reason, matches in unchecked.items():
+        listed = ", ".join(map(str, matches[:LISTED_MATCHES]))
+        more = f" and {len(matches) - LISTED_MATCHES:,} more" if matches[LISTED_MATCHES:] else ""
+        lines.append(f"Not checked: the luck in match {listed}{more}. {reason}")
+    return "\n".join(lines)
 
 
 def _check(lines: Iterator[str], noted_hash: str | None) -> "Verification | TournamentVerification":
