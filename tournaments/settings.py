@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 import django_stubs_ext
@@ -101,6 +102,7 @@ INSTALLED_APPS = [
     "tournaments.pages",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",  # even without single sign-on, so that every arena has the same tables
     "django_htmx",
     "ninja",
     "django.contrib.admin",
@@ -184,6 +186,9 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_USERNAME_VALIDATORS = "tournaments.players.names.USERNAME_VALIDATORS"
 ACCOUNT_ADAPTER = "tournaments.players.sign_in.Adapter"
 SIGNUP: str = configured.signup
+SIGN_ON: Any = configured.sign_on  # a SignOn, or None
+PASSWORDS_FOR_STAFF_ONLY: bool = configured.passwords == "staff"
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 # Says whether the page that a newcomer is on the way to is an invitation in itself.
 INVITES_NEWCOMERS = "tournaments.brackets.entry.newcomers.is_open_invitation"
 # A whole class signs up or in within a minute, from the one address of its school.
@@ -195,6 +200,7 @@ ACCOUNT_RATE_LIMITS = {
     "failed_at_address": "120/m/ip,5/5m/key",
     "failed_name": "100/h/key",  # more than one address can reach by itself
     "failed_in_browser": "10/5m/key",
+    "sign_on": "600/m/ip",
     "forgotten": "60/10m/ip",
     "mail": "3/h/key",
 }

@@ -14,6 +14,7 @@ admin.site.site_header = admin.site.site_title = "Monkey Arena admin"
 of_the_server = [
     path("", include(pages.of_the_server)),
     path("", include("tournaments.players.urls")),
+    path("", include("tournaments.sign_on.urls")),
     path("", include("tournaments.operations.urls")),
     path("", include("tournaments.erasure.urls")),
     path("admin/", admin.site.urls),

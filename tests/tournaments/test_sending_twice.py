@@ -139,7 +139,7 @@ def slow_server(monkeypatch):
 
 def routes_of_forms(names):
     table = Path(__file__).with_name("access.txt").read_text()
-    addresses = re.findall(r"^\S+ +\S*POST +(?!/api/)([^\s?]+)", table, re.MULTILINE)
+    addresses = re.findall(r"^(?!nobody)\S+ +\S*POST +(?!/api/)([^\s?]+)", table, re.MULTILINE)
     return {resolve(address.format(**names)).route for address in addresses} - {NOT_A_FORM}
 
 

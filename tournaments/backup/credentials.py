@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.hashers import make_password
 from django.db import models
 from django.db.migrations.loader import MigrationLoader
@@ -35,19 +36,21 @@ class Credentials:
     tokens: list[Row]
     links: list[Row]
     invitations: list[Row]
+    sign_ons: list[Row]
 
 
 def read() -> Credentials:
     """Read what the database holds now. Its tables may be those of another release."""
     migrations = migrating.applied_migrations() & migrating.known_migrations()
     if not any(app == Player._meta.app_label for app, _ in migrations):
-        return Credentials([], [], [], [])
+        return Credentials([], [], [], [], [])
     apps = MigrationLoader(None).project_state(sorted(migrations)).apps
 
     def rows(model: type[models.Model]) -> list[Row]:
         return list(apps.get_model(model._meta.label)._base_manager.values())
 
-    return Credentials(rows(Player), rows(Token), rows(PasswordLink), rows(Invitation))
+    sign_ons = rows(SocialAccount) if "socialaccount" in apps.app_configs else []
+    return Credentials(rows(Player), rows(Token), rows(PasswordLink), rows(Invitation), sign_ons)
 
 
 def keep(present: Credentials, made_at: datetime) -> None:
@@ -79,6 +82,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
 
     ids = {player.pk for player in [*outdated, *erased]}
     _keep_links([row for row in present.links if row["player_id"] in ids], ids)
+    _keep_sign_ons([row for row in present.sign_ons if row["user_id"] in ids], ids)
     tokens = [row for row in present.tokens if row["player_id"] in ids]
     _keep_unrevoked(Token.objects.filter(player__in=ids), tokens, "digest", made_at)
     _keep_unrevoked(Invitation.objects.all(), present.invitations, "code", made_at)
@@ -95,6 +99,12 @@ def _is_newer(loaded: Player, present: Row) -> bool:
 def _keep_links(present: list[Row], player_ids: set[int]) -> None:
     PasswordLink.objects.filter(player__in=player_ids).delete()
     PasswordLink.objects.bulk_create(PasswordLink(**row) for row in present)
+
+
+def _keep_sign_ons(present: list[Row], player_ids: set[int]) -> None:
+    SocialAccount.objects.filter(user__in=player_ids).delete()
+    SocialAccount.objects.filter(uid__in=[row["uid"] for row in present]).delete()
+    SocialAccount.objects.bulk_create(SocialAccount(**row | {"id": None}) for row in present)
 
 
 def _keep_unrevoked(

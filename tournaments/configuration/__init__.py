@@ -1,6 +1,7 @@
 """What an operator sets in the environment, read and checked. docs/settings.md describes it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal, TypeVar
 from urllib.parse import urlsplit
@@ -20,6 +21,19 @@ class SettingError(Exception):
     """One sentence, with the cause and the cure."""
 
 
+@dataclass(frozen=True)
+class SignOn:
+    """The OpenID Connect provider, and how its people are found on class lists."""
+
+    issuer: str
+    client_id: str
+    client_secret: str = field(repr=False)
+    name: str
+    claim: str
+    column: str
+    scopes: tuple[str, ...]
+
+
 class Configuration:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = environment
@@ -37,6 +51,8 @@ class Configuration:
         self.proxies = read("ARENA_PROXIES", values.networks, LOOPBACK if self.https else "")
 
         self.signup = read("ARENA_SIGNUP", one_of("open", "invitation", "closed"), "open")
+        self.passwords = read("ARENA_PASSWORDS", one_of("everyone", "staff"), "everyone")
+        self.sign_on = self._read_sign_on()
         self.mail_url = optional("ARENA_MAIL_URL", values.mail_url)
         self.mail_from = optional("ARENA_MAIL_FROM", values.mail_address)
 
@@ -78,6 +94,29 @@ class Configuration:
 
         return self._read(name, read, "")
 
+    def _read_sign_on(self) -> SignOn | None:
+        read = self._read
+        issuer = self._read_if_set("ARENA_OIDC_ISSUER", values.issuer)
+        client_id = read("ARENA_OIDC_CLIENT_ID", str, "")
+        client_secret = read("ARENA_OIDC_CLIENT_SECRET", str, "")
+        name = read("ARENA_OIDC_NAME", str, "") or "single sign-on"
+        claim = read("ARENA_OIDC_CLAIM", str, "email")
+        column = read("ARENA_OIDC_COLUMN", one_of("email", "student_id", "username"), "email")
+        more_scopes = read("ARENA_OIDC_SCOPES", str, "").replace(",", " ").split()
+        needed = {"ISSUER": issuer, "CLIENT_ID": client_id, "CLIENT_SECRET": client_secret}
+        if not any(needed.values()):
+            return None
+        if missing := [name for name, value in needed.items() if not value]:
+            raise SettingError(
+                f"ARENA_OIDC_{missing[0]} is needed for single sign-on: ask your provider for it."
+            )
+        if claim == "email" and column != "email":
+            raise SettingError(
+                f"ARENA_OIDC_COLUMN needs the claim that has the {column}: set ARENA_OIDC_CLAIM."
+            )
+        scopes = ("openid", "profile", "email", *more_scopes)
+        return SignOn(issuer, client_id, client_secret, name, claim, column, scopes)
+
     def _refuse_misspellings(self) -> None:
         """Refuses a name that is close to a setting's. Any other may be another program's."""
         known = {name.removeprefix(PREFIX): name for name in self.defaults}
@@ -91,6 +130,14 @@ class Configuration:
             raise SettingError(
                 "ARENA_PUBLIC_URL would send passwords over the internet unencrypted: use https:// "
                 "behind a proxy, or set ARENA_ALLOW_HTTP=yes if only your own network reaches it."
+            )
+        if self.sign_on and not self.public_url:
+            raise SettingError(
+                "ARENA_OIDC_ISSUER needs an address to send people back to: set ARENA_PUBLIC_URL."
+            )
+        if self.passwords == "staff" and not self.sign_on:
+            raise SettingError(
+                "ARENA_PASSWORDS would leave players no way to sign in: set ARENA_OIDC_ISSUER."
             )
         if self.mail_url and not self.public_url:
             raise SettingError(

@@ -120,6 +120,21 @@ def mail_address(text: str) -> str:
     return text
 
 
+def issuer(text: str) -> str:
+    example = "https://login.example.org/realms/school"
+    url = _split(text, ("https", "http"), example)
+    if not url.hostname or url.query or url.fragment or "@" in url.netloc:
+        raise ValueError(f"is not a provider's address: write it like {example}")
+    if not is_encrypted_or_local(text):
+        raise ValueError(f"would send the arena's secret unencrypted: write it like {example}")
+    return text.removesuffix("/.well-known/openid-configuration").rstrip("/")
+
+
+def is_encrypted_or_local(address: str) -> bool:
+    url = urlsplit(address)
+    return url.scheme == "https" or (url.scheme == "http" and is_local(url.hostname or "?."))
+
+
 def is_local(host: str) -> bool:
     try:
         return not ip_address(host).is_global

@@ -1,5 +1,7 @@
 from typing import Any
 
+import allauth.socialaccount.admin  # noqa: F401 (it registers what is taken off below)
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
@@ -14,7 +16,7 @@ from django.utils.html import format_html
 from tournaments.players.models import ClassList, Player, Token
 from tournaments.players.staff import LAST_OF_STAFF, is_last_of_staff, require_other_staff
 
-admin.site.unregister(Group)
+admin.site.unregister([Group, SocialAccount, SocialApp, SocialToken])
 
 
 class PlayerForm(UserChangeForm):  # type: ignore[type-arg]

@@ -18,6 +18,8 @@ def account_options(request: HttpRequest) -> dict[str, object]:
 
     return {
         "signup": settings.SIGNUP,
+        "sign_on": settings.SIGN_ON and settings.SIGN_ON.name,
+        "passwords_for_staff_only": settings.PASSWORDS_FOR_STAFF_ONLY,
         "sends_mail": settings.SENDS_MAIL,
         "way_back": _way_back(request),
         "must_choose_password": must_choose_password,

@@ -11,6 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from tournaments.players import password_links
 from tournaments.players.authentication import staff_required
 from tournaments.players.forms import NewPasswordForm
+from tournaments.players.identities import may_use_password
 from tournaments.players.models import PasswordLink, Player
 from tournaments.web.confirming import ask_first
 
@@ -29,9 +30,12 @@ def set_password(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _ask_for_password(request: HttpRequest, link: PasswordLink) -> HttpResponse:
+    if not may_use_password(link.player):
+        return render(request, "sign_on/link.html", {"link": link})
     form = NewPasswordForm(link.player, request.POST or None)
     if not form.is_valid():
-        context = {"form": form, "removes_address": settings.SENDS_MAIL and link.player.email}
+        removes_address = settings.SENDS_MAIL and link.player.email
+        context = {"form": form, "link": link, "removes_address": removes_address}
         return render(request, "players/set_password.html", context)
     if not password_links.use_link(link, form.cleaned_data["new_password1"]):
         return _dead_link(request)

@@ -25,6 +25,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ConfirmedForm, NewPasswordForm
+from tournaments.players.identities import may_use_password
 from tournaments.players.models import Player
 
 logger = logging.getLogger(__name__)
@@ -55,6 +56,10 @@ class ResetPassword(PasswordResetConfirmView):
     form_class = NewPasswordForm
     post_reset_login = True
     success_url = reverse_lazy("account")
+
+    def get_user(self, uidb64: str) -> Any:
+        player = super().get_user(uidb64)
+        return player if isinstance(player, Player) and may_use_password(player) else None
 
     def form_valid(self, form: Any) -> HttpResponse:
         messages.success(self.request, "Your password is set.")
@@ -90,6 +95,8 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     if asked := form.is_valid():
         who = form.cleaned_data["who"]
         reachable = Player.objects.filter(is_active=True).exclude(email="").order_by("pk")
+        if settings.PASSWORDS_FOR_STAFF_ONLY:
+            reachable = reachable.filter(is_staff=True)
         named = reachable.filter(Q(username__iexact=who) | Q(email__iexact=who))
         # PostgreSQL takes some different letters for the same, such as i with and without its dot.
         by_address = defaultdict(list)

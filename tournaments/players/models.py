@@ -104,6 +104,9 @@ class Player(AbstractUser):
             super().save(**options)
             if is_new_password:
                 self.tokens.all().delete()
+            if is_new_password and stored and stored.has_usable_password():
+                # Whoever knew the old password could have connected their own sign-on.
+                self.socialaccount_set.all().delete()  # type: ignore[attr-defined]
             if stored and (is_new_password or self._changes_access(stored)):
                 Player.objects.note_access_change([self])
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from tournaments.players.identities import disconnect, identity_of
 from tournaments.players.models import PasswordLink, Player, digest_of
 
 LIFETIME = timedelta(days=30)
@@ -34,23 +35,31 @@ def working_link(player: Player) -> PasswordLink | None:
 
 
 def is_locked_out(player: Player) -> bool:
-    """Whether the player never set a password, and has no link with which they still could."""
-    return player.is_active and not player.has_usable_password() and not working_link(player)
+    """Whether the player has no password or sign-on, and no link with which to get one."""
+    has_way_in = player.has_usable_password() or working_link(player) or identity_of(player)
+    return player.is_active and not has_way_in
 
 
 def find_link(code: str) -> PasswordLink | None:
-    links = PasswordLink.objects.select_related("player")
-    link = links.filter(digest=digest_of(code.lower())).first()
+    return link_with_digest(digest_of(code.lower()))
+
+
+def link_with_digest(digest: str) -> PasswordLink | None:
+    link = PasswordLink.objects.select_related("player").filter(digest=digest).first()
     return link if link and link.works else None
 
 
-def use_link(link: PasswordLink, password: str) -> bool:
-    """Set the password and end the link. False if another request used it first."""
-    link.player.set_password(password)  # slow, so outside the transaction
+def use_link(link: PasswordLink, password: str | None) -> bool:
+    """Set or remove the password, and end the link. False if another request used it first."""
+    if password is None:
+        link.player.set_unusable_password()
+    else:
+        link.player.set_password(password)  # slow, so outside the transaction
     link.player.email = ""  # it may be a thief's, who could then reset the password by mail
     with transaction.atomic():
         Player.objects.lock_account(link.player_id)  # before the link, as a deletion does
         if ended := end(link):
+            disconnect(link.player)
             link.player.save(update_fields=["password", "email"])
     return ended
 

@@ -8,6 +8,7 @@ from allauth.account import views as allauth_views
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
@@ -47,6 +48,14 @@ class SignUp(allauth_views.SignupView):  # type: ignore[misc]
 
     def closed(self) -> HttpResponse:
         return render(self.request, "account/signup_closed.html", status=403)
+
+    def offers_form(self) -> bool:
+        return not settings.PASSWORDS_FOR_STAFF_ONLY
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if not self.offers_form():
+            raise PermissionDenied(f"Sign up with {settings.SIGN_ON.name}.")
+        return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: SignUpForm) -> HttpResponse:
         # Conditional, so that of two who come for the last place only one has it.

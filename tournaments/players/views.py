@@ -11,7 +11,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from tournaments.players.authentication import signed_in_player
-from tournaments.players.forms import ChangePasswordForm, NewPasswordForm
+from tournaments.players.confirming import has_confirmed
+from tournaments.players.forms import ChangePasswordForm, ConfirmedForm, NewPasswordForm
+from tournaments.players.identities import may_use_password, signs_on_only
 from tournaments.players.models import Player, Token
 from tournaments.web.confirming import ask_first
 
@@ -26,6 +28,8 @@ class TokenForm(forms.ModelForm[Token]):
 @sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
     player = signed_in_player(request)
+    if not may_use_password(player):
+        return render(request, "players/no_password.html")
     if not player.has_usable_password():  # the first admin has none, and staff can take one away
         if player.is_staff:
             return _choose_password(request, player)
@@ -36,6 +40,8 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 
 def _choose_password(request: HttpRequest, player: Player) -> HttpResponse:
+    if signs_on_only(player) and not has_confirmed(request):
+        return render(request, "sign_on/confirm.html", {"form": ConfirmedForm(player)})
     form = NewPasswordForm(player, request.POST or None)
     if not form.is_valid():
         return render(request, "players/first_password.html", {"form": form})

@@ -18,6 +18,7 @@ from tournaments.jobs import memory
 from tournaments.jobs.sandbox import sandbox
 from tournaments.jobs.toolchains import builder
 from tournaments.serving.health import database_problem, redis_problem
+from tournaments.sign_on.errors import ProviderError
 
 LEAST_FREE_BYTES = 500 * 2**20
 OTHER_CONNECTIONS = 50  # for the web server, checks and housekeeping
@@ -33,7 +34,21 @@ class Finding:
 
 
 def diagnose() -> list[Finding]:
-    return [_host(), _memory(), *_sandbox(), _data_folder(), _database(), _redis(), _games()]
+    found = [_host(), _memory(), *_sandbox(), _data_folder(), _database(), _redis(), _games()]
+    return [*found, check_sign_on()] if settings.SIGN_ON else found
+
+
+def check_sign_on() -> Finding:
+    from tournaments.sign_on import protocol
+
+    issuer = settings.SIGN_ON.issuer
+    try:
+        protocol.discover()
+    except ProviderError as error:
+        cure = "Correct ARENA_OIDC_ISSUER, or let this host reach it."
+        return Finding("sign-on", False, f"{issuer}: {error}", cure)
+    detail = f"{issuer} answers. It must allow the redirect address {protocol.redirect_address()}"
+    return Finding("sign-on", True, detail)
 
 
 def _host() -> Finding:

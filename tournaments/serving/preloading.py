@@ -43,5 +43,7 @@ def load_sandbox() -> None:
 
 def load_pages() -> None:
     reverse("home")  # compiles every address
+    if settings.SIGN_ON:
+        import_module("tournaments.sign_on.protocol")
     for file in settings.TEMPLATES_FOLDER.rglob("*.html"):
         get_template(str(file.relative_to(settings.TEMPLATES_FOLDER)))
