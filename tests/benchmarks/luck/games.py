@@ -41,27 +41,34 @@ def played(slug, names, deals):
 
 def outcomes(slug, names, deals):
     """The scores and the luck of the games that `played` gives."""
-    game, evaluator = GAMES[slug], evaluator_of(GAMES[slug])
+    halves = np.array([deal_halves(deal) for deal in finishes(slug, names, deals)])
+    return Outcomes(halves, controls(slug, names, deals).sum(axis=1))
+
+
+def finishes(slug, names, deals):
+    """How those games ended, by deal, leg and contender."""
+    points = GAMES[slug].points
+    return [
+        [by_contender(finishes_of(leg, points), leg) for leg in deal]
+        for deal in played(slug, names, deals)
+    ]
+
+
+def controls(slug, names, deals):
+    """Their luck, by deal, leg, control, contender and rival."""
+    evaluator = evaluator_of(GAMES[slug])
 
     def measure(part):
-        halves, luck = [], []
-        records = _played(slug, names, part)
-        by_game = iter(evaluator.luck([record for deal in records for record in deal]))
-        for deal in records:
-            finishes = [by_contender(finishes_of(leg, game.points), leg) for leg in deal]
-            halves.append(deal_halves(finishes))
-            seats = [np.argsort(contenders_in(leg)) for leg in deal]
-            luck.append(sum(next(by_game)[:, order][:, :, order] for order in seats))
-        np.savez(file := io.BytesIO(), halves=halves, luck=luck)
+        records = [record for deal in _played(slug, names, part) for record in deal]
+        seats = [np.argsort(contenders_in(record)) for record in records]
+        by_game = zip(evaluator.luck(records), seats, strict=True)
+        luck = np.array([each[:, order][:, :, order] for each, order in by_game])
+        np.save(file := io.BytesIO(), luck.reshape(len(part), len(names), *luck.shape[1:]))
         return file.getvalue()
 
-    files = [
-        np.load(io.BytesIO(_cached(slug, names, part, evaluator.digest, measure)))
-        for part in _parts(deals)
-    ]
-    return Outcomes(
-        *(np.concatenate([each[key] for each in files])[:deals] for key in Outcomes._fields)
-    )
+    kind = f"L{evaluator.digest}"
+    files = (_cached(slug, names, part, kind, measure) for part in _parts(deals))
+    return np.concatenate([np.load(io.BytesIO(file)) for file in files])[:deals]
 
 
 def _parts(deals):

@@ -50,35 +50,40 @@ class Ladder:
         self.rng = Random(seed)
         self.rows = Rows()
         self.versions = {}
+        self.owners = {}  # of retired versions too
         self.worker_seconds = Counter()
-        self.matches = 0
+        self.matches = self.games = 0
         self._fitted_at = 0
         for version, owner in enumerate(owners):
             self.enter(version, owner)
 
-    @property
-    def games(self):
-        return self.matches * self.games_per_match
-
-    def enter(self, version, owner):
+    def enter(self, version, owner, **more):
+        self.owners[version] = owner
         margin = 0 if version == ANCHOR else UNKNOWN_MARGIN
         self.versions[version] = Candidate(
-            version, owner, ANCHOR_ELO, UNKNOWN_ERROR, margin, 0, provisional=version != ANCHOR
+            version, owner, ANCHOR_ELO, UNKNOWN_ERROR, margin, 0, version != ANCHOR, **more
         )
+
+    def field(self):
+        candidates, by_points = list(self.versions.values()), self.stretch is not None
+        return Field(self.seats, candidates, self.seats, self.deals, ANCHOR, by_points=by_points)
+
+    def estimates(self, table):
+        return [Estimate(self.versions[each].elo, self.versions[each].error) for each in table]
 
     def tables(self, count):
         """The next tables, whose time is charged at once."""
-        candidates, by_points = list(self.versions.values()), self.stretch is not None
-        field = Field(0, candidates, self.seats, self.deals, ANCHOR, by_points=by_points)
-        matches = list(islice(plan([field], self.worker_seconds, self.rng), count))
+        matches = list(islice(plan([self.field()], self.worker_seconds, self.rng), count))
         for match in matches:
             self.worker_seconds[match.payer] += match.seconds
         return [match.versions for match in matches]
 
     def record(self, table):
-        tally = tally_match(self.play(table))
+        self.count(table, tally_match(self.play(table)))
+
+    def count(self, table, tally):
         self.rows.add(tally, table)
-        before = {v: Estimate(self.versions[v].elo, self.versions[v].error) for v in table}
+        before = dict(zip(table, self.estimates(table), strict=True))
         for version, after in step(tally, table, before, ANCHOR, self.stretch).items():
             old = self.versions[version]
             self.versions[version] = old._replace(
@@ -88,6 +93,7 @@ class Ladder:
                 games_to_confirm=max(old.games_to_confirm - tally.games, 0),
             )
         self.matches += 1
+        self.games += tally.games
 
     def refit(self):
         result = fit(
@@ -95,6 +101,7 @@ class Ladder:
             table_size=self.seats,
             anchor=ANCHOR,
             wanted=self.versions,
+            owners=self.owners,
             stretch=self.stretch,
         )
         for version, rating in result.ratings.items():
