@@ -14,6 +14,7 @@ from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ConfirmedForm
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
+from tournaments.spaces import rules
 from tournaments.spaces.current import everywhere
 
 
@@ -23,7 +24,7 @@ from tournaments.spaces.current import everywhere
 def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
     """Delete one's own account or, for staff, anyone's."""
     asking = signed_in_player(request)
-    if player_id != asking.pk and not asking.is_staff:
+    if player_id != asking.pk and not rules.RUN_SERVER.allows(asking):
         raise PermissionDenied("You can delete only your own account.")
     player = get_object_or_404(Player.objects.exclude(username=HOUSE), pk=player_id)
     if player.is_deleted:

@@ -29,7 +29,7 @@ def note_faults(ladder: Ladder, rating: Rating, seat: Seat) -> None:
 
 def resume_bot(bot: Bot, visitor: Visitor) -> None:
     """Give its active version another try on every ladder that paused it."""
-    if not bot.is_open_to(visitor):
+    if not bot.is_run_by(visitor):
         raise PermissionDenied("Only a bot's owner and the organisers can resume it.")
     paused = Rating.objects.active().filter(version__bot=bot).exclude(paused_by=None)
     for rating in paused.select_related("ladder"):

@@ -139,7 +139,7 @@ class Match(Job, Terms):
     def void_reason(self) -> str | None:
         """Why its result counts for no rating, after a correction. None if it stands."""
         if void := getattr(self, "void", None):
-            return f"The staff voided it: “{void.reason}”"
+            return f"An organiser voided it: “{void.reason}”"
         if (rated := getattr(self, "rated", None)) and not rated.counted:
             return "A bot at its table is disqualified."
         if self.tally and not self.is_done:

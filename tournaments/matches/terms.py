@@ -24,7 +24,7 @@ SAMPLE_GAMES = 8
 
 
 def default_terms(game: Game) -> dict[str, int]:
-    """The terms that a game's folder gives a ladder or a tournament, unless staff choose others."""
+    """The terms that a game's folder gives a ladder or a tournament, unless others are chosen."""
     names = ["deals", "move_ms", "reserve_ms", "memory_mb"]
     return {"table_size": game.table_sizes[0], **{name: getattr(game, name) for name in names}}
 
@@ -68,7 +68,7 @@ class Terms(OfAnEdition):
 
 
 class ChosenTerms(OfASpace, Terms):
-    """Terms as staff choose them, for tables of one size."""
+    """Terms as organisers choose them, for tables of one size."""
 
     # Fields of each subclass
     slug: Any

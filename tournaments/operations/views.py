@@ -20,8 +20,8 @@ from tournaments.jobs.outcomes import done_lately
 from tournaments.jobs.routing import WorkingHosts
 from tournaments.operations.backlog import backlogs, retry_parked, running, troubles
 from tournaments.operations.metrics import ArenaMetrics
-from tournaments.players.authentication import staff_required
 from tournaments.players.models import Token
+from tournaments.spaces import rules
 from tournaments.spaces.current import everywhere
 
 LOW_DISK_BYTES = 500 * 2**20
@@ -32,7 +32,7 @@ class RetryForm(forms.Form):
     job = forms.IntegerField(required=False)
 
 
-@staff_required
+@rules.RUN_SERVER.page
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
     return render(request, "operations/status.html", _status())
@@ -68,7 +68,7 @@ def _status() -> dict[str, object]:
     }
 
 
-@staff_required
+@rules.RUN_SERVER.page
 @require_POST
 def retry(request: HttpRequest) -> HttpResponse:
     form = RetryForm(request.POST)
@@ -84,7 +84,7 @@ def retry(request: HttpRequest) -> HttpResponse:
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
     """The metrics page. It never redirects to the sign-in page, which Prometheus cannot use."""
-    if request.user.is_staff or _bears_a_token(request):
+    if rules.RUN_SERVER.allows(request.user) or _bears_a_token(request):
         with everywhere():
             return HttpResponse(generate_latest(ArenaMetrics()), CONTENT_TYPE_PLAIN_0_0_4)
     advice = "This is for staff, and for a bearer of ARENA_METRICS_TOKEN.\n"
@@ -100,4 +100,4 @@ def _bears_a_token(request: HttpRequest) -> bool:
     if constant_time_compare(token, settings.METRICS_TOKEN):
         return True
     holder = Token.objects.holder(token)
-    return bool(holder and holder.is_staff)
+    return bool(holder and rules.RUN_SERVER.allows(holder))

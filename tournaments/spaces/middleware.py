@@ -11,6 +11,7 @@ from django.urls import is_valid_path
 from django.utils.functional import SimpleLazyObject
 
 from tournaments.players.models import Token, Visitor
+from tournaments.spaces import rules
 from tournaments.spaces.addresses import ServerURLs, SpaceURLs, slug_in
 from tournaments.spaces.current import current_space, everywhere, within
 from tournaments.spaces.models import Space
@@ -35,7 +36,9 @@ def enter_space(view: View) -> View:
             if slug is None and _is_the_servers(request):
                 return view(request)  # with no query, as /healthz must answer without a database
             space = current_space() if slug is None else _named(slug)
-            if not (space and _admits(space, request)):
+            if not (
+                space and (space.is_public or rules.TAKE_PART.allows(_visitor(request), space))
+            ):
                 return _refuse(request)
         vars(request).update(space=space)
         if slug:
@@ -57,15 +60,6 @@ def _is_the_servers(request: HttpRequest) -> bool:
 
 def _named(slug: str) -> Space | None:
     return Space.objects.filter(slug=slug, erasing=False).first()
-
-
-def _admits(space: Space, request: HttpRequest) -> bool:
-    if space.is_public:
-        return True
-    visitor = _visitor(request)
-    if not visitor.is_authenticated:
-        return False
-    return visitor.is_staff or space.is_first or space.memberships.filter(player=visitor).exists()
 
 
 def _visitor(request: HttpRequest) -> Visitor:

@@ -18,7 +18,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from tournaments.players.authentication import BearerToken
 from tournaments.players.models import Player, Visitor
-from tournaments.spaces.current import current_space_id
+from tournaments.spaces.current import NoSpaceError, current_space_id
 from tournaments.spaces.models import Membership, Space
 from tournaments.spaces.models.space import FIRST_SPACE_ID
 
@@ -102,7 +102,14 @@ RULES = {name.lower(): rule for name, rule in dict(globals()).items() if isinsta
 def for_templates(request: HttpRequest) -> dict[str, object]:
     """Template context with `may`, which has each rule's answer under its name in small letters."""
     visitor = getattr(request, "user", AnonymousUser())  # none yet, if it was refused early
-    return {"may": {name: partial(rule.allows, visitor) for name, rule in RULES.items()}}
+
+    def may(rule: Rule) -> bool:
+        try:
+            return rule.allows(visitor)
+        except NoSpaceError:  # an error page, drawn outside any space
+            return False
+
+    return {"may": {name: partial(may, rule) for name, rule in RULES.items()}}
 
 
 def members() -> QuerySet[Player]:

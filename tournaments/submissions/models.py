@@ -15,6 +15,7 @@ from tournaments.games.models import OfAGame
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.players.models import Player, Visitor
 from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
+from tournaments.spaces import rules
 from tournaments.spaces.scoping import InASpace, OfASpace, SpaceManager
 
 
@@ -59,7 +60,11 @@ class Bot(OfASpace, OfAGame):
 
     def is_open_to(self, visitor: Visitor) -> bool:
         """Whether the visitor may read this bot's source, its logs and whatever quotes them."""
-        return visitor.is_staff or visitor.pk == self.owner_id
+        return visitor.pk == self.owner_id or rules.SEE_SOURCE.allows(visitor)
+
+    def is_run_by(self, visitor: Visitor) -> bool:
+        """Whether the visitor may withdraw and resume it."""
+        return visitor.pk == self.owner_id or rules.CORRECT.allows(visitor)
 
     def version_that_stopped_building(self) -> "Version | None":
         """The version that was rejected for no longer building, unless a newer one plays."""

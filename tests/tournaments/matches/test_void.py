@@ -41,7 +41,7 @@ def shown(match, client):
 def test_a_match_is_marked_from_its_voiding_until_that_is_undone(match, shown, staff):
     assert shown() == ({False}, True, None)
     correction = corrections.void_match(match, "A <b>power</b> cut", staff)
-    assert shown() == ({True}, False, "The staff voided it: “A <b>power</b> cut”")
+    assert shown() == ({True}, False, "An organiser voided it: “A <b>power</b> cut”")
     corrections.undo_void(correction)
     assert shown() == ({False}, True, None)
 

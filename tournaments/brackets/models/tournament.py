@@ -203,7 +203,7 @@ class Tournament(ChosenTerms):
             reason = known.why_unavailable(self.game_edition, self.table_size)
             effect = "So its games cannot be replayed. Its results stand."
             if self.public_status in IN_PLAY:
-                effect = "So it waits until its rules are back, or until the staff cancel it."
+                effect = "So it waits until its rules are back, or until an organiser cancels it."
         return f"{reason} {effect}" if reason else ""
 
     def shows(self, round: int) -> bool:

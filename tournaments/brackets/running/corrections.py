@@ -194,7 +194,7 @@ class Departure(Correction):
 
 def withdraw(tournament: Tournament, actor: Player, bot: Bot) -> None:
     """Withdraw a bot, before the start or after it."""
-    if not bot.is_open_to(actor):
+    if not bot.is_run_by(actor):
         raise PermissionDenied("You can withdraw only your own bots.")
     if tournament.awaits_start:
         take_out(tournament, actor, bot)

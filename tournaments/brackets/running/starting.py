@@ -14,7 +14,7 @@ from tournaments.spaces.current import everywhere, within
 from tournaments.submissions.house import fillers
 
 
-def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) -> None:
+def start(tournament: Tournament, organiser: Player | None, *, wait: bool = True) -> None:
     """Close entry, and begin as soon as pending checks and extensions allow."""
     if not tournament.awaits_start:
         raise ValidationError(f"The tournament is {tournament.status}, so it cannot be started.")
@@ -30,11 +30,11 @@ def start(tournament: Tournament, staff: Player | None, *, wait: bool = True) ->
             tournament.admissions.filter(extension__gt=now).update(extension=now)
         if not is_repeat:
             text = "Called for the start." if wait else "Started without waiting."
-            tournament.log.create(actor=staff, text=text)
+            tournament.log.create(actor=organiser, text=text)
     begin_if_ready(tournament, wait=wait)
 
 
-def call_off_start(tournament: Tournament, staff: Player) -> None:
+def call_off_start(tournament: Tournament, organiser: Player) -> None:
     """Cancel a start that is waiting. Entry is open again, unless its deadline has passed."""
     with before_the_start(tournament):
         if tournament.status != Status.STARTING:
@@ -42,7 +42,7 @@ def call_off_start(tournament: Tournament, staff: Player) -> None:
         tournament.status, tournament.closed_at = Status.OPEN, None
         if tournament.starts_at and tournament.starts_at <= timezone.now():
             tournament.starts_at = None  # or it would start again at once
-        tournament.log.create(actor=staff, text="Called off the start.")
+        tournament.log.create(actor=organiser, text="Called off the start.")
 
 
 @everywhere()

@@ -46,7 +46,7 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     with telling_refusals(request):
         name = request.POST.get("bot") or request.GET.get("bot", "")
         [bot] = entries.find_bots(tournament.game, [name], player.username)
-        if not bot.is_open_to(player):
+        if not bot.is_run_by(player):
             raise PermissionDenied("You can withdraw only your own bots.")
         if page := ask_first(
             request,

@@ -42,7 +42,7 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
         "why_closed": known_game(bot.game).why_closed(),
         "active": active,
         "is_open": is_open,
-        "may_resume": bot.is_open_to(request.user),
+        "may_resume": bot.is_run_by(request.user),
         "is_disqualified": disqualified_bots().filter(pk=bot.pk).exists(),
         "ratings": ratings,
         "copy_of": copies[0].original if copies else None,
