@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena_game import GameError
-from engine.luck.features import ChanceEvents, Features, Floats
+from engine.luck.features import NOT_FINITE, ChanceEvents, Features, Floats
 from engine.luck.valuing import Valuer
 from engine.luck.weights import Weights
 from engine.records import GameRecord
@@ -57,7 +57,7 @@ class Evaluator:
                 counted = game.at[:, None, None, None] <= _last_counted(record)
                 luck[number] = np.sum(by_game[number], axis=0, where=counted)
         if not np.isfinite(luck).all():
-            raise GameError("The game's evaluator gave a feature that is not a finite number.")
+            raise GameError(NOT_FINITE)
         return luck
 
 

@@ -19,6 +19,8 @@ Positions = NDArray[Any]  # one position for each index of the first axis, in th
 # Gives [position, seat, rival]: how far the seat should end ahead of the rival, from −1 to 1.
 Values = Callable[[Positions], Floats]
 
+NOT_FINITE = "The game's evaluator gave a feature that is not a finite number."
+
 
 class ChanceEvents(NamedTuple):
     """The chance events of a game in their order, each with all that could have come of it."""
@@ -46,6 +48,7 @@ class Plan(NamedTuple):
     games: dict[int, int]  # how many at each table size that it serves, over all styles
     hidden: tuple[int, ...] = (64, 32)  # the widths of its hidden layers
     passes: float = 4  # how often an average position is learnt from
+    trace: float = 0.8  # the λ of TD(λ), from one chance event to the next
 
 
 class Features(ABC):

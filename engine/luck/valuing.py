@@ -7,11 +7,12 @@ import numpy as np
 from engine.luck.features import ChanceEvents, Features, Floats, Ints, Positions, pairs
 from engine.luck.network import Network
 
-ROWS_AT_ONCE = 1024  # so that the features and activations stay in the processor's cache
+ROWS_AT_ONCE = 2048  # so that the features and activations stay in the processor's cache
 
 
 class Valuer:
-    def __init__(self, features: Features, network: Network, players: int) -> None:
+    def __init__(self, features: Features, network: Network | None, players: int) -> None:
+        """With no network, it values every position at 0."""
         self.features = features
         self.network = network
         self.players = players
@@ -51,9 +52,14 @@ class Valuer:
         return (movers + first) % self.players, (movers + second) % self.players
 
     def _pair_values(self, positions: Positions) -> Floats:
-        features = self.features.features(positions, self.players)
-        outputs = self.network.activations(features.reshape(-1, features.shape[2]))[-1]
-        values = np.tanh(self.leads(outputs.reshape(*features.shape[:2], -1)))
+        if self.network is None:
+            shape = len(positions), len(self.contrasts), len(self.features.styles)
+            values: Floats = np.zeros(shape, np.float32)
+        else:
+            # This order needs no copy of features that are stored with the position last.
+            features = self.features.features(positions, self.players).swapaxes(0, 1)
+            outputs = self.network.activations(features.reshape(-1, features.shape[2]))[-1]
+            values = np.tanh(self.leads(outputs.reshape(*features.shape[:2], -1).swapaxes(0, 1)))
         settled = self.features.settled(positions, self.players)
         if settled is None:
             return values

@@ -21,8 +21,10 @@ def weights_by_hand():
     return Weights(("careful", "careless"), [Fitted(network, betas)]).to_bytes()
 
 
-def add_dice(add_game, slug="dice", features=FEATURES, fitted=True):
+def add_dice(add_game, slug="dice", features=FEATURES, fitted=True, goal=30, seats=(2, 3, 4)):
     files = {name: data.decode() for name, data in new_game_files(slug).items()}
+    files["rules.py"] = files["rules.py"].replace("GOAL = 30", f"GOAL = {goal}")
+    files["game.toml"] = files["game.toml"].replace("[2, 3, 4]", str(list(seats)))
     game = add_game(slug, files | {"evaluator.py": features})
     if fitted:
         (game.folder / "evaluator.npz").write_bytes(weights_by_hand())

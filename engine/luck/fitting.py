@@ -1,0 +1,129 @@
+"""Fits a game's networks: rounds of practice games, each followed by learning from them.
+
+The seed decides every game and every step, so the number of cores changes only the time.
+"""
+
+import copy
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from arena_game import GameError
+from engine.luck.features import Features, Plan
+from engine.luck.learning import Learner
+from engine.luck.network import Network
+from engine.luck.practice import Batch, Examples, Lesson
+from engine.luck.weights import Fitted, Weights
+
+MOST_ROUNDS, FEWEST_ROUNDS = 200, 8
+FEWEST_IN_A_ROUND = 200  # games
+MOST_IN_A_BATCH = 400  # games, which one process plays side by side
+TEST_GAMES = 2000  # at each table size, at most
+RATE = 0.003  # at first; it falls to 0 by the last round
+RIDGE = 0.02  # pulls the styles' betas towards equal shares, as their controls are much alike
+
+# Starts to play the batches with this network, and gives their lessons in order.
+Practise = Callable[[Network | None, list[Batch]], Iterable[Lesson | None]]
+
+
+class Quality(NamedTuple):
+    """By how many times a style's control divides the variance of new games in that style."""
+
+    seats: int
+    style: str
+    variance_ratio: float
+
+
+class Fitter:
+    def __init__(self, features: Features, seed: str, scale: float) -> None:
+        self._features = features
+        self._seed = seed
+        self._plans = [
+            plan._replace(games={size: math.ceil(scale * n) for size, n in plan.games.items()})
+            for plan in features.plans
+        ]
+        self.games = sum(sum(plan.games.values()) for plan in self._plans)
+        self.qualities: list[Quality] = []
+
+    def fit(self, practise: Practise, on_games: Callable[[float], None]) -> Weights:
+        networks = []
+        for plan in self._plans:
+            network = self._network(plan, practise, on_games)
+            betas = {size: self._test(network, size, n, practise) for size, n in plan.games.items()}
+            networks.append(Fitted(network, betas))
+        return Weights(self._features.styles, networks)
+
+    def _network(
+        self, plan: Plan, practise: Practise, on_games: Callable[[float], None]
+    ) -> Network:
+        games = sum(plan.games.values())
+        rounds = min(max(games // FEWEST_IN_A_ROUND, FEWEST_ROUNDS), MOST_ROUNDS)
+
+        def start(number: int, network: Network | None) -> Iterable[Lesson | None]:
+            return practise(copy.deepcopy(network), batches[number])
+
+        batches = [
+            [
+                each
+                for size, n in plan.games.items()
+                for each in self._batches(size, n / rounds, at, plan.trace)
+            ]
+            for at in range(rounds)
+        ]
+        learner, lessons = None, start(0, None)
+        for number in range(rounds):
+            examples = _by_table_size(batches[number], lessons)
+            seed = int.from_bytes(self._seed.encode(errors="surrogateescape"))
+            learner = learner or Learner(self._features, plan, examples, seed)
+            if number + 1 < rounds:  # the other cores play the next round while this one learns
+                lessons = start(number + 1, learner.network)
+            learner.learn(examples, RATE * (1 - number / rounds))
+            on_games(games / rounds)
+        assert learner
+        return learner.network
+
+    def _batches(
+        self, players: int, games: float, label: object, trace: float = 1
+    ) -> Iterator[Batch]:
+        each_style = games / len(self._features.styles)
+        parts = math.ceil(each_style / MOST_IN_A_BATCH)
+        for style in range(len(self._features.styles)):
+            for part in range(parts):
+                seed = f"{self._seed} {label} {players} {style} {part}"
+                yield Batch(players, style, math.ceil(each_style / parts), seed, trace)
+
+    def _test(self, network: Network, players: int, games: int, practise: Practise) -> list[float]:
+        """Note the network's quality on new games, and return the betas that suit all styles."""
+        batches = list(self._batches(players, min(games / 4, TEST_GAMES), "test"))
+        found = _with_chance(batches, practise(network, batches))
+        surprises = np.concatenate([lesson.surprises for _, lesson in found])
+        luck = np.concatenate([lesson.luck for _, lesson in found])
+        styles = np.concatenate([[batch.style] * len(lesson.luck) for batch, lesson in found])
+        for number, style in enumerate(self._features.styles):
+            raw, own = surprises[styles == number], luck[styles == number, number]
+            ratio = (np.sum(raw**2) + 1e-9) / (np.sum((raw - own) ** 2) + 1e-9)
+            self.qualities.append(Quality(players, style, round(float(ratio), 2)))
+        count = luck.shape[1]
+        pull = (RIDGE * np.sum(luck**2) / count + 1e-9) * (np.eye(count) - 1 / count)
+        betas = np.linalg.lstsq(luck.T @ luck + pull, luck.T @ surprises)[0]
+        return [round(float(beta), 3) for beta in betas]
+
+
+def _with_chance(
+    batches: list[Batch], lessons: Iterable[Lesson | None]
+) -> list[tuple[Batch, Lesson]]:
+    if found := [(batch, each) for batch, each in zip(batches, lessons, strict=True) if each]:
+        return found
+    raise GameError("The practice games had no chance event, so there is no luck to measure.")
+
+
+def _by_table_size(batches: list[Batch], lessons: Iterable[Lesson | None]) -> dict[int, Examples]:
+    parts: dict[int, list[Examples]] = {}
+    for batch, lesson in _with_chance(batches, lessons):
+        parts.setdefault(batch.players, []).append(lesson.examples)
+    return {
+        size: Examples(*map(np.concatenate, zip(*examples, strict=True)))
+        for size, examples in parts.items()
+    }
