@@ -31,8 +31,3 @@ def pair_weight(table_size: int) -> float:
     variance of as many independent games, when the bots are equal.
     """
     return 3 / (table_size + 1)
-
-
-def confirming_matches(games_per_match: int) -> int:
-    """The fresh matches that a restored version plays before it is ranked again."""
-    return math.ceil(CONFIRMING_GAMES / games_per_match)

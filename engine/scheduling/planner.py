@@ -86,6 +86,10 @@ def plan(
         yield match
 
 
+def wants_matches(field: Field) -> bool:
+    return next(plan([field], {}, Random(0)), None) is not None
+
+
 class _Claim(NamedTuple):
     place: float
     key: int  # by which its source knows it

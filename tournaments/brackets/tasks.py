@@ -6,6 +6,7 @@ from tournaments.brackets.running.starting import start_those_due
 from tournaments.celery import app
 from tournaments.jobs.leases import Lease, LeaseLostError, work_on
 from tournaments.jobs.queues import Queue
+from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 from tournaments.matches.playing import play
 
@@ -13,6 +14,7 @@ from tournaments.matches.playing import play
 @app.task(name=Queue.ROUNDS.value)
 def advance_tournament(advance_id: int) -> None:
     work_on(Advance, advance_id, advance)
+    top_up()  # only now, or the worker that ends a round would take a ladder match
 
 
 @app.task(name=Queue.TOURNAMENTS.value)

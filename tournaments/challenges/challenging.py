@@ -4,11 +4,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from arena_game import GAMES, Game
+from engine.scheduling.costs import match_seconds
 from tournaments.challenges.models import Challenge
 from tournaments.games.known import require_open
+from tournaments.jobs.messages import wake_scheduler
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder
+from tournaments.ladders.paces import paces_of
 from tournaments.matches.models import Match
 from tournaments.matches.terms import default_terms
 from tournaments.players.models import Player
@@ -54,7 +57,16 @@ def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | Non
         require_hourly(player.challenges.all(), settings.CHALLENGES_PER_HOUR, "challenge")
     terms = _terms(GAMES[game], edition, ladder)
     seated = [own.pk, rival.pk, *fillers(game, GAMES[game].table_sizes, seated=2)]
-    match = Match.objects.schedule(terms, seated, queue=Queue.CHALLENGES)
+    paces = paces_of(seated, terms, len(seated))
+    match = Match.objects.schedule(
+        terms,
+        seated,
+        queue=Queue.CHALLENGES,
+        payer=own.bot.owner_id,
+        expected_seconds=match_seconds([paces[version] for version in seated], terms.deals),
+        released_at=None,
+    )
+    wake_scheduler()
     Challenge.objects.create(match=match, player=player)
     return match
 
@@ -77,7 +89,7 @@ def _terms(game: Game, edition: int, ladder: Ladder | None) -> Match:
     ladder = ladder or ladders_of(game.slug).first()
     ladder = ladder or Ladder(game=game.slug, game_edition=edition, **default_terms(game))
     terms = Match(**ladder.terms())
-    # Challenges go before ladder matches, so a slow one must not keep a worker for hours.
+    # A match cannot make way once it has begun, so a slow one must not keep a worker for hours.
     by_move_time = MOST_DEALS * game.move_ms // terms.move_ms
     by_hour = terms.deals_within(MOST_SECONDS, table_size=game.table_sizes[0])
     terms.deals = max(1, min(MOST_DEALS, game.deals, by_move_time, by_hour))

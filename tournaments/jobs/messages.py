@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -14,6 +15,7 @@ from tournaments.celery import app
 from tournaments.jobs.hosts import THIS_HOST
 from tournaments.jobs.leases import MOST_ATTEMPTS
 from tournaments.jobs.models import UNDER_WAY, Job, JobStatus, job_models
+from tournaments.jobs.queues import SCHEDULE
 from tournaments.jobs.routing import WorkingHosts, needs_of, own_lane
 from tournaments.spaces.current import everywhere
 
@@ -36,12 +38,24 @@ def announce(*jobs: Job) -> None:
     transaction.on_commit(send, robust=True)
 
 
+def wake_scheduler() -> None:
+    """Have a match that awaits its turn looked at once it is committed, not at the next chore."""
+
+    def send() -> None:
+        with suppress(OperationalError):
+            app.send_task(SCHEDULE, expires=DELIVERY_TIME.total_seconds())
+
+    transaction.on_commit(send, robust=True)
+
+
 @everywhere()
 def sweep() -> None:
     """Take jobs back from workers that went silent, and replace the messages that Redis lost."""
     working_hosts = WorkingHosts()
     for model in job_models():
-        overdue = model._default_manager.filter(status__in=UNDER_WAY, due_at__lte=Now())
+        overdue = model._default_manager.filter(
+            model.RELEASED, status__in=UNDER_WAY, due_at__lte=Now()
+        )
         if queues := set(overdue.order_by().values_list("queue", flat=True).distinct()):
             _expire_leases(model)
             for queue in queues:
@@ -68,7 +82,7 @@ def _expire_leases(model: type[Job]) -> None:
 
 
 def _resend(model: type[Job], queue: str, working_hosts: WorkingHosts) -> None:
-    waiting = model._default_manager.filter(status=JobStatus.WAITING, queue=queue)
+    waiting = model._default_manager.filter(model.RELEASED, status=JobStatus.WAITING, queue=queue)
     oldest_first = waiting.order_by("due_at", "pk").annotate(overdue=Q(due_at__lte=Now()))
     overdue = dict(oldest_first.values_list("pk", "overdue"))
     if not any(overdue.values()):

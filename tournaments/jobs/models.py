@@ -59,6 +59,8 @@ class Job(OfASpace):
 
     # The lookup from this job to the versions that it runs. Any host can do a job with none.
     VERSIONS: ClassVar[str] = ""
+    # Those that workers may be told of. Any others await their turn.
+    RELEASED: ClassVar[models.Q] = models.Q()
 
     queue = models.CharField(max_length=20)
     status = models.CharField(max_length=10, choices=JobStatus, default=JobStatus.WAITING)

@@ -4,6 +4,7 @@ from django.db.models import TextChoices
 
 # Short housekeeping tasks. They run no bots, and have no row: the next one does the same work.
 CHORES = "chores"
+SCHEDULE = "schedule"  # the chore that releases matches to free workers
 
 
 class Queue(TextChoices):

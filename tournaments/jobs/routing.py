@@ -97,6 +97,10 @@ class WorkingHosts:
     def __init__(self) -> None:
         self.hosts = list(Host.objects.working())
 
+    @property
+    def matches_at_once(self) -> int:
+        return sum(host.matches_at_once for host in self.hosts)
+
     def can_run(self, needs: Collection[AnyNeed]) -> bool:
         """While no host is reporting, nothing is known to be missing."""
         return not self.hosts or bool(self._able(needs))

@@ -87,7 +87,7 @@ def _write_board(ladder: Ladder, result: "Fit") -> None:
             original: imprecise[original] and original not in played for original in imprecise
         }
     confirmed = set(
-        ladder.ratings.playing().filter(matches_to_confirm=0).values_list("original", flat=True)
+        ladder.ratings.playing().filter(games_to_confirm=0).values_list("original", flat=True)
     )
     ranked = [
         original for original in imprecise if original in confirmed and not imprecise[original]

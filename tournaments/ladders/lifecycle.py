@@ -85,8 +85,8 @@ def close_ladder(ladder: Ladder, games: int = FINAL_GAMES) -> None:
         ladder.pairs.all().delete()
         finalists = ladder.ratings.active().values("original").distinct().count()
         ladder.final_from = Match.objects.aggregate(last=Max("pk", default=0))["last"] + 1
-        ladder.final_matches = ceil(finalists * games / ladder.games_per_match / ladder.table_size)
-        ladder.save(update_fields=["final_from", "final_matches"])
+        ladder.final_games = ceil(finalists * games / ladder.table_size)
+        ladder.save(update_fields=["final_from", "final_games"])
     ladder.matches.under_way().filter(queue=Queue.LADDERS, pk__lt=ladder.final_from).cancel()
 
 
@@ -125,8 +125,8 @@ def end_final(ladder: Ladder) -> None:
             # The recount before the next fit puts them back in the tallies.
             ladder.rated.filter(match__lt=ladder.final_from).update(counted=False, stale=True)
             ladder.final_from = 0
-        ladder.final_matches = ladder.final_played
-        ladder.save(update_fields=["final_from", "final_matches"])
+        ladder.final_games = ladder.final_played
+        ladder.save(update_fields=["final_from", "final_games"])
     ladder.matches.under_way().filter(queue=Queue.LADDERS).cancel()
 
 

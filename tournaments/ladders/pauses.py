@@ -9,22 +9,30 @@ from tournaments.matches.models import Seat
 from tournaments.players.models import Visitor
 from tournaments.submissions.models import Bot
 
-FAULTY_SHARE = 0.1  # of a match's games
-FAULTY_MATCHES = 5  # in a row
+FAULTY_SHARE = 0.1  # of a spell's games
+FAULTY_SPELLS = 5  # in a row
 
 
-def note_faults(ladder: Ladder, rating: Rating, seat: Seat) -> None:
-    """Count a faulty match, and pause the bot after several in a row.
+def after_faults(ladder: Ladder, rating: Rating, seat: Seat, games: int) -> dict[str, int | None]:
+    """The changes to a rating that count a match's faults, and pause it after too many.
 
-    House bots are never paused, as they anchor the scale. Nor is any bot in a final.
+    Faults are judged in spells as long as a whole match, since one fault is a large share of a
+    short one. House bots are never paused, as they anchor the scale. Nor is any bot in a final.
     """
     if ladder.in_final or seat.version.bot.owner.is_house or rating.paused:
-        return
-    faulty = faulted_games(seat) >= FAULTY_SHARE * ladder.games_per_match
-    streak = rating.faulty_streak + 1 if faulty else 0
-    if streak != rating.faulty_streak:
-        paused_by = seat.match_id if streak >= FAULTY_MATCHES else None
-        rating.with_copies.update(faulty_streak=streak, paused_by=paused_by)
+        return {}
+    games, faults = rating.spell_games + games, rating.spell_faults + faulted_games(seat)
+    is_faulty = faults >= FAULTY_SHARE * games
+    # A faulty spell ends with a faulty match, so that a pause can lead to a log with the fault.
+    if games < ladder.games_per_match or (is_faulty and not faulted_games(seat)):
+        return {"spell_games": games, "spell_faults": faults}
+    streak = rating.faulty_streak + 1 if is_faulty else 0
+    return {
+        "spell_games": 0,
+        "spell_faults": 0,
+        "faulty_streak": streak,
+        "paused_by": seat.match_id if streak >= FAULTY_SPELLS else None,
+    }
 
 
 def resume_bot(bot: Bot, visitor: Visitor) -> None:

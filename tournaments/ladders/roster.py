@@ -8,7 +8,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import Count, Exists, Max, OuterRef, Subquery, Sum
 
-from engine.rating.scale import confirming_matches
+from engine.rating.scale import CONFIRMING_GAMES
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.disqualified import is_disqualified
@@ -41,8 +41,6 @@ def update_rosters() -> None:
         with within(ladder.space):
             enter_new_versions(ladder)
             ladder.row.update(roster=changed[ladder.pk])
-    if changed:
-        _make_way()
 
 
 def enter_new_versions(ladder: Ladder) -> None:
@@ -103,12 +101,6 @@ def cancel_needless_matches(ladder: Ladder) -> None:
     Match.objects.filter(pk__in=needless, status=JobStatus.WAITING).cancel()
 
 
-def _make_way() -> None:
-    """Cancel waiting matches between house bots, so that an upload does not queue behind them."""
-    players = Seat.objects.filter(match=OuterRef("pk")).exclude(version__bot__owner__username=HOUSE)
-    Match.objects.filter(~Exists(players), queue=Queue.LADDERS, status=JobStatus.WAITING).cancel()
-
-
 def _enter(ladder: Ladder, bot_by_version: dict[int, int], leaving: list[Rating]) -> None:
     replaced = {old.version.bot_id: old.pk if old.games else old.previous_id for old in leaving}
     ratings = ratings_of(ladder, bot_by_version)
@@ -129,7 +121,7 @@ def _retire(ladder: Ladder, leaving: list[Rating]) -> None:
     ladder.ratings.filter(pk__in=[rating.pk for rating in leaving]).update(entered=False)
     for rating in leaving:
         if rating.games and not rating.with_copies.filter(entered=True).exists():
-            rating.with_copies.update(matches_to_confirm=confirming_matches(ladder.games_per_match))
+            rating.with_copies.update(games_to_confirm=CONFIRMING_GAMES)
 
 
 def _original() -> Subquery:

@@ -1,154 +1,141 @@
-"""Keeping the workers supplied with matches, a few at a time, so that each choice is informed.
+"""Giving matches to the workers as they become free, so that each choice is informed and fair.
 
-Each ladder proposes tables, and a lottery between the ladders decides which are played.
+A ladder's matches are made here. Those of tournaments and challenges exist already, and await their
+turn. docs/scheduling.md gives the rules.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
+from itertools import islice
 from random import Random, SystemRandom
-from statistics import fmean
+from typing import NamedTuple
 
-from django.db.models import F
-from django.db.models.functions import Now
+from django.utils import timezone
 
-from tournaments.games.models import KnownGame
-from tournaments.jobs.models import UNDER_WAY, JobStatus
+from engine.scheduling.planner import Challenge, plan
+from engine.scheduling.shares import HOUSE, next_space
+from tournaments.jobs import shares
 from tournaments.jobs.queues import Queue
-from tournaments.jobs.routing import AnyNeed, RulesNeed, WorkingHosts
-from tournaments.ladders.models import Ladder, LadderStatus
-from tournaments.ladders.proposals import Booking, Contender, Proposal, expected, propose
-from tournaments.ladders.shares import recent_seconds
-from tournaments.matches.models import Match, Seat
-from tournaments.spaces.current import everywhere
+from tournaments.ladders.fields import awake_ladders, resting_versions
+from tournaments.ladders.workload import Workload
+from tournaments.matches.models import Match
+from tournaments.spaces.current import everywhere, within
 from tournaments.storage.redis_client import redis_client
 
-SPARE_MATCHES = 3  # that wait, besides one for each that is running
-MOST_RETRYING = 20  # failed matches that may wait without counting as spare ones
-NEW_WEIGHT = 30
-GRACE_SECONDS = 60  # of worker time, below which one player is hardly ahead of another
-REST = timedelta(minutes=15)
-TURN = "scheduling-ladders"
+# Quick matches are given out several at a time, since choosing costs about as much for one.
+QUICK_SECONDS = 2
+SPARE_MATCHES = 2  # beyond one for each worker
+TURN = "scheduling"
 LONGEST_TURN = 5  # seconds. Two schedulers at once only make the queue a little longer.
+TURN_POLLS, POLL_SECONDS = 25, 0.01
+LONGEST_REST = timedelta(hours=1)  # between two of a player's challenges
+
+
+class Next(NamedTuple):
+    match: Match
+    versions: Sequence[int] = ()  # to seat in it, if it is new
 
 
 @everywhere()
 def top_up(rng: Random | None = None) -> None:
-    playing = Ladder.objects.filter(status__in=[LadderStatus.OPEN, LadderStatus.CLOSING])
-    busy = playing.filter(space__archived_at=None).exclude(idle_revision=F("revision"))
-    awake = [ladder for ladder in busy.select_related("space") if ladder.space.offers(ladder.game)]
-    if awake and redis_client().set(TURN, "taken", nx=True, ex=LONGEST_TURN):
-        try:
-            working_hosts = WorkingHosts()
-            if count := _shortfall(working_hosts):
-                _schedule(awake, count, rng or SystemRandom(), working_hosts)
-        finally:
-            redis_client().delete(TURN)
+    """Release a match for each free worker.
+
+    It waits until the queue is empty, so no match is overtaken by later ones of another queue.
+    """
+    with _turn() as is_ours:
+        if is_ours and (workload := Workload()).free_workers:
+            chosen = _choose(workload, rng or SystemRandom())
+            if new := [each for each in chosen if each.versions]:
+                Match.objects.schedule_all(new)
+            Match.with_held.release([each.match for each in chosen if not each.versions])
 
 
-def _shortfall(working_hosts: WorkingHosts) -> int:
-    """How many matches to add. The queue grows with the busy workers, and is refilled at half."""
-    under_way = Match.objects.under_way().filter(queue=Queue.LADDERS)
-    under_way = under_way.exclude(pk__in=list(working_hosts.stranded(under_way)))
-    kinds = Counter(
-        "retrying" if status == JobStatus.WAITING and attempts else status
-        for status, attempts in under_way.values_list("status", "attempts")
-    )
-    wanted = SPARE_MATCHES + kinds[JobStatus.RUNNING]
-    waiting = kinds[JobStatus.WAITING] + max(kinds["retrying"] - MOST_RETRYING, 0)
-    return wanted - waiting if waiting <= wanted / 2 else 0
+@contextmanager
+def _turn() -> Iterator[bool]:
+    """Wait a moment for another scheduler, which may not have seen that this worker is free."""
+    for _ in range(TURN_POLLS):
+        if redis_client().set(TURN, "taken", nx=True, ex=LONGEST_TURN):
+            try:
+                yield True
+            finally:
+                redis_client().delete(TURN)
+            return
+        time.sleep(POLL_SECONDS)
+    yield False
 
 
-def _schedule(ladders: list[Ladder], count: int, rng: Random, working_hosts: WorkingHosts) -> None:
-    seconds = defaultdict(float, recent_seconds())
-    bookings = defaultdict(list)
-    for booking in _bookings():
-        bookings[booking.ladder].append(booking)
-        seconds[booking.owner] += expected(booking.pace)  # or a slow bot could fill every worker
-
-    proposals, resting = {}, _resting()
-    known, failing = KnownGame.objects.in_bulk(), set(Ladder.objects.failing())
-    for ladder in ladders:
-        game, booked = known.get(ladder.game), bookings[ladder.pk]
-        is_stopped = ladder in failing or (
-            game and game.why_closed(ladder.game_edition, ladder.table_size)
-        )
-        if is_stopped and (ladder.has_final_games_left or not ladder.in_final):
-            continue  # it stays awake, to go on as soon as it can
-        can_run = partial(_can_run, working_hosts, game)
-        if tables := propose(ladder, count, booked, seconds, rng, can_run, resting[ladder.pk]):
-            proposals[ladder] = tables
-        # One that only waits for a host with its languages, or for a rest to end, stays awake.
-        elif not booked and ladder.is_fitted and not propose(ladder, 1, [], {}, rng):
-            ladder.row.update(idle_revision=ladder.revision)
-
-    chosen = []
-    for _ in range(count):
-        if not (next_up := {ladder: tables[0] for ladder, tables in proposals.items() if tables}):
+def _choose(workload: Workload, rng: Random) -> list[Next]:
+    if not (wanting := dict(workload.wanting_spaces)):
+        return []
+    used, most = shares.used_by_spaces(), workload.workers + SPARE_MATCHES
+    for space, seconds in workload.seconds_by_space().items():
+        used[space] += seconds
+    wishes = {space: _wishes_of(space, workload, most, rng) for space in wanting}
+    chosen: list[Next] = []
+    while wanting and len(chosen) < most:
+        space = next_space(used, wanting)
+        if not (wish := next(wishes[space], None)):
+            del wanting[space]
+            continue
+        seconds = wish.match.expected_seconds or 0
+        if len(chosen) >= workload.free_workers and seconds > QUICK_SECONDS:
             break
-        ladder = _draw(next_up, seconds, rng)
-        table = proposals[ladder].pop(0)
-        match = Match(**ladder.terms(), queue=Queue.LADDERS, ladder=ladder, space=ladder.space)
-        chosen.append((match, [contender.version for contender in table.seats]))
-    if chosen:
-        Match.objects.schedule_all(chosen)
+        chosen.append(wish)
+        used[space] += seconds
+    return chosen
 
 
-def _can_run(
-    working_hosts: WorkingHosts, game: KnownGame | None, needs: Collection[AnyNeed]
-) -> bool:
-    return working_hosts.can_run([*needs, RulesNeed.of(game)] if game else needs)
+def _wishes_of(space: int, workload: Workload, most: int, rng: Random) -> Iterator[Next]:
+    """A space's next matches, its tournaments' first. It reads nothing until it is asked."""
+    awaiting = Match.with_held.awaiting_turn().filter(space=space).order_by("pk")
+    awaiting = awaiting.only("queue", "payer", "expected_seconds")
+    yield from map(Next, awaiting.filter(queue=Queue.TOURNAMENTS)[:most])
 
+    challenges = {match.pk: match for match in awaiting.filter(queue=Queue.CHALLENGES)}
+    with within(space):
+        ladders = {}
+        for awake in awake_ladders(workload.hosts):
+            if awake.is_settled():
+                awake.ladder.row.update(idle_revision=awake.ladder.revision)
+            else:
+                ladders[awake.ladder.pk] = awake
+        resting, used = resting_versions(), shares.used_by_players()
+        challenging = dict.fromkeys(_recent_challengers() if challenges else (), 0)
+    for payer, seconds in workload.seconds_by_payer(space).items():
+        used[payer] += seconds
 
-def _bookings() -> Iterator[Booking]:
-    seats = Seat.objects.filter(
-        match__queue=Queue.LADDERS,
-        match__status__in=UNDER_WAY,
-        version__ratings__ladder=F("match__ladder"),
+    planned = plan(
+        [awake.field(resting[pk]) for pk, awake in ladders.items()],
+        used,
+        rng,
+        [
+            Challenge(pk, match.payer or HOUSE, match.expected_seconds or 0)
+            for pk, match in challenges.items()
+        ],
+        challenging=challenging | workload.challenges_by_payer(space),
+        workers=workload.workers,
     )
-    rows = seats.order_by().values_list(
-        "match",
-        "match__ladder",
-        "version__ratings__original",
-        "version__bot__owner",
-        "version__ratings__pace",
-    )
-    return map(Booking._make, rows)
+    for each in islice(planned, 2 * most):  # no host may have all the languages of some tables
+        if isinstance(each, Challenge):
+            yield Next(challenges[each.match])
+        elif (awake := ladders[each.ladder]).can_run(each.versions):
+            match = Match(
+                **awake.ladder.terms() | {"deals": each.deals},
+                queue=Queue.LADDERS,
+                ladder=awake.ladder,
+                space_id=space,
+                payer=None if each.payer == HOUSE else each.payer,
+                expected_seconds=each.seconds,
+            )
+            yield Next(match, [awake.versions[original] for original in each.versions])
 
 
-def _resting() -> defaultdict[int, set[int]]:
-    """By ladder, the versions of matches that lately fitted in no host's memory.
-
-    Having no result, they would otherwise be chosen again and again.
-    """
-    lately = Match.objects.too_large().filter(queue=Queue.LADDERS, due_at__gt=Now() - REST)
-    resting = defaultdict(set)
-    for ladder, version in lately.values_list("ladder", "seats__version"):
-        resting[ladder].add(version)
-    return resting
-
-
-def _draw(next_up: Mapping[Ladder, Proposal], seconds: Mapping[int, float], rng: Random) -> Ladder:
-    """Choose which ladder's proposal is played, by lot.
-
-    An upload's first match goes before all else, and at the smaller table first.
-    """
-    if debuts := [ladder for ladder, table in next_up.items() if table.debut]:
-        return min(debuts, key=lambda ladder: ladder.table_size)
-    tickets = [_tickets(table.seats, seconds) for table in next_up.values()]
-    return rng.choices(list(next_up), tickets)[0]
-
-
-def _tickets(table: list[Contender], seconds: Mapping[int, float]) -> float:
-    """A proposal's weight in the lottery, divided by its cost so that time is shared, not matches.
-
-    The weight falls with the square of the time that its players have had. So a new version starts
-    with nearly all of the workers, yet endless uploads starve nobody.
-    """
-    new = [seat for seat in table if seat.new]
-    served = new or [seat for seat in table if not seat.house] or table
-    used = fmean(seconds.get(seat.owner, 0) for seat in served)
-    cost = sum(seat.pace for seat in table)
-    weight = NEW_WEIGHT / (len(table) - 1) if new else 1  # an author looks at two seats first
-    return weight / (used + GRACE_SECONDS) ** 2 / cost
+def _recent_challengers() -> Iterator[int]:
+    """The payers whose last challenge ended less than its own length ago."""
+    now = timezone.now()
+    ended = Match.objects.done().filter(queue=Queue.CHALLENGES, due_at__gt=now - LONGEST_REST)
+    for payer, finished_at, seconds in ended.values_list("payer", "finished_at", "seconds"):
+        if payer and finished_at and now - finished_at < timedelta(seconds=seconds):
+            yield payer

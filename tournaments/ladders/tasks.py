@@ -7,7 +7,7 @@ from django.db.models import F
 
 from tournaments.celery import app
 from tournaments.jobs.leases import work_on
-from tournaments.jobs.queues import CHORES, Queue
+from tournaments.jobs.queues import CHORES, SCHEDULE, Queue
 from tournaments.ladders.fitting import refit_if_due
 from tournaments.ladders.lifecycle import close_finished_finals
 from tournaments.ladders.models import Ladder
@@ -22,6 +22,11 @@ from tournaments.spaces.current import everywhere, within
 @app.task(name=Queue.LADDERS.value)
 def play_ladder_match(match_id: int) -> None:
     work_on(Match, match_id, lambda lease: play(lease, count_result), Queue.LADDERS)
+    top_up()
+
+
+@app.task(name=SCHEDULE)
+def schedule() -> None:
     top_up()
 
 

@@ -7,16 +7,20 @@ from typing import Any, Self
 import msgspec
 from django.db import models, transaction
 from django.db.models import Exists, OuterRef
+from django.db.models.functions import Now
+from django.utils import timezone
 
 from engine.rating.tally import MatchTally
 from engine.records import GameRecord
 from engine.referee import FaultReport, MoveNote
 from tournaments.jobs.messages import announce
-from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.jobs.models import Job, JobQuerySet, JobStatus
 from tournaments.matches.packing import PackedRecords
 from tournaments.matches.terms import Terms
 from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Bot, Version
+
+UNFINISHED = models.Q(finished_at=None)
 
 
 def new_seed() -> str:
@@ -25,7 +29,10 @@ def new_seed() -> str:
 
 class MatchQuerySet(JobQuerySet["Match"]):
     def schedule(self, terms: Terms, version_ids: Sequence[int], **fields: Any) -> "Match":
-        """Create a match and tell the workers. `fields` has its queue, and what it is part of."""
+        """Create a match. `fields` has its queue, and what it is part of.
+
+        The workers are told at once, unless `released_at` is None: then it awaits its turn.
+        """
         match = Match(**terms.terms(), **fields)
         self.schedule_all([(match, version_ids)])
         return match
@@ -42,7 +49,21 @@ class MatchQuerySet(JobQuerySet["Match"]):
                 for match, version_ids in tables
                 for number, version_id in enumerate(version_ids)
             )
-            announce(*(match for match, _ in tables))
+            if released := [match for match, _ in tables if match.released_at]:
+                announce(*released)
+
+    def awaiting_turn(self) -> Self:
+        return self.filter(UNFINISHED, status=JobStatus.WAITING, released_at=None)
+
+    def released(self) -> Self:
+        """Those that workers have been told of, and have not finished."""
+        return self.under_way().filter(UNFINISHED, Match.RELEASED)
+
+    def release(self, matches: Sequence["Match"]) -> None:
+        """Tell the workers of matches whose turn has come."""
+        if matches:
+            self.filter(pk__in=[match.pk for match in matches]).update(released_at=Now())
+            announce(*matches)
 
     def latest_results(self, count: int, bot: Bot | None = None, before: int | None = None) -> Self:
         """The latest finished matches.
@@ -93,6 +114,7 @@ class Match(Job, Terms):
     """
 
     VERSIONS = "seats__version"
+    RELEASED = models.Q(released_at__isnull=False)
 
     ladder = models.ForeignKey(
         "ladders.Ladder", models.PROTECT, null=True, blank=True, related_name="matches"
@@ -102,6 +124,13 @@ class Match(Job, Terms):
     )
     held = models.BooleanField(default=False, help_text="Its tournament has yet to reveal it.")
     seed = models.CharField(max_length=64, default=new_seed, editable=False)
+    released_at = models.DateTimeField(
+        null=True, default=timezone.now, editable=False, help_text="When its turn came."
+    )
+    payer = models.BigIntegerField(
+        null=True, editable=False, help_text="The id of the bots' owner whose turn it is, if any."
+    )
+    expected_seconds = models.FloatField(null=True, editable=False)
     # The result. The tally is enough to rate the match again without its records.
     tally = models.JSONField(null=True, editable=False)
     decisions = models.PositiveIntegerField(default=0)
@@ -115,6 +144,11 @@ class Match(Job, Terms):
         indexes = [
             *Job.Meta.indexes,
             models.Index(fields=["space", "status", "id"], name="match_listing"),
+            models.Index(
+                fields=["status", "released_at", "space", "queue", "id"],
+                condition=UNFINISHED,
+                name="match_turns",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -130,6 +164,10 @@ class Match(Job, Terms):
     def owned_seats(self) -> list["Seat"]:
         """The seats with their owners, read once for all that follows from the result."""
         return list(self.seats.select_related("version__bot__owner"))
+
+    @property
+    def games(self) -> int:
+        return self.deals * len(self.owned_seats)
 
     @property
     def played_in(self) -> models.Model | None:

@@ -18,7 +18,7 @@ from engine.referee.affinity import cpus_for_matches, physical_cores
 from engine.scoring import Finishes, mean_points
 from tournaments.celery import app
 from tournaments.games.known import rules_of
-from tournaments.jobs import memory
+from tournaments.jobs import memory, shares
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.sandbox import sandbox
 from tournaments.matches.models import Match, Records, Seat, SeatLog
@@ -53,9 +53,10 @@ def play(
         check=lease.check,
         core=_own_core(),
     )
-    result = play_deals(deals=match.deals)
-    while deals := more_deals(result.finishes):
-        result = _joined(result, play_deals(deals=deals, first_deal=len(result.finishes)))
+    with shares.charging(match.payer):
+        result = play_deals(deals=match.deals)
+        while deals := more_deals(result.finishes):
+            result = _joined(result, play_deals(deals=deals, first_deal=len(result.finishes)))
     records = Records(match=match, packed=packer.finish().encode())
     tally = tally_match(result.finishes, stretch_of(game, len(seats)))
     with lease.finishing():

@@ -134,6 +134,14 @@ class ChosenTerms(OfASpace, Terms):
         return self.worst_seconds(self.table_size, self.deals + self.extra_deals) / 3600
 
 
+def game_length(game: str, table_size: int, other_size: int) -> float:
+    """A seat's moves in a game at one table size, as a multiple of those at another."""
+    if table_size == other_size or game not in GAMES:
+        return 1
+    own, other = (_usual_moves(GAMES[game], size) / size for size in (table_size, other_size))
+    return own / other
+
+
 @cache
 def _usual_moves(game: Game, table_size: int) -> float:
     """The decisions in a game, by all its seats, when they play at random."""

@@ -3,6 +3,7 @@
 import secrets
 import time
 
+import msgspec
 from django.db import transaction
 from django.db.models.functions import Now
 
@@ -12,7 +13,9 @@ from engine.programs import Program, house_program
 from engine.records import GameRecord
 from engine.referee import Contender, Limits, play_match
 from engine.referee.filling import FILLER
+from engine.scheduling.costs import Timing
 from tournaments.games.known import rules_of
+from tournaments.jobs import shares
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import UNDER_WAY, JobStatus
@@ -36,8 +39,13 @@ FEWEST_GAMES = 2  # the second shows that a process outlives a game
 
 
 def check(lease: Lease[Submission]) -> None:
-    if not _takes_turn(lease):
-        return
+    if _takes_turn(lease):
+        owner = lease.job.version.bot.owner
+        with shares.charging(None if owner.is_house else owner.pk):
+            _build_and_play(lease)
+
+
+def _build_and_play(lease: Lease[Submission]) -> None:
     version = lease.job.version
     game = rules_of(version.bot.game)
     version.source.shrink_if_oversized()
@@ -48,9 +56,10 @@ def check(lease: Lease[Submission]) -> None:
             _conclude(version, reason=f"{BUILD_FAILURE}: {error}", log=error.words)
         return
     assert program.build
-    reason, log = _play(lease, game, program)
+    reason, log, timing = _play(lease, game, program)
     with lease.finishing():
         _conclude(version, reason=reason, log=program.build.words + log)
+        Version.objects.filter(pk=version.pk).update(timing=msgspec.to_builtins(timing))
         if not reason and version.source.libraries is None:
             used = program.definition.libraries_used(program.files)
             libraries = sorted(used.intersection(program.build.libraries))
@@ -121,12 +130,13 @@ def _takes_turn(lease: Lease[Submission]) -> bool:
     return False
 
 
-def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, str]:
+def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, str, Timing]:
     """Play the check's match.
 
-    Returns the reason to reject the bot, if there is one, and its log.
+    Returns the reason to reject the bot, if there is one, its log and its timing.
     """
-    bot = lease.job.version.bot
+    bot, seats = lease.job.version.bot, game.table_sizes[0]
+    limits = check_limits(bot)
     began, games = time.monotonic(), 0
 
     def is_enough(record: GameRecord) -> bool:
@@ -138,10 +148,10 @@ def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, 
     filler = Contender(f"house:{FILLER}", house_program(bot.game, FILLER))
     candidate, *rivals = play_match(
         game,
-        [Contender(str(bot), program), *[filler] * (game.table_sizes[0] - 1)],
+        [Contender(str(bot), program), *[filler] * (seats - 1)],
         deals=CHECK_DEALS,
         seed=secrets.token_bytes(32),
-        limits=check_limits(bot),
+        limits=limits,
         launcher=sandbox(),
         check=lease.check,
         stop_after=is_enough,
@@ -149,9 +159,9 @@ def _play(lease: Lease[Submission], game: Game, program: Program) -> tuple[str, 
     if rival := next((each for each in rivals if each.faults), None):
         raise RuntimeError(f"The check ended early, as {rival.name} faulted: {rival.faults[0]}")
     reason = next((f"{fault.kind}: {fault.explanation}" for fault in candidate.faults), "")
-    if not reason and games < CHECK_DEALS * game.table_sizes[0]:
-        return "", f"{candidate.log}[The check was cut short after {games} slow games.]"
-    return reason, candidate.log
+    is_cut_short = not reason and games < CHECK_DEALS * seats
+    note = f"[The check was cut short after {games} slow games.]" if is_cut_short else ""
+    return reason, candidate.log + note, Timing.of(candidate, games, seats, limits)
 
 
 def _conclude(version: Version, *, reason: str, log: str) -> None:

@@ -153,6 +153,9 @@ class Version(InASpace):
     log = models.TextField(blank=True, help_text="The compiler's words, and its own in the check.")
     created_at = models.DateTimeField(auto_now_add=True)
     activated_at = models.DateTimeField(null=True, blank=True)
+    timing = models.JSONField(
+        null=True, editable=False, help_text="How long its check's games took."
+    )
     unretires = models.BooleanField(
         default=False, help_text="Its bot is retired, and comes back if this version passes."
     )

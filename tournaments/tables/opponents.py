@@ -21,9 +21,7 @@ def most_opponents(game: str) -> int:
 
 
 def main_ladder(game: str) -> Ladder | None:
-    """The ladder named as the game or, once that has closed, the open one with the fewest seats."""
-    ladders = Ladder.objects.current().before_final().filter(game=game)
-    return ladders.order_by(Exact(F("slug"), game).desc(), "table_size", "pk").first()
+    return Ladder.objects.current().before_final().filter(game=game).main_first().first()
 
 
 def find_opponents(game: str, names: Sequence[str], asker: str = "") -> list[Version]:

@@ -4,7 +4,7 @@ import time
 
 from arena_game import Game, State
 from engine.referee import Limits, live
-from tournaments.jobs import memory
+from tournaments.jobs import memory, shares
 from tournaments.jobs.leases import Lease, LeaseLostError
 from tournaments.jobs.messages import queue_length
 from tournaments.jobs.queues import Queue
@@ -35,7 +35,8 @@ def run_bots(lease: Lease[Table], wait: Wait) -> None:
     ) as bots:
         while True:
             state = table.state()
-            _move_bots(table, state, bots)
+            with shares.charging(table.player_id):
+                _move_bots(table, state, bots)
             if state.over:
                 bots.end(state, table.fault_marks())
                 break

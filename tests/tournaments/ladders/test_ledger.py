@@ -1,5 +1,3 @@
-import pytest
-
 from engine.rating.fit import fit
 from engine.rating.tally import pair_tallies
 from tests.support.cast import GAME, active_version, finish, finish_with, ladder_match
@@ -7,7 +5,7 @@ from tests.support.threads import all_at_once
 from tests.tournaments.ladders.driving import board, play
 from tournaments.ladders.ledger import rate_match, unrate_match
 from tournaments.ladders.lifecycle import close_ladder
-from tournaments.ladders.models import Ladder, RatedMatch, RatingChange, WorkerTime
+from tournaments.ladders.models import Ladder, RatedMatch, RatingChange
 from tournaments.ladders.results import count_result
 from tournaments.matches.models import Match
 
@@ -47,7 +45,6 @@ def test_fifty_results_at_once_equal_a_recomputation(transactional_db, ladder, o
     changes = list(version.ratings.get().changes.order_by("pk"))
     assert len(changes) == version.ratings.get().matches == 50
     assert [change.before for change in changes[1:]] == [change.after for change in changes[:-1]]
-    assert WorkerTime.objects.get(player=owner).seconds == pytest.approx(5, rel=0.1)
 
     pairs = [pair_tallies(match.read_tally(), [version.pk, greedy.pk])[0] for match in done]
     row = [greedy.pk, version.pk, *map(sum, list(zip(*pairs, strict=True))[2:])]

@@ -45,10 +45,13 @@ def test_going_back_and_forth_starts_the_confirmation_again(long_ladder, owner, 
         second = active_version(owner, code=CODE)
         assert first not in board(long_ladder)
         reactivate(Version.objects.get(pk=first.pk), owner)
-        assert first.ratings.get().matches_to_confirm == 4
+        assert first.ratings.get().games_to_confirm == 4000
         play(long_ladder, [first, greedy], rng)
-        assert (first.ratings.get().matches_to_confirm, board(long_ladder)[first].rank) == (3, None)
-    assert second.ratings.get().matches_to_confirm == 0  # it has no luck to keep
+        assert (first.ratings.get().games_to_confirm, board(long_ladder)[first].rank) == (
+            3000,
+            None,
+        )
+    assert second.ratings.get().games_to_confirm == 0  # it has no luck to keep
 
 
 def test_the_same_content_again_changes_nothing(long_ladder, owner, greedy, rng):

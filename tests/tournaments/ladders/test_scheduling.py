@@ -1,5 +1,4 @@
 from collections import Counter
-from datetime import timedelta
 
 import pytest
 from django.db.models import F
@@ -10,14 +9,17 @@ from tests.support.threads import all_at_once
 from tests.tournaments.ladders.driving import play, seated, tend, work
 from tournaments.jobs.leases import claim
 from tournaments.jobs.models import JobStatus
-from tournaments.ladders.models import Ladder, WorkerTime
+from tournaments.jobs.shares import charge
+from tournaments.ladders.fields import REST
+from tournaments.ladders.models import Ladder
 from tournaments.ladders.roster import update_rosters
-from tournaments.ladders.scheduling import MOST_RETRYING, REST, SPARE_MATCHES, top_up
-from tournaments.ladders.shares import recent_seconds
+from tournaments.ladders.scheduling import SPARE_MATCHES, top_up
 from tournaments.ladders.tasks import tend_ladders
+from tournaments.ladders.workload import MOST_SET_ASIDE
 from tournaments.matches.models import Match
 
 OTHER_GAME = "hungry-monkey"
+AT_ONCE = 1 + SPARE_MATCHES  # quick matches, for one worker
 
 
 def waiting():
@@ -32,7 +34,7 @@ def draws(rng, rounds):
         waiting().cancel()
 
 
-def polishing(ladder, pace=0.1):
+def polishing(ladder, pace=0.003):
     """Its versions are ranked, and level, so their order is never sure."""
     update_rosters()
     ladder.ratings.update(imprecise=False, error=10, games=1000, pace=pace)
@@ -42,7 +44,7 @@ def test_two_schedulers_fill_the_queue_once(transactional_db, ladder, entrants):
     entrants(2)
     update_rosters()
     all_at_once(lambda _: top_up(), range(4))
-    assert Match.objects.count() == SPARE_MATCHES
+    assert Match.objects.count() == AT_ONCE
 
 
 def test_one_players_bots_never_meet_and_house_bots_fill_the_table(ladder, owner, request, rng):
@@ -56,13 +58,13 @@ def test_one_players_bots_never_meet_and_house_bots_fill_the_table(ladder, owner
     assert {match.seats.count() for match in matches} == {2, 4}
 
 
-def test_a_settled_ladder_costs_five_queries_and_wakes_on_an_upload(
+def test_a_settled_ladder_costs_eight_queries_and_wakes_on_an_upload(
     long_ladder, owner, greedy, rng, django_assert_num_queries
 ):
     version = active_version(owner)
     assert len(work(rng, {version.pk: 1700})) < 10
     assert long_ladder.row.get().is_idle
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(8):
         tend_ladders()
     upload = active_version(owner)
     tend_ladders()
@@ -85,39 +87,25 @@ def test_in_a_new_arena_an_author_goes_before_the_house(ladder, greedy, owner, r
     tend(rng)
     upload = active_version(owner)
     update_rosters()
-    assert not waiting().exists()
+    waiting().cancel()
     upload.ratings.update(games=100, error=20)
     matches = [match for match in draws(rng, 15) if match.ladder == ladder]
     assert sum(upload in seated(match) for match in matches) > 45 / 3
 
 
 def test_a_new_version_goes_before_polishing_until_its_owner_has_had_too_much(
-    long_ladder, greedy, entrants, owner, rng
+    greedy, entrants, owner, rng
 ):
+    own = Ladder.objects.create(slug=GAME, game=GAME)
     other = Ladder.objects.create(slug="other", game=OTHER_GAME)
     entrants(4, OTHER_GAME)
     polishing(other)
-    play(long_ladder, [active_version(owner), greedy], rng)
-    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 > 0.8
-    WorkerTime.objects.filter(player=owner).update(seconds=1500)
-    assert sum(match.ladder == long_ladder for match in draws(rng, 20)) / 60 < 0.2
-
-
-def test_players_on_different_ladders_share_time_however_slow_their_bots(entrants, rng):
-    quick, slow = entrants(2), entrants(2, OTHER_GAME)
-    for game in (GAME, OTHER_GAME):
-        Ladder.objects.create(slug=game, game=game, deals=1)
-    seconds = {version.pk: 2 for version in quick} | {version.pk: 20 for version in slow}
-    work(rng, most=90, fit_every=1000, seconds=seconds)
-    used = recent_seconds()
-    assert used[slow[0].bot.owner_id] == pytest.approx(used[quick[0].bot.owner_id], rel=0.5)
-
-
-def test_worker_time_fades(ladder, owner, greedy, rng):
-    version = active_version(owner)
-    play(ladder, [version, greedy], rng, seconds={version.pk: 80})
-    WorkerTime.objects.update(at=F("at") - timedelta(hours=1))
-    assert recent_seconds() == {owner.pk: pytest.approx(20, rel=0.05)}
+    play(own, [active_version(owner), greedy], rng)
+    assert {match.payer for match in draws(rng, 3)} == {owner.pk}
+    charge(owner.pk, 1500)
+    payers = {match.payer for match in draws(rng, 3)}
+    assert payers
+    assert owner.pk not in payers
 
 
 def test_a_stream_of_uploads_starves_nobody_and_seats_are_even(ladder, entrants, owner, rng):
@@ -135,43 +123,36 @@ def test_a_stream_of_uploads_starves_nobody_and_seats_are_even(ladder, entrants,
     assert sum(table[0] == owner for table in tables) / seats[owner] == pytest.approx(0.5, abs=0.2)
 
 
-def test_the_queue_grows_to_keep_many_workers_busy(long_ladder, entrants, rng):
+def test_the_queue_has_a_quick_match_for_each_worker_and_some_to_spare(long_ladder, entrants, rng):
     entrants(4)
     update_rosters()
-    idle = 32
-    for _ in range(5):
-        top_up(rng)
-        for match in waiting()[:idle]:
-            idle -= bool(claim(Match, match.pk))
-    assert idle == 0
-    assert 16 < waiting().count() <= 32 + SPARE_MATCHES
+    long_ladder.row.update(deals=25)
+    a_host(matches_at_once=32, python=[])
+    top_up(rng)
+    assert waiting().count() == 32 + SPARE_MATCHES
+    for match in waiting()[:32]:
+        claim(Match, match.pk)
+    top_up(rng)
+    assert waiting().count() == SPARE_MATCHES
 
 
-def test_failing_matches_neither_block_the_queue_nor_flood_it(long_ladder, entrants, rng):
+def test_failing_matches_neither_block_the_queue_nor_flood_it(ladder, entrants, rng):
     entrants(2)
     update_rosters()
     for _ in range(12):
         top_up(rng)
         waiting().update(attempts=1)
-    assert MOST_RETRYING < Match.objects.count() <= MOST_RETRYING + SPARE_MATCHES
-
-
-def test_a_tournaments_matches_do_not_fill_a_ladders_queue(long_ladder, entrants, rng):
-    ids = [version.pk for version in entrants(2)]
-    for _ in range(5):
-        Match.objects.schedule(long_ladder, ids, queue="tournaments", ladder=long_ladder)
-    tend(rng)
-    assert waiting().filter(queue="ladders").count() == SPARE_MATCHES
+    assert MOST_SET_ASIDE < Match.objects.count() <= MOST_SET_ASIDE + AT_ONCE
 
 
 def test_a_bot_that_no_host_can_run_holds_up_nobody(ladder, entrants, rng):
     rusty, first, second = entrants(3)
     rewritten(rusty, "rust")
-    stranded = [ladder_match(ladder, rusty, first).pk for _ in range(SPARE_MATCHES)]
+    stranded = [ladder_match(ladder, rusty, first).pk for _ in range(AT_ONCE)]
     a_host(python=[])
     tend(rng)
     tables = [set(seated(match)) for match in waiting().exclude(pk__in=stranded)]
-    assert tables == [{first, second}] * SPARE_MATCHES
+    assert tables == [{first, second}] * AT_ONCE
 
 
 def test_a_ladder_that_waits_for_a_host_resumes_when_it_joins(ladder, entrants, rng):

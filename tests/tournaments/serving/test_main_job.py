@@ -134,7 +134,7 @@ def test_a_running_arena_is_restored_and_carries_on(arena, tmp_path):
     assert arena.api("tournaments/house-cup").json()["name"] == "Before"
     assert [each.is_running() for each in processes] == [False]
     arena.sql(
-        "UPDATE ladders_rating SET matches_to_confirm = 5"
+        "UPDATE ladders_rating SET games_to_confirm = 40"
     )  # in case the ladders have come to rest
     arena.sql("UPDATE ladders_ladder SET revision = revision + 1")
     eventually(lambda: played() > restored)

@@ -7,6 +7,7 @@ is still the one that it was made from. Of two workers with the same plan, one t
 import msgspec
 
 from engine import formats, proof
+from engine.scheduling.costs import INSTANT, match_seconds
 from tournaments.brackets.models import Advance, Event, Status, StoredTable, Tournament
 from tournaments.brackets.running.results import collect_results, rate_public_results, void
 from tournaments.brackets.running.state import whole_state
@@ -14,6 +15,7 @@ from tournaments.games.known import known_game
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
+from tournaments.ladders.paces import paces_of
 from tournaments.matches.models import Match
 from tournaments.submissions.house import fillers
 
@@ -78,17 +80,24 @@ def _apply(tournament: Tournament, step: formats.Plan) -> None:
 def _schedule(tournament: Tournament, tables: list[StoredTable]) -> None:
     versions = dict(tournament.entrants.values_list("seed", "version"))
     sizes = known_game(tournament.game).table_sizes
+    playing = [*versions.values(), *tournament.house_versions]
+    paces = paces_of(playing, tournament, tournament.table_size) if tables else {}
     for table in tables:
         due = table.read()
         contenders = [versions[seed] for seed in due.entrants]
         contenders += [tournament.house_versions[index] for index in due.house]
         seated = [contenders[index] for index in proof.seating(tournament.secret_seed, due)]
+        seated += fillers(tournament.game, sizes, len(seated))
         table.attempt = Match.objects.schedule(
             tournament,
-            seated + fillers(tournament.game, sizes, len(seated)),
+            seated,
             queue=Queue.TOURNAMENTS,
             tournament=tournament,
             seed=proof.match_seed(tournament.secret_seed, due).hex(),
             held=not tournament.shows(table.round),
+            expected_seconds=match_seconds(
+                [paces.get(pk, INSTANT) for pk in seated], tournament.deals
+            ),
+            released_at=None,
         )
         table.save(update_fields=["attempt"])

@@ -1,5 +1,5 @@
 from tournaments.ladders.models.corrections import Disqualification, Void
-from tournaments.ladders.models.ladder import Ladder, LadderStatus, WorkerTime
+from tournaments.ladders.models.ladder import Ladder, LadderStatus
 from tournaments.ladders.models.ledger import Pair, RatedMatch, RatingChange
 from tournaments.ladders.models.rating import Rating, Snapshot
 
@@ -13,5 +13,4 @@ __all__ = [
     "RatingChange",
     "Snapshot",
     "Void",
-    "WorkerTime",
 ]

@@ -5,6 +5,7 @@ from typing import Any, Self
 from django.db import models
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Now
+from django.db.models.lookups import Exact
 
 from arena_game import GAMES
 from arena_game.contract import TABLE_SIZES
@@ -13,7 +14,6 @@ from tournaments.games.models import KnownGame
 from tournaments.jobs.queues import Queue
 from tournaments.matches.models import Match
 from tournaments.matches.terms import ChosenTerms
-from tournaments.players.models import Player
 from tournaments.players.names import HOUSE, LONGEST_NAME
 from tournaments.spaces.scoping import SpaceManager
 from tournaments.submissions.models import Version
@@ -42,6 +42,10 @@ class LadderQuerySet(QuerySet["Ladder"]):
                 installed |= Q(game=known.slug, game_edition=known.edition, table_size__in=sizes)
         return self.filter(installed)
 
+    def main_first(self) -> Self:
+        """Of a game's open ladders, the main one is named as the game, or has the fewest seats."""
+        return self.order_by(Exact(F("slug"), F("game")).desc(), "table_size", "pk")
+
     def failing(self) -> Self:
         """Those that have lost so many matches to their game's errors that more would be futile."""
         failed = Match.objects.failed_in_the_game().filter(queue=Queue.LADDERS).values("ladder")
@@ -68,8 +72,8 @@ class Ladder(ChosenTerms):
     # Once it is closing, only its own matches with ids from `final_from` on count. A final that
     # is ended too soon sets it back to 0.
     final_from = models.PositiveBigIntegerField(default=0, editable=False)
-    final_matches = models.PositiveIntegerField(default=0, editable=False)  # at the most
-    final_played = models.PositiveIntegerField(default=0, editable=False)
+    final_games = models.PositiveIntegerField(default=0, editable=False)  # at the most
+    final_played = models.PositiveIntegerField(default=0, editable=False)  # of those games
     closed_at = models.DateTimeField(null=True, editable=False)
     # Of its Elo scale, in a game scored by points. The first result fixes it for good.
     stretch = models.FloatField(null=True, editable=False)
@@ -118,6 +122,7 @@ class Ladder(ChosenTerms):
 
     @property
     def games_per_match(self) -> int:
+        """At the most. Slow bots play shorter matches."""
         return self.deals * self.table_size
 
     @property
@@ -126,7 +131,7 @@ class Ladder(ChosenTerms):
 
     @property
     def has_final_games_left(self) -> bool:
-        return self.status == LadderStatus.CLOSING and self.final_played < self.final_matches
+        return self.status == LadderStatus.CLOSING and self.final_played < self.final_games
 
     @property
     def counts_earlier_games(self) -> bool:
@@ -179,14 +184,3 @@ class Ladder(ChosenTerms):
         Its Elo is known by definition, before any game or fit.
         """
         self.ratings.filter(original=self.anchor_id()).update(margin=0, imprecise=False)
-
-
-class WorkerTime(models.Model):
-    """The time that a player's bots took on all ladders. It fades from the moment `at`."""
-
-    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
-    seconds = models.FloatField(default=0)
-    at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return f"Worker time of {self.player}"

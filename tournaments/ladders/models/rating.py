@@ -9,6 +9,7 @@ from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Bot, Version
 
 ON_THE_LEADERBOARD = Q(entered=True, disqualified=False)
+AWAITING_A_RANK = ON_THE_LEADERBOARD & Q(imprecise=True, paused_by=None)
 UNRATED = Q(games=0, imprecise=True)
 
 
@@ -19,13 +20,16 @@ class Standing(models.Model):
     error = models.FloatField(default=UNKNOWN_ERROR, help_text="Standard error, against the field.")
     margin = models.FloatField(default=UNKNOWN_MARGIN, help_text="Half the 95% interval.")
     imprecise = models.BooleanField(default=True, help_text="The last fit could not place it.")
-    matches_to_confirm = models.PositiveIntegerField(
-        default=0, help_text="Fresh matches before it is ranked."
+    games_to_confirm = models.PositiveIntegerField(
+        default=0, help_text="Fresh games before it is ranked."
     )
     matches = models.PositiveIntegerField(default=0)
     games = models.PositiveIntegerField(default=0)
     faulted_games = models.PositiveIntegerField(default=0)
-    pace = models.FloatField(default=0, help_text="Worker seconds that it took in its last match.")
+    pace = models.FloatField(default=0, help_text="Worker seconds that it takes in a game.")
+    # Of the spell of games that pauses.py has yet to judge
+    spell_games = models.PositiveIntegerField(default=0)
+    spell_faults = models.PositiveIntegerField(default=0)
     faulty_streak = models.PositiveIntegerField(default=0)
     paused_by = models.ForeignKey(
         "matches.Match", models.PROTECT, null=True, blank=True, related_name="+"
@@ -56,7 +60,7 @@ class Standing(models.Model):
 
     @property
     def provisional(self) -> bool:
-        return self.imprecise or self.matches_to_confirm > 0
+        return self.imprecise or self.games_to_confirm > 0
 
     @property
     def paused(self) -> bool:
@@ -76,7 +80,7 @@ class RatingQuerySet(models.QuerySet["Rating"]):
         return self.active().filter(paused_by=None)
 
     def ranked(self) -> Self:
-        return self.playing().filter(imprecise=False, matches_to_confirm=0)
+        return self.playing().filter(imprecise=False, games_to_confirm=0)
 
     def best_first(self) -> Self:
         return self.alias(unrated=UNRATED).order_by("unrated", "-elo", "pk")
@@ -112,6 +116,7 @@ class Rating(Standing, InASpace):
             models.Index(
                 fields=["ladder", "-elo", "id"], condition=ON_THE_LEADERBOARD, name="board"
             ),
+            models.Index(fields=["ladder"], condition=AWAITING_A_RANK, name="awaiting_a_rank"),
         ]
 
     def __str__(self) -> str:

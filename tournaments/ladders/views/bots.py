@@ -48,7 +48,7 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
         "copy_of": copies[0].original if copies else None,
         "disqualifications": Disqualification.objects.of(bot),
         "pausing_seats": bot_report.pausing_seats(bot, ratings),
-        "faulty_matches": pauses.FAULTY_MATCHES,
+        "faulty_spells": pauses.FAULTY_SPELLS,
         "faulty_share": pauses.FAULTY_SHARE,
         "versions": versions,
         "fault_reports": bot_report.recent_faults(with_faults) if is_open else [],
