@@ -99,6 +99,7 @@ INSTALLED_APPS = [
     "tournaments.tables",
     "tournaments.operations",
     "tournaments.erasure",
+    "tournaments.organising",
     "tournaments.pages",
     "allauth",
     "allauth.account",
@@ -132,6 +133,8 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "tournaments.pages.middleware.refuse_bad_requests",
     "tournaments.spaces.middleware.enter_space",
+    "tournaments.spaces.archived.RefuseChanges",
+    "tournaments.spaces.middleware.AdminSeesAllSpaces",
     "tournaments.games.failures.ExplainFailures",
 ]
 ROOT_URLCONF = "tournaments.urls"
@@ -180,6 +183,7 @@ AUTH_PASSWORD_VALIDATORS = [
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True  # computers are shared; the sign-in form can say otherwise
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "account"
+FIRST_PAGE = "tournaments.organising.listing.first_page"  # gives that address for one player
 LOGOUT_REDIRECT_URL = "home"  # also from the admin, whose pages would leave the editor's drafts
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

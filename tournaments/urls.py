@@ -3,6 +3,7 @@ from django.contrib import admin
 from django.urls import URLResolver, include, path
 
 from tournaments.api import api
+from tournaments.organising import urls as organising
 from tournaments.pages import urls as pages
 from tournaments.players import urls as players
 
@@ -17,6 +18,7 @@ of_the_server = [
     path("", include("tournaments.sign_on.urls")),
     path("", include("tournaments.operations.urls")),
     path("", include("tournaments.erasure.urls")),
+    path("", include(organising.of_the_server)),
     path("admin/", admin.site.urls),
 ]
 of_a_space = [
@@ -28,7 +30,10 @@ of_a_space = [
     path("", include("tournaments.brackets.urls")),
     path("", include("tournaments.challenges.urls")),
     path("", include("tournaments.tables.urls")),
+    path("", include(organising)),
 ]
+# The first space serves these to anyone, and even while the database is down.
+needing_no_space = [*of_the_server, path("", include(pages.guide_pages))]
 api_urls = api.urls
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from engine.referee import MoveNote
 from tests.support.cast import GAME, STARTER, active_version, finish, ladder_match
+from tests.support.spaces import make_space
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.running import controls
@@ -41,10 +42,15 @@ def build():
         for name in ("rival", "owner", "staff")
     }
     world = World(players, {"game": GAME, "password": PASSWORD, "wheel": wheel.FILENAME}, {})
-    for part in (_accounts, _ladders, _tables, _tournaments):
+    for part in (_accounts, _ladders, _tables, _tournaments, _spaces):
         part(world, **players)
     world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")
     return world
+
+
+def _spaces(world, **_):
+    make_space("quiet", games=[GAME])
+    make_space("old", games=[], archived_at=timezone.now())
 
 
 def _accounts(world, owner, **_):

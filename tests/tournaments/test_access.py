@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
     @property
     def route(self):
-        return resolve(self.address.partition("?")[0]).route
+        return resolve(re.sub("spaces/[^/]+/", "", self.address.partition("?")[0])).route
 
 
 @pytest.fixture(scope="module")

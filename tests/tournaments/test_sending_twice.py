@@ -14,6 +14,7 @@ from tests.support.cast import STARTER, active_version
 from tests.tournaments.access_world import PASSWORD, build
 from tournaments.players.mail import _reset_path
 from tournaments.players.models import Player, Token
+from tournaments.spaces.addresses import without_space
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -92,6 +93,11 @@ FORMS = [
     ("owner", "/limits/", {"versions": True}, "Delete the chosen source", "Delete"),
     ("staff", "/accounts/{owner}/delete/", {"password": PASSWORD}, "Delete the account"),
     ("staff", "/tournaments/done/manage/", {}, "Erase the names", "Erase"),
+    ("staff", "/new-space/", {"name": "Club", "organiser": "rival"}, "Make the space"),
+    ("staff", "/spaces/club/settings/", {"name": "Chess club"}, "Save"),
+    ("staff", "/spaces/club/settings/copy/", {"name": "Next"}, "Make the copy"),
+    ("staff", "/spaces/club/settings/", {}, "Archive", "Archive it", "Open it again"),
+    ("staff", "/spaces/old/settings/erase/", {"slug": "old"}, "Erase it for good"),
     ("staff", "/games/", {}, "Retire", "Retire the game", "Bring back"),
 ]
 
@@ -128,7 +134,7 @@ def slow_server(monkeypatch):
 
     def resolve_slowly(handler, request):
         found = resolve_request(handler, request)
-        server.hold(request, found.route)
+        server.hold(request, re.sub("^spaces/[^/]+/", "", found.route))
         return found
 
     monkeypatch.setattr(BaseHandler, "resolve_request", resolve_slowly)
@@ -140,7 +146,9 @@ def slow_server(monkeypatch):
 def routes_of_forms(names):
     table = Path(__file__).with_name("access.txt").read_text()
     addresses = re.findall(r"^(?!nobody)\S+ +\S*POST +(?!/api/)([^\s?]+)", table, re.MULTILINE)
-    return {resolve(address.format(**names)).route for address in addresses} - {NOT_A_FORM}
+    return {resolve(without_space(address.format(**names))).route for address in addresses} - {
+        NOT_A_FORM
+    }
 
 
 def fill_in(field, value):

@@ -6,6 +6,7 @@ from tournaments.brackets.api import router as brackets
 from tournaments.challenges.api import router as challenges
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
+from tournaments.organising.api import router as spaces
 from tournaments.pages.api import router as reports
 from tournaments.pages.games import router as games
 from tournaments.players.api import router as players
@@ -17,6 +18,11 @@ from tournaments.web import api_errors
 api = DescribedAPI(
     title="Monkey Arena",
     version="1",
+    description=(
+        "On a server with several spaces, the routes under `/api/v1/` are those of the first. "
+        "Put `spaces/SLUG/` after `/api/v1/` for the same route in another, as in "
+        "`/api/v1/spaces/SLUG/ladders`. `/api/v1/spaces/SLUG/openapi.json` lists those."
+    ),
     urls_namespace="api",
     docs=SiteDocs(),
     auth=SIGNED_IN,
@@ -25,5 +31,5 @@ api = DescribedAPI(
 )
 api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, brackets, tables]
-for router in ROUTERS:
+for router in [*ROUTERS, spaces]:
     api.add_router("", router)

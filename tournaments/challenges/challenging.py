@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,6 +14,7 @@ from tournaments.ladders.paces import paces_of
 from tournaments.matches.models import Match
 from tournaments.matches.terms import default_terms
 from tournaments.players.models import Player
+from tournaments.spaces.current import current_space
 from tournaments.submissions.house import fillers
 from tournaments.submissions.models import PASSED, Bot, Version, VersionStatus
 from tournaments.submissions.quotas import require_hourly
@@ -54,7 +54,9 @@ def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | Non
     for version in (own, rival):
         _require_playable(version, player)
     if not player.is_house:
-        require_hourly(player.challenges.all(), settings.CHALLENGES_PER_HOUR, "challenge")
+        require_hourly(
+            player.challenges.all(), current_space().quota("challenges_per_hour"), "challenge"
+        )
     terms = _terms(GAMES[game], edition, ladder)
     seated = [own.pk, rival.pk, *fillers(game, GAMES[game].table_sizes, seated=2)]
     paces = paces_of(seated, terms, len(seated))

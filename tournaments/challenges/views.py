@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,6 +6,7 @@ from tournaments.challenges import challenging
 from tournaments.challenges.forms import ChallengeForm
 from tournaments.players.authentication import signed_in_player
 from tournaments.spaces import rules
+from tournaments.spaces.current import current_space
 from tournaments.submissions.lookups import find_bot
 
 
@@ -23,6 +23,6 @@ def challenge(request: HttpRequest, game: str, owner: str, name: str) -> HttpRes
             form.add_error(None, error)
         else:
             return redirect(match)
-    context = {"bot": bot, "form": form, "most": settings.CHALLENGES_PER_HOUR}
+    context = {"bot": bot, "form": form, "most": current_space().quota("challenges_per_hour")}
     template = "challenge.html" if form.can_play else "no_bot.html"
     return render(request, f"challenges/{template}", context)

@@ -1,6 +1,7 @@
 """Talking to an arena's API."""
 
 import os
+import re
 import tempfile
 import time
 from contextlib import closing
@@ -20,9 +21,10 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 LONGEST_PAUSE_SECONDS = 60
 
 
-class Login(msgspec.Struct):
+class Login(msgspec.Struct, omit_defaults=True):
     url: str
     token: str
+    space: str = ""
 
 
 def login_file() -> Path:
@@ -61,39 +63,52 @@ def arena_url(text: str) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
 
 
+def space_in(address: str) -> str:
+    """The slug of the space that a page is in, or "" for the arena's first."""
+    found = re.search(r"/spaces/([^/?#]+)", address.strip().partition("//")[2])
+    return found[1] if found else ""
+
+
 class Client:
     """A client of the API.
 
     Any failure ends the command, with the arena's message if it gave one.
     """
 
-    def __init__(self, url: str, token: str) -> None:
+    def __init__(self, url: str, token: str, space: str = "") -> None:
         if not (token.isascii() and token.isprintable()):
             refuse("The token has characters that no token has. Copy it again.")
-        self.url, self.token = url, token
+        if not re.fullmatch(r"[a-z0-9-]*", space):
+            refuse(f"{space!r} is not a space's slug, which follows /spaces/ in its address.")
+        self.url, self.token, self.space = url, token, space
+        space_path = f"/spaces/{space}" if space else ""
+        self.home = url + space_path
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._proxy = network.proxy_for(httpx.URL(url))
         self._http = httpx.Client(
-            base_url=f"{url}/api/v1/",
+            base_url=f"{url}/api/v1{space_path}/",
             headers=headers,
             timeout=60,
             transport=httpx.HTTPTransport(verify=network.certificates(), proxy=self._proxy),
         )
 
     @classmethod
-    def configured(cls) -> Self:
+    def configured(cls, space: str = "") -> Self:
         """The client that the environment names, or else the saved login.
 
-        A saved token goes only to the arena that it was saved for.
+        A saved token and space hold only for the arena that they were saved for.
         """
         url, token = (os.environ.get(name, "").strip() for name in ("ARENA_URL", "ARENA_TOKEN"))
         saved = (None if url and token else saved_login()) or Login(DEFAULT_URL, "")
+        space = space or os.environ.get("ARENA_SPACE", "").strip() or space_in(url)
         url = arena_url(url or saved.url)
-        return cls(url, token or (saved.token if url == saved.url else ""))
+        if url == saved.url:
+            token, space = token or saved.token, space or saved.space
+        return cls(url, token, space)
 
     def require_token(self) -> None:
         if not self.token:
-            refuse(f"You are not signed in. Run `arena login {self.url}`, or set ARENA_TOKEN.")
+            refuse(f"You are not signed in. Run `arena login {self.home}`, or set ARENA_TOKEN.")
 
     def get(self, path: str, **query: Any) -> Any:
         return self._json(self.fetch(path, **query))
@@ -140,7 +155,7 @@ class Client:
         if response.has_redirect_location:  # never followed, since a token would go along
             refuse(f"{self.url} has moved to {response.headers['Location']}. Sign in there.")
         if not response.is_success:
-            advice = f" Then run `arena login {self.url}`." if response.status_code == 401 else ""
+            advice = f" Then run `arena login {self.home}`." if response.status_code == 401 else ""
             detail = self._json(response, dict).get("detail", response.reason_phrase)
             refuse(f"{detail}{advice}")
         return response

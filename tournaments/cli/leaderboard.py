@@ -7,12 +7,13 @@ from urllib.parse import quote
 
 import typer
 
-from tournaments.cli.terminal import AsJson, printable
+from tournaments.cli.terminal import AsJson, InSpace, printable
 
 
 def leaderboard(
     ladder: Annotated[str, typer.Argument(help="A ladder. A game's first one has its name.")],
     search: Annotated[str, typer.Option(help="Only bots or players with this in their name.")] = "",
+    space: InSpace = "",
     as_json: AsJson = False,
 ) -> None:
     """Show a ladder's bots, best first."""
@@ -22,7 +23,7 @@ def leaderboard(
 
     from tournaments.cli.client import Client
 
-    board = Client.configured().get(f"ladders/{quote(os.fsencode(ladder), safe='')}", q=search)
+    board = Client.configured(space).get(f"ladders/{quote(os.fsencode(ladder), safe='')}", q=search)
     if as_json:
         typer.echo(json.dumps(board))
         return

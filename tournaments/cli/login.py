@@ -7,28 +7,37 @@ from typing import Annotated
 
 import typer
 
-from tournaments.cli.terminal import AsJson, printable, refuse
+from tournaments.cli.terminal import AsJson, InSpace, printable, refuse
 
 
 def login(
     url: Annotated[
-        str | None, typer.Argument(help="The arena's address.", show_default="the last one")
+        str | None,
+        typer.Argument(help="The address of the arena or the space.", show_default="the last one"),
     ] = None,
+    space: InSpace = "",
     as_json: AsJson = False,
 ) -> None:
     """Remember an arena and your API token. It asks for the token, or reads it from a pipe."""
-    from tournaments.cli.client import Client, Login, arena_url, login_file, save_login
+    from tournaments.cli.client import Client, Login, arena_url, login_file, save_login, space_in
 
-    url = arena_url(url) if url else Client.configured().url
-    client = Client(url, _ask_for_token(url))
+    if url:
+        url, space = arena_url(url), space or space_in(url)
+    else:
+        last = Client.configured(space)
+        url, space = last.url, last.space
+    client = Client(url, _ask_for_token(url), space)
     player = client.get("me")["name"]
-    save_login(Login(client.url, client.token))
+    save_login(Login(client.url, client.token, space))
     if as_json:
         typer.echo(json.dumps({"url": url, "player": player, "file": str(login_file())}))
     else:
-        typer.echo(printable(f"Signed in to {url} as {player}. The token is in {login_file()}"))
-    for name, saved in {"ARENA_URL": url, "ARENA_TOKEN": client.token}.items():
-        if os.environ.get(name, "").strip().rstrip("/") not in ("", saved):
+        typer.echo(
+            printable(f"Signed in to {client.home} as {player}. The token is in {login_file()}")
+        )
+    saved = {"ARENA_URL": [url, client.home], "ARENA_TOKEN": [client.token], "ARENA_SPACE": [space]}
+    for name, same in saved.items():
+        if os.environ.get(name, "").strip().rstrip("/") not in ("", *same):
             typer.echo(f"{name} is set to something else, and wins until you unset it.", err=True)
 
 

@@ -6,16 +6,20 @@ from typing import Any
 import typer
 
 from tournaments.cli.matches import Game, MatchOrBot, WithFaults, find_match
-from tournaments.cli.terminal import AsJson, printable
+from tournaments.cli.terminal import AsJson, InSpace, printable
 
 
 def logs(
-    match: MatchOrBot, game: Game = "", faults: WithFaults = False, as_json: AsJson = False
+    match: MatchOrBot,
+    game: Game = "",
+    faults: WithFaults = False,
+    space: InSpace = "",
+    as_json: AsJson = False,
 ) -> None:
     """Show what your bot wrote to its log in a match, and explain its faults."""
     from tournaments.cli.client import Client
 
-    client = Client.configured()
+    client = Client.configured(space)
     client.require_token()
     found = find_match(client, match, game, faults)
     own_logs = client.get(f"matches/{found['id']}/logs")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.cli.terminal import AsJson, printable, refuse
+from tournaments.cli.terminal import AsJson, InSpace, printable, refuse
 
 if TYPE_CHECKING:
     from tournaments.cli.client import Client
@@ -37,12 +37,13 @@ def matches(
     everyone: Annotated[bool, typer.Option("--all", help="Everyone's bots.")] = False,
     limit: Annotated[int, typer.Option(min=1, max=200, help="How many to list.")] = 10,
     before: Annotated[int | None, typer.Option(min=1, help="Only lower numbers.")] = None,
+    space: InSpace = "",
     as_json: AsJson = False,
 ) -> None:
     """List finished matches, newest first."""
     from tournaments.cli.client import Client
 
-    client = Client.configured()
+    client = Client.configured(space)
     own = client.get("me")["name"] if client.token and not (bot or everyone) else ""
     whose = {"bot": bot and _full_name(client, bot), "owner": own}
     page = client.get(
@@ -99,13 +100,14 @@ def records(
     ] = None,
     game: Game = "",
     faults: WithFaults = False,
+    space: InSpace = "",
     as_json: AsJson = False,
 ) -> None:
     """Download a match's games, to view, verify or rerun. Your own bot's notes come with them."""
     from tournaments.cli.client import Client
     from tournaments.cli.record_files import write_chunks, writing
 
-    client = Client.configured()
+    client = Client.configured(space)
     number = int(find_match(client, match, game, faults)["id"])
     path = output or Path(f"match-{number}.jsonl")
     # The file keeps what it has until the whole download is there.

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tournaments.cli.terminal import AsJson, printable, refuse
+from tournaments.cli.terminal import AsJson, InSpace, printable, refuse
 
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3  # a whole class may be waiting
@@ -19,12 +19,13 @@ def submit(
     game: Annotated[str, typer.Option(help="The game that it plays.")],
     name: Annotated[str, typer.Option(help="A new name, or that of your bot to replace.")],
     wait: Annotated[bool, typer.Option("--wait", help="Wait for the check's verdict.")] = False,
+    space: InSpace = "",
     as_json: AsJson = False,
 ) -> None:
     """Upload a bot, or a new version of one. Exits 1 if it is rejected."""
     from tournaments.cli.client import Client
 
-    client = Client.configured()
+    client = Client.configured(space)
     client.require_token()
     version = client.post("bots", data={"game": game, "name": name}, files={"file": _upload(path)})
 

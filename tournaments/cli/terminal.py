@@ -5,6 +5,15 @@ from typing import Annotated, NoReturn
 import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+InSpace = Annotated[
+    str,
+    typer.Option(
+        "--space",
+        metavar="SLUG",
+        help="The course or club, if the arena has several.",
+        show_default="ARENA_SPACE, or the one you signed in to",
+    ),
+]
 
 BAD_USAGE = 2
 

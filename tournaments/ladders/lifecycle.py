@@ -17,6 +17,8 @@ from tournaments.ladders.models.rating import UNRATED
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match, Seat
 from tournaments.matches.terms import default_terms
+from tournaments.spaces.current import current_space_id
+from tournaments.spaces.models.space import FIRST_SPACE_ID
 
 FINAL_GAMES = 4_000  # for each bot, on average
 FEWEST_FINAL_GAMES = 100
@@ -24,15 +26,21 @@ MOST_FINAL_GAMES = 100_000
 
 
 def open_first_ladders() -> None:
-    """Give each game with no ladder under its present rules those that its folder asks for."""
+    """Give each game with no ladder under its present rules those that its folder asks for.
+
+    A space other than the first gets only one, of two seats if the game allows that.
+    """
     known = known_games()
     for slug, game in open_games().items():
         if Ladder.objects.current().filter(game=slug).exists():
             continue
         edition = known[slug].edition
-        stem = slug if edition == 1 else f"{slug}-e{edition}"
-        for size in game.ladders:
-            name = stem if size == game.ladders[0] else f"{stem}-{size}"
+        stem, sizes = slug if edition == 1 else f"{slug}-e{edition}", list(game.ladders)
+        if current_space_id() != FIRST_SPACE_ID:
+            stem = stem if Ladder.objects.filter(slug=slug).exists() else slug
+            sizes = [2] if 2 in game.table_sizes else sizes[:1]
+        for size in sizes:
+            name = stem if size == sizes[0] else f"{stem}-{size}"
             terms = default_terms(game) | {"table_size": size}
             Ladder.objects.create(slug=_free_slug(name), game=slug, game_edition=edition, **terms)
 

@@ -29,7 +29,7 @@ def take_in_games() -> None:
     Table.objects.failed_in_the_game().filter(game__in=changed).retry()
     Submission.objects.failed_in_the_game().filter(version__bot__game__in=changed).retry()
     Ladder.objects.before_final().update(roster="")  # one whose rules are back has missed uploads
-    _furnish()
+    _furnish_all()
 
 
 @everywhere()
@@ -42,7 +42,7 @@ def retire_game(slug: str) -> None:
 @transaction.atomic
 def bring_back_game(slug: str) -> None:
     _set_retired(slug, False)
-    _furnish()
+    _furnish_all()
 
 
 @transaction.atomic
@@ -53,11 +53,16 @@ def _set_retired(slug: str, retired: bool) -> None:
         raise ValidationError(f"{known} is {'retired already' if retired else 'not retired'}.")
 
 
-def _furnish() -> None:
+def furnish() -> None:
+    """Give each game of the current space its first ladders and its house bots."""
+    open_first_ladders()
+    submit_house_bots()
+
+
+def _furnish_all() -> None:
     for space in Space.objects.filter(archived_at=None).order_by("pk"):
         with within(space):
-            open_first_ladders()
-            submit_house_bots()
+            furnish()
 
 
 def _call_off_what_has_no_rules(known: KnownGame) -> None:

@@ -13,6 +13,7 @@ from tournaments.ladders.models import Ladder
 from tournaments.operations.games import bring_back_game, retire_game
 from tournaments.players.authentication import ANYONE
 from tournaments.spaces import rules
+from tournaments.spaces.current import offers
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
@@ -31,6 +32,7 @@ def game_list(request: HttpRequest) -> HttpResponse:
     rows = [
         (game, GAMES.get(game.slug), [ladder for ladder in ladders if ladder.game == game.slug])
         for game in sorted(known.values(), key=lambda game: not game.is_open)
+        if offers(game.slug) or any(ladder.game == game.slug for ladder in ladders)
     ]
     return render(request, "games/list.html", {"rows": rows})
 

@@ -21,7 +21,7 @@ def contents(request: HttpRequest) -> HttpResponse:
 
 
 def docs(request: HttpRequest, name: str) -> HttpResponse:
-    page = manual.page(name, _address(request))
+    page = manual.page(name, _address(request), _space_path())
     context = {"page": page, "name": name, "contents": _contents()}
     return render(request, "pages/docs.html", context)
 
@@ -29,7 +29,7 @@ def docs(request: HttpRequest, name: str) -> HttpResponse:
 def tools(request: HttpRequest) -> HttpResponse:
     filename = wheel.current_filename()
     context = {
-        "address": _address(request),
+        "address": _address(request) + _space_path(),
         "requirements": _file_address(request, REQUIREMENTS),
         "filename": filename,
         "size": len(wheel.wheel(filename)),
@@ -62,6 +62,11 @@ def _contents() -> dict[str, dict[str, str]]:
 
 def _file_address(request: HttpRequest, name: str) -> str:
     return _address(request) + reverse("tools-file", args=[name])
+
+
+def _space_path() -> str:
+    """What follows the server's address in the current space's. For the first, nothing."""
+    return reverse("home").rstrip("/")
 
 
 def _address(request: HttpRequest) -> str:

@@ -33,7 +33,7 @@ SECTIONS = {
     "The games": [EACH_GAME],
     "Compete": ["matches.md", "replays.md", "playing.md", "ladders.md", "ratings.md", "points.md"],
     "Reference": ["command-line.md", "api.md", "records.md"],
-    "Organise": ["tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
+    "Organise": ["spaces.md", "tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
     "Add a game": [
         "writing-a-game.md",
         "games-with-secrets.md",
@@ -61,6 +61,8 @@ SECTIONS = {
 # These pages are about the reader's arena, wherever it is. An operator's pages mean this address.
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 SHOWING_THE_ADDRESS = {"tutorial.md", "command-line.md", "api.md"}
+# In a space, its path follows each of these.
+BEFORE_A_SPACE = r"arena login http://\S+|:8000(?=/tools/\)|/\))|(?:ARENA_URL|:8000)/api/v1"
 # Where the site has the files that pages link to, by how the links begin.
 ADDRESSES = {
     r"(\.\./)+templates/static/": "/static/",
@@ -81,8 +83,8 @@ def contents() -> dict[str, dict[str, str]]:
     return _contents(GAMES.revision)
 
 
-def page(name: str, address: str = DEFAULT_ADDRESS) -> Page:
-    return _page(name, address, GAMES.revision)
+def page(name: str, address: str = DEFAULT_ADDRESS, space_path: str = "") -> Page:
+    return _page(name, address, space_path, GAMES.revision)
 
 
 @lru_cache(1)
@@ -96,7 +98,7 @@ def _contents(_revision: int) -> dict[str, dict[str, str]]:
 
 
 @lru_cache(maxsize=200)
-def _page(name: str, address: str, _revision: int) -> Page:
+def _page(name: str, address: str, space_path: str, _revision: int) -> Page:
     if game := _games().get(name):
         pictures = {r"(\./)?viewer/": f"/static/games/{game.slug}/"}
         return Page(game.title, *render(_rules_text(game), pictures))
@@ -104,6 +106,7 @@ def _page(name: str, address: str, _revision: int) -> Page:
         raise Http404("The manual has no such page.")
     text = (FOLDER / name).read_text(encoding="utf-8")
     if name in SHOWING_THE_ADDRESS:
+        text = re.sub(BEFORE_A_SPACE, lambda found: found[0] + space_path, text)
         text = text.replace(DEFAULT_ADDRESS, address)
     return Page(_title(FOLDER / name), *render(text))
 

@@ -1,21 +1,20 @@
 """Refusals that come before any view reads the request."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from engine.programs import MAX_UPLOAD_BYTES
 from tournaments.serving.web.limits import LARGEST_BODY_BYTES
-from tournaments.web import api_errors
 from tournaments.web.api_errors import View
+from tournaments.web.refusals import refusal
 
 
 def refuse_bad_requests(view: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if is_too_big(request):  # Django would first write a body of any size to disk
-            return _refuse(request, 413, f"An upload may be {MAX_UPLOAD_BYTES >> 20} MB at most.")
+            return refusal(request, 413, f"An upload may be {MAX_UPLOAD_BYTES >> 20} MB at most.")
         # PostgreSQL raises an error when asked about text with this character.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return _refuse(request, 400, "The address has a null character in it.")
+            return refusal(request, 400, "The address has a null character in it.")
         return view(request)
 
     return middleware
@@ -24,9 +23,3 @@ def refuse_bad_requests(view: View) -> View:
 def is_too_big(request: HttpRequest) -> bool:
     length = request.headers.get("Content-Length", "")
     return length.isdecimal() and int(length) > LARGEST_BODY_BYTES
-
-
-def _refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
-    if request.path.startswith(api_errors.PREFIX):
-        return api_errors.error_response(status, reason)
-    return render(request, "refused.html", {"reason": reason}, status=status)

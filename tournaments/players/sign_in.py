@@ -15,6 +15,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, get_random_string, salted_hmac
+from django.utils.module_loading import import_string
 
 from tournaments.players import first_admin
 from tournaments.players.authentication import signed_in_player
@@ -42,7 +43,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def get_login_redirect_url(self, request: HttpRequest) -> Any:
         if first_admin.must_choose_password(signed_in_player(request)):
             return reverse("account_change_password")
-        return super().get_login_redirect_url(request)
+        return import_string(settings.FIRST_PAGE)(signed_in_player(request))
 
     def set_password(self, user: Player, password: str) -> None:
         """Save the password alone, or it would bring back rights that were taken away meanwhile."""

@@ -27,11 +27,11 @@ class SpaceURLs:
 
 @dataclass(frozen=True)
 class ServerURLs:
-    """A URLconf of only the addresses that belong to no space."""
+    """A URLconf of only the addresses that need no space."""
 
     @cached_property
     def urlpatterns(self) -> list[URLResolver]:
-        patterns: list[URLResolver] = import_module(settings.ROOT_URLCONF).of_the_server
+        patterns: list[URLResolver] = import_module(settings.ROOT_URLCONF).needing_no_space
         return patterns
 
 

@@ -1,13 +1,15 @@
 """Finding a request's space, and keeping outsiders from a private one."""
 
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
+from django.template.response import TemplateResponse
 from django.urls import is_valid_path
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
 from tournaments.players.models import Token, Visitor
@@ -20,7 +22,7 @@ from tournaments.web import api_errors
 from tournaments.web.api_errors import View
 
 ADMIN = "/admin/"
-NO_SUCH_SPACE = "There is no such space, or this needs the API token of one of its members."
+NO_SUCH_SPACE = "There is no such space, or you are not one of its members."
 
 
 def enter_space(view: View) -> View:
@@ -30,9 +32,6 @@ def enter_space(view: View) -> View:
         slug = slug_in(request.path)
         with within(FIRST_SPACE_ID):
             vars(request)["space"] = SimpleLazyObject(current_space)
-            if request.path.startswith(ADMIN):
-                with everywhere():
-                    return view(request)
             if slug is None and _is_the_servers(request):
                 return view(request)  # with no query, as /healthz must answer without a database
             space = current_space() if slug is None else _named(slug)
@@ -51,6 +50,17 @@ def enter_space(view: View) -> View:
         return response
 
     return middleware
+
+
+class AdminSeesAllSpaces(MiddlewareMixin):
+    """Runs only the view itself so, as an error page has the frame of one space."""
+
+    def process_view(self, request: HttpRequest, view: Any, args: Any, address: Any) -> Any:
+        if not request.path.startswith(ADMIN):
+            return None
+        with everywhere():
+            response = view(request, *args, **address)
+            return response.render() if isinstance(response, TemplateResponse) else response
 
 
 def _is_the_servers(request: HttpRequest) -> bool:
@@ -73,6 +83,8 @@ def _visitor(request: HttpRequest) -> Visitor:
 def _refuse(request: HttpRequest) -> HttpResponse:
     """The one answer both for a private space and for one that does not exist."""
     if request.path.startswith(api_errors.PREFIX):
+        if _visitor(request).is_anonymous:
+            return api_errors.token_needed()
         return api_errors.error_response(404, NO_SUCH_SPACE)
     if request.user.is_anonymous:
         return redirect_to_login(request.get_full_path())

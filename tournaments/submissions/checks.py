@@ -20,10 +20,12 @@ from tournaments.jobs.leases import Lease
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.sandbox import sandbox
+from tournaments.spaces.current import everywhere
 from tournaments.submissions.building import built
 from tournaments.submissions.hooks import open_limits
 from tournaments.submissions.models import (
     BUILD_FAILURE,
+    PASSED,
     Bot,
     Source,
     Submission,
@@ -47,6 +49,10 @@ def check(lease: Lease[Submission]) -> None:
 
 def _build_and_play(lease: Lease[Submission]) -> None:
     version = lease.job.version
+    if _has_passed_elsewhere(version):
+        with lease.finishing():
+            _conclude(version, reason="", log="")
+        return
     game = rules_of(version.bot.game)
     version.source.shrink_if_oversized()
     try:
@@ -64,6 +70,22 @@ def _build_and_play(lease: Lease[Submission]) -> None:
             used = program.definition.libraries_used(program.files)
             libraries = sorted(used.intersection(program.build.libraries))
             Source.objects.filter(pk=version.source_id).update(libraries=libraries)
+
+
+def share_house_pass(version: Version) -> None:
+    """Pass a house bot at once if another space has checked it."""
+    if _has_passed_elsewhere(version):
+        _conclude(version, reason="", log="")
+
+
+@everywhere()
+def _has_passed_elsewhere(version: Version) -> bool:
+    bot = version.bot
+    same = Version.objects.filter(
+        source=version.source_id, bot__owner=bot.owner_id, bot__game=bot.game
+    )
+    passed = same.filter(status__in=PASSED).exclude(bot__space=bot.space_id)
+    return bot.owner.is_house and passed.exists()
 
 
 def check_limits(bot: Bot) -> Limits:

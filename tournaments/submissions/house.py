@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Q
 
 from engine.programs import house_bots, house_program
@@ -11,6 +12,7 @@ from tournaments.games.known import open_games
 from tournaments.jobs.models import UNDER_WAY
 from tournaments.players.accounts import house_player
 from tournaments.players.names import HOUSE
+from tournaments.submissions.checks import share_house_pass
 from tournaments.submissions.models import PASSED, Version
 from tournaments.submissions.uploads import submit
 
@@ -22,12 +24,14 @@ def submit_house_bots() -> None:
     """
     house = house_player()
     passed_or_pending = Q(status__in=PASSED) | Q(submissions__status__in=UNDER_WAY)
-    known = Version.objects.filter(passed_or_pending, bot__owner=house)
+    versions = Version.objects.filter(passed_or_pending, bot__owner=house)
+    known = set(versions.values_list("bot__game", "bot__name", "source"))
     for game in open_games():
         for name in house_bots(game):
             program = house_program(game, name)
-            if not known.filter(bot__game=game, bot__name=name, source=program.digest).exists():
-                submit(house, game, name, program)
+            if (game, name, program.digest) not in known:
+                with transaction.atomic():  # so that no worker starts a needless check
+                    share_house_pass(submit(house, game, name, program))
 
 
 def fillers(game: str, table_sizes: Iterable[int], seated: int) -> list[int]:

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -9,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.players.authentication import signed_in_player
+from tournaments.spaces.current import current_space
 from tournaments.submissions import hooks, quotas, retiring
 from tournaments.submissions.forms import DeletionForm
 from tournaments.submissions.lookups import find_bot
@@ -26,7 +26,7 @@ def limits(request: HttpRequest) -> HttpResponse:
         "upload_share": quotas.uploads(player),
         "bot_share": quotas.bots(player),
         "storage_share": quotas.storage(player),
-        "storage_mb": settings.STORAGE_MB_PER_PLAYER,
+        "storage_mb": current_space().quota("storage_mb_per_player"),
         "bots": [(bot, entries[bot]) for bot in bots.order_by("game", "name")],
         "deletable": retiring.deletable_versions(player)[:LARGEST_SHOWN],
     }

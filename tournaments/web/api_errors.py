@@ -32,6 +32,11 @@ def error_response(status: int, detail: str, **headers: str) -> HttpResponse:
     return JsonResponse({"detail": detail}, status=status, headers=headers)
 
 
+def token_needed() -> HttpResponse:
+    detail = "This needs a valid API token. Make one on your account page."
+    return error_response(401, detail, **{"WWW-Authenticate": "Bearer"})
+
+
 class StorableText(Parser):
     """Refuses, in any field of any route, text that a database would raise an error for."""
 
@@ -61,8 +66,7 @@ def _checked(value: Value, field: str = "body") -> Value:
 def add_handlers(api: NinjaAPI) -> None:
     @api.exception_handler(errors.AuthenticationError)
     def unknown_token(request: HttpRequest, error: Exception) -> HttpResponse:
-        detail = "This needs a valid API token. Make one on your account page."
-        return error_response(401, detail, **{"WWW-Authenticate": "Bearer"})
+        return token_needed()
 
     @api.exception_handler(PermissionDenied)
     def forbidden(request: HttpRequest, error: PermissionDenied) -> HttpResponse:

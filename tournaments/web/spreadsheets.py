@@ -3,8 +3,10 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import chain
+from types import SimpleNamespace
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -23,17 +25,21 @@ _WOULD_BE_CONVERTED = re.compile(
 def csv_response(
     filename: str, header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> HttpResponse:
-    """A CSV download.
+    """A CSV download."""
+    response = HttpResponse(csv_chunks(header, rows), content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = str(content_disposition_header(True, filename))
+    return response
+
+
+def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    """A CSV file, line by line.
 
     Pass numbers as numbers: text that a spreadsheet would alter gets an apostrophe in front.
     """
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = str(content_disposition_header(True, filename))
-    response.write(codecs.BOM_UTF8)  # without it, Excel assumes the local code page
-    writer = csv.writer(response, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(_cell, header))
-    writer.writerows(map(_cell, row) for row in rows)
-    return response
+    yield codecs.BOM_UTF8  # without it, Excel assumes the local code page
+    writer = csv.writer(SimpleNamespace(write=str.encode), quoting=csv.QUOTE_NONNUMERIC)
+    for row in chain([header], rows):
+        yield writer.writerow(map(_cell, row))  # it returns what `write` does
 
 
 def _cell(value: object) -> object:

@@ -32,7 +32,7 @@ def test_an_outsider_cannot_tell_a_private_space_from_none(address, client, riva
     without = answers()
     make_space("course")
     assert answers() == without
-    assert {status for status, *_ in without} <= {302, 404}
+    assert {status for status, *_ in without} <= {302, 401, 404}
 
 
 def test_a_private_first_space_still_lets_people_sign_in(client, owner, client_of):

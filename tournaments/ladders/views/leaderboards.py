@@ -3,10 +3,10 @@ from django.shortcuts import render
 
 from tournaments.games.known import known_games
 from tournaments.ladders.drawing import bar_scale
-from tournaments.ladders.leaderboard import Entry, find_ladder, leaderboard
+from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.paging import paged
-from tournaments.ladders.schemas import EntryOut, entry_out
+from tournaments.ladders.sheet import leaderboard_sheet
 from tournaments.spaces.polling import polled
 from tournaments.web.spreadsheets import csv_response
 
@@ -53,15 +53,4 @@ def _tabs(shown: Ladder) -> dict[str, object]:
 
 def spreadsheet(request: HttpRequest, slug: str) -> HttpResponse:
     entries = leaderboard(find_ladder(slug), request.GET.get("q", ""))
-    return csv_response(f"{slug}.csv", list(EntryOut.model_fields), map(_row, entries))
-
-
-def _row(entry: Entry) -> list[object]:
-    cells = entry_out(entry)
-    if not cells["rated"]:
-        cells |= dict.fromkeys(["elo", "low", "high"])
-    return [_rounded(*cell) for cell in cells.items()]
-
-
-def _rounded(column: str, value: object) -> object:
-    return round(value, 4 if column == "fault_rate" else 1) if isinstance(value, float) else value
+    return csv_response(f"{slug}.csv", *leaderboard_sheet(entries))

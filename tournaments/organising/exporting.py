@@ -1,0 +1,139 @@
+"""The current space as one zip of open formats. It is streamed, so its size does not matter."""
+
+import json
+import zipfile
+from collections.abc import Iterable, Iterator
+from io import RawIOBase
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from tournaments.brackets.models import Status, Tournament
+from tournaments.brackets.reports import exports
+from tournaments.brackets.reports.history import gzipped_history
+from tournaments.brackets.reports.report import TournamentReport
+from tournaments.jobs.models import JobStatus
+from tournaments.ladders.leaderboard import leaderboard
+from tournaments.ladders.models import Ladder
+from tournaments.ladders.sheet import leaderboard_sheet
+from tournaments.matches.models import Seat
+from tournaments.organising.schemas import SpaceOut
+from tournaments.players.models import Player
+from tournaments.players.names import HOUSE
+from tournaments.spaces import rules
+from tournaments.spaces.current import current_space
+from tournaments.spaces.models import Role
+from tournaments.submissions.models import Source, Version, VersionStatus
+from tournaments.web.spreadsheets import csv_chunks
+
+File = tuple[str, Iterable[bytes]]
+
+ROWS_AT_ONCE = 2000
+VERSION_COLUMNS = {
+    "game": "bot__game",
+    "owner": "bot__owner__username",
+    "bot": "bot__name",
+    "version": "number",
+    "language": "language",
+    "status": "status",
+    "digest": "source",
+    "uploaded_at": "created_at",
+}
+SEAT_COLUMNS = {
+    "match": "match",
+    "game": "match__game",
+    "ladder": "match__ladder__slug",
+    "tournament": "match__tournament__slug",
+    "finished_at": "match__finished_at",
+    "owner": "bot__owner__username",
+    "bot": "bot__name",
+    "version": "version__number",
+    "score": "score",
+    "void": "match__void__reason",
+}
+
+
+def download(organiser: Player) -> StreamingHttpResponse:
+    filename = content_disposition_header(True, f"{current_space().slug}.zip")
+    return StreamingHttpResponse(
+        _zipped(_files(organiser)),
+        content_type="application/zip",
+        headers={"Content-Disposition": str(filename), "Cache-Control": "no-store"},
+    )
+
+
+def _files(organiser: Player) -> Iterator[File]:
+    space = current_space()
+    described = SpaceOut.from_orm(space).model_dump()
+    yield "space.json", [json.dumps(described, cls=DjangoJSONEncoder, indent=2).encode()]
+    yield "members.csv", _members()
+    for ladder in Ladder.objects.all():
+        yield f"ladders/{ladder.slug}.csv", csv_chunks(*leaderboard_sheet(leaderboard(ladder)))
+    for tournament in Tournament.objects.exclude(started_at=None).order_by("pk"):
+        yield from _tournament(TournamentReport(tournament, organiser, held=True))
+    seats = Seat.with_held.filter(match__space=space, match__status=JobStatus.DONE)
+    yield "matches.csv", _sheet(seats, SEAT_COLUMNS)
+    versions = Version.objects.filter(bot__space=space).exclude(bot__owner__username=HOUSE)
+    yield "versions.csv", _sheet(versions, VERSION_COLUMNS)
+    kept = versions.exclude(status=VersionStatus.DELETED)
+    for game, owner, bot, number, *_, digest, _ in _rows(kept, VERSION_COLUMNS):
+        archives = Source.objects.filter(pk=digest).values_list("archive", flat=True)
+        yield f"sources/{game}/{owner}/{bot}-v{number}.zip", map(bytes, archives)
+
+
+def _members() -> Iterable[bytes]:
+    roles = dict(current_space().memberships.values_list("player", "role"))
+    people = rules.members().order_by("username").values_list("pk", "username")
+    return csv_chunks(
+        ["player", "role"], ([name, roles.get(pk, Role.MEMBER)] for pk, name in people)
+    )
+
+
+def _tournament(report: TournamentReport) -> Iterator[File]:
+    folder = f"tournaments/{report.tournament.slug}"
+    for name in exports.SHEETS:
+        yield f"{folder}/{name}.csv", [exports.sheet(report, name, "csv").content]
+    if report.tournament.public_status == Status.FINISHED:
+        yield f"{folder}/tournament.jsonl.gz", gzipped_history(report)
+
+
+def _sheet(rows: QuerySet[Any], columns: dict[str, str]) -> Iterator[bytes]:
+    return csv_chunks(list(columns), _rows(rows, columns))
+
+
+def _rows(rows: QuerySet[Any], columns: dict[str, str]) -> Iterator[list[Any]]:
+    """Read in batches, so that a slow download keeps no cursor open."""
+    values, last = rows.order_by("pk").values_list("pk", *columns.values()), 0
+    while batch := list(values.filter(pk__gt=last)[:ROWS_AT_ONCE]):
+        yield from (cells for _, *cells in batch)
+        last = batch[-1][0]
+
+
+class _Pipe(RawIOBase):
+    """A file that cannot seek, and gives up what was written to it."""
+
+    def __init__(self) -> None:
+        self._written = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._written += data
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self._written = bytes(self._written), bytearray()
+        return taken
+
+
+def _zipped(files: Iterable[File]) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, chunks in files:
+            with archive.open(name, "w", force_zip64=True) as member:
+                for chunk in chunks:
+                    member.write(chunk)
+                    if packed := pipe.take():
+                        yield packed
+    yield pipe.take()

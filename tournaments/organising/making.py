@@ -1,0 +1,70 @@
+"""Making a space, anew or as a copy. Refusals are ValidationErrors."""
+
+from django.db import IntegrityError, models, transaction
+
+from tournaments.brackets.models import Status, Tournament
+from tournaments.brackets.setup.forms import SETTINGS
+from tournaments.games.known import known_game
+from tournaments.ladders.models import Ladder
+from tournaments.operations.games import furnish
+from tournaments.players.models import Player
+from tournaments.spaces import rules
+from tournaments.spaces.current import current_space, within
+from tournaments.spaces.models import Role, Space
+
+
+@transaction.atomic
+def make(space: Space, organiser: Player | None = None) -> Space:
+    """Store a new space, with a ladder and the house bots of each of its games."""
+    _store(space, organiser)
+    with within(space):
+        furnish()
+    return space
+
+
+@transaction.atomic
+def copy(slug: str, name: str, organiser: Player) -> Space:
+    """Copy the current space's settings, ladders and tournaments, with no people or dates."""
+    source = current_space()
+    ladders = [ladder for ladder in Ladder.objects.current() if known_game(ladder.game).is_open]
+    tournaments = list(Tournament.objects.exclude(status=Status.CANCELLED).order_by("pk"))
+    space = Space(**_chosen(source) | {"slug": slug, "name": name}, copied_from=source)
+    _store(space, organiser)
+    with within(space):
+        for ladder in ladders:
+            Ladder.objects.create(**_chosen(ladder), game_edition=ladder.game_edition)
+        for tournament in tournaments:
+            _copy_tournament(tournament)
+        furnish()
+    return space
+
+
+def _store(space: Space, organiser: Player | None) -> None:
+    space.full_clean()
+    try:
+        with transaction.atomic():
+            space.save()
+    except IntegrityError:
+        space.validate_unique()  # another request has taken its slug since the check above
+        raise
+    if organiser:
+        Player.objects.lock_account(organiser.pk)
+        space.memberships.create(player=organiser, role=Role.ORGANISER)
+        rules.forget_roles(organiser)
+
+
+def _copy_tournament(old: Tournament) -> None:
+    known = known_game(old.game)
+    if not known.why_closed(table_size=old.table_size):
+        held = None if old.shown_round is None else 0
+        values = {name: value for name, value in _chosen(old).items() if name in SETTINGS}
+        Tournament.objects.create(**values, game_edition=known.edition, shown_round=held)
+
+
+def _chosen(row: models.Model) -> dict[str, object]:
+    """The values that a person chose for a row, except for dates."""
+    return {
+        field.name: getattr(row, field.name)
+        for field in row._meta.fields
+        if field.editable and not (field.primary_key or isinstance(field, models.DateField))
+    }

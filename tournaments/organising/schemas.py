@@ -1,0 +1,46 @@
+from ninja import Field, Schema
+
+from tournaments.organising.forms import games_of_the_server
+from tournaments.spaces.models import Space, Visibility
+from tournaments.spaces.models.space import QUOTAS
+
+GAMES = "The slugs of the games that it offers."
+
+
+class NameIn(Schema):
+    slug: str = Field(description="Its name in addresses and commands, such as ai-2027.")
+    name: str
+
+
+class SpaceIn(NameIn):
+    games: list[str] | None = Field(None, description=f"{GAMES} By default, all.")
+    visibility: Visibility = Visibility.MEMBERS
+    organiser: str = Field("", description="A player's name. `members` can add one later.")
+
+
+class SettingsIn(Schema):
+    """Give only what changes. A quota of null is the server's."""
+
+    name: str = ""
+    games: list[str] = Field([], description=GAMES)
+    visibility: Visibility = Visibility.MEMBERS
+    uploads_per_hour: int | None = None
+    bots_per_player: int | None = None
+    storage_mb_per_player: int | None = None
+    challenges_per_hour: int | None = None
+
+
+class SpaceOut(NameIn):
+    games: list[str] = Field(description=GAMES)
+    visibility: Visibility
+    quotas: dict[str, int] = Field(description="The limits on each member.")
+    archived: bool = Field(alias="is_archived")
+    page: str = Field(alias="get_absolute_url")
+
+    @staticmethod
+    def resolve_games(space: Space) -> list[str]:
+        return list(games_of_the_server()) if space.games is None else space.games
+
+    @staticmethod
+    def resolve_quotas(space: Space) -> dict[str, int]:
+        return {name: space.quota(name) for name in QUOTAS}

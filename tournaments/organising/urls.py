@@ -1,0 +1,17 @@
+from django.urls import path
+
+from tournaments.organising import views
+
+of_the_server = [
+    path("spaces/", views.space_list, name="spaces"),
+    path("spaces/<slug:slug>", views.to_home),
+    path("new-space/", views.new, name="new-space"),
+]
+urlpatterns = [
+    path("settings/", views.settings, name="settings"),
+    path("settings/archive/", views.archive, name="archive"),
+    path("settings/reopen/", views.reopen, name="reopen"),
+    path("settings/copy/", views.copy, name="copy"),
+    path("settings/export.zip", views.export, name="export"),
+    path("settings/erase/", views.erase, name="erase"),
+]
