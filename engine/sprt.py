@@ -17,7 +17,7 @@ LOG_LIKELIHOOD_DROP_95 = 1.959964**2 / 2
 # A lead so far beyond the one that is looked for needs no more deals. Equal bots lose this much
 # log-likelihood, 3.6 standard errors, in about one test of 500.
 PLAIN_MISFIT = 6.5
-STEPS = 256  # adjusted scores are rounded to these, so that a long test has few outcomes
+STEPS = 64  # adjusted scores are rounded to these, so that a long test has few outcomes
 
 Outcomes = Mapping[float, int]  # how many deals had each score
 

@@ -33,7 +33,7 @@ def evenness_of(ratings: Sequence[Estimate]) -> Evenness:
 
     def between(one: Estimate, other: Estimate) -> float:
         doubt = 1 + (one.error**2 + other.error**2) / ELO_OF_LUCK**2
-        return math.exp(-(((one.elo - other.elo) / ELO_OF_LUCK) ** 2) / (2 * doubt)) / doubt
+        return math.exp(-(((one.elo - other.elo) / ELO_OF_LUCK) ** 2) / (2 * doubt)) / doubt**2
 
     return [[between(one, other) for other in ratings] for one in ratings]
 

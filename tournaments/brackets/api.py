@@ -66,7 +66,7 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
         ],
         "matches": [
             {"id": one.match_id, "round": one.table.round, "name": one.table.name}
-            | {"bots": one.bots, "scores": one.scores}
+            | {"bots": one.bots, "scores": one.scores, "adjusted": one.adjusted}
             | {"void": one.is_void, "not_counted": one.not_counted}
             for one in report.matches
         ],

@@ -123,6 +123,9 @@ class StandingOut(Schema):
     score: float | None
     low: float | None
     high: float | None
+    adjusted: float | None = Field(description="With luck taken out, if it ranks by that.")
+    adjusted_low: float | None
+    adjusted_high: float | None
     played: int
     won: int
     drawn: int
@@ -137,6 +140,7 @@ class TournamentMatchOut(Schema):
     name: str
     bots: list[str]
     scores: list[float] | None
+    adjusted: list[float] | None = Field(description="With luck taken out, if those count.")
     void: bool = Field(description="It no longer counts, and has no scores.")
     not_counted: list[str] = Field(description="Those here whose results no longer count.")
 

@@ -23,7 +23,7 @@ def play_tournament_match(match_id: int) -> None:
 
 
 def _play(lease: Lease[Match]) -> None:
-    table = StoredTable.objects.filter(attempt=lease.job).first()
+    table = StoredTable.objects.filter(attempt=lease.job).select_related("tournament").first()
     if table is None:  # a correction has just discarded it
         raise LeaseLostError
     due, regular_deals = table.read(), lease.job.deals
@@ -33,7 +33,12 @@ def _play(lease: Lease[Match]) -> None:
         result = formats.Result.of([[leg[:counted] for leg in deal] for deal in finishes])
         return formats.extra_deals(result, advance=due.advance, regular_deals=regular_deals)
 
-    play(lease, lambda _: Advance.objects.request(table.tournament_id), more_deals=while_tied)
+    play(
+        lease,
+        lambda _: Advance.objects.request(table.tournament_id),
+        more_deals=while_tied,
+        always_adjust=due.is_adjusted_in(table.tournament.setup),
+    )
 
 
 @app.task

@@ -1,6 +1,9 @@
+from functools import partial
+
 from tournaments.celery import app
 from tournaments.jobs.leases import work_on
 from tournaments.jobs.queues import Queue
+from tournaments.ladders.evenness import evenness_in
 from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 from tournaments.matches.playing import play
@@ -8,5 +11,7 @@ from tournaments.matches.playing import play
 
 @app.task(name=Queue.CHALLENGES.value)
 def play_challenge(match_id: int) -> None:
-    work_on(Match, match_id, lambda lease: play(lease, lambda _: None), Queue.CHALLENGES)
+    # Its length is fixed, so quick bots cannot make up for their luck with more games.
+    work = partial(play, count_result=lambda _: None, evenness_in=evenness_in, always_adjust=True)
+    work_on(Match, match_id, work, Queue.CHALLENGES)
     top_up()

@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db.models import F
 from tournaments.celery import app
 from tournaments.jobs.leases import work_on
 from tournaments.jobs.queues import CHORES, SCHEDULE, Queue
+from tournaments.ladders.evenness import evenness_in
 from tournaments.ladders.fitting import refit_if_due
 from tournaments.ladders.lifecycle import close_finished_finals
 from tournaments.ladders.models import Ladder
@@ -21,7 +23,8 @@ from tournaments.spaces.current import everywhere, within
 
 @app.task(name=Queue.LADDERS.value)
 def play_ladder_match(match_id: int) -> None:
-    work_on(Match, match_id, lambda lease: play(lease, count_result), Queue.LADDERS)
+    work = partial(play, count_result=count_result, evenness_in=evenness_in)
+    work_on(Match, match_id, work, Queue.LADDERS)
     top_up()
 
 

@@ -37,6 +37,9 @@ class SeatOut(Schema):
     bot: str
     version: int = Field(alias="version.number")
     score: float | None = Field(description="The mean game score, from 0 to 1.")
+    adjusted: float | None = Field(
+        description="The score with luck taken out, if it was measured. It can leave 0 to 1."
+    )
     faults: dict[str, int]
     forfeits: int
 

@@ -7,11 +7,14 @@ from itertools import groupby
 from statistics import fmean
 from string import ascii_uppercase
 
+from engine.luck.stored import MatchLuck
 from engine.records import FaultMark
 from engine.referee.seating import contenders_in
 from engine.scoring import Finish, finishes, game_scores, rank_faults_last
 from tournaments.matches.models import Match, Seat
 from tournaments.matches.packing import GameSummary
+
+LEAST_LUCK_TOLD = 0.005  # of a game; less would be shown as 0%
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Cell:
 
     outcome: GameSummary
     sides: Sequence[Side]
+    match_luck: MatchLuck | None = None
 
     @cached_property
     def ranks(self) -> list[int]:
@@ -52,6 +56,23 @@ class Cell:
         """A bot's points as they were played, in a game scored by points."""
         assert self.outcome.scores
         return self.outcome.scores[self.seat_of(side)]
+
+    @cached_property
+    def _luck(self) -> list[float]:
+        assert self.match_luck
+        return self.match_luck.in_game(self.outcome.deal, self.outcome.leg)
+
+    def luck_of(self, side: Side) -> float:
+        """What luck added to a bot's score in this game, in a match whose luck was measured."""
+        return self._luck[side.seat.number]
+
+    @property
+    def luckiest(self) -> tuple[Side, float] | None:
+        """The bot that luck helped most, and by how much. None if no luck was taken out."""
+        if self.match_luck is None:
+            return None
+        side = max(self.sides, key=self.luck_of)
+        return (side, self.luck_of(side)) if self.luck_of(side) >= LEAST_LUCK_TOLD else None
 
     def seat_of(self, side: Side) -> int:
         return contenders_in(self.outcome).index(side.seat.number)
@@ -99,10 +120,12 @@ class Deal:
         return sides[totals.index(max(totals))] if totals.count(max(totals)) == 1 else None
 
 
-def deals_of(outcomes: Iterable[GameSummary], sides: Sequence[Side]) -> list[Deal]:
+def deals_of(
+    outcomes: Iterable[GameSummary], sides: Sequence[Side], luck: MatchLuck | None = None
+) -> list[Deal]:
     ordered = sorted(outcomes, key=lambda outcome: (outcome.deal, outcome.leg))
     return [
-        Deal(number, [Cell(outcome, sides) for outcome in legs])
+        Deal(number, [Cell(outcome, sides, luck) for outcome in legs])
         for number, legs in groupby(ordered, lambda outcome: outcome.deal)
     ]
 
@@ -117,6 +140,12 @@ def closest(deals: Iterable[Deal], count: int) -> list[Cell]:
     cells = (cell for deal in deals for cell in deal.cells if not cell.outcome.faults)
     measured = (cell for cell in cells if cell.outcome.margin is not None)
     return sorted(measured, key=lambda cell: cell.outcome.margin or 0)[:count]
+
+
+def luckiest(deals: Iterable[Deal], count: int) -> list[Cell]:
+    """The games in which luck helped one bot most."""
+    found = [(lucky[1], cell) for deal in deals for cell in deal.cells if (lucky := cell.luckiest)]
+    return [cell for _, cell in sorted(found, key=lambda each: -each[0])[:count]]
 
 
 def faulted(deals: Iterable[Deal]) -> list[Cell]:

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from engine.luck.stored import MatchLuck
 from engine.rating.tally import MatchTally
 from engine.records import GameRecord
 from engine.referee import FaultReport, MoveNote
@@ -161,6 +162,12 @@ class Match(Job, Terms):
         return msgspec.convert(self.tally, MatchTally)
 
     @cached_property
+    def adjusted_scores(self) -> list[float] | None:
+        """Each seat's score with luck taken out, if the luck was measured."""
+        adjusted = self.read_tally().adjusted if self.tally else None
+        return adjusted.scores() if adjusted else None
+
+    @cached_property
     def owned_seats(self) -> list["Seat"]:
         """The seats with their owners, read once for all that follows from the result."""
         return list(self.seats.select_related("version__bot__owner"))
@@ -220,6 +227,16 @@ class Seat(InASpace):
         return f"Seat {self.number} of match {self.match_id}"
 
     @property
+    def adjusted(self) -> float | None:
+        scores = self.match.adjusted_scores
+        return scores[self.number] if scores else None
+
+    @property
+    def luck(self) -> float:
+        """What was taken out of its score."""
+        return 0 if self.score is None or self.adjusted is None else self.score - self.adjusted
+
+    @property
     def fault_count(self) -> int:
         return sum(self.faults.values())
 
@@ -258,6 +275,7 @@ class Records(InASpace):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="records")
     packed = models.BinaryField(default=b"")
+    luck = models.BinaryField(default=b"", help_text="Of each game, if it was measured.")
 
     def __str__(self) -> str:
         return f"Records of match {self.match_id}"
@@ -269,3 +287,6 @@ class Records(InASpace):
     def read(self) -> PackedRecords:
         """The packed records. Iterating gives them one at a time, in the order of writing."""
         return PackedRecords.decode(bytes(self.packed))
+
+    def read_luck(self) -> MatchLuck | None:
+        return MatchLuck.decode(bytes(self.luck)) if self.luck else None

@@ -1,5 +1,6 @@
 """Playing a stored match on a worker."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,8 +12,11 @@ import msgspec
 from celery.signals import worker_init
 from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 
+from engine.luck.adjusting import Evenness
+from engine.luck.meter import LuckMeter
 from engine.rating.stretch import stretch_of
 from engine.rating.tally import MatchTally, tally_match
+from engine.records import GameRecord
 from engine.referee import Contender, MatchResult, play_match
 from engine.referee.affinity import cpus_for_matches, physical_cores
 from engine.scoring import Finishes, mean_points
@@ -25,15 +29,25 @@ from tournaments.matches.models import Match, Records, Seat, SeatLog
 from tournaments.matches.packing import Packer
 from tournaments.submissions.building import playable
 
+logger = logging.getLogger(__name__)
+
+# The seconds that each seat must add to a game for its luck to be worth measuring. That takes up
+# to about as long again, and saves two games in three.
+SLOW_SEAT = 0.01
+
 
 def play(
     lease: Lease[Match],
     count_result: Callable[[Match], None],
     more_deals: Callable[[Finishes], int] = lambda _: 0,
+    *,
+    evenness_in: Callable[[Match], Evenness | None] = lambda _: None,
+    always_adjust: bool = False,
 ) -> None:
     """Play the match, and go on for as long as `more_deals` asks for some.
 
-    `count_result` runs in the transaction that stores the match, so exactly once.
+    `count_result` runs in the transaction that stores the match, so exactly once. Luck is taken
+    out if the bots are slow, or with `always_adjust`.
     """
     match = lease.job
     game = rules_of(match.game, match.game_edition)
@@ -41,6 +55,15 @@ def play(
     match.owned_seats = seats  # so that the transaction need not read them again
     memory.list_bots([seat.version.source_id for seat in seats])
     packer = Packer()
+    # Both are settled before the first game. To go by how the games went would bring a bias.
+    meter = LuckMeter(game, len(seats)) if always_adjust or _is_slow(match) else None
+    evenness = evenness_in(match) if meter and meter.name else None
+
+    def keep(record: GameRecord) -> None:
+        packer.add(record)
+        if meter:
+            meter.add(record)
+
     play_deals = partial(
         play_match,
         game,
@@ -48,7 +71,7 @@ def play(
         seed=bytes.fromhex(match.seed),
         limits=match.limits,
         launcher=sandbox(),
-        on_game=packer.add,
+        on_game=keep,
         keep_records=False,
         check=lease.check,
         core=_own_core(),
@@ -57,12 +80,24 @@ def play(
         result = play_deals(deals=match.deals)
         while deals := more_deals(result.finishes):
             result = _joined(result, play_deals(deals=deals, first_deal=len(result.finishes)))
-    records = Records(match=match, packed=packer.finish().encode())
-    tally = tally_match(result.finishes, stretch_of(game, len(seats)))
+    luck = None
+    if meter:
+        result = replace(result, seconds=result.seconds - meter.seconds)  # no part of a bot's pace
+        luck = meter.luck(result.finishes, evenness)
+        if meter.error:
+            logger.error("%s keeps its luck, as the evaluator failed. %s", match, meter.error)
+    packed = packer.finish().encode()
+    records = Records(match=match, packed=packed, luck=luck.encode() if luck else b"")
+    stretch = stretch_of(game, len(seats))
+    tally = tally_match(result.finishes, stretch, luck.by_deal() if luck else None)
     with lease.finishing():
         records.save(force_insert=True)
         store_result(match, seats, result, tally)
         count_result(match)
+
+
+def _is_slow(match: Match) -> bool:
+    return (match.expected_seconds or 0) >= SLOW_SEAT * len(match.owned_seats) * match.games
 
 
 def _joined(first: MatchResult, second: MatchResult) -> MatchResult:

@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404
 from engine.records import GameRecord
 from engine.referee.annotations import Annotations, annotated_lines, annotations_by_game
 from tournaments.matches.models import Match, Records, Seat, SeatLog
-from tournaments.matches.packing import PackedRecords
 from tournaments.players.models import Visitor
 from tournaments.spaces import rules
 
@@ -27,9 +26,9 @@ def find_match(match_id: int, visitor: Visitor) -> Match:
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
 
-def find_records(match: Match) -> PackedRecords:
+def find_records(match: Match) -> Records:
     if records := Records.objects.filter(match=match).first():
-        return records.read()
+        return records
     if match.tally is None:
         raise Http404(f"{match} has not been played, so it has no games.")
     raise NotKeptError(
@@ -39,7 +38,7 @@ def find_records(match: Match) -> PackedRecords:
 
 
 def find_game(match: Match, deal: int, leg: int) -> GameRecord:
-    if record := find_records(match).game(deal, leg):
+    if record := find_records(match).read().game(deal, leg):
         return record
     raise Http404(f"{match} has no such game.")
 
@@ -72,7 +71,7 @@ def annotations_open_to(visitor: Visitor, match: Match) -> Annotations:
 def download_records(match: Match, visitor: Visitor) -> StreamingHttpResponse:
     """A match's records as a file, with the `annotations` of the visitor's own bots."""
     return StreamingHttpResponse(
-        annotated_lines(find_records(match), annotations_open_to(visitor, match)),
+        annotated_lines(find_records(match).read(), annotations_open_to(visitor, match)),
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="match-{match.pk}.jsonl"'},
     )

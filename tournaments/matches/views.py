@@ -52,18 +52,21 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     context = {
         "match": match,
         "sides": sides,
+        "luckiest_side": max(sides, key=lambda side: side.seat.luck),
         "why_no_rules": known_game(match.game).why_unavailable(match.game_edition, len(sides)),
         "changes": [] if match.void_reason else match.rating_changes.select_related("rating"),
         "logs": reading.logs_open_to(request.user, match),
         "logs_not_kept": reading.logs_not_kept(request.user, match),
     }
     if records := Records.objects.filter(match=match).first():
-        outcomes = records.read().outcomes()
-        context |= _games(request, match, grid.deals_of(outcomes, sides))
+        outcomes, luck = records.read().outcomes(), records.read_luck()
+        context |= _games(request, match, grid.deals_of(outcomes, sides, luck))
+        context["has_luck"] = luck is not None
+        context["shows_luck"] = shows_luck = luck is not None and "luck" in request.GET
         # Who won a game says little where points count, so there the squares always follow a bot.
         context["by_points"] = by_points = any(outcome.bounds for outcome in outcomes)
         followed = (side for side in sides if side.letter == request.GET.get("follow"))
-        context["followed"] = next(followed, sides[0] if by_points else None)
+        context["followed"] = next(followed, sides[0] if by_points or shows_luck else None)
     return render(request, "matches/match.html", context)
 
 
@@ -80,6 +83,7 @@ def _games(request: HttpRequest, match: Match, deals: list[grid.Deal]) -> dict[s
         "show": show,
         "page": Paginator(subsets.get(show, deals), DEALS_A_PAGE).get_page(request.GET.get("page")),
         "closest": grid.closest(deals, GAMES_LISTED),
+        "luckiest": grid.luckiest(deals, GAMES_LISTED),
         "margin_unit": GAMES.get(match.game, Game).margin_unit,
         "faulted": faulted[:GAMES_LISTED],
         "more_faulted": len(faulted[GAMES_LISTED:]),
@@ -89,12 +93,13 @@ def _games(request: HttpRequest, match: Match, deals: list[grid.Deal]) -> dict[s
 @says_what_is_not_kept
 def replay(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResponse:
     match = find_match(match_id, request.user)
-    outcomes = reading.find_records(match).outcomes()
+    records = reading.find_records(match)
+    outcomes = records.read().outcomes()
     legs = [outcome for outcome in outcomes if outcome.deal == deal]
     if leg >= len(legs):
         raise Http404(f"{match} has no such game.")
     require_replayable(reading.find_game(match, deal, leg), match.game_edition)
-    (shown,) = grid.deals_of(legs, grid.sides_of(match))
+    (shown,) = grid.deals_of(legs, grid.sides_of(match), records.read_luck())
     annotations = reading.annotations_open_to(request.user, match).get((deal, leg), {})
     context = {
         "match": match,

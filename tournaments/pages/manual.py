@@ -31,7 +31,15 @@ SECTIONS = {
         "comparing.md",
     ],
     "The games": [EACH_GAME],
-    "Compete": ["matches.md", "replays.md", "playing.md", "ladders.md", "ratings.md", "points.md"],
+    "Compete": [
+        "matches.md",
+        "replays.md",
+        "playing.md",
+        "ladders.md",
+        "ratings.md",
+        "luck.md",
+        "points.md",
+    ],
     "Reference": ["command-line.md", "api.md", "records.md"],
     "Organise": ["spaces.md", "tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
     "Add a game": [

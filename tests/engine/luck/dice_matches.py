@@ -8,6 +8,14 @@ from engine.referee.seating import by_contender
 
 FAULT = "fault"
 BROKEN_FEATURES = "def features(position, seat, rival):\n    raise KeyError('oops')"
+BANKS_AT = """
+import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "turn":
+        action = "bank" if message["view"]["at_risk"] >= %d else "roll"
+        print(json.dumps({"action": action}), flush=True)
+"""
 
 
 def banks_at(points):

@@ -76,7 +76,7 @@ def test_nothing_is_taken_from_results_that_never_vary(finish):
 def test_luck_has_less_say_as_ratings_lie_further_apart_or_are_less_sure():
     known = [Estimate(elo, 10) for elo in (1500, 1550, 1900, 2400)]
     _, close, far, hopeless, new = evenness_of([*known, Estimate(1500, 350)])[0]
-    assert 1 > close > 0.95 > new > far > 0.3 > 0.01 > hopeless
+    assert 1 > close > 0.95 > far > new > 0.1 > 0.01 > hopeless
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])

@@ -8,22 +8,13 @@ import typer
 from typer.testing import CliRunner
 
 from tests.engine.luck.dice import add_dice
-from tests.engine.luck.dice_matches import BROKEN_FEATURES
+from tests.engine.luck.dice_matches import BANKS_AT, BROKEN_FEATURES
 from tournaments.cli.compare import compare
 from tournaments.cli.play import play
 
 app = typer.Typer()
 app.command()(play)
 app.command()(compare)
-
-BANKS_AT = """
-import json, sys
-for line in sys.stdin:
-    message = json.loads(line)
-    if message["type"] == "turn":
-        action = "bank" if message["view"]["at_risk"] >= %d else "roll"
-        print(json.dumps({"action": action}), flush=True)
-"""
 
 
 @pytest.fixture

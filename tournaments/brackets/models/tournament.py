@@ -24,7 +24,11 @@ FORMATS = {
     Format.GAUNTLET.value: "Gauntlet",
 }
 KNOCKOUTS = dict(list(FORMATS.items())[:2])
-RANKINGS = {Ranking.SCORE.value: "Mean game score", Ranking.POINTS.value: "Match points"}
+RANKINGS = {
+    Ranking.SCORE.value: "Mean game score",
+    Ranking.ADJUSTED.value: "Mean game score without luck",
+    Ranking.POINTS.value: "Match points",
+}
 
 
 class Status(models.TextChoices):

@@ -13,6 +13,7 @@ class Cell:
     score: float | None = None
     match_id: int | None = None  # of their latest match
     is_self: bool = False
+    as_played: float | None = None  # if luck is taken out of the score
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,10 @@ def cross_tables(report: TournamentReport) -> dict[str, CrossTable]:
 
     def cell(seed: int, rival: int) -> Cell:
         if meeting := meetings.get((seed, rival)):
-            return Cell(meeting.score, report.fixtures[meeting.tables[-1]].match_id)
+            match_id = report.fixtures[meeting.tables[-1]].match_id
+            if meeting.adjusted is None:
+                return Cell(meeting.score, match_id)
+            return Cell(meeting.adjusted, match_id, as_played=meeting.score)
         return Cell(is_self=seed == rival and not report.rivals)
 
     tables = {}

@@ -19,6 +19,7 @@ from tournaments.web.spreadsheets import csv_response
 
 STANDING = ["rank", "bot", "version", "seed", "status", "group", "points", "buchholz"]
 STANDING += ["sonneborn_berger", "score", "low", "high", "played", "won", "drawn", "lost"]
+ADJUSTED = ["adjusted", "adjusted_low", "adjusted_high"]
 RESULT = ["match", "round", "round_name", "group", "bot", "score", "deals"]
 PRIVATE = ["player", "real_name", "student_id", "digest", "uploaded_at", "faults"]
 PRIVATE += ["class", "note"]
@@ -53,24 +54,32 @@ def result_rows(report: TournamentReport) -> Iterator[Cells]:
                 entrant = report.entrants[table.entrants[seat] - 1]
                 faults = report.faults[entrant.version_id or 0][fixture.match_id]
                 cells |= marks.cells(entrant) | {"faults": faults}
-            yield cells | {"score": fixture.counted.get(seat), "void": seat not in fixture.counted}
+            if fixture.is_adjusted:
+                cells["adjusted"] = fixture.counted.get(seat)
+            yield cells | {
+                "score": fixture.as_played.get(seat),
+                "void": seat not in fixture.counted,
+            }
 
 
 class Sheet(NamedTuple):
     rows_of: Callable[[TournamentReport], Iterator[Cells]]
     columns: list[str]
     private_columns: list[str]
+    adjusted_columns: list[str]  # added in a tournament that ranks by adjusted score
 
 
 SHEETS = {
-    "standings": Sheet(standing_rows, STANDING, STANDING + PRIVATE),
-    "results": Sheet(result_rows, [*RESULT, "void"], [*RESULT, *PRIVATE, "void"]),
+    "standings": Sheet(standing_rows, STANDING, STANDING + PRIVATE, ADJUSTED),
+    "results": Sheet(result_rows, [*RESULT, "void"], [*RESULT, *PRIVATE, "void"], ["adjusted"]),
 }
 
 
 def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
-    rows_of, public, private = SHEETS[name]
+    rows_of, public, private, adjusted = SHEETS[name]
     columns = private if report.shows_marks else public
+    if report.tournament.setup.ranks_by_adjusted:
+        columns = columns + adjusted
     rows = [{column: cells.get(column) for column in columns} for cells in rows_of(report)]
     filename = f"{report.tournament.slug}-{name}.{extension}"
     if extension == "csv":

@@ -20,9 +20,21 @@ class Fixture:
     @cached_property
     def counted(self) -> dict[int, float]:
         """The scores that count, by index into `names`."""
-        if all(seed in self.void_seeds for seed in self.table.entrants):
+        return self._scores_at(self.table)
+
+    @cached_property
+    def as_played(self) -> dict[int, float]:
+        """The same scores with their luck left in."""
+        return self._scores_at(self.table.as_played()) if self.is_adjusted else self.counted
+
+    @property
+    def is_adjusted(self) -> bool:
+        return bool(self.table.result and self.table.result.adjusted)
+
+    def _scores_at(self, table: formats.TournamentTable) -> dict[int, float]:
+        if all(seed in self.void_seeds for seed in table.entrants):
             return {}
-        samples = formats.counted_samples(self.table, self.void_seeds)
+        samples = formats.counted_samples(table, self.void_seeds)
         return {index: float(sample.mean) for index, sample in samples.items()}
 
     @property
@@ -43,10 +55,20 @@ class Fixture:
 
     @property
     def scores(self) -> list[float] | None:
-        return list(self.counted.values()) or None
+        return list(self.as_played.values()) or None
 
     @property
-    def seats(self) -> list[tuple[str, float | None]]:
-        """All names with their scores, best first, and last those who do not count."""
-        seats = [(name, self.counted.get(index)) for index, name in enumerate(self.names)]
+    def adjusted(self) -> list[float] | None:
+        return list(self.counted.values()) if self.is_adjusted and self.counted else None
+
+    @property
+    def seats(self) -> list[tuple[str, float | None, float | None]]:
+        """All names with the score that counts and the one as played, best first.
+
+        Those who do not count come last.
+        """
+        seats = [
+            (name, self.counted.get(index), self.as_played.get(index))
+            for index, name in enumerate(self.names)
+        ]
         return sorted(seats, key=lambda seat: (seat[0] in self.not_counted, -(seat[1] or 0)))

@@ -16,16 +16,19 @@ from tournaments.submissions.models import Version
 
 def gzipped_history(report: TournamentReport) -> Iterator[bytes]:
     """Yield the download a few games at a time, as gzip files that join into one."""
-    ranked = [
-        proof.Ranked(row.standing.rank, str(row.entrant), row.standing.points, row.standing.score)
-        for row in report.standings
-    ]
+    ranked = [proof.Ranked.of(row.standing, str(row.entrant)) for row in report.standings]
     events = list(report.tournament.events.order_by("pk"))
     yield _line(_opening(report))
+    tables, setup = (one.table for one in report.fixtures.values()), report.tournament.setup
+    adjusted = {table.key for table in tables if table.is_adjusted_in(setup)}
     for event in events:
-        yield _line(event.data)
         if event.match_id:
-            yield from _records(event.match_id)
+            records = Records.objects.get(match=event.match_id)
+            luck = records.read_luck() if event.data["table"] in adjusted else None
+            yield _line(event.data | {"luck": luck} if luck else event.data)
+            yield from _games(records)
+        else:
+            yield _line(event.data)
     yield _line(proof.Ending(ranked))
 
 
@@ -55,10 +58,9 @@ def _bot(name: str, version: Version | None) -> proof.Bot:
     return proof.Bot(name, version.number, version.source_id)
 
 
-def _records(match_id: int) -> Iterator[bytes]:
+def _games(records: Records) -> Iterator[bytes]:
     """A match's records with the bots' present names, since a player may have been renamed."""
-    seats = Seat.with_held.filter(match=match_id).select_related("version__bot__owner")
+    seats = Seat.with_held.filter(match=records.match_id).select_related("version__bot__owner")
     names = [str(seat.version.bot) for seat in seats]
-    records = Records.objects.get(match=match_id).read()
-    named = (replace(record, bots=proof.seated(names, record)) for record in records)
+    named = (replace(record, bots=proof.seated(names, record)) for record in records.read())
     return (gzip.compress(chunk, 6) for chunk in encode_in_chunks(named))

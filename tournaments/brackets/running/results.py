@@ -27,8 +27,9 @@ def collect_results(tournament: Tournament) -> None:
 def _take_result(tournament: Tournament, table: StoredTable) -> None:
     match, replaced, due = table.attempt, table.match, table.read()
     assert match is not None
-    records = match.records.read()
-    result = proof.result_of(records, proof.seating(tournament.secret_seed, due), records.bounds())
+    records, seating = match.records.read(), proof.seating(tournament.secret_seed, due)
+    luck = match.records.read_luck() if due.is_adjusted_in(tournament.setup) else None
+    result = proof.result_of(records, seating, records.bounds(), luck)
     table.data = msgspec.to_builtins(replace(due, result=result))
     table.match, table.attempt, table.to_play = match, None, False
     table.save()

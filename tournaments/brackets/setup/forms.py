@@ -16,6 +16,7 @@ from django.utils.text import slugify
 from arena_game import GAMES
 from arena_game.contract import TABLE_SIZES
 from engine.formats import Format, SetupError
+from engine.luck.meter import LuckMeter
 from engine.programs import house_bots
 from tournaments.brackets.entry.entries import require_future
 from tournaments.brackets.models import Tournament
@@ -93,7 +94,7 @@ class SetupForm(forms.ModelForm[Tournament]):
             "slug": "The end of its web address. If empty, it follows from the name.",
             "description": "Shown to everyone on its page.",
             "rounds": "If empty, just enough to leave one bot unbeaten.",
-            "ranking": "Game score leaves less to luck.",
+            "ranking": "Points leave most to luck, and the score without luck leaves least.",
             "qualifiers": "How many in all, such as 8. If empty, there is no knockout.",
             "advance": "If empty, half of the table.",
             "deadline": "Later uploads do not count. If empty, entry is open until the start.",
@@ -168,6 +169,9 @@ class SetupForm(forms.ModelForm[Tournament]):
             tournament.setup.check()
         except SetupError as error:
             self.add_error(error.field, str(error))
+        if tournament.setup.ranks_by_adjusted and not LuckMeter(game, tournament.table_size).name:
+            reason = f"{game.title} has no evaluator for {tournament.table_size} seats"
+            self.add_error("ranking", f"{reason}, so its luck cannot be taken out.")
         deadline, start = tournament.deadline, tournament.starts_at
         if start and deadline and deadline > start:
             self.add_error("deadline", "Entry must close by the start.")
