@@ -61,13 +61,14 @@ class RealDeals:
     tables are simulated, and raw.
     """
 
-    def __init__(self):
-        evaluator = evaluator_of(GAMES[GAME])
+    def __init__(self, game=GAME, close=CLOSE, far=FAR):
+        self._game = game
+        evaluator = evaluator_of(GAMES[game])
         self.betas = evaluator.betas(2) if evaluator else None
-        close = [self._deals(*match) for match in CLOSE.items()]
+        close = [self._deals(*match) for match in close.items()]
         both_ways = [*close, *((ranks[..., ::-1], -luck) for ranks, luck in close)]
         self._pools = [tuple(map(np.concatenate, zip(*both_ways, strict=True)))]
-        self._pools += [self._deals(*match) for match in FAR.items()]
+        self._pools += [self._deals(*match) for match in far.items()]
         self._weighted = cache(self._weighted)
 
     def draw(self, elos, deals, rng):
@@ -81,10 +82,10 @@ class RealDeals:
         return Deals(ranks[drawn][..., order].tolist(), controls)
 
     def _deals(self, names, deals):
-        ranks = np.array(games.finishes(GAME, names, deals))
+        ranks = np.array(games.finishes(self._game, names, deals))
         if self.betas is None:
             return ranks, np.zeros((deals, 2, 0, 2, 2))
-        return ranks, games.controls(GAME, names, deals)
+        return ranks, games.controls(self._game, names, deals)
 
     def _weighted(self, steps):
         score = steps * SCORE_STEP
