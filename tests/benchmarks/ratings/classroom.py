@@ -12,12 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.scheduling.costs import INSTANT, Pace, match_seconds
-from engine.scheduling.planner import plan
+from engine.scheduling.planner import LadderMatch, plan
 from engine.scheduling.shares import PLAYERS
 from tests.benchmarks.ratings.outcomes import AdjustedLadder, wrong_share
 
 WORKERS = 2
-SPARE_MATCHES = 3  # that wait, besides one for each that is running
 FIT_EVERY = 60  # seconds; the service fits more often, which would only make this slower
 HOUSE = {1500: INSTANT, 1700: Pace(INSTANT.start, 0.02), 1000: INSTANT}  # greedy, expert, random
 CLASS_ELO, SPREAD = 1600, 80
@@ -41,13 +40,20 @@ class Scheduler:
                 known = ladder.versions[version]._replace(start_seconds=start, game_seconds=game)
                 ladder.versions[version] = known
 
+    def shortfall(self, running, waiting):
+        """Slow matches are chosen only for a worker that is free."""
+        return WORKERS - running - waiting
+
     def choose(self, count, under_way, used):
         used, pending = Counter(used), Counter()
         for match in under_way:
             used[match.payer] += match.seconds
-            for version in set(match.versions):
+            for version in set(match.versions if isinstance(match, LadderMatch) else ()):
                 pending[match.ladder, version] += match.deals * match.ladder
-        return islice(plan(self.fields(pending), used, self._rng), count)
+        return islice(self.next_matches(self.fields(pending), used, under_way), count)
+
+    def next_matches(self, fields, used, under_way):
+        return plan(fields, used, self._rng)
 
     def fields(self, pending):
         for seats, ladder in self._ladders.items():
@@ -70,7 +76,8 @@ class Classroom:
             seats: scheduler_class.ladder_class(source, self.elos, owners, seats=seats, seed=seed)
             for seats in (2, 4)
         }
-        self.scheduler = scheduler_class(self.ladders, PACES, Random(seed))
+        self.paces = list(PACES)
+        self.scheduler = scheduler_class(self.ladders, self.paces, Random(seed))
         self.now = 0.0
         self.used = Counter()
         self.seconds_by_ladder = Counter()
@@ -85,10 +92,11 @@ class Classroom:
             fading = 0.5 ** ((ends - self.now) / self.scheduler.half_life)
             self.used = Counter({payer: fading * each for payer, each in self.used.items()})
             self.used.update(self.scheduler.bills(match, seconds))
-            self.seconds_by_ladder[match.ladder] += seconds
             self.now = ends
-            self.ladders[match.ladder].record(match.versions, match.deals)
-            changed.add(match.ladder)
+            if hasattr(match, "ladder"):  # a challenge has none
+                self.seconds_by_ladder[match.ladder] += seconds
+                self.ladders[match.ladder].record(match.versions, match.deals)
+                changed.add(match.ladder)
             if self.now >= fitted_at + FIT_EVERY:
                 for seats in sorted(changed):
                     self.ladders[seats].refit()
@@ -100,18 +108,22 @@ class Classroom:
         return [self.ladders[2].versions[pupil] for pupil in PUPILS]
 
     def _start_matches(self):
-        wanted = SPARE_MATCHES + len(self._running)
-        if len(self._waiting) <= wanted / 2:
+        if count := self.scheduler.shortfall(len(self._running), len(self._waiting)):
             under_way = [*self._waiting, *(each[-1] for each in self._running)]
-            self._waiting += self.scheduler.choose(
-                wanted - len(self._waiting), under_way, self.used
-            )
+            self._waiting += self.scheduler.choose(count, under_way, self.used)
         while self._waiting and len(self._running) < WORKERS:
             match = self._waiting.popleft()
-            seconds = match_seconds([PACES[version] for version in match.versions], match.deals)
-            seconds *= self._chance.normal(1, GAME_LENGTH_SPREAD / match.deals**0.5)
+            seconds = self._seconds(match)
             heapq.heappush(self._running, (self.now + seconds, next(self._numbers), seconds, match))
         return bool(self._running)
+
+    def _seconds(self, match):
+        return played([self.paces[each] for each in match.versions], match.deals, self._chance)
+
+
+def played(paces, deals, chance):
+    """The seconds that a match really takes."""
+    return match_seconds(paces, deals) * chance.normal(1, GAME_LENGTH_SPREAD / deals**0.5)
 
 
 class Waits(NamedTuple):

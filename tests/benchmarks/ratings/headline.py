@@ -11,7 +11,7 @@ import sys
 
 import numpy as np
 
-from tests.benchmarks.ratings import order
+from tests.benchmarks.ratings import estimates, order
 from tests.benchmarks.ratings.classroom import Classroom, Scheduler, Waits, waits
 from tests.benchmarks.ratings.outcomes import AdjustedLadder, RealDeals, SimulatedDeals
 from tests.benchmarks.ratings.released import COMMIT, ReleasedLadder, ReleasedScheduler
@@ -70,7 +70,7 @@ def games(source, scale):
     return met
 
 
-PARTS = {"classroom": classroom, "games": games}
+PARTS = {"classroom": classroom, "games": games, "estimates": estimates.measure}
 
 
 def main():

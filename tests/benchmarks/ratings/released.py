@@ -123,6 +123,11 @@ class ReleasedScheduler:
         self._ladders, self._rng, self._paces = ladders, rng, paces
         self._last_seconds = {}  # by ladder and version
 
+    def shortfall(self, running, waiting):
+        """Three matches wait, besides one for each that is running. The queue refills at half."""
+        wanted = 3 + running
+        return wanted - waiting if waiting <= wanted / 2 else 0
+
     def choose(self, count, under_way, used):
         """The next matches, each as its ladder, its versions, its deals and its payer."""
         seconds = Counter(used)

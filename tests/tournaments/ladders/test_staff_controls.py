@@ -84,7 +84,7 @@ def test_a_final_that_is_ended_at_once_keeps_what_the_ladder_knew(
 
     browser = client_of(staff)
     asked = words(browser.post(END))
-    assert "0 of up to 6 matches. That is too few to rank every bot" in asked
+    assert "0 of up to 6,000 games. That is too few to rank every bot" in asked
     assert "Every bot will have a rank." in asked
     assert long_ladder.row.get().has_final_games_left
     for _ in range(2):

@@ -1,0 +1,267 @@
+"""How near the estimates of time come to what then happens, in a simulated classroom.
+
+An estimate knows a bot's pace only from its check, with an error, until the bot has played.
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from engine import formats
+from engine.scheduling import estimates
+from engine.scheduling.costs import match_seconds
+from engine.scheduling.estimates import Board, Ranking, Round, Standing
+from engine.scheduling.planner import Challenge, plan
+from tests.benchmarks.ratings.classroom import (
+    PACES,
+    PUPILS,
+    WORKERS,
+    Classroom,
+    Scheduler,
+    played,
+)
+from tests.benchmarks.ratings.outcomes import AdjustedLadder
+from tests.benchmarks.targets import at_least
+
+CLASSES = 6
+FACTOR, SHARE = 1.5, 0.9
+CHECK_SPREAD = 0.15  # of a pace's logarithm: a check's games are few, and against house:random
+MOMENTS = (0, 0.25, 0.5, 0.75)  # of each wait, at which its estimate is judged
+LATE_UPLOADS, UPLOAD_GAP = 12, 900  # seconds, on average
+CHALLENGE_GAP, CHALLENGE_DEALS = 600, 25
+FORMATS = [each for each in formats.Format if each != formats.Format.GAUNTLET]
+FINALS = [(6, 4000), (12, 4000), (30, 500)]  # bots, and games for each
+
+
+class Waits:
+    """Estimates as they were made, until what they are about has happened."""
+
+    def __init__(self):
+        self._open = defaultdict(list)
+        self.ratios = defaultdict(list)  # of estimate to truth, by kind
+
+    def note(self, kind, key, now, seconds):
+        self._open[kind, key].append((now, seconds))
+
+    def end(self, kind, key, now):
+        if made := self._open.pop((kind, key), None):
+            began = made[0][0]
+            for moment in MOMENTS:
+                due = began + moment * (now - began)
+                at, seconds = max(each for each in made if each[0] <= due)
+                self.ratios[kind].append(seconds / (now - at))
+
+    def forget_open(self):
+        self._open.clear()
+
+    def open_keys(self, kind):
+        return [key for its_kind, key in self._open if its_kind == kind]
+
+
+def checked(pace, chance):
+    return pace._replace(game=pace.game * chance.lognormal(0, CHECK_SPREAD))
+
+
+def board_of(ladder, paces, by_checks):
+    standings = [
+        Standing(
+            *(each.id, each.owner, each.elo, each.error, each.games, each.provisional, 0),
+            pace=(paces if each.games else by_checks)[each.id],
+        )
+        for each in ladder.versions.values()
+    ]
+    is_main = ladder.seats == 2
+    is_adjusted = ladder.source.draw([1500] * ladder.seats, 1, ladder.chance).controls is not None
+    return Board(ladder.seats, standings, ladder.seats, ladder.deals, is_main, is_adjusted)
+
+
+class BusyScheduler(Scheduler):
+    """The planner, with challenges."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.challenges, self.resting = [], set()
+
+    def next_matches(self, fields, used, under_way):
+        running = Counter(each.payer for each in under_way if isinstance(each, Challenge))
+        challenging = dict.fromkeys(self.resting, 0) | running
+        options = {"challenging": challenging, "workers": WORKERS}
+        for match in plan(fields, used, self._rng, list(self.challenges), **options):
+            if isinstance(match, Challenge):
+                self.challenges.remove(match)
+            yield match
+
+
+class Term(Classroom):
+    """A class uploads at once. Pupils challenge one another, and later upload new versions."""
+
+    def __init__(self, source, seed):
+        super().__init__(source, seed, BusyScheduler)
+        self.by_checks = [checked(pace, self._chance) for pace in self.paces]
+        self._rest_ends = {}
+        self._challenge_at = self._chance.exponential(CHALLENGE_GAP)
+
+    def watch(self, waits):
+        uploads_left, upload_at = LATE_UPLOADS, None
+        self._estimate(waits)
+        for match in self.play():
+            if isinstance(match, Challenge):
+                waits.end("challenge", match.match, self.now)
+                self._rest_ends[match.payer] = self.now + match.seconds
+            for kind in ("rank", "rank on a second ladder"):
+                for seats, version in waits.open_keys(kind):
+                    if not self.ladders[seats].versions[version].provisional:
+                        waits.end(kind, (seats, version), self.now)
+            waiting = waits.open_keys("rank") + waits.open_keys("rank on a second ladder")
+            if upload_at is None and not waiting:
+                upload_at = self.now
+            if upload_at is not None and self.now >= upload_at:
+                if uploads_left:
+                    self._upload(waiting)
+                    uploads_left -= 1
+                    upload_at = self.now + self._chance.exponential(UPLOAD_GAP)
+                elif not waiting:
+                    return
+            if self.now >= self._challenge_at:
+                self._challenge()
+            self.scheduler.resting = {key for key, end in self._rest_ends.items() if end > self.now}
+            self._estimate(waits)
+
+    def _seconds(self, match):
+        if isinstance(match, Challenge):
+            return match.seconds * self._chance.lognormal(0, CHECK_SPREAD)
+        return super()._seconds(match)
+
+    def _upload(self, waiting):
+        busy = {
+            version for *_, match in self._running for version in getattr(match, "versions", ())
+        }
+        settled = set(self.ladders[2].versions) - {version for _, version in waiting} - busy
+        old = int(self._chance.choice(sorted(each for each in settled if each >= PUPILS.start)))
+        pace, new = self.paces[old], len(self.elos)
+        self.elos.append(self.elos[old] + self._chance.normal(20, 40))
+        self.paces.append(pace)
+        self.by_checks.append(checked(pace, self._chance))
+        for ladder in self.ladders.values():
+            owner = ladder.versions.pop(old).owner
+            ladder.enter(new, owner, start_seconds=pace.start, game_seconds=pace.game)
+
+    def _challenge(self):
+        own, *rivals = self._chance.choice(PUPILS, 1 + self._chance.choice([1, 1, 1, 2, 4]))
+        for rival in rivals:
+            seconds = match_seconds([self.paces[own], self.paces[rival]], CHALLENGE_DEALS)
+            self.scheduler.challenges.append(Challenge(next(self._numbers), int(own), seconds))
+        self._challenge_at = self.now + self._chance.exponential(CHALLENGE_GAP)
+
+    def _estimate(self, waits):
+        boards = [board_of(each, self.paces, self.by_checks) for each in self.ladders.values()]
+        ranking = Ranking(boards, self.used)
+        for (seats, version), seconds in ranking.waits(WORKERS).items():
+            kind = "rank" if seats == 2 else "rank on a second ladder"
+            waits.note(kind, (seats, version), self.now, seconds)
+        own = defaultdict(list)
+        for ends, _, seconds, match in self._running:
+            if isinstance(match, Challenge):
+                own[match.payer].append(max(match.seconds - (self.now - ends + seconds), 1))
+                waits.note("challenge", match.match, self.now, own[match.payer][-1])
+        for match in self.scheduler.challenges:
+            own[match.payer].append(match.seconds)
+            seconds = estimates.challenge_seconds(
+                own[match.payer],
+                used=self.used[match.payer],
+                line=ranking.main,
+                workers=WORKERS,
+                free_in=0,
+                must_rest=True,
+            )
+            waits.note("challenge", match.match, self.now, seconds)
+
+
+def final(source, seed, bots, games, waits):
+    """Rank a field as its ladder would, and then play its final."""
+    chance = np.random.default_rng([seed, bots])
+    elos, paces = [1500, *chance.normal(1600, 80, bots - 1)], [PACES[0], *PACES[-1:-bots:-1]]
+    before, during = (
+        AdjustedLadder(source, elos, [None, *range(1, bots)], seed=seed + 100 * each)
+        for each in range(2)
+    )
+    before.run(500 * bots // 2)
+    budget = bots * games // 2
+    seconds = estimates.final_seconds(
+        board_of(before, paces, paces), budget, WORKERS, has_begun=False
+    )
+    waits.note("final", 0, 0, seconds)
+    scheduler, rng, now = Scheduler({2: during}, paces, Random(seed)), Random(seed), 0
+    while matches := list(
+        islice(plan([_final(scheduler, budget - during.games)], {}, rng), 2 * bots)
+    ):
+        for match in matches:
+            during.record(match.versions, match.deals)
+            now += played([paces[each] for each in match.versions], match.deals, chance) / WORKERS
+        during.refit()
+        board = board_of(during, paces, paces)
+        left = estimates.final_seconds(board, budget - during.games, WORKERS, has_begun=True)
+        waits.note("final", 0, now, left)
+    waits.end("final", 0, now)
+
+
+def _final(scheduler, games_left):
+    return next(scheduler.fields(Counter()))._replace(final_games=games_left)
+
+
+def tournament(seed, setup, entrants, waits):
+    """Play the rounds of a set-up, between entrants who are paired by lot."""
+    chance, deals = np.random.default_rng([seed, entrants]), 25
+    paces = [PACES[each] for each in chance.permutation(PUPILS)[:entrants]]
+    by_checks = [checked(pace, chance) for pace in paces]
+    rounds = [each for each in formats.preview(setup, entrants).rounds if not each.optional]
+    now = 0
+    waits.note("tournament", 0, now, _time_left([], rounds, by_checks, deals))
+    for number, each in enumerate(rounds):
+        seats = iter(chance.permutation(entrants))
+        sizes = [size for size, count in each.matches.items() for _ in range(count)]
+        tables = [list(islice(seats, size)) for size in sizes]
+        expected = [match_seconds([by_checks[seat] for seat in table], deals) for table in tables]
+        waits.note(
+            "tournament", 0, now, _time_left(expected, rounds[number + 1 :], by_checks, deals)
+        )
+        free_at = [now] * WORKERS
+        for table in tables:
+            seconds = played([paces[seat] for seat in table], deals, chance)
+            heapq.heapreplace(free_at, free_at[0] + seconds)
+        now = max(free_at)
+    waits.end("tournament", 0, now)
+
+
+def _time_left(this_round, later, paces, deals):
+    rounds = [Round.of(this_round), *(Round.ahead(each, paces, deals) for each in later)]
+    return estimates.tournament_seconds(rounds, WORKERS)
+
+
+def measure(source, scale):
+    waits = Waits()
+    for seed in range(max(round(CLASSES * scale), 1)):
+        Term(source, seed).watch(waits)
+        waits.forget_open()
+        for bots, games in FINALS:
+            final(source, seed, bots, games, waits)
+        for format in FORMATS:
+            for entrants in (4, 11, 30):
+                tournament(seed, formats.Setup(format), entrants, waits)
+    print(
+        f"\nEstimates of time, as a multiple of the truth{'count':>15}{'5%':>7}{'half':>7}{'95%':>7}"
+    )
+    for kind, ratios in waits.ratios.items():
+        quantiles = "".join(f"{each:7.2f}" for each in np.quantile(ratios, [0.05, 0.5, 0.95]))
+        print(f"  {kind:44}{len(ratios):14}{quantiles}")
+    return [
+        at_least(
+            f"Share within a factor of {FACTOR}: {kind}",
+            np.mean(np.abs(np.log(ratios)) <= np.log(FACTOR)),
+            SHARE,
+        )
+        for kind, ratios in waits.ratios.items()
+    ]
