@@ -8,7 +8,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 WHOLE_ARENA = ["throughput", "kaggle", "pages", "deadline", "memory"]
-ON_A_DATABASE = ["throughput", "pages", "deadline", "memory", "ladders", "backup"]
+ON_A_DATABASE = ["throughput", "pages", "deadline", "memory", "ladders", "backup", "spaces"]
 DATABASES = ["sqlite", "postgresql"]
 
 

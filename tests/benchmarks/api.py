@@ -14,12 +14,15 @@ from django.test import Client
 
 from tests.support.crowd import add_matches, crowded_ladder
 from tournaments.players.models import Token
+from tournaments.spaces.current import within
+from tournaments.spaces.models.space import FIRST_SPACE_ID
 
 
 def get(client, address):
     assert client.get(f"/api/v1/{address}").status_code == 200
 
 
+@within(FIRST_SPACE_ID)
 def main():
     call_command("migrate", verbosity=0)
     ladder = crowded_ladder("cheeky-monkey", 20, Random(1))

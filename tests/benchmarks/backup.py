@@ -78,7 +78,11 @@ def main():
     with new_rig("--matches", "1") as rig:
         os.environ.update(rig.environment)
         start_django()
-        small, large = (measure(rig, size) for size in SIZES)
+        from tests.support.spaces import first_space
+        from tournaments.spaces.current import within
+
+        with within(first_space()):
+            small, large = (measure(rig, size) for size in SIZES)
     met = [
         at_most("Memory of a backup, large to small", large[0] / small[0], MOST_GROWTH),
         at_most("Memory of a restore, large to small", large[1] / small[1], MOST_GROWTH),

@@ -34,6 +34,8 @@ from tournaments.ladders.models import Ladder  # noqa: E402
 from tournaments.ladders.scheduling import top_up  # noqa: E402
 from tournaments.ladders.tasks import tend_ladders  # noqa: E402
 from tournaments.matches.models import Match  # noqa: E402
+from tournaments.spaces.current import within  # noqa: E402
+from tournaments.spaces.models.space import FIRST_SPACE_ID  # noqa: E402
 
 
 def timed(work, clock=time.process_time):
@@ -88,6 +90,7 @@ def measure_fitting(ladder):
     report("Choosing and scheduling three matches", best(refill))
 
 
+@within(FIRST_SPACE_ID)
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=1_000_000)

@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 from statistics import median
 
 import django
@@ -24,6 +25,8 @@ from tests.benchmarks.targets import at_most  # noqa: E402
 from tests.support.busy_site import busy_site  # noqa: E402
 from tests.support.postgresql import ROLE, PostgreSQL  # noqa: E402
 from tests.support.redis_server import running_redis  # noqa: E402
+from tournaments.spaces.current import within  # noqa: E402
+from tournaments.spaces.models.space import FIRST_SPACE_ID  # noqa: E402
 
 BOTS = 5000
 MATCHES = 1_000_000
@@ -37,18 +40,20 @@ QUICK_FILLING = {  # checks no foreign key
 
 
 class Site:
-    def __init__(self, divisor, cleanup):
+    def __init__(self, name, fill, cleanup):
+        """`fill` makes its rows, and gives a function for each page, by name."""
         address = settings.DATABASES["default"]  # which a job's threads also read
         if settings.ON_POSTGRESQL:
             server = cleanup.enter_context(PostgreSQL())
             address.update(HOST=str(server.folder), USER=ROLE, NAME="postgres")
         else:
-            address["NAME"] = settings.DATA_FOLDER.path / f"{divisor}.sqlite3"
+            address["NAME"] = settings.DATA_FOLDER.path / f"{name}.sqlite3"
         self._database = connections["default"] = connections.create_connection("default").copy()
         call_command("migrate", verbosity=0)
         for statement in QUICK_FILLING[connection.vendor]:
             connection.cursor().execute(statement)
-        self.pages = busy_site(BOTS // divisor, MATCHES // divisor, ENTRANTS)
+        with within(FIRST_SPACE_ID):
+            self.pages = fill()
         if settings.ON_POSTGRESQL:  # as it would have done by itself while the arena grew
             connection.cursor().execute("VACUUM ANALYZE")
         connection.close()  # the next one has the usual settings
@@ -78,7 +83,10 @@ def compare(page, sites):
 def main():
     with ExitStack() as cleanup:
         cleanup.enter_context(running_redis())
-        sites = [Site(100, cleanup), Site(1, cleanup)]
+        sites = [
+            Site(part, partial(busy_site, BOTS // part, MATCHES // part, ENTRANTS), cleanup)
+            for part in (100, 1)
+        ]
         print(f"{'Milliseconds':30}{'small':>8}{'large':>8}{'queries':>12}{'ratio':>11}")
         met = [compare(page, sites) for page in sites[0].pages]
     return int(not all(met))

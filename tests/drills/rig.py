@@ -33,6 +33,10 @@ class Rig:
                 REDIS_URL=f"unix://{self.folder}/redis.sock",
             )
             start_django()
+            from tests.support.spaces import first_space
+            from tournaments.spaces.current import within
+
+            stack.enter_context(within(first_space()))
             self.servers = [self._start(Arena, "first")]
             self.sql("UPDATE ladders_ladder SET status = 'paused'")  # until all hosts are up
             self.servers.append(self._start(Arena, "second"))

@@ -3,6 +3,7 @@
 from random import Random
 
 from django.test import Client
+from django.urls import reverse
 
 from tests.support.cast import GAME
 from tests.support.crowd import add_matches, crowded_ladder, rank_all
@@ -10,11 +11,12 @@ from tests.tournaments.brackets.playing import by_luck, run
 from tournaments.brackets.running.starting import start
 from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.players.models import Player
+from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Version
 
 
 def busy_site(bots, matches, entrants):
-    """By name, a function that gets each page."""
+    """By name, a function that gets each page of the current space."""
     ladder = crowded_ladder(GAME, bots, Random(1))
     rank_all(ladder)
     greedy, veteran, ordinary, *others = Version.objects.select_related("bot__owner").order_by("pk")
@@ -28,14 +30,17 @@ def busy_site(bots, matches, entrants):
 
     public, private = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost")
     private.force_login(staff)
+    if not current_space().is_public:
+        public.force_login(ordinary.bot.owner)
+    home, matches = reverse("home"), reverse("matches")
     board = ladder.get_absolute_url()
     pages = {
-        "home": _getter(public, "/"),
+        "home": _getter(public, home),
         "leaderboard": _getter(public, board),
         "leaderboard, last page": _getter(public, f"{board}?page=999"),
         "leaderboard, search": _getter(public, f"{board}?q=bot"),
-        "match list": _getter(public, "/matches/"),
-        "match list, half way back": _getter(public, f"/matches/?before={half_way}"),
+        "match list": _getter(public, matches),
+        "match list, half way back": _getter(public, f"{matches}?before={half_way}"),
         "bracket": _getter(public, cup.get_absolute_url()),
     }
     for kind, version in {"ordinary": ordinary, "busy": greedy, "once busy": veteran}.items():

@@ -100,8 +100,9 @@ class ChosenTerms(OfASpace, Terms):
 
     def validate_unique(self, exclude: Collection[str] | None = None) -> None:
         """Refuse a slug that is taken in this space. A form has no field for the space."""
-        others = type(self)._base_manager.filter(space=self.space_id).exclude(pk=self.pk)
-        if "slug" not in (exclude or ()) and others.filter(slug=self.slug).exists():
+        same = {"space": self.space_id, "slug": self.slug}
+        others = type(self)._base_manager.filter(**same).exclude(pk=self.pk)
+        if "slug" not in (exclude or ()) and others.exists():
             raise ValidationError({"slug": self.unique_error_message(type(self), ["slug"])})
 
     def _require_short_matches(self) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib import import_module
 
 from django.conf import settings
-from django.urls import URLResolver
+from django.urls import URLResolver, is_valid_path
 
 SLUG = "[a-z0-9][a-z0-9-]*"
 IN_A_SPACE = re.compile(r"(?:/api/v1)?/spaces/(?P<slug>[^/]+)/")
@@ -20,19 +20,19 @@ class SpaceURLs:
 
     @cached_property
     def urlpatterns(self) -> list[URLResolver]:
-        patterns: list[URLResolver]
-        patterns = import_module(settings.ROOT_URLCONF).patterns(f"spaces/{self.slug}/")
-        return patterns
+        return list(import_module(settings.ROOT_URLCONF).patterns(f"spaces/{self.slug}/"))
 
 
 @dataclass(frozen=True)
-class ServerURLs:
-    """A URLconf of only the addresses that need no space."""
-
+class _ServerURLs:
     @cached_property
     def urlpatterns(self) -> list[URLResolver]:
-        patterns: list[URLResolver] = import_module(settings.ROOT_URLCONF).needing_no_space
-        return patterns
+        return list(import_module(settings.ROOT_URLCONF).needing_no_space)
+
+
+def needs_no_space(path: str) -> bool:
+    """Whether an address is the server's own, such as that of signing in."""
+    return bool(is_valid_path(path, _ServerURLs()))  # type: ignore[arg-type]
 
 
 def without_space(path: str) -> str:

@@ -3,10 +3,9 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import is_valid_path
 from django.utils.deprecation import MiddlewareMixin
 
-from tournaments.spaces.addresses import ServerURLs
+from tournaments.spaces.addresses import needs_no_space
 from tournaments.spaces.current import current_space
 from tournaments.web.refusals import refusal
 
@@ -27,9 +26,7 @@ def why_read_only() -> str:
 
 class RefuseChanges(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
-        if request.method in ("GET", "HEAD", "OPTIONS") or is_valid_path(
-            request.path, ServerURLs()
-        ):
+        if request.method in ("GET", "HEAD", "OPTIONS") or needs_no_space(request.path):
             return None
         assert request.resolver_match
         if request.resolver_match.url_name not in STILL_ALLOWED and (reason := why_read_only()):

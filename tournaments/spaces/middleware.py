@@ -8,13 +8,12 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.template.response import TemplateResponse
-from django.urls import is_valid_path
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
 from tournaments.players.models import Token, Visitor
 from tournaments.spaces import rules
-from tournaments.spaces.addresses import ServerURLs, SpaceURLs, slug_in
+from tournaments.spaces.addresses import SpaceURLs, needs_no_space, slug_in
 from tournaments.spaces.current import current_space, everywhere, within
 from tournaments.spaces.models import Space
 from tournaments.spaces.models.space import FIRST_SPACE_ID
@@ -32,7 +31,7 @@ def enter_space(view: View) -> View:
         slug = slug_in(request.path)
         with within(FIRST_SPACE_ID):
             vars(request)["space"] = SimpleLazyObject(current_space)
-            if slug is None and _is_the_servers(request):
+            if slug is None and needs_no_space(request.path):
                 return view(request)  # with no query, as /healthz must answer without a database
             space = current_space() if slug is None else _named(slug)
             if not (
@@ -53,7 +52,7 @@ def enter_space(view: View) -> View:
 
 
 class AdminSeesAllSpaces(MiddlewareMixin):
-    """Runs only the view itself so, as an error page has the frame of one space."""
+    """Runs the admin's views `everywhere`, but not its error pages, which have a space's frame."""
 
     def process_view(self, request: HttpRequest, view: Any, args: Any, address: Any) -> Any:
         if not request.path.startswith(ADMIN):
@@ -61,11 +60,6 @@ class AdminSeesAllSpaces(MiddlewareMixin):
         with everywhere():
             response = view(request, *args, **address)
             return response.render() if isinstance(response, TemplateResponse) else response
-
-
-def _is_the_servers(request: HttpRequest) -> bool:
-    """Whether the address is of no space, such as that of signing in."""
-    return bool(is_valid_path(request.path, ServerURLs()))
 
 
 def _named(slug: str) -> Space | None:

@@ -1,6 +1,6 @@
 """Models whose rows belong to a space, and the manager that shows only the current space's."""
 
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from django.core.exceptions import FullResultSet
 from django.db import models
@@ -64,7 +64,7 @@ class InASpace(models.Model):
 
     SPACE_KEY: ClassVar[str]  # the name of the foreign key to that row
 
-    objects: ClassVar[SpaceManager[Self]] = SpaceManager()
+    objects = SpaceManager()  # type: ignore[var-annotated]
 
     class Meta:
         abstract = True

@@ -2,9 +2,11 @@ import django.core.validators
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 
 
-def make_first_space(apps, schema_editor):
+def make_first_space(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """What the arena has so far will be this space's. As the first row, it gets the id 1."""
     Space = apps.get_model("spaces", "Space")
     Space.objects.create(slug="main", name="Monkey Arena", visibility="public")
