@@ -116,7 +116,7 @@ def test_deleting_a_source_leaves_it_to_the_same_upload_in_another_space(course,
 def test_deleting_an_account_reaches_every_space(course, owner, rival):
     with within(course):
         versions = active_version(owner, "secret", "print(1)"), active_version(rival)
-        waiting = ladder_match(Ladder.objects.get(), *versions)
+        waiting = ladder_match(Ladder.objects.get(slug=GAME), *versions)
     delete_account(owner)
     with within(course):
         assert not Bot.objects.filter(name="secret")
