@@ -1,0 +1,42 @@
+"""A backup that the first release made opens whole, as the first space.
+
+That release's own code made both files: the backup of its access test's arena, and what its API
+then answered to the player `staff`.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tournaments.backup import restore
+from tournaments.organising import making
+from tournaments.players.models import Player
+from tournaments.spaces.models import Space
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+BACKUP = Path(__file__).with_name("first-release.backup")
+
+
+def cut_to(new, old):
+    """The new answer without the fields that have been added since."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: cut_to(new[name], old[name]) for name in old if name in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(cut_to, new, old))
+    return new
+
+
+def test_its_api_answers_as_before_and_more_spaces_can_be_made(file, client_of):
+    restore(shutil.copy(BACKUP, file), replace=True, save_first=False)
+    client = client_of(Player.objects.get(username="staff"))
+    for address, old in json.loads(BACKUP.with_suffix(".json").read_text()).items():
+        assert cut_to(client.get(address).json(), old) == old, address
+    assert client.get("/tournaments/done/").status_code == 200
+
+    first = Space.objects.get()
+    assert (first.is_first, first.is_public, first.games) == (True, True, None)
+    making.make(Space(slug="next", name="Next", games=["cheeky-monkey"]))
+    assert client.get("/api/v1/spaces/next/tournaments/done").status_code == 404
