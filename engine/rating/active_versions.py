@@ -6,23 +6,32 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.rating.scale import ELO_PER_LOGIT, RANKED_MARGIN, Z_95, pair_weight
+from engine.rating.scale import (
+    ANCHOR_ELO,
+    ELO_PER_LOGIT,
+    LOOSE_ERROR,
+    RANKED_MARGIN,
+    SETTLED_ERROR,
+    SURE_LEAD,
+    Z_95,
+    pair_weight,
+)
 from engine.scheduling.costs import INSTANT
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 HOUSE = -1  # in place of an owner's id
-SURE_LEAD = 2.5  # standard errors; past the 1.96 at which the leaderboard tells neighbours apart
-UNLINKED_MULTIPLE = 1.7  # of the margin that its games would give against rivals known exactly
-LOOSE_ERROR = 10.0  # every version plays until it is known this well
-SETTLED_ERROR = 3.0  # and none asks for games beyond this, however close its neighbours
+UNLINKED_MULTIPLE = 1.7  # of the error that its games would give against rivals known exactly
 NEIGHBOURS = 8  # on each side
-# Doubt fades over this many standard errors of lead. Below 1, since a pair whose order is nearly
-# sure is better left until the toss-ups have had their games; tuned in simulation.
-REACH = 0.6
+# Two neighbours get games at a steady rate until their order is sure. If a lead that is only luck
+# cost them games, the luck would stay in their ratings, and intervals would miss too often.
+# A toss-up gets this much more on top, within that many standard errors of lead.
+TOSS_UP, TOSS_UP_REACH = 1.0, 0.6
 LEAST_DOUBT = 1e-3  # so that a version far from all others gets its turn too
 LEAST_LUCK = 0.01
+NEXT_VERSION_SPREAD = 70.0  # Elo, of a version about its predecessor
+FIRST_VERSION_SPREAD = 300.0  # and of a first version about the middle of the field
 CHEAP_SECONDS = 0.1  # for a game
 
 
@@ -40,6 +49,7 @@ class Candidate(NamedTuple):
     games_to_confirm: int = 0  # fresh games that a restored version has yet to finish
     start_seconds: float = INSTANT.start  # these two are its Pace
     game_seconds: float = INSTANT.game
+    previous_elo: float | None = None  # of the last version of its bot that played here
 
 
 class ActiveVersions:
@@ -53,7 +63,9 @@ class ActiveVersions:
         by_points: bool = False,
     ):
         ids, owners, *columns = zip(*candidates, strict=True)
-        numbers = np.array(columns, float)
+        *figures, previous_elo = np.array(columns, float)
+        numbers = np.array(figures)
+        numbers[0] = _likely_elos(*numbers[:4], previous_elo)
         order = np.argsort(numbers[0], kind="stable")
         *figures, self.start_seconds, self.game_seconds = numbers[:, order]
         self._elo, error, self._margin, games, provisional, pending, games_to_confirm = figures
@@ -70,6 +82,7 @@ class ActiveVersions:
         # Not the error alone: it hardly falls for a bot that wins every game, or for two that meet
         # only each other, and they would play for ever.
         self._precision: Floats = np.maximum(1 / np.maximum(error, 1) ** 2, games * per_game)
+        self._error: Floats = error
         self._precision += pending * per_game
         self._games: Floats = games + pending
         self._provisional: Mask = provisional > 0
@@ -97,24 +110,22 @@ class ActiveVersions:
         return self.new() | imprecise
 
     def is_unlinked(self, lead: int) -> bool:
-        """Whether it has games enough for a rank, but they do not tie it to the anchor."""
-        own_margin = Z_95 * np.sqrt(self.variance[lead])
-        loose = self._margin[lead] > UNLINKED_MULTIPLE * own_margin
-        return bool(self._provisional[lead] and own_margin <= RANKED_MARGIN and loose)
+        """Whether it has games enough for a rank, but they do not tie it to the field."""
+        own_error = np.sqrt(self.variance[lead])
+        loose = self._error[lead] > UNLINKED_MULTIPLE * own_error
+        return bool(self._provisional[lead] and Z_95 * own_error <= RANKED_MARGIN and loose)
 
-    def link_to_anchor(self, lead: int) -> Floats:
-        """How well a match with each version would link the lead to the anchor.
+    def link_to_field(self, lead: int) -> Floats:
+        """How well a match with each version would link the lead to the field.
 
-        A rival with a wide margin of its own is of no use.
+        A rival that is itself loosely linked is of no use.
         """
-        firmness: Floats = np.maximum(1 - (self._margin / RANKED_MARGIN) ** 2, 1e-9)
+        margin = np.minimum(self._margin, Z_95 * self._error)
+        firmness: Floats = np.maximum(1 - (margin / RANKED_MARGIN) ** 2, 1e-9)
         return firmness * self.evenness(lead)
 
     def need(self) -> Floats:
-        """How much each version needs a game.
-
-        It is in proportion to the wrongly ordered pairs that its next game is expected to correct.
-        """
+        """How much each version needs a game: more for a large error and for unsure neighbours."""
         return self._doubt * self.variance**2
 
     def evenness(self, lead: int) -> Floats:
@@ -154,6 +165,22 @@ class ActiveVersions:
         return doubt
 
 
+def _likely_elos(
+    elo: Floats, error: Floats, margin: Floats, games: Floats, previous_elo: Floats
+) -> Floats:
+    """Where each version probably stands, which is where its rivals should come from.
+
+    Until its own games say more, that is near its predecessor, or else in the middle of the field.
+    No rating takes this guess in.
+    """
+    middle = np.median(elo[games > 0]) if games.any() else ANCHOR_ELO
+    is_first = np.isnan(previous_elo)
+    guess = np.where(is_first, middle, previous_elo)
+    spread = np.where(is_first, FIRST_VERSION_SPREAD, NEXT_VERSION_SPREAD)
+    own_share = np.where(games > 0, spread**2 / (spread**2 + error**2), 0)
+    return np.where(margin == 0, elo, guess + own_share * (elo - guess))  # the anchor's is fixed
+
+
 def _share_of_usual_luck(error: Floats, usual_precision: Floats, has_played: Mask) -> float:
     """The typical error, as a share of what as many won or lost games would leave.
 
@@ -165,6 +192,8 @@ def _share_of_usual_luck(error: Floats, usual_precision: Floats, has_played: Mas
 
 
 def _pair_doubt(gaps: Floats, variance: Floats) -> Floats:
-    """How fast the chance of a wrong order falls with the variance of the gap."""
-    doubt: Floats = np.exp(-(gaps**2) / variance / (2 * REACH**2)) / variance
+    """How much the order of two versions asks for games, from their gap and its variance."""
+    leads = np.abs(gaps) / np.sqrt(variance)
+    steady = np.exp(-((leads / SURE_LEAD) ** 8))
+    doubt: Floats = (steady + TOSS_UP * np.exp(-((leads / TOSS_UP_REACH) ** 2) / 2)) / variance
     return doubt

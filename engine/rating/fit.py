@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.rating.covariance import Covariance
 from engine.rating.graph import Floats, Indices, Mask, PairGraph
+from engine.rating.ranking import errors_for_a_rank
 from engine.rating.scale import (
     ANCHOR_ELO,
     ELO_PER_LOGIT,
@@ -81,12 +82,14 @@ def fit(
     anchor: int | None,
     wanted: Collection[int],
     owners: Mapping[int, int | None] | None = None,
+    ranked: Collection[int] = (),
     stretch: float | None = None,
 ) -> Fit:
     """Fit a ladder's rows, each laid out as a PairTally, and rate the `wanted` (active) versions.
 
     `owners` has each version's player, or None for a house bot. A version that it leaves out is
-    taken to be its player's only one.
+    taken to be its player's only one. A version in `ranked` keeps its rank in a field that has
+    grown crowded.
 
     A group of versions that no games link to the anchor is centred on the anchor's Elo. Its
     versions are provisional, unless the anchor is not wanted and they are the largest group.
@@ -111,12 +114,15 @@ def fit(
     errors, against_anchor = _errors(covariance, field, graph.node_sums(information))
     margins = Z_95 * np.where(anchored, against_anchor, errors)
 
-    narrow = np.minimum(errors, margins / Z_95) <= RANKED_ERROR
+    known_to = np.minimum(errors, margins / Z_95)
+    narrow = known_to <= RANKED_ERROR
     tested = (
         pair_weight(table_size) * _games_against(graph, narrow | (not has_anchor)) >= RANKED_GAMES
     )
+    stays = narrow & np.isin(graph.ids, list(ranked))
     provisional = graph.ids != anchor
-    provisional[field] = ~(narrow | tested)[field]
+    is_known = known_to[field] <= errors_for_a_rank(elos[field].tolist())
+    provisional[field] = ~(is_known | stays[field] | tested[field])
 
     columns = (column[nodes].tolist() for column in (elos, errors, margins, provisional))
     ratings = dict(zip(graph.ids[nodes].tolist(), map(Rating, *columns), strict=True))

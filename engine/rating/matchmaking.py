@@ -15,6 +15,10 @@ __all__ = ["Candidate", "Matchmaker", "can_fill_a_table"]
 WIDE_SHARE = 0.1  # of rivals, drawn from all over the ladder
 ANCHOR_SHARE = 0.1  # of those, because the anchor's error is part of every interval
 JITTER = 0.05  # breaks ties, and varies the rivals when many are about as good
+# A close rival is one of the best few, so that no player's games carry much of a rating. The same
+# share carries more Elo of a rating with a larger error, so they are more for that.
+RIVALS_PER_ELO = 1.0
+FEWEST_RIVALS, MOST_RIVALS = 3, 12
 
 
 class Preference(IntEnum):
@@ -69,7 +73,6 @@ def _fill(
     cost = active.cost(lead)
     close = active.gain(lead) / cost
     wide = (np.minimum(need, need[lead]) + need[lead] / 20) * np.sqrt(active.evenness(lead)) / cost
-    wide[np.argmax(close * (np.arange(len(close)) != lead))] *= 1e-6  # it meets that one anyway
 
     table = [lead]
     while len(table) < table_size:
@@ -80,9 +83,9 @@ def _fill(
             preference[[place for place in table if active.house[place]]] = Preference.HOUSE_AGAIN
         open_to = preference == preference.min()
         if active.is_unlinked(lead):
-            table.append(_draw(open_to * active.link_to_anchor(lead), chance))
-        elif chance.random() >= WIDE_SHARE:
-            table.append(_best(open_to * close, chance))
+            table.append(_draw(open_to * active.link_to_field(lead), chance))
+        elif chance.random() >= WIDE_SHARE or active.untried()[lead]:
+            table.append(_close_rival(active, lead, open_to * close, chance))
         elif anchor is not None and open_to[anchor] and chance.random() < ANCHOR_SHARE:
             table.append(anchor)
         else:
@@ -90,8 +93,19 @@ def _fill(
     return table
 
 
-def _best(worth: Floats, chance: np.random.Generator) -> int:
-    return int(np.argmax(worth * (1 + JITTER * chance.random(len(worth)))))
+def _close_rival(
+    active: ActiveVersions, lead: int, worth: Floats, chance: np.random.Generator
+) -> int:
+    """One of the versions that are worth most. A player's chance does not grow with their bots."""
+    wanted = RIVALS_PER_ELO * np.sqrt(active.variance[lead])
+    count = min(max(round(wanted), FEWEST_RIVALS), MOST_RIVALS, np.count_nonzero(worth))
+    if active.untried()[lead]:  # best of all is another that waits for its first Elo
+        count = 1
+    best = np.argpartition(-worth * (1 + JITTER * chance.random(len(worth))), count - 1)[:count]
+    owners = active.owner[best]
+    bots = np.where(active.house[best], 1, (owners[:, None] == owners).sum(axis=1))
+    suitable = active.evenness(lead)[best] ** 3 / active.cost(lead)[best] ** 1.5
+    return int(best[_draw(suitable / bots, chance)])
 
 
 def _draw(weights: Floats, chance: np.random.Generator) -> int:

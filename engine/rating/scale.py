@@ -8,7 +8,7 @@ Z_95 = 1.959964  # standard errors in half a 95% interval
 
 UNKNOWN_ERROR = 350.0  # of a version that no game links to the field
 UNKNOWN_MARGIN = Z_95 * UNKNOWN_ERROR
-RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank
+RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank in a sparse field
 RANKED_ERROR = RANKED_MARGIN / Z_95
 # A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain
 # after this many. Only games against rivals with narrow intervals count, or two bots that met only
@@ -17,6 +17,10 @@ RANKED_GAMES = 2_000
 # A version may be restored because it was the luckiest of, say, 20 copies. After this many fresh
 # games, that luck adds only about 5 Elo to its rating.
 CONFIRMING_GAMES = 4_000
+
+SURE_LEAD = 3.5  # standard errors, which luck hardly ever reaches however often it is looked at
+LOOSE_ERROR = 10.0  # every version plays until it is known this well
+SETTLED_ERROR = 3.0  # and none asks for games beyond this, however close its neighbours
 
 
 def expected_score(elo: float, rival_elo: float, stretch: float | None = None) -> float:

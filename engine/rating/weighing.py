@@ -18,17 +18,17 @@ from engine.rating.noise import weigh_by_noise
 from engine.rating.rivals import Rivals
 from engine.rating.scale import ELO_PER_LOGIT, pair_weight
 
-# In standard errors of a version's results against one player. Past the first, a greater surplus
-# pulls its rating no further. Past the second, the pull falls back towards nothing.
-FULL_PULL = 1.6
-FADING_PULL = 2.6
-REPORTED_SURPRISE = 4.0  # honest play gives it to one pair in 15,000
+# A pull is capped at what is allowed. Past this multiple of that, it falls back towards nothing.
+FADING_PULL = 1.6
+# Misfit excuses a surplus up to this standard deviation, or thrown games could excuse themselves.
+MOST_EXCUSED_ELO = 20.0
+REPORTED_SURPRISE = 4.0  # standard errors; luck gives as many to one pair in 15,000
 MOST_ROUNDS = 25
 SETTLED_MOVE = 0.25 / ELO_PER_LOGIT
 ROUGH = 4  # steps of the first, unweighted fit
 # A pair counts towards the misfit as if it were at most this many standard errors off, or thrown
 # games would pass for misfit. The second is the mean square that this leaves of normal luck.
-MISFIT_CLIP, CLIPPED_SQUARE = 2.0, 0.9205
+MISFIT_CLIP, CLIPPED_SQUARE = 1.5, 0.7785
 FIELD_SAMPLE = 100
 
 
@@ -48,6 +48,7 @@ class WeighedFit:
         self, graph: PairGraph, table_size: int, stretch: float, owners: Mapping[int, int | None]
     ):
         self._graph = graph
+        self._stretch = stretch
         self._rivals = Rivals(graph, owners)
         self._pair_weight = weight = pair_weight(table_size)
         wins = graph.edge_sums(graph.rows["points"]) / 2
@@ -88,7 +89,7 @@ class WeighedFit:
     def surprises(self) -> list[Surprise]:
         graph = self._graph
         # A player's other bots lose weight with one that throws games, but are not reported.
-        far = (self._surprise > REPORTED_SURPRISE) & (self._own_surprise > FULL_PULL)
+        far = (self._surprise > REPORTED_SURPRISE) & (self._own_surprise > 1)
         columns = graph.ids[graph.first], graph.ids[graph.second], self._surprise, self._counted
         return list(map(Surprise, *(column[far].tolist() for column in columns)))
 
@@ -104,12 +105,14 @@ class WeighedFit:
         least = self._games / self._graph.games
         self._misfit = self._next_misfit(surplus, luck, exposure, least)
 
-        variance = luck + least + self._misfit * exposure
-        levelled = 1 / (1 + self._misfit * self._games)
+        excused = min(self._misfit, (MOST_EXCUSED_ELO / self._stretch / ELO_PER_LOGIT) ** 2 / 4)
+        variance = luck + least + excused * exposure
         self._own_surprise = np.abs(surplus) / np.sqrt(variance)
-        self._surprise = self._rivals.surprise(levelled * surplus, levelled**2 * variance)
-        capped = FULL_PULL / np.maximum(self._surprise, FULL_PULL)
-        self._counted = capped / np.maximum(self._surprise / fading, 1) ** 2
+        level = 1 / (1 + self._misfit * self._games)
+        self._surprise, pull = self._rivals.pulls(
+            level * surplus, level**2 * variance, level * information, self._stretch
+        )
+        self._counted = 1 / np.maximum(pull, 1) / np.maximum(pull / fading, 1) ** 2
 
     def _next_misfit(self, surplus: Floats, luck: Floats, exposure: Floats, least: Floats) -> float:
         """The misfit at which the surpluses are as large as expected, by Fisher scoring."""

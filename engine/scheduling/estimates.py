@@ -13,11 +13,13 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from engine.formats import RoundPreview
-from engine.rating.active_versions import LOOSE_ERROR, SETTLED_ERROR, SURE_LEAD
+from engine.rating.ranking import errors_for_a_rank
 from engine.rating.scale import (
     ELO_PER_LOGIT,
-    RANKED_ERROR,
+    LOOSE_ERROR,
     RANKED_GAMES,
+    SETTLED_ERROR,
+    SURE_LEAD,
     pair_weight,
 )
 from engine.scheduling.costs import Pace, deals_for, match_seconds
@@ -132,7 +134,9 @@ def _work_for_ranks(board: Board) -> list[tuple[Standing, float]]:
     if not waiting:
         return []
     noise, rivals = board.noise(), board.table_size - 1
-    left = [_games_to_rank(each, board, noise) for each in waiting]
+    errors = errors_for_a_rank([each.elo for each in board.standings])
+    wanted = dict(zip(board.standings, errors, strict=True))
+    left = [_games_to_rank(each, wanted[each], board, noise) for each in waiting]
     paces = [each.pace for each in board.standings]
     rival = Pace(*map(median, zip(*paces, strict=True)))
     all_left = sum(left)
@@ -150,12 +154,12 @@ def _work_for_ranks(board: Board) -> list[tuple[Standing, float]]:
 COMPANY = 4
 
 
-def _games_to_rank(standing: Standing, board: Board, usual_noise: float) -> float:
+def _games_to_rank(standing: Standing, error: float, board: Board, usual_noise: float) -> float:
     games = standing.games
     trust = games**2 / (games**2 + TELLING_GAMES**2)
     noise = usual_noise ** (1 - trust) * (games * standing.error**2) ** trust
     most = RANKED_GAMES / (board.table_size - 1) / pair_weight(board.table_size)
-    needed = min(noise / RANKED_ERROR**2, most) if standing.provisional else 0
+    needed = min(noise / error**2, most) if standing.provisional else 0
     return max(needed - games, standing.games_to_confirm, needed / 20, 1)
 
 
@@ -241,7 +245,7 @@ def _mean(paces: Sequence[Pace]) -> Pace:
 
 
 def _errors_to_settle(finalists: Sequence[Standing]) -> Iterable[tuple[Standing, float]]:
-    """The error at which each will need no more games, as its order with both neighbours is sure."""
+    """The error at which each needs no more games, as its order with both neighbours is sure."""
     in_order = sorted(finalists, key=lambda each: each.elo)
     elos = [-math.inf, *(each.elo for each in in_order), math.inf]
     for below, standing, above in zip(elos, in_order, elos[2:], strict=False):

@@ -72,11 +72,12 @@ class AwakeLadder:
         rows = ladder.ratings.playing().values_list(
             *("original", "version", "version__bot__owner", "version__bot__owner__username"),
             *("elo", "error", "margin", "games", "imprecise", "games_to_confirm"),
-            *("pace", "version__timing"),
+            *("pace", "version__timing", "previous__elo"),
             *("version__language", "version__source__libraries", "version__source__build_failures"),
         )
         for original, version, owner, name, *figures in rows.order_by("pk"):
-            elo, error, margin, games, imprecise, games_to_confirm, pace, timing, *need = figures
+            elo, error, margin, games, imprecise, games_to_confirm, *more = figures
+            pace, timing, previous_elo, *need = more
             self.versions[original], self._needs[original] = version, Need.of(*need)
             start_seconds, game_seconds = pace_of(timing, pace, ladder, ladder.table_size)
             candidates[original] = Candidate(
@@ -91,6 +92,7 @@ class AwakeLadder:
                 games_to_confirm=games_to_confirm,
                 start_seconds=start_seconds,
                 game_seconds=game_seconds,
+                previous_elo=previous_elo,
             )
         return list(candidates.values())
 

@@ -53,7 +53,7 @@ def refit(ladder: Ladder) -> bool:
     if stale.exists():
         return False
 
-    on_board = set(ladder.ratings.active().values_list("original", flat=True))
+    on_board = dict(ladder.ratings.active().values_list("original", "imprecise"))
     rows = ladder.pairs.values_list(*PairTally._fields).iterator(chunk_size=10_000)
     result = fit(
         rows,
@@ -61,6 +61,7 @@ def refit(ladder: Ladder) -> bool:
         anchor=ladder.anchor_id(),
         wanted=on_board,
         owners=owners_of(ladder),
+        ranked=[original for original, imprecise in on_board.items() if not imprecise],
         stretch=ladder.stretch,
     )
     _write_board(ladder, result)

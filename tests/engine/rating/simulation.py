@@ -102,6 +102,7 @@ class Ladder:
             anchor=ANCHOR,
             wanted=self.versions,
             owners=self.owners,
+            ranked=[each.id for each in self.versions.values() if not each.provisional],
             stretch=self.stretch,
         )
         for version, rating in result.ratings.items():

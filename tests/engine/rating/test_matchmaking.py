@@ -1,6 +1,7 @@
 from collections import Counter
 from itertools import islice
 from random import Random
+from statistics import median
 
 import pytest
 from hypothesis import given, settings
@@ -49,6 +50,7 @@ any_candidate = st.builds(
     games_to_confirm=st.integers(0, 4000),
     start_seconds=st.floats(0, 10),
     game_seconds=st.floats(0, 100),
+    previous_elo=st.none() | st.floats(-9000, 9000),
 )
 
 
@@ -90,11 +92,29 @@ def test_seat_order_is_shuffled():
     assert len(set(first_tables([fresh(1), fresh(2), fresh(3)], seats=3))) == 6
 
 
-def test_unsure_neighbours_mostly_meet_each_other_and_sometimes_anyone():
-    field = [ranked(version, 1300 + 60 * version) for version in range(8)]
-    tables = first_tables([*field, ranked(8, 1542)])
-    assert sum(set(table) == {4, 8} for table in tables) > 140
+def test_unsure_neighbours_get_most_seats_but_also_meet_others():
+    field = [ranked(version, 1300 + 60 * version, error=3.5) for version in range(8)]
+    tables = first_tables([*field, ranked(8, 1542, error=3.5)])
+    assert all({4, 8} & set(table) for table in tables)
+    assert 40 < sum(set(table) == {4, 8} for table in tables) < 100
     assert len(seats_of(tables)) >= 7
+
+
+def test_no_player_is_the_main_rival_of_a_new_version_however_many_bots_they_have():
+    field = [ranked(version, 1470 + 10 * version) for version in range(8)]
+    crowd = [ranked(version, 1500, owner=20) for version in range(20, 23)]
+    new = ranked(9, 1500, error=25, provisional=True)
+    seats = seats_of(table for table in first_tables([*field, *crowd, new]) if 9 in table)
+    assert seats[20] + seats[21] + seats[22] < seats[9] / 5
+
+
+def test_a_new_version_starts_among_the_neighbours_of_its_predecessor():
+    field = [ranked(version, 1500 + 25 * version) for version in range(40)]
+    (table,) = choose([*field, fresh(40, previous_elo=2250)])
+    assert set(table) - {40} < set(range(27, 34))
+    unlucky = fresh(40, previous_elo=2250, elo=1700, error=250, games=4)
+    rivals = seats_of(table for table in first_tables([*field, unlucky]) if 40 in table)
+    assert 26 < median(rival for rival in rivals.elements() if rival != 40) < 32
 
 
 def test_pending_matches_count_as_played():
