@@ -24,7 +24,7 @@ def test_the_option_wins_over_the_environment_and_that_over_the_login(live_serve
     assert page() == "/spaces/course/"
     assert page(ARENA_URL=f"{live_server}/spaces/club") == "/spaces/club/"
     assert page(ARENA_SPACE="club") == "/spaces/club/"
-    assert page("--space", "main", ARENA_SPACE="club") == "/"
+    assert page("--space", "main", ARENA_SPACE="club") == "/spaces/main/"
     for slug, cause in ("theirs", "no such space"), ("../me", "not a space's slug"):
         refused = arena(*submit, "--space", slug)
         assert (refused.exit_code, cause in refused.stderr) == (2, True)
