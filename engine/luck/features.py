@@ -48,7 +48,7 @@ class Plan(NamedTuple):
     games: dict[int, int]  # how many at each table size that it serves, over all styles
     hidden: tuple[int, ...] = (64, 32)  # the widths of its hidden layers
     passes: float = 4  # how often an average position is learnt from
-    trace: float = 0.8  # the λ of TD(λ), from one chance event to the next
+    trace: float = 0.95  # the λ of TD(λ), from one chance event to the next
 
 
 class Features(ABC):

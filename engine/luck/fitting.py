@@ -20,7 +20,7 @@ from engine.luck.weights import Fitted, Weights
 MOST_ROUNDS, FEWEST_ROUNDS = 200, 8
 FEWEST_IN_A_ROUND = 200  # games
 MOST_IN_A_BATCH = 400  # games, which one process plays side by side
-TEST_GAMES = 2000  # at each table size, at most
+TEST_GAMES = 2000  # at two seats, at most; a larger table has more pairs in each game
 RATE = 0.003  # at first; it falls to 0 by the last round
 RIDGE = 0.02  # pulls the styles' betas towards equal shares, as their controls are much alike
 
@@ -85,7 +85,7 @@ class Fitter:
         return learner.network
 
     def _batches(
-        self, players: int, games: float, label: object, trace: float = 1
+        self, players: int, games: float, label: object, trace: float | None
     ) -> Iterator[Batch]:
         each_style = games / len(self._features.styles)
         parts = math.ceil(each_style / MOST_IN_A_BATCH)
@@ -96,7 +96,9 @@ class Fitter:
 
     def _test(self, network: Network, players: int, games: int, practise: Practise) -> list[float]:
         """Note the network's quality on new games, and return the betas that suit all styles."""
-        batches = list(self._batches(players, min(games / 4, TEST_GAMES), "test"))
+        batches = list(
+            self._batches(players, min(games / 4, TEST_GAMES / (players - 1) ** 2), "test", None)
+        )
         found = _with_chance(batches, practise(network, batches))
         surprises = np.concatenate([lesson.surprises for _, lesson in found])
         luck = np.concatenate([lesson.luck for _, lesson in found])

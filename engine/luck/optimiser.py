@@ -19,19 +19,24 @@ class Soap:
         self._mean: Floats = np.zeros((rows, columns), np.float32)
         self._squares: Floats = np.zeros((rows, columns), np.float32)
         self._spreads: list[Floats] = [np.zeros((n, n), np.float32) for n in (rows, columns)]
-        self._axes: list[Floats] = []
+        self._axes: list[Floats] = [np.eye(n, dtype=np.float32) for n in (rows, columns)]
 
     def step(self, gradient: Floats) -> Floats:
         """What to take from the matrix, at a learning rate of 1."""
         for spread, side in zip(self._spreads, (gradient, gradient.T), strict=True):
             spread += (1 - MEMORY) * (side @ side.T - spread)
-        if self._steps < STEPS_BETWEEN_AXES or self._steps % STEPS_BETWEEN_AXES == 0:
-            self._axes = [np.linalg.eigh(spread)[1] for spread in self._spreads]
+        if self._steps % STEPS_BETWEEN_AXES == 0:
+            self._turn_axes()
         self._steps += 1
         left, right = self._axes
         self._mean += (1 - MOMENTUM) * (gradient - self._mean)
         self._squares += (1 - MEMORY) * ((left.T @ gradient @ right) ** 2 - self._squares)
         mean = left.T @ self._mean @ right / (1 - MOMENTUM**self._steps)
         size = np.sqrt(self._squares / (1 - MEMORY**self._steps)) + 1e-10
-        step: Floats = left @ (mean / size) @ right.T
+        step: Floats = left @ np.clip(mean / size, -1, 1) @ right.T
         return step
+
+    def _turn_axes(self) -> None:
+        old, self._axes = self._axes, [np.linalg.eigh(spread)[1] for spread in self._spreads]
+        left, right = ((now.T @ was) ** 2 for now, was in zip(self._axes, old, strict=True))
+        self._squares = left @ self._squares @ right.T

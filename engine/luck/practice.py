@@ -10,13 +10,17 @@ from engine.luck.features import NOT_FINITE, ChanceEvents, Features, Floats, Int
 from engine.luck.network import Network
 from engine.luck.valuing import Valuer
 
+# A target looks ahead until about this share of a game's variance has come as luck. So it looks far
+# through quiet play, and is spared the noise of the ending.
+HORIZON = 0.2
+
 
 class Batch(NamedTuple):
     players: int
     style: int
     games: int
     seed: str
-    trace: float  # the λ of TD(λ): how much of each later surprise a position's target takes in
+    trace: float | None  # the λ of TD(λ); None for a test, which takes each game's own events
 
 
 class Examples(NamedTuple):
@@ -44,6 +48,8 @@ def practise(features: Features, network: Network | None, batch: Batch) -> Lesso
         random.Random(batch.seed),
         lambda positions: valuer.values(positions)[:, batch.style],
     )
+    if batch.trace is None:
+        played = ((record, features.chance_events(record)) for record, _ in played)
     games = [(result_of(features.game, record), each) for record, each in played if len(each.at)]
     if not games:
         return None
@@ -53,7 +59,9 @@ def practise(features: Features, network: Network | None, batch: Batch) -> Lesso
     events = ChanceEvents.joined([each for _, each in games])
     luck, came = valuer.luck(events)
     expected = came[:, batch.style] - luck[:, batch.style]
-    targets = _targets(expected, came[:, batch.style], results, lengths, batch.trace)
+    used = luck[:, batch.style] ** 2 / (np.mean(results**2) + 1e-9)
+    traces = (batch.trace or 0) * np.exp(-used / HORIZON)
+    targets = _targets(expected, came[:, batch.style], results, lengths, traces)
 
     positions = events.positions[events.starts + events.came]
     seats, rivals = valuer.seats_of_pairs(positions)
@@ -73,7 +81,7 @@ def practise(features: Features, network: Network | None, batch: Batch) -> Lesso
 
 
 def _targets(
-    expected: Floats, came: Floats, results: Floats, lengths: Ints, trace: float
+    expected: Floats, came: Floats, results: Floats, lengths: Ints, traces: Floats
 ) -> Floats:
     """[event, seat, rival]: the λ-return of what came, with all later luck taken out of it."""
     targets = np.empty(came.shape, np.float32)
@@ -81,5 +89,5 @@ def _targets(
     targets[lasts] = results
     for back in range(1, lengths.max()):
         at = lasts[lengths > back] - back
-        targets[at] = expected[at + 1] + trace * (targets[at + 1] - came[at + 1])
+        targets[at] = expected[at + 1] + traces[at + 1] * (targets[at + 1] - came[at + 1])
     return targets
