@@ -92,6 +92,7 @@ INSTALLED_APPS = [
     "tournaments.games",
     "tournaments.jobs",
     "tournaments.submissions",
+    "tournaments.members",
     "tournaments.matches",
     "tournaments.ladders",
     "tournaments.brackets",

@@ -3,9 +3,9 @@ from django.contrib import admin
 from django.urls import URLResolver, include, path
 
 from tournaments.api import api
+from tournaments.members import urls as members
 from tournaments.organising import urls as organising
 from tournaments.pages import urls as pages
-from tournaments.players import urls as players
 
 # Django's own admin sign-in has no rate limit.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -15,6 +15,7 @@ admin.site.site_header = admin.site.site_title = "Monkey Arena admin"
 of_the_server = [
     path("", include(pages.of_the_server)),
     path("", include("tournaments.players.urls")),
+    path("", include(members.of_the_server)),
     path("", include("tournaments.sign_on.urls")),
     path("", include("tournaments.operations.urls")),
     path("", include("tournaments.erasure.urls")),
@@ -23,7 +24,7 @@ of_the_server = [
 ]
 of_a_space = [
     path("", include("tournaments.pages.urls")),
-    path("", include(players.of_a_space)),
+    path("", include("tournaments.members.urls")),
     path("", include("tournaments.submissions.urls")),
     path("", include("tournaments.matches.urls")),
     path("", include("tournaments.ladders.urls")),

@@ -18,6 +18,7 @@ from django.test import Client
 from tournaments.players.models import Token
 
 API = "/api/v1/"
+FILES = {"main.py": b"print()\n", "class.csv": b"Name\nEmmy Noether\n"}
 CSRF = "c" * 32
 SIGN_IN_PAGES = ("/accounts/login/?", "/admin/login/?")
 
@@ -66,7 +67,7 @@ class Visitor:
 def _body(address, fields):
     values = dict(parse_qsl(fields))
     if name := values.get("file"):
-        return [values | {"file": SimpleUploadedFile(name, b"print()\n")}]
+        return [values | {"file": SimpleUploadedFile(name, FILES[name])}]
     if not address.startswith(API):
         return [values]
     lists = {name[:-2]: [value] for name, value in values.items() if name.endswith("[]")}

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from engine.referee import MoveNote
 from tests.support.cast import GAME, STARTER, active_version, finish, ladder_match
+from tests.support.members import listed_player, put_on_list
 from tests.support.spaces import make_space
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.models import Tournament
@@ -18,9 +19,10 @@ from tournaments.games.models import KnownGame
 from tournaments.ladders import corrections, lifecycle
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.matches.models import Match, SeatLog
+from tournaments.members.importing.preview import Preview
+from tournaments.members.models import ClassList, Invitation
 from tournaments.players import mail, password_links
-from tournaments.players.importing.preview import Preview
-from tournaments.players.models import ClassList, Invitation, Player, Token
+from tournaments.players.models import Player, Token
 from tournaments.tables.playing import open_table
 from tournaments.tools import wheel
 
@@ -55,8 +57,9 @@ def _spaces(world, **_):
 
 def _accounts(world, owner, **_):
     private = {"real_name": "secret-name", "student_id": "secret-student-id"}
-    Player.objects.filter(pk=owner.pk).update(email="secret@mail.test", **private)
-    pupil = Player.objects.create_user("pupil")
+    Player.objects.filter(pk=owner.pk).update(email="secret@mail.test")
+    put_on_list(owner, **private)
+    pupil = listed_player("pupil", made_account=True)
     password_links.issue_links([pupil])
     group = ClassList.objects.create(name="Class")
     group.players.add(owner, pupil, Player.objects.create_user("locked-out"))
@@ -66,6 +69,7 @@ def _accounts(world, owner, **_):
         "owner": owner.pk,
         "class": group.pk,
         "invitation": invitation.pk,
+        "invitation_code": invitation.code,
         "token": owner.tokens.get().pk,
         "link": pupil.password_link.code,
         "reset": mail._reset_path(pupil),
@@ -136,7 +140,7 @@ def _tournaments(world, owner, staff, **_):
         return tournament
 
     run(set_up("done", controls.start))
-    match = Match.objects.latest("pk")
+    match = Match.objects.filter(tournament__slug="done").latest("pk")
     _plant_log(match, owner.bots.get().versions.get(number=2))
     Match.objects.create(pk=HELD_MATCH - 1, status="cancelled", **match.terms())
     with connection.cursor() as cursor:

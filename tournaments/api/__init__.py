@@ -6,6 +6,7 @@ from tournaments.brackets.api import router as brackets
 from tournaments.challenges.api import router as challenges
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
+from tournaments.members.api import router as members
 from tournaments.organising.api import router as spaces
 from tournaments.pages.api import router as reports
 from tournaments.pages.games import router as games
@@ -31,5 +32,5 @@ api = DescribedAPI(
 )
 api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, brackets, tables]
-for router in [*ROUTERS, spaces]:
+for router in [*ROUTERS, spaces, members]:
     api.add_router("", router)

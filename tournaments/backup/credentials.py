@@ -11,8 +11,12 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from tournaments.backup.tables import reset_sequences
-from tournaments.players.models import Invitation, PasswordLink, Player, Token
+from tournaments.members.models import Invitation
+from tournaments.players.models import PasswordLink, Player, Token
 from tournaments.players.names import DELETED
+from tournaments.spaces.current import everywhere
+from tournaments.spaces.models import Space
+from tournaments.spaces.models.space import FIRST_SPACE_ID
 from tournaments.storage import migrating
 
 Row = dict[str, Any]
@@ -26,6 +30,7 @@ ACCESS = [
     "last_login",
     "access_changed_at",
     "restored_at",
+    "access_is_shared",
 ]
 ROWS_AT_ONCE = 200
 
@@ -50,7 +55,10 @@ def read() -> Credentials:
         return list(apps.get_model(model._meta.label)._base_manager.values())
 
     sign_ons = rows(SocialAccount) if "socialaccount" in apps.app_configs else []
-    return Credentials(rows(Player), rows(Token), rows(PasswordLink), rows(Invitation), sign_ons)
+    # Before there were spaces, invitations were the `players` app's.
+    app = "players" if "invitation" in apps.all_models["players"] else "members"
+    invitations = list(apps.get_model(app, "Invitation")._base_manager.values())
+    return Credentials(rows(Player), rows(Token), rows(PasswordLink), invitations, sign_ons)
 
 
 def keep(present: Credentials, made_at: datetime) -> None:
@@ -62,7 +70,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
         return  # the backup is of another arena, as when it is restored on a new host
 
     deleted = {row["id"] for row in present.players if row["username"].startswith(DELETED)}
-    outdated, returned = [], []
+    outdated, returned, blank = [], [], Player()
     for key, player in loaded.items():
         if player.is_house or player.is_deleted:
             continue
@@ -70,7 +78,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
             returned.append(player)
         elif not _is_newer(player, known[key]):
             for name in ACCESS:
-                setattr(player, name, known[key].get(name))
+                setattr(player, name, known[key].get(name, getattr(blank, name)))
             outdated.append(player)
     erased = [player for player in returned if player.pk in deleted]
     for player in erased:  # what its owner changed before the deletion is not known
@@ -85,9 +93,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
     _keep_sign_ons([row for row in present.sign_ons if row["user_id"] in ids], ids)
     tokens = [row for row in present.tokens if row["player_id"] in ids]
     _keep_unrevoked(Token.objects.filter(player__in=ids), tokens, "digest", made_at)
-    _keep_unrevoked(Invitation.objects.all(), present.invitations, "code", made_at)
-    for row in present.invitations:
-        Invitation.objects.filter(code=row["code"], used__lt=row["used"]).update(used=row["used"])
+    _keep_invitations(present.invitations, made_at)
 
 
 def _is_newer(loaded: Player, present: Row) -> bool:
@@ -99,6 +105,22 @@ def _is_newer(loaded: Player, present: Row) -> bool:
 def _keep_links(present: list[Row], player_ids: set[int]) -> None:
     PasswordLink.objects.filter(player__in=player_ids).delete()
     PasswordLink.objects.bulk_create(PasswordLink(**row) for row in present)
+
+
+@everywhere()
+def _keep_invitations(present: list[Row], made_at: datetime) -> None:
+    """A personal link that was made since is not kept, as the restore undoes what led to it."""
+    rows = [{"space_id": FIRST_SPACE_ID, **row} for row in present]
+    spaces = set(Space.objects.values_list("pk", flat=True))
+    codes = set(Invitation.objects.values_list("code", flat=True))
+    kept = [
+        row
+        for row in rows
+        if row["code"] in codes or (row["space_id"] in spaces and not row.get("player_id"))
+    ]
+    _keep_unrevoked(Invitation.objects.all(), kept, "code", made_at)
+    for row in kept:
+        Invitation.objects.filter(code=row["code"], used__lt=row["used"]).update(used=row["used"])
 
 
 def _keep_sign_ons(present: list[Row], player_ids: set[int]) -> None:

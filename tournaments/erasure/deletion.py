@@ -21,6 +21,8 @@ from tournaments.jobs.models import JobStatus
 from tournaments.ladders.models import Disqualification, Ladder, LadderStatus
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match, Seat, SeatLog
+from tournaments.members import roles
+from tournaments.members.models import Change
 from tournaments.players import staff
 from tournaments.players.models import Player
 from tournaments.players.names import DELETED
@@ -39,15 +41,21 @@ def delete_account(player: Player) -> None:
     remove_traces(player)
 
 
+def why_kept(player: Player) -> str | None:
+    """Why the account cannot be deleted now, if it cannot."""
+    return staff.LAST_OF_STAFF if staff.is_last_of_staff(player) else roles.why_needed(player)
+
+
 @everywhere()
 def erase_account(player: Player) -> None:
     """Erase the person and their sources, and leave the rest to `remove_traces`."""
-    if staff.is_last_of_staff(player):
-        raise ValidationError(staff.LAST_OF_STAFF)
+    if reason := why_kept(player):
+        raise ValidationError(reason)
     _withdraw_from_tournaments(player)
     with transaction.atomic():
         staff.require_other_staff(player)
         player.refresh_from_db(from_queryset=Player.objects.select_for_update(no_key=True))
+        roles.require_other_organisers(player)
         if not player.is_deleted:  # by another request, meanwhile
             keep_name(player)
             _erase_person(player)
@@ -94,7 +102,7 @@ def _erase_person(player: Player) -> None:
         was, bot.name = bot.name, f"bot-{secrets.token_hex(3)}"
         bot.save(update_fields=["name"])
         names[f"{old}/{was}"] = f"{new}/{bot.name}"
-    _rename_in_tournament_logs(old, names)
+    _rename_in_logs(old, names)
     named = Q(object_repr=old) | Q(object_repr__startswith=f"{old}/")
     AdminEntry.objects.filter(named).delete()
 
@@ -110,8 +118,8 @@ def _erase_person(player: Player) -> None:
     blank.save()
 
 
-def _rename_in_tournament_logs(username: str, names: dict[str, str]) -> None:
-    """Rename the player and their bots in tournaments' logs.
+def _rename_in_logs(username: str, names: dict[str, str]) -> None:
+    """Rename the player and their bots in the logs of tournaments and spaces.
 
     Whole names only, though a sentence's full stop may follow one.
     """
@@ -125,6 +133,8 @@ def _rename_in_tournament_logs(username: str, names: dict[str, str]) -> None:
     for entry in LogEntry.objects.filter(mentions):
         entry.text, entry.effects = renamed(entry.text), list(map(renamed, entry.effects))
         entry.save(update_fields=["text", "effects"])
+    for change in Change.objects.filter(text__contains=username):
+        Change.objects.filter(pk=change.pk).update(text=renamed(change.text))
 
 
 def _erase_sources(player: Player) -> None:

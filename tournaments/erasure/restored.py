@@ -11,10 +11,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.erasure import deletion
+from tournaments.members.people import with_listed_names
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ConfirmedForm
 from tournaments.players.models import Player
 from tournaments.spaces import rules
+from tournaments.web.refusals import telling_refusals
 
 OUTCOMES = {"open": "Opened", "close": "Kept closed", "delete": "Deleted"}
 
@@ -46,13 +48,16 @@ def restored_accounts(request: HttpRequest) -> HttpResponse:
     form = DecisionForm(signed_in_player(request), request.POST or None)
     if form.is_valid():
         players, decision = list(form.cleaned_data["players"]), form.cleaned_data["decision"]
+        done = 0
         for player in players:
-            _carry_out(decision, player)
-        messages.success(request, f"{OUTCOMES[decision]}: {len(players):,}.")
+            with telling_refusals(request):
+                _carry_out(decision, player)
+                done += 1
+        messages.success(request, f"{OUTCOMES[decision]}: {done:,}.")
         return redirect("restored-accounts")
     context: dict[str, Any] = {
         "form": form,
-        "players": Player.objects.restored().order_by("real_name", "username"),
+        "players": with_listed_names(Player.objects.restored()).order_by("real_name", "username"),
         "ticked": request.POST.getlist("players"),
     }
     return render(request, "players/restored.html", context)

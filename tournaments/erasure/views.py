@@ -9,7 +9,6 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.brackets.reports.kept_names import kept_on_deletion
 from tournaments.erasure import deletion
-from tournaments.players import staff
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.forms import ConfirmedForm
 from tournaments.players.models import Player
@@ -39,7 +38,7 @@ def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
             if player == asking:
                 logout(request)
             return _deleted(request)
-    obstacle = staff.is_last_of_staff(player) and staff.LAST_OF_STAFF
+    obstacle = deletion.why_kept(player)
     with everywhere():
         kept = kept_on_deletion(player)
     context = {"form": form, "player": player, "obstacle": obstacle, "kept": kept}

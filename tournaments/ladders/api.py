@@ -110,7 +110,7 @@ def void_match(request: HttpRequest, match_id: int, why: schemas.ReasonIn) -> No
     summary="Count a voided match again",
 )
 def undo_void(request: HttpRequest, match_id: int) -> None:
-    corrections.undo_void(get_object_or_404(Void, match=match_id))
+    corrections.undo_void(get_object_or_404(Void, match=match_id), signed_in_player(request))
 
 
 @router.get(
@@ -148,4 +148,6 @@ def disqualify(request: HttpRequest, whom: schemas.DisqualificationIn) -> Status
     summary="Undo a disqualification",
 )
 def undo_disqualification(request: HttpRequest, pk: int) -> None:
-    corrections.undo_disqualification(get_object_or_404(Disqualification, pk=pk))
+    corrections.undo_disqualification(
+        get_object_or_404(Disqualification, pk=pk), signed_in_player(request)
+    )

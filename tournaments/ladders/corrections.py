@@ -11,6 +11,7 @@ from tournaments.ladders.ledger import recount_some
 from tournaments.ladders.models import Disqualification, Ladder, RatedMatch, Void
 from tournaments.ladders.roster import apply_disqualifications, cancel_needless_matches
 from tournaments.matches.models import Match
+from tournaments.members import log
 from tournaments.players.models import Player
 from tournaments.submissions.models import Bot
 
@@ -25,13 +26,15 @@ def void_match(match: Match, reason: str, by: Player) -> Void:
     void = Void(match=match, reason=reason.strip(), by=by)
     void.clean_fields()
     void.save()
+    log.record(log.MARKS, f"Voided match {match.pk}: {void.reason}", by=by)
     _recount(match)
     return void
 
 
 @transaction.atomic
-def undo_void(void: Void) -> None:
-    void.delete()
+def undo_void(void: Void, by: Player | None = None) -> None:
+    if void.delete()[0]:
+        log.record(log.MARKS, f"Match {void.match_id} is no longer void.", by=by)
     _recount(void.match)
 
 
@@ -47,6 +50,8 @@ def disqualify(target: Bot | Player, reason: str, by: Player) -> Disqualificatio
         if Disqualification.objects.filter(**whom).exists():
             raise ValidationError(f"{target} is already disqualified.")
         disqualification.save()
+        text = f"Disqualified {_whom(disqualification)}: {disqualification.reason}"
+        log.record(log.MARKS, text, by=by, about=owner)
         for ladder in ladders:
             apply_disqualifications(ladder)
     for ladder in ladders:
@@ -55,11 +60,18 @@ def disqualify(target: Bot | Player, reason: str, by: Player) -> Disqualificatio
 
 
 @transaction.atomic
-def undo_disqualification(disqualification: Disqualification) -> None:
+def undo_disqualification(disqualification: Disqualification, by: Player | None = None) -> None:
     ladders = _lock_ladders()
-    disqualification.delete()
+    if disqualification.delete()[0]:
+        owner = disqualification.bot.owner if disqualification.bot else disqualification.player
+        text = f"Undid the disqualification of {_whom(disqualification)}."
+        log.record(log.MARKS, text, by=by, about=owner)
     for ladder in ladders:
         apply_disqualifications(ladder)
+
+
+def _whom(disqualification: Disqualification) -> str:
+    return str(disqualification.bot or "all their bots")
 
 
 def _recount(match: Match) -> None:

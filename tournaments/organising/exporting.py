@@ -20,18 +20,18 @@ from tournaments.ladders.leaderboard import leaderboard
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.sheet import leaderboard_sheet
 from tournaments.matches.models import Seat
+from tournaments.members import people
 from tournaments.organising.schemas import SpaceOut
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
-from tournaments.spaces import rules
 from tournaments.spaces.current import current_space
-from tournaments.spaces.models import Role
 from tournaments.submissions.models import Source, Version, VersionStatus
 from tournaments.web.spreadsheets import csv_chunks
 
 File = tuple[str, Iterable[bytes]]
 
 ROWS_AT_ONCE = 2000
+LISTED = ["real_name", "student_id", "email", "team"]
 VERSION_COLUMNS = {
     "game": "bot__game",
     "owner": "bot__owner__username",
@@ -69,7 +69,7 @@ def _files(organiser: Player) -> Iterator[File]:
     space = current_space()
     described = SpaceOut.from_orm(space).model_dump()
     yield "space.json", [json.dumps(described, cls=DjangoJSONEncoder, indent=2).encode()]
-    yield "members.csv", _members()
+    yield "members.csv", _members(organiser)
     for ladder in Ladder.objects.all():
         yield f"ladders/{ladder.slug}.csv", csv_chunks(*leaderboard_sheet(leaderboard(ladder)))
     for tournament in Tournament.objects.exclude(started_at=None).order_by("pk"):
@@ -84,11 +84,14 @@ def _files(organiser: Player) -> Iterator[File]:
         yield f"sources/{game}/{owner}/{bot}-v{number}.zip", map(bytes, archives)
 
 
-def _members() -> Iterable[bytes]:
-    roles = dict(current_space().memberships.values_list("player", "role"))
-    people = rules.members().order_by("username").values_list("pk", "username")
+def _members(organiser: Player) -> Iterable[bytes]:
+    listed = sorted(people.everyone(organiser), key=lambda person: person.player.username)
     return csv_chunks(
-        ["player", "role"], ([name, roles.get(pk, Role.MEMBER)] for pk, name in people)
+        ["player", "role", *LISTED],
+        (
+            [person.player.username, person.role, *(getattr(person.entry, name) for name in LISTED)]
+            for person in listed
+        ),
     )
 
 

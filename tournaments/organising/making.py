@@ -1,16 +1,21 @@
 """Making a space, anew or as a copy. Refusals are ValidationErrors."""
 
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models, transaction
 
 from tournaments.brackets.models import Status, Tournament
 from tournaments.brackets.setup.forms import SETTINGS
 from tournaments.games.known import known_game
 from tournaments.ladders.models import Ladder
+from tournaments.members.roles import give_role
 from tournaments.operations.games import furnish
 from tournaments.players.models import Player
-from tournaments.spaces import rules
 from tournaments.spaces.current import current_space, within
 from tournaments.spaces.models import Role, Space
+
+SHARED_PASSWORD = (
+    "Another organiser may know the password of {}. Staff must give them a password link first."
+)
 
 
 @transaction.atomic
@@ -48,9 +53,9 @@ def _store(space: Space, organiser: Player | None) -> None:
         space.validate_unique()  # another request has taken its slug since the check above
         raise
     if organiser:
-        Player.objects.lock_account(organiser.pk)
-        space.memberships.create(player=organiser, role=Role.ORGANISER)
-        rules.forget_roles(organiser)
+        with within(space):
+            if give_role(organiser, Role.ORGANISER, by=None):  # it would have to wait for them
+                raise ValidationError(SHARED_PASSWORD.format(organiser))
 
 
 def _copy_tournament(old: Tournament) -> None:

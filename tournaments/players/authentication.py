@@ -1,17 +1,12 @@
-"""Finding out who sent a request, and whether they may."""
+"""Finding out who sent a request."""
 
-from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
-from django.contrib.auth.decorators import user_passes_test
 from django.contrib.auth.models import AnonymousUser
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from tournaments.players.models import Player, Token, Visitor
-
-View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 class BearerToken(HttpBearer):
@@ -20,22 +15,6 @@ class BearerToken(HttpBearer):
         if player:
             request.user = player
         return player
-
-
-def _admit_staff(visitor: object) -> bool:
-    """Whether the visitor is staff.
-
-    The public may yet sign in, but a player is refused outright.
-    """
-    if not isinstance(visitor, Player):
-        return False
-    if not visitor.is_staff:
-        raise PermissionDenied("This is for staff only.")
-    return True
-
-
-def staff_required(view: View) -> View:
-    return user_passes_test(_admit_staff)(view)
 
 
 def without_token(request: HttpRequest) -> Visitor | None:

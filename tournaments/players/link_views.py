@@ -1,19 +1,17 @@
-"""Password links: the page that one opens, and staff's page to hand one out."""
+"""The page that a password link opens."""
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from tournaments.players import password_links
-from tournaments.players.authentication import staff_required
 from tournaments.players.forms import NewPasswordForm
 from tournaments.players.identities import may_use_password
-from tournaments.players.models import PasswordLink, Player
-from tournaments.web.confirming import ask_first
+from tournaments.players.models import PasswordLink
 
 
 def site_address(request: HttpRequest) -> str:
@@ -47,30 +45,3 @@ def _ask_for_password(request: HttpRequest, link: PasswordLink) -> HttpResponse:
 def _dead_link(request: HttpRequest) -> HttpResponse:
     context = {"days": password_links.LIFETIME.days}
     return render(request, "players/dead_link.html", context, status=404)
-
-
-@never_cache
-@staff_required
-def password_link(request: HttpRequest, player_id: int) -> HttpResponse:
-    player = get_object_or_404(Player.objects.people(), pk=player_id)
-    link = password_links.working_link(player)
-    if request.method == "POST":
-        if link and (
-            page := ask_first(
-                request,
-                question=f"Make a new link for {player.name_for_staff}?",
-                consequence="Their present link stops working, even on a printed slip.",
-                button="Make a new link",
-                back=request.path,
-            )
-        ):
-            return page
-        password_links.issue_links([player])
-        return redirect("password-link", player.pk)
-    context = {
-        "player": player,
-        "link": link,
-        "site": site_address(request),
-        "days": password_links.LIFETIME.days,
-    }
-    return render(request, "players/password_link.html", context)

@@ -1,13 +1,12 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
 from django.core.exceptions import PermissionDenied
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
-from django.db.models.functions import Lower, Now
+from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -15,10 +14,7 @@ from django.utils.crypto import salted_hmac
 from tournaments.players.names import (
     DELETED,
     HOUSE,
-    LONGEST_CLASS_NAME,
     LONGEST_NAME,
-    LONGEST_REAL_NAME,
-    LONGEST_STUDENT_ID,
     validate_name,
     validate_not_reserved,
 )
@@ -64,12 +60,6 @@ class Player(AbstractUser):
         validators=[validate_name, validate_not_reserved],
         error_messages={"unique": NAME_TAKEN},
     )
-    real_name = models.CharField(
-        max_length=LONGEST_REAL_NAME, blank=True, help_text="Only staff see this."
-    )
-    student_id = models.CharField(
-        max_length=LONGEST_STUDENT_ID, blank=True, help_text="Only staff see this."
-    )
     clearing_below = models.PositiveBigIntegerField(
         null=True,
         editable=False,
@@ -79,6 +69,11 @@ class Player(AbstractUser):
         null=True,
         editable=False,
         help_text="The last change to its password, mail address, rights, tokens or link.",
+    )
+    access_is_shared = models.BooleanField(
+        default=False,
+        editable=False,
+        help_text="It was opened with a link that organisers could see, so they may have a way in.",
     )
     restored_at = models.DateTimeField(
         null=True,
@@ -130,11 +125,6 @@ class Player(AbstractUser):
     def is_deleted(self) -> bool:
         return self.username.startswith(DELETED)
 
-    @property
-    def name_for_staff(self) -> str:
-        """The real name and the username. Never for a page that others see."""
-        return f"{self.real_name} ({self.username})" if self.real_name else self.username
-
     # All staff may do everything, so there are no separate permissions.
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and self.is_staff
@@ -144,24 +134,6 @@ class Player(AbstractUser):
 
 
 Visitor = Player | AnonymousUser
-
-
-class ClassList(models.Model):
-    name = models.CharField(
-        max_length=LONGEST_CLASS_NAME,
-        unique=True,
-        error_messages={"unique": "A class with that name already exists."},
-    )
-    players = models.ManyToManyField(Player, related_name="class_lists", blank=True)
-
-    class Meta:
-        ordering = ["name"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse("class", args=[self.pk])
 
 
 def digest_of(secret: str) -> str:
@@ -203,7 +175,7 @@ class Token(models.Model):
 class PasswordLink(models.Model):
     """A one-time link that sets a password.
 
-    Its code is derived with the secret key: staff can see it again, but no table holds it.
+    Its code is derived with the secret key: it can be shown again, but no table holds it.
     """
 
     player = models.OneToOneField(
@@ -211,6 +183,7 @@ class PasswordLink(models.Model):
     )
     expires_at = models.DateTimeField()
     digest = models.CharField(max_length=64, unique=True)
+    shared = models.BooleanField(default=False, help_text="Organisers can see it, besides staff.")
 
     def __str__(self) -> str:
         return f"Password link of {self.player}"
@@ -228,9 +201,7 @@ class PasswordLink(models.Model):
         last_login = player.last_login and player.last_login.timestamp()
         facts = (player.pk, player.password, player.is_staff, last_login)
         message = repr((facts, self.expires_at.timestamp()))
-        hashed = salted_hmac("password link", message, algorithm="sha256").digest()
-        letters = "".join(CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in hashed[:16])
-        return "-".join(letters[start : start + 4] for start in range(0, 16, 4))
+        return _as_code(salted_hmac("password link", message, algorithm="sha256").digest())
 
     @property
     def works(self) -> bool:
@@ -239,35 +210,10 @@ class PasswordLink(models.Model):
 
 
 def new_invitation_code() -> str:
-    return secrets.token_hex(12)
+    """A random code like a password link's. The first migration names this function."""
+    return _as_code(secrets.token_bytes(16))
 
 
-class InvitationQuerySet(models.QuerySet["Invitation"]):
-    def working(self) -> Self:
-        return self.filter(expires_at__gt=Now(), used__lt=models.F("places"))
-
-
-class Invitation(models.Model):
-    """A link with which some newcomers may sign up."""
-
-    label = models.CharField(max_length=60, help_text="Whom it is for. Only staff see this.")
-    code = models.CharField(max_length=24, unique=True, default=new_invitation_code, editable=False)
-    places = models.PositiveIntegerField(
-        "people who may use it",
-        default=1,
-        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
-    )
-    used = models.PositiveIntegerField(default=0)
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
-    expires_at = models.DateTimeField()
-
-    objects = InvitationQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["-pk"]
-
-    def __str__(self) -> str:
-        return self.label
-
-    def get_absolute_url(self) -> str:
-        return reverse("account_signup", query={"invitation": self.code})
+def _as_code(data: bytes) -> str:
+    letters = "".join(CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in data[:16])
+    return "-".join(letters[start : start + 4] for start in range(0, 16, 4))

@@ -1,6 +1,6 @@
-"""One-time links with which a player sets a password. Staff hand them out, so no mail is sent."""
+"""One-time links with which a player sets a password. They are handed out, so no mail is sent."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -13,19 +13,22 @@ LIFETIME = timedelta(days=30)
 
 
 @transaction.atomic
-def issue_links(players: Sequence[Player]) -> None:
-    """Give each player a new link in place of any other. Their passwords work until they use it."""
+def issue_links(players: Sequence[Player], shared: Collection[int] = ()) -> None:
+    """Give each player a new link in place of any other. Their passwords work until they use it.
+
+    `shared` has the ids of those whose links organisers may see.
+    """
     Player.objects.note_access_change(players)
     links = [
         PasswordLink(player=player, expires_at=timezone.now() + LIFETIME) for player in players
     ]
     for link in links:
-        link.digest = digest_of(link.code)
+        link.digest, link.shared = digest_of(link.code), link.player_id in shared
     PasswordLink.objects.bulk_create(
         links,
         update_conflicts=True,
         unique_fields=["player"],
-        update_fields=["expires_at", "digest"],
+        update_fields=["expires_at", "digest", "shared"],
     )
 
 
@@ -34,10 +37,8 @@ def working_link(player: Player) -> PasswordLink | None:
     return link if link and link.works else None
 
 
-def is_locked_out(player: Player) -> bool:
-    """Whether the player has no password or sign-on, and no link with which to get one."""
-    has_way_in = player.has_usable_password() or working_link(player) or identity_of(player)
-    return player.is_active and not has_way_in
+def has_way_in(player: Player) -> bool:
+    return player.has_usable_password() or identity_of(player) is not None
 
 
 def find_link(code: str) -> PasswordLink | None:
@@ -60,7 +61,8 @@ def use_link(link: PasswordLink, password: str | None) -> bool:
         Player.objects.lock_account(link.player_id)  # before the link, as a deletion does
         if ended := end(link):
             disconnect(link.player)
-            link.player.save(update_fields=["password", "email"])
+            link.player.access_is_shared = link.shared
+            link.player.save(update_fields=["password", "email", "access_is_shared"])
     return ended
 
 

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from tournaments.members.sign_up import SignUp
 from tournaments.players import identities
 from tournaments.players.forms import Reworded
 from tournaments.players.identities import Identity
 from tournaments.players.models import Player
-from tournaments.players.sign_up import SignUp
 from tournaments.sign_on import arrivals
 from tournaments.sign_on.views import sign_on_view
 

@@ -12,6 +12,7 @@ from tournaments.web.refusals import refusal
 # By the names of their addresses, what must work in an archived space too.
 STILL_ALLOWED = {
     *("reopen", "copy", "erase", "erase-kept-names"),
+    *("members", "member", "remove-member", "leave-space", "add_member", "remove_member"),
     # These belong to the server, though they have addresses in the first space.
     *("spaces", "space", "make_space", "change_space", "erase_space"),
     *("tokens", "make_token", "revoke_token"),

@@ -23,7 +23,8 @@ from tournaments.brackets.running.starting import start
 from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.ladders.models import Rating
 from tournaments.matches.models import Match, SeatLog
-from tournaments.players.models import ClassList, Player, Token
+from tournaments.members.models import ClassList
+from tournaments.players.models import Player, Token
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -7,12 +7,14 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
+from tests.support.members import put_on_list
 from tournaments.backup import credentials, restore, save
 from tournaments.cli.backup import _warnings
 from tournaments.erasure.deletion import delete_account
 from tournaments.erasure.tasks import finish_deletions
+from tournaments.members.models import Invitation
 from tournaments.players.accounts import house_player
-from tournaments.players.models import Invitation, Player, Token
+from tournaments.players.models import Player, Token
 from tournaments.players.password_links import find_link, issue_links, use_link
 
 OLD, NEW = "ripe bananas only", "green bananas too"
@@ -50,7 +52,7 @@ def signs_in(name, password):
 
 
 def test_all_that_was_revoked_stays_so_and_all_that_is_newer_works(transactional_db, file, client):
-    robbed, author = player("robbed", email="thief@a.test"), player("author", real_name="Then")
+    robbed, author = player("robbed", email="thief@a.test"), player("author", first_name="Then")
     demoted, promoted = player("demoted", is_staff=True), player("promoted")
     closed, pupil, slow = player("closed"), player("pupil"), player("slow")
     leaver = player("leaver", is_staff=True, email="leaver@a.test")
@@ -63,7 +65,7 @@ def test_all_that_was_revoked_stays_so_and_all_that_is_newer_works(transactional
     save(file)
 
     change(robbed, NEW, email="own@a.test")
-    change(author, real_name="Now")
+    change(author, first_name="Now")
     change(demoted, is_staff=False)
     change(promoted, is_staff=True)
     change(closed, is_active=False)
@@ -78,7 +80,7 @@ def test_all_that_was_revoked_stays_so_and_all_that_is_newer_works(transactional
     delete_account(leaver)
     restored = restore(file, replace=True, save_first=False)
 
-    assert stored("author").real_name == "Then"
+    assert stored("author").first_name == "Then"
     assert client.get("/account/").status_code == 302
     assert (signs_in("robbed", OLD), signs_in("robbed", NEW)) == (False, True)
     assert set(Player.objects.values_list("email", flat=True)) == {"", "own@a.test"}
@@ -150,7 +152,7 @@ def came_back(db):
     (client := Client()).force_login(player("teacher", is_staff=True))
     present = credentials.read()
     for name in ("wanted", "doubtful", "unwanted"):
-        player(name, real_name=f"{name} Real")
+        put_on_list(player(name), real_name=f"{name} Real")
     credentials.keep(present, timezone.now())
     return client
 

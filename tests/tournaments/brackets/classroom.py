@@ -1,13 +1,14 @@
 """Pupils and their uploads, for the tests of a class's marks."""
 
 from tests.support.cast import GAME, program
-from tournaments.players.models import ClassList, Player
+from tests.support.members import listed_player
+from tournaments.members.models import ClassList
 from tournaments.submissions.checks import record_verdict
 from tournaments.submissions.uploads import submit
 
 
 def enrol(name, class_name="9B"):
-    pupil = Player.objects.create_user(name, real_name=f"Pupil {name}", student_id=f"id-{name}")
+    pupil = listed_player(name, real_name=f"Pupil {name}", student_id=f"id-{name}")
     ClassList.objects.get_or_create(name=class_name)[0].players.add(pupil)
     return pupil
 

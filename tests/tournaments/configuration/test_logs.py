@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from tests.support.arena import Arena
 from tournaments.configuration.logs import RedactingHandler
-from tournaments.players.models import Invitation
+from tournaments.members.models import Invitation
 
 CODE = "k3y_-k3y"
 TO_TOURNAMENT = reverse("tournament-invitation", args=["cup", CODE])

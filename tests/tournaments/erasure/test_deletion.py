@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from engine.proof import verify_tournament
 from tests.support.cast import GAME, active_version, finish, ladder_match
+from tests.support.members import put_on_list
 from tests.tournaments.brackets.playing import download, run
 from tournaments.brackets.running.starting import start
 from tournaments.brackets.setup.setting_up import create_from_values
@@ -15,7 +16,8 @@ from tournaments.erasure.tasks import finish_deletions
 from tournaments.jobs.leases import LeaseLostError, claim
 from tournaments.ladders.lifecycle import close_ladder
 from tournaments.matches.models import Match, Records, SeatLog
-from tournaments.players.models import ClassList, Player, Token
+from tournaments.members.models import ClassList
+from tournaments.players.models import Player, Token
 from tournaments.submissions.models import Source
 from tournaments.submissions.retiring import delete_sources, retire_bot
 
@@ -25,8 +27,10 @@ CODE = "print('a trade secret')"
 
 @pytest.fixture
 def leaver(db):
-    details = {"real_name": "Zebedee Real", "student_id": "zebedee1", "email": "zebedee@a.test"}
-    return Player.objects.create_user("zebedee", password=PASSWORD, **details)
+    player = Player.objects.create_user("zebedee", password=PASSWORD, email="zebedee@a.test")
+    return put_on_list(
+        player, real_name="Zebedee Real", student_id="zebedee1", email="zebedee@b.test"
+    )
 
 
 @pytest.fixture

@@ -13,8 +13,9 @@ from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.challenges.challenging import challenge
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.tasks import play_ladder_match
+from tournaments.members.models import ClassList
 from tournaments.players.accounts import house_player
-from tournaments.players.models import ClassList, Player
+from tournaments.players.models import Player
 from tournaments.players.password_links import issue_links
 from tournaments.tables.playing import open_table
 

@@ -9,7 +9,7 @@ from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.tournaments.ladders.driving import board, words
 from tournaments.challenges.challenging import challenge
 from tournaments.ladders.models import Ladder, Rating
-from tournaments.players.models import ClassList
+from tournaments.members.models import ClassList
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tournaments.players.models import NAME_TAKEN, Invitation, PasswordLink, Player, Token
-from tournaments.players.sign_up import SignUpForm
+from tournaments.members.models import Invitation
+from tournaments.members.sign_up import SignUpForm
+from tournaments.players.models import NAME_TAKEN, PasswordLink, Player, Token
 
 PASSWORD = "ripe bananas only"
 

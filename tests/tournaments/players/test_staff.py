@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.threads import all_at_once
-from tournaments.players.models import ClassList, Player
+from tournaments.players.models import Player
 
 
 def edit(client, player, **ticked):
@@ -42,12 +42,3 @@ def test_the_admin_deletes_no_player_by_itself(staff, owner, client_of):
     admin.post(players, {"action": "delete_selected", "_selected_action": owner.pk, "post": "yes"})
     assert Player.objects.filter(pk=owner.pk)
     assert f"/accounts/{owner.pk}/delete/" in admin.get(f"{players}{owner.pk}/change/").text
-
-
-def test_editing_a_class_shows_real_names(staff, owner, client_of):
-    pupil = Player.objects.create_user("swift-otter-274", real_name="Ada Lovelace", student_id="7")
-    (class_list := ClassList.objects.create(name="7B")).players.add(pupil)
-    teacher, address = client_of(staff), f"/admin/players/classlist/{class_list.pk}/change/"
-    assert "selected>Ada Lovelace (swift-otter-274) 7<" in teacher.get(address).text
-    teacher.post(address, {"name": "7B", "players": [owner.pk]})
-    assert list(class_list.players.all()) == [owner]

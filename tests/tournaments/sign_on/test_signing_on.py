@@ -8,8 +8,9 @@ from django.utils import timezone
 from tests.tournaments.sign_on.provider import NEW, OLD, START, signed_in
 from tournaments.backup import restore, save
 from tournaments.erasure.deletion import delete_account
+from tournaments.members.models import Invitation
 from tournaments.players import confirming
-from tournaments.players.models import Invitation, Player, Token
+from tournaments.players.models import Player, Token
 from tournaments.players.password_links import issue_links
 
 PASSWORD = "ripe bananas only"

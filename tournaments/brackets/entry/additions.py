@@ -9,7 +9,8 @@ from django.db import transaction
 from tournaments.brackets.entry.eligibility import eligible
 from tournaments.brackets.entry.entries import enter_bots, enter_class, enter_players, find_bots
 from tournaments.brackets.models import Tournament
-from tournaments.players.models import ClassList, Player
+from tournaments.members.models import ClassList
+from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import PASSED, Bot
 

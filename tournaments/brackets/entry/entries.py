@@ -14,7 +14,9 @@ from engine.formats.setup import MAX_ENTRANTS
 from tournaments.brackets.entry.eligibility import obstacles
 from tournaments.brackets.entry.lineup import deadline_with, gather
 from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
-from tournaments.players.models import ClassList, Player
+from tournaments.members import log
+from tournaments.members.models import ClassList
+from tournaments.players.models import Player
 from tournaments.players.names import split_bot_name
 from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
@@ -191,6 +193,10 @@ def require_future(moment: datetime) -> None:
         raise ValidationError("That time has passed. Check the date and the time zone.")
 
 
+def written_time(tournament: Tournament, moment: datetime) -> str:
+    return f"{moment.astimezone(tournament.zone):%-d %B %Y, %H:%M %Z}"
+
+
 def extend(tournament: Tournament, actor: Player, player: Player, until: datetime) -> None:
     with _while_not_deleted(player), before_the_start(tournament):
         if tournament.entry_ends is None:
@@ -199,8 +205,9 @@ def extend(tournament: Tournament, actor: Player, player: Player, until: datetim
             raise ValidationError("An extension must end after the deadline.")
         require_future(until)
         tournament.admissions.update_or_create(player=player, defaults={"extension": until})
-        when = f"{until.astimezone(tournament.zone):%-d %B %Y, %H:%M %Z}"
+        when = written_time(tournament, until)
         tournament.log.create(actor=actor, text=f"Gave {player} until {when}.")
+        log.record(log.DEADLINES, f"{tournament}: has until {when}.", by=actor, about=player)
 
 
 def seed_by_hand(tournament: Tournament, organiser: Player, wanted: dict[int, int]) -> None:

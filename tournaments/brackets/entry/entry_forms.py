@@ -5,7 +5,8 @@ from django.core.exceptions import ValidationError
 
 from tournaments.brackets.entry.additions import Additions
 from tournaments.brackets.setup.forms import MomentField
-from tournaments.players.models import ClassList, Player
+from tournaments.members.models import ClassList
+from tournaments.players.models import Player
 from tournaments.spaces import rules
 
 

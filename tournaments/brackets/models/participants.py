@@ -1,12 +1,14 @@
 """The people of a tournament: the classes that are entered, and who has a row in the marks."""
 
+from functools import cached_property
 from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from tournaments.brackets.models.tournament import NOT_STARTED, Tournament
-from tournaments.players.models import ClassList, Player
+from tournaments.members.models import ClassList, RosterEntry
+from tournaments.players.models import Player
 from tournaments.players.names import LONGEST_REAL_NAME, LONGEST_STUDENT_ID
 from tournaments.spaces.scoping import InASpace
 
@@ -76,14 +78,19 @@ class Participant(InASpace):
     def __str__(self) -> str:
         return f"{self.player} in {self.tournament}"
 
+    @cached_property
+    def entry(self) -> RosterEntry:
+        """What the space's lists say of them. `Marks` sets it for all rows with one query."""
+        return RosterEntry.of(self.player)
+
     @property
     def has_kept_name(self) -> bool:
         return self.kept_until is not None and timezone.now() < self.kept_until
 
     @property
     def real_name(self) -> str:
-        return self.kept_name if self.has_kept_name else self.player.real_name
+        return self.kept_name if self.has_kept_name else self.entry.real_name
 
     @property
     def student_id(self) -> str:
-        return self.kept_student_id if self.has_kept_name else self.player.student_id
+        return self.kept_student_id if self.has_kept_name else self.entry.student_id

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from tournaments.brackets.models import Absence, EnteredClass, Participant, Tournament
 from tournaments.brackets.models.tournament import NOT_STARTED
+from tournaments.members.models import RosterEntry
 from tournaments.players.models import Player
 
 KEPT_DAYS = 90
@@ -36,9 +37,11 @@ def keep_name(player: Player) -> None:
     Call it in the transaction that erases the player, while they still have their classes.
     """
     rows = _rows_as_a_pupil(player)
+    entries = {entry.space_id: entry for entry in RosterEntry.objects.filter(player=player)}
     for row in rows:
-        row.pk, row.kept_until = None, _end()
-        row.kept_name, row.kept_student_id = player.real_name or player.username, player.student_id
+        row.pk, row.kept_until, row.kept_name = None, _end(), player.username
+        if entry := entries.get(row.tournament.space_id):
+            row.kept_name, row.kept_student_id = entry.real_name or row.kept_name, entry.student_id
     Participant.objects.bulk_create(
         rows,
         update_conflicts=True,
@@ -67,9 +70,9 @@ def _rows_as_a_pupil(player: Player) -> list[Participant]:
     for entry in coming.select_related("tournament", "class_list"):
         new = Participant(tournament=entry.tournament, player=player, absence=Absence.DELETED)
         rows.setdefault(entry.tournament_id, new).class_names.append(entry.class_list.name)
-    is_in_a_class = player.class_lists.exists()
+    with_a_class = set(player.class_lists.values_list("space", flat=True))
     for row in player.participations.select_related("tournament"):  # last: one may start meanwhile
-        if is_in_a_class or row.class_names:
+        if row.tournament.space_id in with_a_class or row.class_names:
             rows[row.tournament_id] = row
     return [rows[pk] for pk in sorted(rows)]
 

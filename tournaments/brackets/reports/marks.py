@@ -7,6 +7,7 @@ from functools import cached_property
 from tournaments.brackets.entry.lineup import class_members
 from tournaments.brackets.models import Absence, Entrant, Participant
 from tournaments.brackets.reports.report import TournamentReport
+from tournaments.members.models import RosterEntry
 from tournaments.players.models import Player
 
 Cells = dict[str, object]
@@ -44,10 +45,18 @@ class Marks:
         else:
             current = self._report.lineup.participants
         stored = tournament.participants.select_related("player")
-        return {participant.player_id: participant for participant in [*current, *stored]}
+        rows = {participant.player_id: participant for participant in [*current, *stored]}
+        for player_id, entry in RosterEntry.of_each(row.player for row in rows.values()).items():
+            rows[player_id].entry = entry
+        return rows
 
     def of(self, player: Player) -> Participant:
-        return self._participants.get(player.pk) or Participant(player=player)
+        if participant := self._participants.get(player.pk):
+            return participant
+        unlisted = Participant(player=player)
+        if player.is_house:
+            unlisted.entry = RosterEntry(player=player)  # with no query for each of its bots
+        return unlisted
 
     @cached_property
     def absent(self) -> list[Absentee]:

@@ -14,6 +14,7 @@ from engine import formats, proof
 from tournaments.brackets.entry.entries import take_out
 from tournaments.brackets.models import Advance, Entrant, Event, Status, StoredTable, Tournament
 from tournaments.brackets.running.state import seeded, whole_state
+from tournaments.members import log
 from tournaments.players.models import Player
 from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
@@ -52,6 +53,7 @@ class Correction(ABC):
             tournament.needs_plan = True
             text = f"{text}: {reason.strip()}" if reason.strip() else f"{text}."
             tournament.log.create(actor=actor, text=text, effects=effects, public_round=round)
+            log.record(log.MARKS, f"{tournament}: {text}", by=actor)
             Advance.objects.request(tournament.pk)
         return effects
 

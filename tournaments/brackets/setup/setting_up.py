@@ -8,15 +8,18 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import IntegrityError, transaction
 
 from tournaments.brackets.entry.additions import Additions, find_class
-from tournaments.brackets.entry.entries import before_the_start, find_bots
+from tournaments.brackets.entry.entries import before_the_start, find_bots, written_time
 from tournaments.brackets.models import Entry, Seeding, Status, Tournament
 from tournaments.brackets.running.starting import call_off_start
 from tournaments.brackets.setup.forecast import forecast
 from tournaments.brackets.setup.forms import SETTINGS, SetupForm
 from tournaments.brackets.setup.unused_options import reset_unused_options
+from tournaments.members import log
 from tournaments.players.models import Player
 
 CHANGEABLE = [name for name in [*SETTINGS, "shown_round"] if name != "slug"]
+
+TIMES = {"deadline": "the deadline", "starts_at": "the start"}
 
 
 class AlreadyCreatedError(ValidationError):
@@ -78,6 +81,10 @@ def change(tournament: Tournament, form: SetupForm, organiser: Player) -> None:
         tournament.problem = ""
         effects = [f"{name} is now {getattr(tournament, name)}" for name in changed]
         tournament.log.create(actor=organiser, text="Changed the set-up.", effects=effects)
+        for name in [name for name in TIMES if name in changed]:
+            moment = getattr(tournament, name)
+            when = written_time(tournament, moment) if moment else "not set"
+            log.record(log.DEADLINES, f"{tournament}: {TIMES[name]} is now {when}.", by=organiser)
         if calls_off:
             tournament.save()  # as the next step reads it afresh
             call_off_start(tournament, organiser)

@@ -10,3 +10,9 @@ register = template.Library()
 def real_name_of(marks: Marks | None, player: Player) -> str:
     """A player's real name. It is empty on a page that has no `marks`."""
     return marks.of(player).real_name if marks else ""
+
+
+@register.filter
+def full_name_of(marks: Marks, player: Player) -> str:
+    """A player's real name and username."""
+    return str(marks.of(player).entry)

@@ -34,6 +34,7 @@ from tournaments.brackets.setup.forms import SetupForm
 from tournaments.brackets.views import questions
 from tournaments.brackets.views.public import find_tournament
 from tournaments.jobs.models import Host
+from tournaments.members.models import RosterEntry
 from tournaments.players.authentication import signed_in_player
 from tournaments.spaces import rules
 from tournaments.web.confirming import ask_first
@@ -192,7 +193,7 @@ def extend(request: HttpRequest, slug: str) -> HttpResponse:
     with telling_refusals(request), timezone.override(tournament.zone):
         _require_valid(form)
         entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
-        messages.success(request, f"{form.cleaned_data['player'].name_for_staff} has more time.")
+        messages.success(request, f"{RosterEntry.of(form.cleaned_data['player'])} has more time.")
     return redirect("manage-tournament", slug)
 
 

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from tournaments.brackets.entry.entries import is_expected
 from tournaments.brackets.models import Tournament
-from tournaments.players.models import ClassList
+from tournaments.members.models import ClassList, RosterEntry
 from tournaments.submissions.models import Bot
 
 
@@ -31,7 +31,7 @@ def before_removing(tournament: Tournament, bot: Bot) -> Question:
     consequence = "It will not play, unless it is entered again."
     if is_expected(tournament, bot.owner):
         consequence += (
-            f" {bot.owner.name_for_staff} keeps a row in the marks, and a new working upload in "
+            f" {RosterEntry.of(bot.owner)} keeps a row in the marks, and a new working upload in "
             "time enters them again."
         )
     return Question(question=f"Remove {bot}?", consequence=consequence, button="Remove")

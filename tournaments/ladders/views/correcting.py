@@ -41,7 +41,7 @@ def void(request: HttpRequest, match_id: int) -> HttpResponse:
 @require_POST
 def undo_void(request: HttpRequest, match_id: int) -> HttpResponse:
     if void := Void.objects.filter(match=match_id).first():
-        corrections.undo_void(void)
+        corrections.undo_void(void, signed_in_player(request))
         messages.success(request, f"Match {match_id} is no longer void.")
     else:
         messages.info(request, f"Match {match_id} is not void, so there is nothing to undo.")
@@ -64,7 +64,7 @@ def disqualify(request: HttpRequest, game: str, owner: str, name: str) -> HttpRe
 @require_POST
 def undo_disqualification(request: HttpRequest, pk: int) -> HttpResponse:
     if disqualification := Disqualification.objects.filter(pk=pk).first():
-        corrections.undo_disqualification(disqualification)
+        corrections.undo_disqualification(disqualification, signed_in_player(request))
         messages.success(request, f"The disqualification of {disqualification} is undone.")
     else:
         messages.info(request, "That disqualification is already undone.")

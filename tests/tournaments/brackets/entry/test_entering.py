@@ -4,13 +4,15 @@ import pytest
 from django.utils import timezone
 
 from tests.support.cast import GAME, active_version, program
+from tests.support.members import listed_player
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.running.starting import start_those_due
 from tournaments.brackets.setup.house_cup import open_house_cup
 from tournaments.ladders.roster import enter_new_versions
+from tournaments.members.models import ClassList
 from tournaments.players.accounts import house_player
-from tournaments.players.models import ClassList, Player
+from tournaments.players.models import Player
 from tournaments.submissions.checks import record_verdict
 from tournaments.submissions.uploads import submit, submit_version
 
@@ -153,7 +155,7 @@ def test_a_start_that_comes_with_too_few_entrants_tells_staff_why(set_up, client
 def class_entered(set_up, bots, client_of, staff):
     bots(2)
     for name in ("late", "never"):
-        Player.objects.create_user(name, real_name=f"Pupil {name}")
+        listed_player(name, real_name=f"Pupil {name}")
     class_list = ClassList.objects.create(name="9B")
     class_list.players.set(Player.objects.exclude(is_staff=True))
     tournament = set_up(entry="invitation")

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from tests.support.cast import active_version
+from tests.support.members import put_on_list
 from tests.tournaments.brackets.playing import run
 from tournaments.players.models import Player
 from tournaments.submissions.building import compiled
@@ -15,7 +16,7 @@ REAL_NAME = "=Zoë()"
 @pytest.fixture
 def tournament(started):
     tournament = run(started(3, format="round-robin"))
-    Player.objects.filter(username="c").update(real_name=REAL_NAME, student_id="007")
+    put_on_list(Player.objects.get(username="c"), real_name=REAL_NAME, student_id="007")
     return tournament
 
 

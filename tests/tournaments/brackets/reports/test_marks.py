@@ -7,12 +7,14 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from tests.support.cast import GAME, active_version
+from tests.support.members import put_on_list
 from tests.tournaments.brackets.classroom import end_check, enrol, marks, upload
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.models import Participant, Tournament
 from tournaments.erasure.deletion import delete_account
+from tournaments.members.models import ClassList
 from tournaments.operations.tasks import tidy
-from tournaments.players.models import ClassList, Player
+from tournaments.players.models import Player
 from tournaments.submissions.retiring import deletable_versions, retire_bot
 
 MANAGE = "/tournaments/cup/manage/"
@@ -206,7 +208,7 @@ def test_a_mark_keeps_its_name_for_90_days_after_the_account_is_deleted(
     finished, pupil, organiser, client, client_of
 ):
     asked = client_of(pupil).get(f"/accounts/{pupil.pk}/delete/").text
-    assert "In Cup, staff still see" in asked
+    assert "In Cup, organisers and assistants still see" in asked
     assert "for 90 days" in asked
     before = marks(organiser)["Pupil c"]
     delete_account(pupil)
@@ -252,10 +254,10 @@ def test_a_deleted_pupils_row_goes_with_the_last_of_their_classes(pupil, post):
 
 def test_nothing_is_kept_of_a_player_who_is_in_no_class(started, client_of):
     run(started(2))
-    Player.objects.filter(username="a").update(real_name="Member a")
+    put_on_list(Player.objects.get(username="a"), real_name="Member a")
     player = Player.objects.get(username="a")
     asked = client_of(player).get(f"/accounts/{player.pk}/delete/").text
     assert "for good" in asked
-    assert "staff still see" not in asked
+    assert "still see" not in asked
     delete_account(player)
     assert set(Participant.objects.values_list("kept_name", flat=True)) == {""}

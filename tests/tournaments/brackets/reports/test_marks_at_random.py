@@ -11,6 +11,7 @@ from tests.support.cast import GAME, active_version
 from tests.tournaments.brackets.classroom import end_check, enrol, marks, upload
 from tournaments.brackets.models import Tournament
 from tournaments.erasure.deletion import delete_account
+from tournaments.members.models import RosterEntry
 from tournaments.players.models import Player
 from tournaments.submissions.models import Version
 from tournaments.submissions.retiring import retire_bot
@@ -97,7 +98,9 @@ class Lesson:
 
     def join(self, _=None):
         player = enrol(f"p{len(self.pupils):02}")
-        self.pupils.append(Pupil(player, player.real_name, has_time=not self.is_closed))
+        self.pupils.append(
+            Pupil(player, RosterEntry.of(player).real_name, has_time=not self.is_closed)
+        )
 
     def leave(self, pupil):
         pupil.player.class_lists.clear()
