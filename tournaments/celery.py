@@ -20,6 +20,7 @@ CHORE_SECONDS = {
     "tournaments.ladders.tasks.tend_ladders": 2,
     "tournaments.pages.tasks.finish_deletions": 10,
     "tournaments.organising.tasks.finish_erasing": 10,
+    "tournaments.operations.tasks.remind_of_deadlines": 60,
     "tournaments.operations.tasks.tidy": 300,
 }
 # Any host may do a chore, but only `arena serve` has a scheduler, and its settings must hold.

@@ -89,6 +89,7 @@ CACHES = {
 INSTALLED_APPS = [
     "tournaments.players",
     "tournaments.spaces",
+    "tournaments.notices",
     "tournaments.games",
     "tournaments.jobs",
     "tournaments.submissions",
@@ -149,6 +150,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.request",
+                "tournaments.notices.inbox.for_templates",
                 "tournaments.players.context.account_options",
                 "tournaments.spaces.rules.for_templates",
             ]

@@ -4,6 +4,7 @@ from django.urls import URLResolver, include, path
 
 from tournaments.api import api
 from tournaments.members import urls as members
+from tournaments.notices import urls as notices
 from tournaments.organising import urls as organising
 from tournaments.pages import urls as pages
 
@@ -17,6 +18,7 @@ of_the_server = [
     path("", include("tournaments.players.urls")),
     path("", include(members.of_the_server)),
     path("", include("tournaments.sign_on.urls")),
+    path("", include(notices.of_the_server)),
     path("", include("tournaments.operations.urls")),
     path("", include("tournaments.erasure.urls")),
     path("", include(organising.of_the_server)),
@@ -25,6 +27,7 @@ of_the_server = [
 of_a_space = [
     path("", include("tournaments.pages.urls")),
     path("", include("tournaments.members.urls")),
+    path("", include(notices)),
     path("", include("tournaments.submissions.urls")),
     path("", include("tournaments.matches.urls")),
     path("", include("tournaments.ladders.urls")),

@@ -7,8 +7,10 @@ from tournaments.challenges.api import router as challenges
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
 from tournaments.members.api import router as members
+from tournaments.notices.api import router as notices
 from tournaments.organising.api import router as spaces
 from tournaments.pages.api import router as reports
+from tournaments.pages.board import router as deadlines
 from tournaments.pages.games import router as games
 from tournaments.players.api import router as players
 from tournaments.players.authentication import SIGNED_IN
@@ -32,5 +34,5 @@ api = DescribedAPI(
 )
 api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, brackets, tables]
-for router in [*ROUTERS, spaces, members]:
+for router in [*ROUTERS, notices, deadlines, spaces, members]:
     api.add_router("", router)

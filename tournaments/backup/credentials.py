@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from tournaments.backup.tables import reset_sequences
 from tournaments.members.models import Invitation
+from tournaments.notices.models import Subscription
 from tournaments.players.models import PasswordLink, Player, Token
 from tournaments.players.names import DELETED
 from tournaments.spaces.current import everywhere
@@ -42,23 +43,32 @@ class Credentials:
     links: list[Row]
     invitations: list[Row]
     sign_ons: list[Row]
+    subscriptions: list[Row]
 
 
 def read() -> Credentials:
     """Read what the database holds now. Its tables may be those of another release."""
     migrations = migrating.applied_migrations() & migrating.known_migrations()
     if not any(app == Player._meta.app_label for app, _ in migrations):
-        return Credentials([], [], [], [], [])
+        return Credentials([], [], [], [], [], [])
     apps = MigrationLoader(None).project_state(sorted(migrations)).apps
 
     def rows(model: type[models.Model]) -> list[Row]:
+        if model._meta.app_label not in apps.app_configs:  # that release did not have it
+            return []
         return list(apps.get_model(model._meta.label)._base_manager.values())
 
-    sign_ons = rows(SocialAccount) if "socialaccount" in apps.app_configs else []
     # Before there were spaces, invitations were the `players` app's.
     app = "players" if "invitation" in apps.all_models["players"] else "members"
     invitations = list(apps.get_model(app, "Invitation")._base_manager.values())
-    return Credentials(rows(Player), rows(Token), rows(PasswordLink), invitations, sign_ons)
+    return Credentials(
+        rows(Player),
+        rows(Token),
+        rows(PasswordLink),
+        invitations,
+        rows(SocialAccount),
+        rows(Subscription),
+    )
 
 
 def keep(present: Credentials, made_at: datetime) -> None:
@@ -91,6 +101,10 @@ def keep(present: Credentials, made_at: datetime) -> None:
     ids = {player.pk for player in [*outdated, *erased]}
     _keep_links([row for row in present.links if row["player_id"] in ids], ids)
     _keep_sign_ons([row for row in present.sign_ons if row["user_id"] in ids], ids)
+    Subscription.objects.filter(player__in=ids).delete()
+    Subscription.objects.bulk_create(
+        Subscription(**row) for row in present.subscriptions if row["player_id"] in ids
+    )
     tokens = [row for row in present.tokens if row["player_id"] in ids]
     _keep_unrevoked(Token.objects.filter(player__in=ids), tokens, "digest", made_at)
     _keep_invitations(present.invitations, made_at)

@@ -18,6 +18,7 @@ from tournaments.backup.saving import save
 from tournaments.backup.tables import DatabaseTable, reset_sequences, tables_after
 from tournaments.jobs.leases import ONE_ATTEMPT_FEWER
 from tournaments.jobs.models import Host, JobStatus, job_models
+from tournaments.notices.models import Notice
 from tournaments.players.models import Player
 from tournaments.spaces.current import everywhere
 from tournaments.storage import migrating
@@ -57,6 +58,7 @@ def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Re
                 _load(zipped, tables)
                 migrating.migrate()
                 _forget_workers()
+                Notice._base_manager.exclude(mail_at=None).update(mail_at=None)  # may have gone
                 if present:
                     credentials.keep(present, manifest.made_at)
             except BaseException:

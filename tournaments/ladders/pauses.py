@@ -6,6 +6,7 @@ from django.db import transaction
 from tournaments.ladders.ledger import faulted_games
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.matches.models import Seat
+from tournaments.notices.telling import tell_owner
 from tournaments.players.models import Visitor
 from tournaments.submissions.models import Bot
 
@@ -33,6 +34,11 @@ def after_faults(ladder: Ladder, rating: Rating, seat: Seat, games: int) -> dict
         "faulty_streak": streak,
         "paused_by": seat.match_id if streak >= FAULTY_SPELLS else None,
     }
+
+
+def tell_of_pause(ladder: Ladder, bot: Bot) -> None:
+    text = f"Your bot {bot.name} is paused on {ladder}, as it keeps faulting."
+    tell_owner(bot.owner_id, f"pause {bot.pk} {ladder.pk}", text, bot.get_absolute_url())
 
 
 def resume_bot(bot: Bot, visitor: Visitor) -> None:

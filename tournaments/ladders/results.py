@@ -22,9 +22,12 @@ def _note_progress(match: Match, sums: Sums) -> None:
     for version_id, seat in {seat.version_id: seat for seat in match.owned_seats}.items():
         rating = sums.ratings[version_id]
         confirmed = match.games if rating.entered else 0
+        faults = pauses.after_faults(ladder, rating, seat, match.games)
+        if faults.get("paused_by"):
+            pauses.tell_of_pause(ladder, seat.version.bot)
         sums.amend(
             rating.original_id,
             pace=pace_after(match, seat, rating),
             games_to_confirm=max(rating.games_to_confirm - confirmed, 0),
-            **pauses.after_faults(ladder, rating, seat, match.games),
+            **faults,
         )

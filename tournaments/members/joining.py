@@ -115,18 +115,3 @@ def _move_rows(unused: Player, into: Player) -> None:
                         row.update(**{name: into})
                 except IntegrityError:
                     row.delete()
-
-
-@transaction.atomic
-def hand_to_owner(player: Player) -> None:
-    """Leave an account to the person whom the provider vouches for. Call it before connecting them.
-
-    No organiser has a way into it from then on, so the roles that waited for a link are given.
-    """
-    custody.end_shared_access(player)
-    with everywhere():
-        RosterEntry.objects.filter(player=player).update(made_account=False)
-        offers = list(Invitation.objects.working().filter(player=player).select_related("space"))
-    for offer in offers:
-        with within(offer.space):
-            roles.set_role(player, offer.role, by=player)

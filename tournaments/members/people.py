@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
 
-from tournaments.members import custody, roles
+from tournaments.members import claims, custody, roles
 from tournaments.members.importing.columns import words
 from tournaments.members.models import ClassList, Invitation, RosterEntry
 from tournaments.players import password_links
@@ -34,13 +34,19 @@ class Person:
         return self.personal_link or self.password_link
 
     @property
+    def needs_no_slip(self) -> bool:
+        return claims.is_listed_for_sign_on(self.entry)
+
+    @property
     def needs_link(self) -> bool:
         """Whether they cannot get in, and the visitor could give them a link."""
         if self.link or not self.player.is_active:
             return False
         if not self.has_joined:
             return True
-        return self.may_be_reset and not password_links.has_way_in(self.player)
+        return self.may_be_reset and not (
+            password_links.has_way_in(self.player) or self.needs_no_slip
+        )
 
 
 def known_players() -> QuerySet[Player]:

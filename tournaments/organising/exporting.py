@@ -21,6 +21,8 @@ from tournaments.ladders.models import Ladder
 from tournaments.ladders.sheet import leaderboard_sheet
 from tournaments.matches.models import Seat
 from tournaments.members import people
+from tournaments.notices.announcing import rules_text
+from tournaments.notices.models import Announcement
 from tournaments.organising.schemas import SpaceOut
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
@@ -42,6 +44,7 @@ VERSION_COLUMNS = {
     "digest": "source",
     "uploaded_at": "created_at",
 }
+ANNOUNCEMENT_COLUMNS = {"title": "title", "text": "text", "made_at": "created_at"}
 SEAT_COLUMNS = {
     "match": "match",
     "game": "match__game",
@@ -70,6 +73,10 @@ def _files(organiser: Player) -> Iterator[File]:
     described = SpaceOut.from_orm(space).model_dump()
     yield "space.json", [json.dumps(described, cls=DjangoJSONEncoder, indent=2).encode()]
     yield "members.csv", _members(organiser)
+    if text := rules_text():
+        yield "rules.md", [text.encode()]
+    if Announcement.objects.exists():
+        yield "announcements.csv", _sheet(Announcement.objects.all(), ANNOUNCEMENT_COLUMNS)
     for ladder in Ladder.objects.all():
         yield f"ladders/{ladder.slug}.csv", csv_chunks(*leaderboard_sheet(leaderboard(ladder)))
     for tournament in Tournament.objects.exclude(started_at=None).order_by("pk"):

@@ -8,6 +8,7 @@ from tournaments.brackets.setup.forms import SETTINGS
 from tournaments.games.known import known_game
 from tournaments.ladders.models import Ladder
 from tournaments.members.roles import give_role
+from tournaments.notices.models import SpaceRules
 from tournaments.operations.games import furnish
 from tournaments.players.models import Player
 from tournaments.spaces.current import current_space, within
@@ -29,13 +30,16 @@ def make(space: Space, organiser: Player | None = None) -> Space:
 
 @transaction.atomic
 def copy(slug: str, name: str, organiser: Player) -> Space:
-    """Copy the current space's settings, ladders and tournaments, with no people or dates."""
+    """Copy the current space's settings, rules, ladders and tournaments: no people or dates."""
     source = current_space()
     ladders = [ladder for ladder in Ladder.objects.current() if known_game(ladder.game).is_open]
     tournaments = list(Tournament.objects.exclude(status=Status.CANCELLED).order_by("pk"))
+    own_rules = SpaceRules.objects.first()
     space = Space(**_chosen(source) | {"slug": slug, "name": name}, copied_from=source)
     _store(space, organiser)
     with within(space):
+        if own_rules:
+            SpaceRules.objects.create(text=own_rules.text)
         for ladder in ladders:
             Ladder.objects.create(**_chosen(ladder), game_edition=ladder.game_edition)
         for tournament in tournaments:

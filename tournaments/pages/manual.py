@@ -41,7 +41,14 @@ SECTIONS = {
         "points.md",
     ],
     "Reference": ["command-line.md", "api.md", "records.md"],
-    "Organise": ["spaces.md", "tournaments.md", "formats.md", "class-lists.md", "accounts.md"],
+    "Organise": [
+        "spaces.md",
+        "tournaments.md",
+        "formats.md",
+        "class-lists.md",
+        "notices.md",
+        "accounts.md",
+    ],
     "Add a game": [
         "writing-a-game.md",
         "games-with-secrets.md",
@@ -55,6 +62,7 @@ SECTIONS = {
         "managing-games.md",
         "deploying.md",
         "settings.md",
+        "sign-on.md",
         "backups.md",
         "sandbox.md",
     ],

@@ -8,6 +8,7 @@ from tournaments.games.known import known_games
 from tournaments.jobs.models import Host
 from tournaments.ladders.own_bots import own_bots
 from tournaments.matches.models import Match
+from tournaments.pages.board import board_for
 from tournaments.pages.showcases import showcases
 from tournaments.players.authentication import signed_in_player
 from tournaments.spaces.polling import polled
@@ -22,6 +23,8 @@ def home(request: HttpRequest) -> HttpResponse:
     leading, others = showcases(known)
     recent = Match.objects.done().for_listing()[:RECENT_MATCHES]
     context = {
+        # A poll may be shared, and replaces only what is below this.
+        "board": None if "HX-Request" in request.headers else board_for(request.user),
         "showcases": leading,
         "more_games": others,
         "tournaments": [

@@ -37,7 +37,7 @@ MOST_ACCOUNTS_IN_A_MAIL = 10
 def address_field() -> forms.EmailField:
     return forms.EmailField(
         label="Mail address (optional)",
-        help_text="Only for a link if you forget your password. No other player sees it.",
+        help_text="For a forgotten password, and notices if you ask. No other player sees it.",
         max_length=LONGEST_ADDRESS,
         required=False,
     )
@@ -73,7 +73,7 @@ class ResetPassword(PasswordResetConfirmView):
 @sensitive_post_parameters()
 @rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def change_address(request: HttpRequest) -> HttpResponse:
-    _require_mail()
+    require_mail()
     player = signed_in_player(request)
     form = AddressForm(player, request.POST or None, initial={"address": player.email})
     if not form.is_valid():
@@ -90,7 +90,7 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 
     The answer is the same, and as quick, whether or not there is such an account.
     """
-    _require_mail()
+    require_mail()
     form = ForgottenForm(request.POST or None)
     if asked := form.is_valid():
         who = form.cleaned_data["who"]
@@ -108,7 +108,7 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     return render(request, "players/forgotten.html", {"form": form, "asked": asked})
 
 
-def _require_mail() -> None:
+def require_mail() -> None:
     if not settings.SENDS_MAIL:
         raise Http404("This arena sends no mail.")
 
@@ -117,10 +117,14 @@ def _send_links(players: Sequence[Player]) -> None:
     """Mail each player a link. It starts with the configured address, never with the request's."""
     links = {player.username: settings.PUBLIC_URL + _reset_path(player) for player in players}
     text = render_to_string("players/reset_mail.txt", {"links": links})
+    send_or_log(players[0], players[0].email, "Your Monkey Arena password", text)
+
+
+def send_or_log(player: Player, address: str, subject: str, text: str) -> None:
     try:
-        send_mail("Your Monkey Arena password", text, None, [players[0].email])
+        send_mail(subject, text, None, [address])
     except OSError as error:  # smtplib's errors are among these
-        logger.error("Could not mail %s a link. Check ARENA_MAIL_URL: %s", players[0], error)
+        logger.error("Could not mail %s a link. Check ARENA_MAIL_URL: %s", player, error)
 
 
 def _reset_path(player: Player) -> str:

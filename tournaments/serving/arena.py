@@ -38,6 +38,7 @@ def serve(host: str, port: int, matches_at_once: int | None) -> None:
         all_services: list[Service] = [
             *services.web(listener),
             services.scheduler(),
+            *services.mailers(),
             *services.workers(matches_at_once),
         ]
         _run(supervisor, prepare_database, all_services, partial(_announce, supervisor, listener))

@@ -49,6 +49,15 @@ def scheduler() -> ForkedService:
     return ForkedService("The scheduler", "arena-scheduler", celery_process.schedule)
 
 
+def mailers() -> list[ForkedService]:
+    """The mailer, if there is a mail server."""
+    if not settings.SENDS_MAIL:
+        return []
+    from tournaments.serving.mailer import keep_mailing
+
+    return [ForkedService("The mailer", "arena-mailer", keep_mailing)]
+
+
 def workers(matches_at_once: int | None) -> list[ForkedService]:
     preloading.load_tasks()
     preloading.load_sandbox()

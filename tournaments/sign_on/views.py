@@ -87,7 +87,7 @@ def callback(request: HttpRequest) -> HttpResponse:
             return redirect("account")
         return _problem(request, "It took too long, or it began in another browser.", 400)
     if identity is None:
-        messages.error(request, f"{settings.SIGN_ON.name} did not sign you in.")
+        messages.error(request, f"You were not signed in with {settings.SIGN_ON.name}.")
         return arrivals.turn_back(request, purpose)
     return arrivals.receive(request, identity, purpose)
 

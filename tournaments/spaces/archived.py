@@ -15,7 +15,7 @@ STILL_ALLOWED = {
     *("members", "member", "remove-member", "leave-space", "add_member", "remove_member"),
     # These belong to the server, though they have addresses in the first space.
     *("spaces", "space", "make_space", "change_space", "erase_space"),
-    *("tokens", "make_token", "revoke_token"),
+    *("tokens", "make_token", "revoke_token", "mark_read"),
     *("retire-game", "bring-back-game", "retire_by_api", "bring_back_by_api"),
 }
 

@@ -31,6 +31,7 @@ from tournaments.submissions.models import (
     Version,
     VersionStatus,
 )
+from tournaments.submissions.rejections import tell_it_stopped_building
 from tournaments.submissions.stored_builds import adopt_stored_build
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
 
@@ -173,6 +174,8 @@ def _reject(version: Version, error: BuildError) -> None:
             reason=f"{STOPPED_BUILDING} with {toolchain}. {error}",
             log=error.words,
         )
+        if is_news:
+            tell_it_stopped_building(version)
         if version.bot.versions.filter(status__in=PASSED).exists():
             activate_latest(version.bot)
     if is_news:

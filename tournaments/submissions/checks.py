@@ -32,6 +32,7 @@ from tournaments.submissions.models import (
     Version,
     VersionStatus,
 )
+from tournaments.submissions.rejections import tell_verdict
 from tournaments.submissions.uploads import activate_latest, lock_bots_of
 
 CHECK_DEALS = 5
@@ -109,7 +110,10 @@ def record_verdict(version: Version, *, reason: str, log: str) -> None:
     if lock_bots_of(version.bot.owner_id).is_deleted:
         return
     undecided = [VersionStatus.CHECKING, VersionStatus.REJECTED]
-    Version.objects.filter(pk=version.pk, status__in=undecided).update(
+    row = Version.objects.filter(pk=version.pk)
+    if row.filter(status=VersionStatus.CHECKING).exists() or not reason:
+        tell_verdict(version, rejected=bool(reason))
+    row.filter(status__in=undecided).update(
         status=VersionStatus.REJECTED if reason else VersionStatus.RETIRED, reason=reason, log=log
     )
     if not reason:

@@ -1,41 +1,20 @@
 """Against an SMTP listener on loopback."""
 
 import re
-import threading
-from email import message_from_bytes, policy
-from socketserver import StreamRequestHandler, TCPServer
 
 import pytest
 from django.test import Client
 
+from tests.support.mail_server import running_mail_server, until_mail_has_gone
 from tournaments.players.models import Player
 
 OLD, NEW = "ripe bananas only", "green bananas too"
 
 
-class Conversation(StreamRequestHandler):
-    """As little of SMTP as a client needs."""
-
-    def handle(self):
-        self.wfile.write(b"220 mail.test\r\n")
-        for command in self.rfile:
-            if command.upper().startswith(b"DATA"):
-                self.wfile.write(b"354 go on\r\n")
-                text = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.inbox.append(message_from_bytes(text, policy=policy.default))
-            self.wfile.write(b"550 no such box\r\n" if b"<gone@" in command else b"250 ok\r\n")
-
-
 @pytest.fixture
 def inbox(settings):
-    with TCPServer(("127.0.0.1", 0), Conversation) as server:
-        server.inbox = []
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = server.server_address
-        settings.SENDS_MAIL, settings.PUBLIC_URL = True, "https://arena.test"
-        yield server.inbox
-        server.shutdown()
+    with running_mail_server(settings) as inbox:
+        yield inbox
 
 
 @pytest.fixture
@@ -47,10 +26,8 @@ def author(db, inbox):
 
 def ask(who, **headers):
     """The page's words, once any mail has gone."""
-    before = set(threading.enumerate())
-    page = Client().post("/accounts/forgotten/", {"who": who}, headers=headers)
-    for thread in set(threading.enumerate()) - before:
-        thread.join()
+    with until_mail_has_gone():
+        page = Client().post("/accounts/forgotten/", {"who": who}, headers=headers)
     return re.search(r'role="status">(.*)<', page.text)[1]
 
 

@@ -36,7 +36,7 @@ def address_of(listener):
 def test_a_person_whom_the_provider_refuses_can_try_again(provider, client):
     leaving = client.post(f"{START}?next=/upload/")
     back = provider.way_back(leaving, None)
-    assert "School did not sign you in." in client.get(back, follow=True).text
+    assert "You were not signed in with School." in client.get(back, follow=True).text
     state = re.search(r"&state=\w+", leaving["Refresh"])[0]  # which this provider leaves out
     assert client.get(back + state).url == "/accounts/login/?next=%2Fupload%2F"
 

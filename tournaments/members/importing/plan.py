@@ -4,7 +4,6 @@ Names and ids are compared only with the current space's own, so a list learns n
 """
 
 import hashlib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -12,10 +11,11 @@ from typing import TypeVar
 
 from django.db.models.functions import Lower
 
-from tournaments.members import roles
+from tournaments.members import claims, roles
 from tournaments.members.importing.columns import words
 from tournaments.members.importing.roster import Person
 from tournaments.members.models import ClassList, RosterEntry
+from tournaments.members.student_ids import comparable_id
 from tournaments.players.models import Player
 
 Item = TypeVar("Item")
@@ -102,10 +102,7 @@ def _name_key(someone: Person | RosterEntry) -> str:
 
 
 def _id_key(someone: Person | RosterEntry) -> str:
-    """A key for comparing ids, even if a spreadsheet dropped zeros or grouped digits."""
-    student_id = someone.student_id.removeprefix("#")  # stored ids may have one
-    digits = re.sub(r"[,.'’ ](?=\d{3})", "", student_id)
-    return str(int(digits[:100])) if digits.isdecimal() else student_id.casefold()
+    return comparable_id(someone.student_id)
 
 
 def _username_key(someone: Person | RosterEntry) -> str:
@@ -128,12 +125,19 @@ def make_plan(class_name: str, people: list[Person]) -> Plan:
     members = set(in_class.values_list("players", flat=True))
     in_space = set(roles.memberships().values_list("player", flat=True))
     by_username, by_id = _index(entries, _username_key), _index(entries, _id_key)
+    signed_on = claims.signed_on(people)
+    listed = {entry.player: entry for entry in entries if entry.pk}
     for step in steps:
-        if not step.errors:
+        if signed_on.get(step.row) in listed:
+            step.entry = listed[signed_on[step.row]]
+        elif not step.errors:
             named = by_username[_username_key(step.person)]
             _match_by_key(step, named[0] if named else None, by_id[_id_key(step.person)])
     claimed = {step.account for step in steps}
     _match_by_name(steps, [entry for entry in entries if entry.player not in claimed], members)
+    for step in steps:  # last, as the account that this space knows them by has their marks
+        if not (step.errors or step.entry) and step.row in signed_on:
+            step.entry = RosterEntry(player=signed_on[step.row])
     _doubt_odd_names(steps)
 
     first_rows: dict[Player, int] = {}

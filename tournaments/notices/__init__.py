@@ -1,0 +1,1 @@
+"""What an organiser writes on a space's home page, and what each member is told."""
