@@ -19,6 +19,9 @@ MEMORY_GAMES = 200  # or this many games, if they are quicker
 REFEREE_START_SECONDS = 0.015  # for each process
 REFEREE_MOVE_SECONDS = 0.00003
 THINKS_TO_THE_CLOCK = 0.6  # a bot that uses this share of its clock is taken to follow the clock
+# The seconds that each seat must add to a game for its luck to be worth measuring. That takes up
+# to about as long again, and saves two games in three.
+SLOW_SEAT = 0.01
 
 
 class Pace(NamedTuple):
@@ -69,6 +72,11 @@ def _allowed(limits: Limits, moves: float) -> float:
 def match_seconds(paces: Sequence[Pace], deals: float) -> float:
     """How long a match between these seats takes."""
     return STORING_SECONDS + len(paces) * sum(pace.start + deals * pace.game for pace in paces)
+
+
+def seconds_left(expected: float, elapsed: float) -> float:
+    """Of a running match. One that is late is taken to go on for a part of what it has had."""
+    return max(expected - elapsed, elapsed / 10)
 
 
 def deals_for(paces: Sequence[Pace], most: int, *, is_first: bool = False) -> int:

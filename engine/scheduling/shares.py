@@ -4,7 +4,7 @@ The rule first chooses between spaces, and then between the players of that spac
 for by the one whose turn it was.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -53,6 +53,12 @@ def next_space(used: Mapping[int, float], awaited: Mapping[int, bool]) -> int:
     return min(
         awaited, key=lambda space: SPACES.place(used.get(space, 0), space_weight(awaited[space]))
     )
+
+
+def workers_for(workers: int, others: Iterable[bool]) -> float:
+    """The share of a space in which somebody waits, given whether somebody does in each other."""
+    own = space_weight(is_awaited=True)
+    return workers * own / (own + sum(map(space_weight, others)))
 
 
 def heavy_user(used: Mapping[int, float]) -> int | None:

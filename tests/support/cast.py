@@ -3,10 +3,13 @@
 import itertools
 from pathlib import Path
 
+import msgspec
+
 import bots
 from engine.programs import Program
 from engine.rating.tally import tally_match
 from engine.referee import BotResult, FaultKind, FaultReport, MatchResult
+from engine.scheduling.costs import Timing
 from tournaments.jobs.leases import claim
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.results import count_result
@@ -34,6 +37,14 @@ def active_version(owner, name="bot", code=None, game=GAME):
     record_verdict(version, reason="", log="")
     version.submissions.update(status="done")
     version.refresh_from_db()
+    return version
+
+
+def thinker(version, game_seconds):
+    """Say that its check took this long for a game, far within the clock."""
+    timing = Timing(start=0.02, move=game_seconds / 200, allowed=1, moves=200, table_size=2)
+    version.timing = msgspec.to_builtins(timing)
+    version.save(update_fields=["timing"])
     return version
 
 

@@ -53,6 +53,7 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
         **{name: getattr(tournament, name) for name in [*schemas.SummaryOut.model_fields, *terms]},
         "status": report.status,
         "holding": tournament.is_holding,
+        "seconds_left": report.seconds_left,
         "seed_hash": tournament.seed_hash,
         "seed": tournament.public_seed,
         "entrants": [
@@ -157,7 +158,7 @@ for action in CONTROLS:
 )
 def preview(request: HttpRequest, slug: str) -> Forecast:
     report = TournamentReport(find_tournament(slug), request.user)
-    return forecast(report.tournament, len(report.entrants))
+    return forecast(report.tournament, report.entrants)
 
 
 @router.post(

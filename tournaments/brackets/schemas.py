@@ -161,6 +161,7 @@ class TournamentOut(SummaryOut):
     deadline: datetime | None
     starts_at: datetime | None
     holding: bool
+    seconds_left: float | None = Field(description="An estimate, while it is being played.")
     seed_hash: str | None
     seed: str | None
     entrants: list[EntrantOut]

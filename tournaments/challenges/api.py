@@ -6,7 +6,7 @@ from ninja import Field, Router, Schema, Status
 
 from tournaments.challenges import challenging
 from tournaments.games.known import require_open
-from tournaments.matches.api import MatchOut
+from tournaments.ladders.schemas import FollowedMatchOut
 from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
@@ -30,7 +30,10 @@ class ChallengeIn(Schema):
 
 
 @router.post(
-    "challenges", response={201: MatchOut}, auth=rules.TAKE_PART.api, summary="Challenge a bot"
+    "challenges",
+    response={201: FollowedMatchOut},
+    auth=rules.TAKE_PART.api,
+    summary="Challenge a bot",
 )
 def challenge(request: HttpRequest, asked: ChallengeIn) -> Status[Match]:
     """Start an unrated match between a bot of yours and any other. Follow it at `matches/ID`."""

@@ -21,6 +21,7 @@ def leaderboard(
     from rich.console import Console
     from rich.table import Column, Table
 
+    from engine.scheduling.durations import in_words
     from tournaments.cli.client import Client
 
     board = Client.configured(space).get(f"ladders/{quote(os.fsencode(ladder), safe='')}", q=search)
@@ -35,9 +36,10 @@ def leaderboard(
     if any(entry["close_to_above"] for entry in board["entries"]):
         table.caption = "~ cannot be told apart from the bot ranked above it"
     for entry in board["entries"]:
+        wait = entry.get("seconds_to_rank")  # an older arena gives no estimates
         table.add_row(
             f"{entry['rank'] or entry['status']}{' ~' if entry['close_to_above'] else ''}",
-            printable(entry["bot"]),
+            printable(entry["bot"]) + (f"\nrank in about {in_words(wait)}" if wait else ""),
             f"{entry['elo']:.0f}" if entry["rated"] else "",
             _interval(entry) if entry["rated"] else "",
             "" if entry["trend"] is None else f"{entry['trend']:+z.0f}",
@@ -45,6 +47,8 @@ def leaderboard(
             f"{entry['fault_rate']:.1%}" if entry["fault_rate"] else "",
         )
     Console(markup=False, emoji=False).print(table)
+    if left := board["ladder"].get("seconds_left"):
+        typer.echo(f"Its final has about {in_words(left)} to go.")
     if reason := board["ladder"].get("stopped"):
         typer.echo(printable(f"This ladder is not playing. {reason}"))
 

@@ -4,18 +4,21 @@ Work that is done for a player is wrapped in `charging`, and the scheduler then 
 others first. The counts are in Redis, which may forget them, since they fade within hours anyway.
 """
 
+import json
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import cast
 
 from redis import RedisError
 
 from engine.scheduling.shares import HOUSE, PLAYERS, SPACES, Rule
 from tournaments.spaces.current import current_space_id
-from tournaments.storage.redis_client import redis_client
+from tournaments.storage.redis_client import quick_redis_client, redis_client
 
 HALF_LIVES_KEPT = 12
+DEMAND = "shares:demand"
 
 
 @contextmanager
@@ -43,6 +46,18 @@ def used_by_players() -> defaultdict[int, float]:
     return _players().read()
 
 
+def note_demand(awaited: Mapping[int, bool]) -> None:
+    """Note the spaces that want matches, each with whether somebody there is waiting."""
+    redis_client().set(DEMAND, json.dumps(list(awaited.items())))
+
+
+def demand() -> dict[int, bool]:
+    """What was last noted, so that a page need not look into every space."""
+    with suppress(RedisError):
+        return dict(json.loads(cast(str, quick_redis_client().get(DEMAND) or "[]")))
+    return {}
+
+
 class _FadingCounts:
     """Seconds by id, in a hash for each period of time.
 
@@ -63,7 +78,7 @@ class _FadingCounts:
 
     def read(self) -> defaultdict[int, float]:
         periods, used = self._periods(), defaultdict[int, float](float)
-        with suppress(RedisError), redis_client().pipeline(transaction=False) as reads:
+        with suppress(RedisError), quick_redis_client().pipeline(transaction=False) as reads:
             for key, _ in periods:
                 reads.hgetall(key)
             for (_, age), counts in zip(periods, reads.execute(), strict=True):

@@ -10,6 +10,7 @@ from tournaments.games.known import require_open
 from tournaments.ladders import corrections, lifecycle, pauses, reactivation, schemas
 from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Disqualification, Ladder, Void
+from tournaments.ladders.outlook import Outlook
 from tournaments.matches.models import Match
 from tournaments.matches.terms import default_terms
 from tournaments.players.authentication import ANYONE, SIGNED_IN, signed_in_player
@@ -68,6 +69,17 @@ def close_ladder(request: HttpRequest, slug: str, games: int = lifecycle.FINAL_G
     """Starts its final, of about `games` games for each bot. This cannot be undone."""
     lifecycle.close_ladder(ladder := find_ladder(slug), games)
     return ladder
+
+
+@router.get(
+    "ladders/{slug}/forecast", response=schemas.FinalForecastOut, summary="Forecast its final"
+)
+def forecast(
+    request: HttpRequest, slug: str, games: int = lifecycle.FINAL_GAMES
+) -> dict[str, float]:
+    """How long a final of about `games` games for each bot would take. It changes nothing."""
+    lifecycle.require_closable(ladder := find_ladder(slug), games)
+    return {"likely_seconds": Outlook().closing_seconds(ladder, games)}
 
 
 @router.post("ladders/{slug}/end-final", response=schemas.LadderOut, summary="Cut its final short")

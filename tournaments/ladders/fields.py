@@ -13,6 +13,7 @@ from tournaments.games.models import KnownGame
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.routing import AnyNeed, Need, RulesNeed, WorkingHosts
 from tournaments.ladders.models import Ladder, LadderStatus
+from tournaments.ladders.models.ladder import main_ladders
 from tournaments.ladders.paces import pace_of
 from tournaments.matches.models import Match, Seat
 from tournaments.players.names import HOUSE
@@ -101,20 +102,18 @@ def awake_ladders(hosts: WorkingHosts) -> Iterator[AwakeLadder]:
     """The current space's ladders that can play and are not settled."""
     space = current_space()
     known, failing = KnownGame.objects.in_bulk(), set(Ladder.objects.failing())
-    main: dict[str, Ladder] = {}
-    for ladder in Ladder.objects.exclude(status=LadderStatus.CLOSED).main_first():
-        game = known.get(ladder.game)
-        is_closed = bool(game and game.why_closed(ladder.game_edition, ladder.table_size))
-        if not is_closed and not ladder.in_final:
-            main.setdefault(ladder.game, ladder)
+    ladders = Ladder.objects.exclude(status=LadderStatus.CLOSED).main_first()
+    playable = [ladder for ladder in ladders if not ladder.is_closed_by(known.get(ladder.game))]
+    main = main_ladders(playable)
+    for ladder in ladders:
         if ladder.is_idle or ladder.status == LadderStatus.PAUSED:
             continue
         if space.is_archived or not space.offers(ladder.game):
             continue
-        is_stopped = is_closed or ladder in failing
+        is_stopped = ladder not in playable or ladder in failing
         if is_stopped and (ladder.has_final_games_left or not ladder.in_final):
             continue  # it stays awake, to go on as soon as it can
-        yield AwakeLadder(ladder, game, hosts, is_main=main.get(ladder.game) == ladder)
+        yield AwakeLadder(ladder, known.get(ladder.game), hosts, is_main=ladder in main)
 
 
 def resting_versions() -> defaultdict[int, set[int]]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, overload
 
 from django.db.models import Count, Min, Q
@@ -12,6 +12,7 @@ from django.http import Http404
 from engine.rating.scale import Z_95
 from tournaments.ladders.history import earlier_elo
 from tournaments.ladders.models import Ladder, Rating
+from tournaments.ladders.outlook import Outlook
 from tournaments.submissions.models import Version
 
 TIE = 0.001  # Elo
@@ -24,10 +25,15 @@ class Entry:
     rank: int | None  # none while provisional or paused
     close_to_above: bool  # it cannot be told apart from the one ranked just above it
     trend: float | None  # its bot's gain in the last day
+    outlook: Outlook = field(compare=False)
 
     @property
     def version(self) -> Version:
         return self.rating.version
+
+    @property
+    def seconds_to_rank(self) -> float | None:
+        return self.outlook.seconds_to_rank(self.rating)
 
 
 class Leaderboard(Sequence[Entry]):
@@ -67,12 +73,12 @@ class Leaderboard(Sequence[Entry]):
         ratings = list(rows.annotate(earlier=earlier_elo()).best_first())
         ranked = [rating.elo for rating in ratings if rating.ranked]
         places = _places(self._ladder, top=ranked[0], bottom=ranked[-1]) if ranked else {}
-        entries = []
+        entries, outlook = [], Outlook()
         for rating in ratings:
             rank, close = places.get(rating.original_id, (None, False))
             has_trend = rank and rating.earlier is not None and not self._ladder.in_final
             trend = rating.elo - rating.earlier if has_trend else None
-            entries.append(Entry(rating, rank, close, trend))
+            entries.append(Entry(rating, rank, close, trend, outlook))
         return entries
 
 

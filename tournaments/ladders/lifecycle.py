@@ -76,12 +76,7 @@ def close_ladder(ladder: Ladder, games: int = FINAL_GAMES) -> None:
 
     Authors kept the versions that had done well, so the results so far flatter the lucky.
     """
-    if not FEWEST_FINAL_GAMES <= games <= MOST_FINAL_GAMES:
-        raise ValidationError(
-            f"A final has {FEWEST_FINAL_GAMES} to {MOST_FINAL_GAMES:,} games for each bot."
-        )
-    if ladder.why_stopped:
-        raise ValidationError(f"{ladder.why_stopped} So no final can be played.")
+    require_closable(ladder, games)
     enter_new_versions(ladder)
     with transaction.atomic():
         _move(ladder, LadderStatus.CLOSING, allowed=[LadderStatus.OPEN, LadderStatus.PAUSED])
@@ -93,9 +88,25 @@ def close_ladder(ladder: Ladder, games: int = FINAL_GAMES) -> None:
         ladder.pairs.all().delete()
         finalists = ladder.ratings.active().values("original").distinct().count()
         ladder.final_from = Match.objects.aggregate(last=Max("pk", default=0))["last"] + 1
-        ladder.final_games = ceil(finalists * games / ladder.table_size)
+        ladder.final_games = final_size(ladder, finalists, games)
         ladder.save(update_fields=["final_from", "final_games"])
     ladder.matches.under_way().filter(queue=Queue.LADDERS, pk__lt=ladder.final_from).cancel()
+
+
+def require_closable(ladder: Ladder, games: int) -> None:
+    if not FEWEST_FINAL_GAMES <= games <= MOST_FINAL_GAMES:
+        raise ValidationError(
+            f"A final has {FEWEST_FINAL_GAMES} to {MOST_FINAL_GAMES:,} games for each bot."
+        )
+    if ladder.why_stopped:
+        raise ValidationError(f"{ladder.why_stopped} So no final can be played.")
+    if ladder.in_final:
+        raise ValidationError(f"The ladder is {ladder.status}, not open or paused.")
+
+
+def final_size(ladder: Ladder, finalists: int, games_each: int) -> int:
+    """The games of a final, at the most."""
+    return ceil(finalists * games_each / ladder.table_size)
 
 
 class EarlyTable(NamedTuple):

@@ -19,7 +19,7 @@ from engine.scheduling.shares import HOUSE, next_space
 from tournaments.jobs import shares
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.fields import awake_ladders, resting_versions
-from tournaments.ladders.workload import Workload
+from tournaments.ladders.workload import Workload, wanting_spaces
 from tournaments.matches.models import Match
 from tournaments.spaces.current import everywhere, within
 from tournaments.storage.redis_client import redis_client
@@ -67,7 +67,9 @@ def _turn() -> Iterator[bool]:
 
 
 def _choose(workload: Workload, rng: Random) -> list[Next]:
-    if not (wanting := dict(workload.wanting_spaces)):
+    wanting = wanting_spaces()
+    shares.note_demand(dict.fromkeys(workload.seconds_by_space(), False) | wanting)
+    if not wanting:
         return []
     used, most = shares.used_by_spaces(), workload.workers + SPARE_MATCHES
     for space, seconds in workload.seconds_by_space().items():

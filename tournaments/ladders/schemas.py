@@ -6,8 +6,12 @@ from ninja import Field, Schema
 
 from tournaments.ladders.leaderboard import Entry
 from tournaments.ladders.models import Disqualification, Ladder
+from tournaments.ladders.outlook import Outlook
+from tournaments.matches.api import MatchOut
+from tournaments.matches.models import Match
 
 RATED = "If false, it has no Elo yet: `elo`, `low` and `high` are only where every version starts."
+TO_RANK = "An estimate, for a player's provisional version on a ladder that is playing."
 
 
 class LadderIn(Schema):
@@ -39,10 +43,29 @@ class LadderOut(Schema):
     idle: bool = Field(alias="is_idle")
     closed_at: datetime | None
     counts_earlier_games: bool = Field(description="Its final was too short to stand alone.")
+    seconds_left: float | None = Field(description="An estimate, while its final is being played.")
 
     @staticmethod
     def resolve_name(ladder: Ladder) -> str:
         return str(ladder)
+
+    @staticmethod
+    def resolve_seconds_left(ladder: Ladder) -> float | None:
+        return Outlook().final_seconds(ladder)
+
+
+class FinalForecastOut(Schema):
+    likely_seconds: float
+
+
+class FollowedMatchOut(MatchOut):
+    seconds_left: float | None = Field(
+        description="An estimate, until a challenge or a match that is being played ends."
+    )
+
+    @staticmethod
+    def resolve_seconds_left(match: Match) -> float | None:
+        return Outlook().match_seconds(match)
 
 
 class EntryOut(Schema):
@@ -60,6 +83,7 @@ class EntryOut(Schema):
     language: str
     status: str
     rated: bool = Field(description=RATED)
+    seconds_to_rank: float | None = Field(description=TO_RANK)
 
 
 def entry_out(entry: Entry) -> dict[str, object]:
@@ -79,6 +103,7 @@ def entry_out(entry: Entry) -> dict[str, object]:
         "language": version.language,
         "status": rating.status,
         "rated": not rating.unrated,
+        "seconds_to_rank": entry.seconds_to_rank,
     }
 
 

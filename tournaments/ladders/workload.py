@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from datetime import datetime
-from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef
 
+from engine.scheduling.costs import seconds_left
 from engine.scheduling.shares import HOUSE
 from tournaments.games.known import known_games
 from tournaments.jobs.models import JobStatus
@@ -35,6 +35,10 @@ class Booking(NamedTuple):
     @property
     def seconds(self) -> float:
         return self.expected_seconds or 0
+
+    def seconds_left(self, now: datetime) -> float:
+        is_running = self.status == JobStatus.RUNNING
+        return seconds_left(self.seconds, is_running * (now - self.released_at).total_seconds())
 
 
 class Workload:
@@ -80,25 +84,24 @@ class Workload:
         own = (each for each in self.bookings if each.space == space)
         return Counter(each.payer or HOUSE for each in own if each.queue == Queue.CHALLENGES)
 
-    @cached_property
-    def wanting_spaces(self) -> dict[int, bool]:
-        """The spaces that may want matches, each with whether somebody there is waiting."""
-        with everywhere():
-            awaiting = Match.with_held.awaiting_turn().values_list("space", flat=True).distinct()
-            wanting = dict.fromkeys(awaiting, True)
-            unranked = Rating._base_manager.filter(AWAITING_A_RANK, ladder=OuterRef("pk"))
-            awake = (
-                Ladder.objects.filter(status__in=[LadderStatus.OPEN, LadderStatus.CLOSING])
-                .exclude(idle_revision=F("revision"))
-                .filter(space__archived_at=None)
-                .annotate(awaited=Q(status=LadderStatus.CLOSING) | Exists(unranked))
-            )
-            columns = "space", "space__games", "game", "game_edition", "table_size", "status"
-            rows = list(awake.order_by("space").values_list(*columns, "awaited"))
-        known = known_games() if rows else {}
-        for space, offered, game, edition, table_size, status, awaited in rows:
-            is_offered = offered is None or game in offered
-            is_stopped = game in known and known[game].why_closed(edition, table_size)
-            if is_offered and (not is_stopped or status == LadderStatus.CLOSING):
-                wanting[space] = wanting.get(space, False) or awaited
-        return wanting
+
+@everywhere()
+def wanting_spaces() -> dict[int, bool]:
+    """The spaces that may want matches, each with whether somebody there is waiting."""
+    awaiting = Match.with_held.awaiting_turn().values_list("space", flat=True).distinct()
+    wanting = dict.fromkeys(awaiting, True)
+    awake = (
+        Ladder.objects.filter(status__in=[LadderStatus.OPEN, LadderStatus.CLOSING])
+        .exclude(idle_revision=F("revision"))
+        .filter(space__archived_at=None)
+        .annotate(unranked=Exists(Rating.objects.filter(AWAITING_A_RANK, ladder=OuterRef("pk"))))
+    )
+    columns = "space", "space__games", "game", "game_edition", "table_size", "status", "unranked"
+    rows = list(awake.order_by("space").values_list(*columns))
+    known = known_games() if rows else {}
+    for space, offered, game, edition, table_size, status, unranked in rows:
+        in_final = status == LadderStatus.CLOSING
+        is_stopped = game in known and known[game].why_closed(edition, table_size)
+        if (offered is None or game in offered) and (in_final or not is_stopped):
+            wanting[space] = wanting.get(space, False) or in_final or unranked
+    return wanting

@@ -137,11 +137,6 @@ def _chosen_seats(wanted: MatchFilter, asker: str) -> QuerySet[Seat]:
     return seats.filter(version__in=Version.objects.filter(bot__in=bots))
 
 
-@router.get(ONE, response=MatchOut, auth=ANYONE, summary="Read a match's result")
-def match(request: HttpRequest, match_id: int) -> Match:
-    return find_match(match_id, request.user)
-
-
 @router.get(
     f"{ONE}/records",
     auth=ANYONE,

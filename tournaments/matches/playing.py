@@ -19,6 +19,7 @@ from engine.rating.tally import MatchTally, tally_match
 from engine.records import GameRecord
 from engine.referee import Contender, MatchResult, play_match
 from engine.referee.affinity import cpus_for_matches, physical_cores
+from engine.scheduling.costs import SLOW_SEAT
 from engine.scoring import Finishes, mean_points
 from tournaments.celery import app
 from tournaments.games.known import rules_of
@@ -30,10 +31,6 @@ from tournaments.matches.packing import Packer
 from tournaments.submissions.building import playable
 
 logger = logging.getLogger(__name__)
-
-# The seconds that each seat must add to a game for its luck to be worth measuring. That takes up
-# to about as long again, and saves two games in three.
-SLOW_SEAT = 0.01
 
 
 def play(

@@ -1,4 +1,4 @@
-"""What a bot's page shows, which draws on its versions and on the ladders."""
+"""What the pages of a bot and of a match show, which draws on the ladders too."""
 
 from datetime import datetime
 
@@ -9,7 +9,11 @@ from ninja.pagination import paginate
 
 from tournaments.ladders import bot_report
 from tournaments.ladders.models import Rating, Snapshot
-from tournaments.ladders.schemas import RATED
+from tournaments.ladders.outlook import note_waits
+from tournaments.ladders.schemas import RATED, TO_RANK, FollowedMatchOut
+from tournaments.matches.api import ONE as MATCH
+from tournaments.matches.models import Match
+from tournaments.matches.reading import find_match
 from tournaments.players.authentication import ANYONE
 from tournaments.submissions.api import BOT, BotOut, described_bots
 from tournaments.submissions.lookups import find_bot
@@ -35,6 +39,7 @@ class RatingOut(Schema):
     games: int
     fault_rate: float | None
     chance_better: float | None = Field(description="Than the last version that played.")
+    seconds_to_rank: float | None = Field(description=TO_RANK)
 
     @staticmethod
     def resolve_rank(rating: Rating) -> int | None:
@@ -51,7 +56,8 @@ class RatedBotOut(BotOut):
 
     @staticmethod
     def resolve_ratings(bot: Bot) -> list[Rating]:
-        return [rating for rating in _ratings(bot) if rating.entered]
+        note_waits(ratings := [rating for rating in _ratings(bot) if rating.entered])
+        return ratings
 
     @staticmethod
     def resolve_past_ratings(bot: Bot) -> list[Rating]:
@@ -100,6 +106,11 @@ def history(
 ) -> QuerySet[Snapshot]:
     bot = find_bot(game, owner, name)
     return Snapshot.objects.filter(bot=bot, ladder=_rating_on(slug, bot).ladder_id)
+
+
+@router.get(MATCH, response=FollowedMatchOut, tags=["matches"], summary="Read a match's result")
+def match(request: HttpRequest, match_id: int) -> Match:
+    return find_match(match_id, request.user)
 
 
 def _ratings(bot: Bot) -> list[Rating]:

@@ -251,9 +251,7 @@ def measure(source, scale):
         for format in FORMATS:
             for entrants in (4, 11, 30):
                 tournament(seed, formats.Setup(format), entrants, waits)
-    print(
-        f"\nEstimates of time, as a multiple of the truth{'count':>15}{'5%':>7}{'half':>7}{'95%':>7}"
-    )
+    print(f"\nEstimates, as a multiple of the truth{'count':>23}{'5%':>7}{'half':>7}{'95%':>7}")
     for kind, ratios in waits.ratios.items():
         quantiles = "".join(f"{each:7.2f}" for each in np.quantile(ratios, [0.05, 0.5, 0.95]))
         print(f"  {kind:44}{len(ratios):14}{quantiles}")

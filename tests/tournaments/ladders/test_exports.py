@@ -35,7 +35,7 @@ def test_before_any_match_only_the_anchor_has_an_elo(
     board(long_ladder)
     page = words(client.get("/ladders/long/"))
     assert "1 house:greedy v1 1500 fixed" in page
-    assert "– owner/bot v1 provisional – – 0" in page
+    assert re.search("– owner/bot v1 provisional rank in about .* seconds – – 0", page)
     assert "Version 1 active 1500 0" in words(client.get(greedy.bot.get_absolute_url()))
 
     rows = rows_of(client.get("/ladders/long/leaderboard.csv"))

@@ -116,6 +116,11 @@ class Tournament(ChosenTerms):
     shown_round = models.PositiveSmallIntegerField(null=True, help_text="Later ones are held back.")
     needs_plan = models.BooleanField(default=False, editable=False)
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    later_seconds = models.FloatField(
+        default=0,
+        editable=False,
+        help_text="The worker time that the rounds after this one are expected to take.",
+    )
 
     objects = SpaceManager.from_queryset(TournamentQuerySet)()
 

@@ -12,6 +12,7 @@ from tournaments.brackets.models import Entrant, LogEntry, Seeding, Status, Stor
 from tournaments.brackets.reports.fixture import Fixture
 from tournaments.brackets.running.state import house_rivals, seeded, state_of
 from tournaments.jobs.models import JobStatus
+from tournaments.ladders.outlook import Outlook
 from tournaments.matches.models import Seat
 from tournaments.players.models import Visitor
 from tournaments.spaces import rules
@@ -180,6 +181,13 @@ class TournamentReport:
             return known
         later = (r for r in self.preview.rounds if r.round > self.round and not r.optional)
         return known + sum(sum(round.matches.values()) for round in later)
+
+    @cached_property
+    def seconds_left(self) -> float | None:
+        """An estimate. None while results are held back, as it would tell how they stand."""
+        if self.status != Status.RUNNING or self.last_round is not None or self.is_held_up:
+            return None
+        return Outlook().tournament_seconds(self.tournament.pk)
 
     @property
     def corrections(self) -> QuerySet[LogEntry]:

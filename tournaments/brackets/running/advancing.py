@@ -7,15 +7,15 @@ is still the one that it was made from. Of two workers with the same plan, one t
 import msgspec
 
 from engine import formats, proof
-from engine.scheduling.costs import INSTANT, match_seconds
 from tournaments.brackets.models import Advance, Event, Status, StoredTable, Tournament
+from tournaments.brackets.running.pacing import Pacing
 from tournaments.brackets.running.results import collect_results, rate_public_results, void
 from tournaments.brackets.running.state import whole_state
 from tournaments.games.known import known_game
 from tournaments.jobs.leases import Lease
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
-from tournaments.ladders.paces import paces_of
+from tournaments.ladders.outlook import Outlook
 from tournaments.matches.models import Match
 from tournaments.submissions.house import fillers
 
@@ -27,11 +27,12 @@ def advance(lease: Lease[Advance]) -> None:
     tournament.refresh_from_db()
     revision = tournament.revision
     step = formats.plan(whole_state(tournament)) if _has_a_choice(tournament) else None
+    preview = step and formats.preview(tournament.setup, tournament.entrants.count())
     with lease.finishing():
-        if step:
+        if step and preview:
             with tournament.changing():
                 if tournament.revision == revision:
-                    _apply(tournament, step)
+                    _apply(tournament, step, preview)
                 else:
                     Advance.objects.request(tournament.pk)
         Advance.objects.filter(pk=lease.job.pk).delete()
@@ -44,7 +45,7 @@ def _has_a_choice(tournament: Tournament) -> bool:
     return tournament.status == Status.RUNNING and (tournament.needs_plan or round_is_over)
 
 
-def _apply(tournament: Tournament, step: formats.Plan) -> None:
+def _apply(tournament: Tournament, step: formats.Plan, preview: formats.Preview) -> None:
     lost = [table.key for table in step.discard]
     unfinished = tournament.tables.due(tournament.round)
     if step.round > tournament.round and not lost and unfinished.exists():
@@ -74,14 +75,17 @@ def _apply(tournament: Tournament, step: formats.Plan) -> None:
     if step.finished and not due.exists():
         tournament.status = Status.FINISHED
         tournament.log.create(text="Finished.")
-    _schedule(tournament, list(due.filter(attempt=None)))
+    if unscheduled := list(due.filter(attempt=None)):
+        _schedule(tournament, unscheduled, preview)
 
 
-def _schedule(tournament: Tournament, tables: list[StoredTable]) -> None:
+def _schedule(tournament: Tournament, tables: list[StoredTable], preview: formats.Preview) -> None:
     versions = dict(tournament.entrants.values_list("seed", "version"))
     sizes = known_game(tournament.game).table_sizes
-    playing = [*versions.values(), *tournament.house_versions]
-    paces = paces_of(playing, tournament, tournament.table_size) if tables else {}
+    pacing = Pacing(tournament, list(versions.values()), tournament.house_versions)
+    later = [each for each in preview.rounds if each.round > tournament.round]
+    workers = Outlook().workers
+    tournament.later_seconds = workers * pacing.rounds_seconds(later, workers)
     for table in tables:
         due = table.read()
         contenders = [versions[seed] for seed in due.entrants]
@@ -95,9 +99,7 @@ def _schedule(tournament: Tournament, tables: list[StoredTable]) -> None:
             tournament=tournament,
             seed=proof.match_seed(tournament.secret_seed, due).hex(),
             held=not tournament.shows(table.round),
-            expected_seconds=match_seconds(
-                [paces.get(pk, INSTANT) for pk in seated], tournament.deals
-            ),
+            expected_seconds=pacing.match_seconds(seated),
             released_at=None,
         )
         table.save(update_fields=["attempt"])

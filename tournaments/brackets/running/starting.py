@@ -101,7 +101,7 @@ def check_lineup(tournament: Tournament, lineup: Lineup) -> Forecast:
     sizes = known_game(tournament.game).table_sizes
     for seated in range(2, tournament.table_size):  # withdrawals can leave any number
         fillers(tournament.game, sizes, seated)
-    return forecast(tournament, len(lineup.entrants))
+    return forecast(tournament, lineup.entrants)
 
 
 def _require_its_game(tournament: Tournament) -> None:

@@ -11,7 +11,7 @@ from tournaments.brackets.entry.additions import Additions, find_class
 from tournaments.brackets.entry.entries import before_the_start, find_bots, written_time
 from tournaments.brackets.models import Entry, Seeding, Status, Tournament
 from tournaments.brackets.running.starting import call_off_start
-from tournaments.brackets.setup.forecast import forecast
+from tournaments.brackets.setup.forecast import checked_preview
 from tournaments.brackets.setup.forms import SETTINGS, SetupForm
 from tournaments.brackets.setup.unused_options import reset_unused_options
 from tournaments.members import log
@@ -58,7 +58,7 @@ def create_from_values(
     remarks = reset_unused_options(form.instance, values)
     bots = find_bots(form.instance.game, entrants)
     if bots and not classes and "entry" not in values:
-        forecast(form.instance, len(bots))
+        checked_preview(form.instance, len(bots))
     return create(
         form, organiser, Additions(entrants, [find_class(name) for name in classes]), remarks
     )

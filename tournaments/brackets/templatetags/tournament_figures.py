@@ -5,6 +5,7 @@ from datetime import datetime
 from django import template
 from django.utils.html import format_html
 
+from engine.scheduling.durations import in_words
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.reports.fixture import Fixture
 from tournaments.brackets.reports.report import TournamentReport
@@ -12,21 +13,12 @@ from tournaments.matches.models import Match
 from tournaments.players.models import Visitor
 
 register = template.Library()
-
-UNITS = [("days", 86_400), ("hours", 3600), ("minutes", 60)]
+register.filter("duration", in_words)
 
 
 @register.filter
 def points(value: float | None) -> str:
     return "–" if value is None else f"{round(value, 2):g}"
-
-
-@register.filter
-def duration(seconds: float) -> str:
-    for unit, length in UNITS:
-        if seconds >= 1.5 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return f"{max(2, seconds):.0f} seconds"
 
 
 @register.filter

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -150,10 +150,14 @@ class Ladder(ChosenTerms):
     def row(self) -> LadderQuerySet:
         return Ladder.objects.filter(pk=self.pk)
 
+    def is_closed_by(self, game: KnownGame | None) -> bool:
+        """Whether its game is retired, or no longer has its rules or table size."""
+        return bool(game and game.why_closed(self.game_edition, self.table_size))
+
     def listing_order(self, known: Mapping[str, KnownGame]) -> tuple[bool, bool]:
         """A key that sorts those that can be played first, and then those that are not closed."""
         game = known.get(self.game)
-        is_stopped = not game or bool(game.why_closed(self.game_edition, self.table_size))
+        is_stopped = not game or self.is_closed_by(game)
         return is_stopped, self.status == LadderStatus.CLOSED
 
     def lock(self) -> None:
@@ -184,3 +188,12 @@ class Ladder(ChosenTerms):
         Its Elo is known by definition, before any game or fit.
         """
         self.ratings.filter(original=self.anchor_id()).update(margin=0, imprecise=False)
+
+
+def main_ladders(main_first: Iterable[Ladder]) -> set[Ladder]:
+    """Of a space's ladders that can be played, the main one of each game."""
+    main: dict[str, Ladder] = {}
+    for ladder in main_first:
+        if not ladder.in_final:
+            main.setdefault(ladder.game, ladder)
+    return set(main.values())

@@ -107,6 +107,8 @@ class Rating(Standing, InASpace):
     noted_elo = models.FloatField(default=ANCHOR_ELO, editable=False)
     noted_at = models.DateTimeField(null=True, editable=False)
 
+    seconds_to_rank: float | None = None  # an estimate, once outlook.note_waits has set it
+
     objects = SpaceManager.from_queryset(RatingQuerySet)()
 
     class Meta:

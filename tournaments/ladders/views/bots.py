@@ -8,6 +8,7 @@ from tournaments.games.known import known_game
 from tournaments.ladders import bot_report, drawing, history, pauses, reactivation
 from tournaments.ladders.disqualified import disqualified_bots
 from tournaments.ladders.models import Disqualification, Rating
+from tournaments.ladders.outlook import note_waits
 from tournaments.ladders.paging import paged
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
@@ -30,6 +31,7 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     bot = find_bot(game, owner, name)
     known = bot_report.ratings_of_bots([bot])
     ratings = [rating for rating in known if not rating.disqualified]
+    note_waits(ratings)
     chosen = [rating for rating in ratings if rating.ladder.slug == request.GET.get("ladder")]
     shown = next(iter(chosen or ratings), None)
     all_versions = bot_report.versions_of(bot, shown.ladder_id if shown else None)

@@ -5,6 +5,7 @@ from tournaments.games.known import known_games
 from tournaments.ladders.drawing import bar_scale
 from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Ladder
+from tournaments.ladders.outlook import Outlook
 from tournaments.ladders.paging import paged
 from tournaments.ladders.sheet import leaderboard_sheet
 from tournaments.spaces.polling import polled
@@ -23,6 +24,7 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "ladder": ladder,
         **_tabs(ladder),
+        "seconds_left": Outlook().final_seconds(ladder),
         "search": search,
         "board": board,
         "scale": scale,

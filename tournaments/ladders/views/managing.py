@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from tournaments.ladders import lifecycle
 from tournaments.ladders.forms import CloseForm, LadderForm
 from tournaments.ladders.leaderboard import find_ladder
+from tournaments.ladders.outlook import Outlook
 from tournaments.spaces import rules
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
@@ -44,7 +45,17 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         with telling_refusals(request):
             lifecycle.close_ladder(ladder, form.cleaned_data["games"])
         return redirect(ladder)
-    return render(request, "ladders/close.html", {"form": form, "ladder": ladder})
+    context: dict[str, object] = {"form": form, "ladder": ladder}
+    # The page asks again as the number is typed.
+    asked = (
+        form
+        if form.is_bound
+        else CloseForm({"games": request.GET.get("games", lifecycle.FINAL_GAMES)})
+    )
+    if asked.is_valid() and not (ladder.in_final or ladder.why_stopped):
+        context["games"] = games = asked.cleaned_data["games"]
+        context["likely_seconds"] = Outlook().closing_seconds(ladder, games)
+    return render(request, "ladders/close.html", context)
 
 
 @rules.SET_UP.page

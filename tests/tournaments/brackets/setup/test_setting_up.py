@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -7,10 +7,8 @@ from tests.support.cast import GAME
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.entry.additions import Additions
 from tournaments.brackets.models import Tournament
-from tournaments.brackets.setup.forecast import forecast
 from tournaments.brackets.setup.forms import SetupForm
 from tournaments.brackets.setup.setting_up import create
-from tournaments.matches.models import Match
 
 CUP = {"slug": "cup", "name": "Cup", "game": GAME}
 
@@ -142,15 +140,6 @@ def test_a_tournament_can_be_deleted_until_the_start(set_up, staff, client_of, p
     post("", **CUP, entrants=names)
     post("start")
     assert "is kept" in organiser.delete("/api/v1/tournaments/cup").json()["detail"]
-
-
-def test_the_forecast_counts_on_as_many_matches_at_once_as_were_lately_played(set_up):
-    tournament, now = set_up(4), datetime.now(UTC)
-    assert forecast(tournament, 4).at_once == 1
-    for end, seconds in [(10, 10), (4, 3), (8, 4), (9, 3), (20, 10)]:
-        ended = {"finished_at": now + timedelta(seconds=end), "seconds": seconds}
-        Match.objects.create(game="hungry-monkey", status="done", **ended)
-    assert forecast(tournament, 4).at_once == 3
 
 
 def test_the_admin_leads_to_the_tournaments_own_pages(set_up, staff, client_of):
