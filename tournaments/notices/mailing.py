@@ -2,7 +2,7 @@
 
 import logging
 from datetime import timedelta
-from smtplib import SMTPRecipientsRefused, SMTPResponseException
+from smtplib import SMTPRecipientsRefused, SMTPResponseException, SMTPSenderRefused
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -68,6 +68,8 @@ def _message(notice: Notice) -> EmailMessage | None:
 
 def _may_pass(error: Exception) -> bool:
     """Whether the server refused the mail only for now."""
+    if isinstance(error, SMTPSenderRefused):  # the operator can mend that
+        return True
     if isinstance(error, SMTPRecipientsRefused):
         return all(code < 500 for code, _ in error.recipients.values())
     return isinstance(error, SMTPResponseException) and error.smtp_code < 500

@@ -87,7 +87,7 @@ def old_account(request: HttpRequest) -> HttpResponse:
 
 def _serve(view: Any, request: HttpRequest) -> HttpResponse:
     identity = arrivals.newcomer(request)
-    if not identity:
+    if not identity or (request.method == "POST" and identities.account_of(identity)):
         return redirect("account_login")
     response: HttpResponse = view.as_view(identity=identity)(request)
     return response

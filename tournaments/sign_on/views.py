@@ -66,7 +66,8 @@ def start(request: HttpRequest) -> HttpResponse:
         purpose["link"] = digest_of(code.lower())
     elif "confirm" in request.GET and request.user.is_authenticated:
         purpose["confirm"] = request.user.pk
-    return _leave(request, purpose, anew="confirm" in purpose)
+    # On a shared computer, the provider may still know the last person who sat at it.
+    return _leave(request, purpose, anew="confirm" in purpose or "link" in purpose)
 
 
 @sign_on_view

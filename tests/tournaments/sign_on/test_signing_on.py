@@ -52,7 +52,7 @@ def test_two_tabs_make_one_account(provider):
     for tab in tabs:
         provider.sign_on("ada", tab)
     answers = [tab.post(NEW, {"username": f"ada{n}"}) for n, tab in enumerate(tabs)]
-    assert [answer.status_code for answer in answers] == [302, 409]
+    assert [answer.url for answer in answers] == ["/account/", "/accounts/login/"]
     assert Player.objects.get().username == "ada0"
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -74,7 +75,7 @@ def _remind_of(tournament: Tournament, at: datetime, people: QuerySet[Player]) -
 def _people_by_deadline(tournament: Tournament) -> dict[datetime, QuerySet[Player]]:
     if not (ends := tournament.entry_ends):
         return {}
-    owners = defaultdict(list)
+    owners: dict[Any, list[int]] = defaultdict(list)  # by their extension
     extensions = tournament.admissions.filter(extension__gt=ends)
     for owner_id, extension in extensions.values_list("player", "extension"):
         owners[extension].append(owner_id)

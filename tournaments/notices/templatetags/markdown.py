@@ -38,7 +38,8 @@ def markdown(text: str) -> SafeString:
         token.attrs.pop("style", None)  # a table's alignment, which the security policy forbids
         if token.children:
             token.children = [part for child in token.children for part in _without_image(child)]
-    return mark_safe(parser.renderer.render(tokens, parser.options, references))
+    html: str = parser.renderer.render(tokens, parser.options, references)
+    return mark_safe(html)
 
 
 def _without_image(token: Token) -> list[Token]:
