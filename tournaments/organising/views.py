@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,6 +10,7 @@ from tournaments.organising import changing, erasing, exporting, making
 from tournaments.organising.forms import EraseForm, NameForm, NewSpaceForm, SettingsForm
 from tournaments.organising.listing import visible_spaces
 from tournaments.players.authentication import signed_in_player
+from tournaments.players.models import NAME_TAKEN
 from tournaments.players.password_links import issue_links
 from tournaments.spaces import rules
 from tournaments.spaces.current import current_space
@@ -50,6 +51,8 @@ def new(request: HttpRequest) -> HttpResponse:
                 space = making.make(form.instance, organiser)
         except ValidationError as refusal:
             form.add_error(None, refusal)
+        except IntegrityError:  # someone took the name after the form had checked it
+            form.add_error("organiser", NAME_TAKEN)
         else:
             messages.success(request, f"{space} is ready, with {organiser} as its organiser.")
             return redirect(space.reverse("password-link", organiser.pk) if is_new else space)

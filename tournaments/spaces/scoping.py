@@ -5,6 +5,8 @@ from typing import Any, ClassVar, TypeVar
 from django.core.exceptions import FullResultSet
 from django.db import models
 from django.db.models import F
+from django.db.models.sql import Query
+from django.db.models.sql.datastructures import Join
 from django.urls import reverse
 
 from tournaments.spaces.current import current_space_id, is_everywhere, is_within
@@ -17,7 +19,7 @@ class _InCurrentSpace(models.Func):
     """Whether a foreign key leads to the current space.
 
     The space is read when the query runs, so a queryset made at import is right for every request.
-    It uses no join, which would turn a conditional UPDATE into a race, and lock more rows.
+    It adds no join, which would turn a conditional UPDATE into a race, and lock more rows.
     """
 
     output_field = models.BooleanField()
@@ -25,7 +27,7 @@ class _InCurrentSpace(models.Func):
     def as_sql(self, compiler: Any, connection: Any, *args: Any, **extra: Any) -> Any:
         if is_everywhere():
             raise FullResultSet
-        [key] = self.get_source_expressions()
+        key = _furthest_key(compiler.query, self.get_source_expressions()[0])
         sql, params = compiler.compile(key)
         model = key.target.related_model
         while model is not Space:
@@ -46,6 +48,16 @@ class _InCurrentSpace(models.Func):
         """Hide a subquery's comparison, which PostgreSQL would expect 1 row in 200 to pass."""
         sql, params = self.as_sql(compiler, connection)
         return f"CASE WHEN {sql} THEN true END" if sql.startswith("(") else sql, params
+
+
+def _furthest_key(query: Query, key: Any) -> Any:
+    """Follow the joins that the query has anyway, so that it can start from the space's index."""
+    model = key.target.related_model
+    for alias, table in query.alias_map.items() if model is not Space else ():
+        is_used = isinstance(table, Join) and query.alias_refcount[alias]
+        if is_used and (table.parent_alias, table.join_field) == (key.alias, key.target):
+            return _furthest_key(query, model._meta.get_field(model.SPACE_KEY).get_col(alias))
+    return key
 
 
 class SpaceManager(models.Manager[Row]):
