@@ -17,4 +17,4 @@ def add_notices(world, owner, **_):
         "stop_mail": subscription.stop_code,
         "confirm_mail": subscribing.new_code(Player.objects.get(pk=owner.pk)),
     }
-    world.secrets["secret-notice"] = "owner"
+    world.secrets["secret-notice"] = "self"

@@ -55,7 +55,7 @@ class Visitor:
 
         with transaction.atomic():
             with connection.execute_wrapper(note_writes):
-                body = _body(address, fields) if method in ("POST", "PATCH") else ()
+                body = _body(address, fields) if method in ("POST", "PUT", "PATCH") else ()
                 response = send(address, *body, headers={} if forged else proof)
                 text = f"{response.headers} {_unpacked(response.getvalue())}"
             transaction.set_rollback(True)

@@ -10,7 +10,8 @@ from django.utils import timezone
 from engine.referee import MoveNote
 from tests.support.cast import GAME, STARTER, active_version, finish, ladder_match
 from tests.support.members import listed_player, put_on_list
-from tests.support.spaces import make_space
+from tests.support.spaces import first_space, make_space
+from tests.tournaments.access_notices import add_notices
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.running import controls
@@ -19,103 +20,172 @@ from tournaments.games.models import KnownGame
 from tournaments.ladders import corrections, lifecycle
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.matches.models import Match, SeatLog
+from tournaments.members import custody, log
 from tournaments.members.importing.preview import Preview
 from tournaments.members.models import ClassList, Invitation
-from tournaments.players import mail, password_links
+from tournaments.members.roles import give_role
+from tournaments.notices.models import Announcement
+from tournaments.players import mail
 from tournaments.players.models import Player, Token
+from tournaments.spaces.current import within
+from tournaments.spaces.models import Space
 from tournaments.tables.playing import open_table
 from tournaments.tools import wheel
 
 PASSWORD = "ripe-bananas-only"
-HELD_MATCH = 7_391_846  # a number that no page holds by chance
+HELD_MATCH = 7_391_846  # times the space's id: a number that no page holds by chance
+READERS = "owner+assistants"
 ENTRANTS = ["owner/bot", "rival/bot"]
 
 
 @dataclass
 class World:
-    players: dict
+    """What one space holds."""
+
+    space: Space
+    players: dict  # by the table's kinds of visitor
     names: dict  # what the table's {braces} stand for
     secrets: dict  # each text, and the audience that may read it
 
+    def secret(self, name, audience):
+        text = f"secret-{name}-of-{self.space.slug}"
+        self.secrets[text] = audience
+        return text
+
 
 def build():
+    """Fill the first space, and make the things that are the server's."""
     players = {
         name: Player.objects.create_user(name, password=PASSWORD, is_staff=name == "staff")
-        for name in ("rival", "owner", "staff")
+        for name in ("rival", "owner", "staff", "assistant", "organiser")
     }
-    world = World(players, {"game": GAME, "password": PASSWORD, "wheel": wheel.FILENAME}, {})
-    for part in (_accounts, _ladders, _tables, _tournaments, _spaces):
-        part(world, **players)
-    world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")
+    names = {"game": GAME, "password": PASSWORD, "wheel": wheel.FILENAME}
+    world = World(first_space(), players, names, {})
+    _fill(world)
+    _accounts(world, **players)
+    _spaces(world, **players)
+    add_notices(world, **players)
     return world
 
 
-def _spaces(world, **_):
-    make_space("quiet", games=[GAME])
-    make_space("old", games=[], archived_at=timezone.now())
+def build_private(first):
+    """Fill a private space likewise. Only the members and the staff are the same people."""
+    rival, owner = first.players["rival"], first.players["owner"]
+    players = first.players | {
+        role: Player.objects.create_user(f"course-{role}", password=PASSWORD)
+        for role in ("assistant", "organiser")
+    }
+    active_version(players["organiser"])  # as any member of the first space may
+    space = make_space("course", rival, owner, name="secret-space-name")
+    world = World(space, players, dict(first.names), {space.name: "members"})
+    with within(space):
+        _fill(world)
+        world.names["announcement"] = Announcement.objects.create(title="Welcome").pk
+    return world
+
+
+def _fill(world):
+    for part in (_people, _ladders, _tables, _tournaments):
+        part(world, **world.players)
+    world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")
+
+
+def _spaces(world, assistant, organiser, **_):
+    KnownGame.objects.create(slug="old", title="Old", installed=False, retired=True)
+    world.names["old_game"] = "old"
+    for space in (
+        make_space("quiet", games=[GAME]),
+        make_space("old", games=[], archived_at=timezone.now()),
+    ):
+        with within(space):
+            give_role(organiser, "organiser", by=None)
+            give_role(assistant, "assistant", by=None)
 
 
 def _accounts(world, owner, **_):
-    private = {"real_name": "secret-name", "student_id": "secret-student-id"}
     Player.objects.filter(pk=owner.pk).update(email="secret@mail.test")
-    put_on_list(owner, **private)
-    pupil = listed_player("pupil", made_account=True)
-    password_links.issue_links([pupil])
-    group = ClassList.objects.create(name="Class")
-    group.players.add(owner, pupil, Player.objects.create_user("locked-out"))
-    invitation = Invitation.objects.create(expires_at=timezone.now() + timedelta(days=1))
     token = Token.objects.issue(owner, "secret-token-label")
-    world.names |= {
-        "owner": owner.pk,
-        "class": group.pk,
-        "invitation": invitation.pk,
-        "invitation_code": invitation.code,
-        "token": owner.tokens.get().pk,
-        "link": pupil.password_link.code,
-        "reset": mail._reset_path(pupil),
-        "preview": Preview.of_file("New", b"Name\nEmmy Noether").sealed,
-    }
-    for_staff = [*private.values(), invitation.code, pupil.password_link.code]
-    world.secrets |= dict.fromkeys(for_staff, "staff")
-    world.secrets |= {"secret@mail.test": "owner+staff", "secret-token-label": "owner"}
+    world.names |= {"owner": owner.pk, "token": owner.tokens.get().pk}
+    world.secrets |= {"secret@mail.test": "self+staff", "secret-token-label": "self"}
     world.secrets |= {token: "nobody", owner.password: "nobody"}
 
 
-def _ladders(world, owner, rival, staff):
+def _people(world, owner, assistant, organiser, **_):
+    give_role(organiser, "organiser", by=None)
+    give_role(assistant, "assistant", by=organiser)
+    listed = {
+        name: world.secret(name, "assistants") for name in ("real_name", "student_id", "team")
+    }
+    put_on_list(owner, email=world.secret("address", "assistants") + "@mail.test", **listed)
+    pupil, twin, locked_out = (
+        listed_player(f"{world.space.slug}-{name}", made_account=True)
+        for name in ("pupil", "twin", "locked-out")
+    )
+    custody.issue_links([pupil, twin], organiser)
+    group, spare = (ClassList.objects.create(name=name) for name in ("Class", "Spare"))
+    group.players.add(owner, pupil, locked_out)
+    invitation = Invitation.objects.create(expires_at=timezone.now() + timedelta(days=1))
+    guest = Player.objects.create_user(f"{world.space.slug}-guest", access_is_shared=True)
+    personal = give_role(guest, "assistant", by=organiser)
+    log.record(log.MARKS, world.secret("change", "assistants"), by=organiser)
+    world.names |= {
+        "pupil": pupil.pk,
+        "class": group.pk,
+        "spare_class": spare.pk,
+        "invitation": invitation.pk,
+        "invitation_code": invitation.code,
+        "link": pupil.password_link.code,
+        "spare_link": twin.password_link.code,
+        "personal_code": personal.code,
+        "reset": mail._reset_path(pupil),
+        "preview": Preview.of_file("New", b"Name\nEmmy Noether").sealed,
+    }
+    codes = [invitation.code, personal.code, pupil.password_link.code]
+    world.secrets |= dict.fromkeys(codes, "organisers")
+    if not world.space.is_first:
+        world.secrets[pupil.username] = "assistants"
+
+
+def _ladders(world, owner, rival, staff, assistant, organiser, **_):
     lifecycle.open_first_ladders()
-    KnownGame.objects.create(slug="old", title="Old", installed=False, retired=True)
-    world.names["old_game"] = "old"
     ladder = Ladder.objects.get(slug=GAME)
     retired = active_version(owner)
-    own = active_version(owner, code=f"{STARTER.read_text()}# secret-source\n")
-    own.log = "secret-check-log"
+    own = active_version(owner, code=f"{STARTER.read_text()}# {world.secret('source', READERS)}\n")
+    own.log = world.secret("check-log", READERS)
     own.save()
     rivals = active_version(rival)
-    active_version(staff)
+    for player in (staff, assistant, organiser):
+        active_version(player)
     rated, void = (
         finish(ladder_match(ladder, own, rivals), 30, crashes={own.pk: 1}) for _ in range(2)
     )
     corrections.void_match(void, "A test", staff)
     banned = corrections.disqualify(active_version(rival, "banned").bot, "A test", staff)
     Rating.objects.filter(version=own).update(paused_by=rated.pk)
-    _plant_log(rated, own)
+    _plant_log(world, rated, own)
     Match.objects.filter(pk=ladder_match(ladder, own, rivals).pk).update(status="parked")
     for slug, action in [("paused", lifecycle.pause_ladder), ("final", lifecycle.close_ladder)]:
         lifecycle.open_ladder(other := Ladder(slug=slug, game=GAME))
         action(other)
     world.names |= {"bot": f"bots/{GAME}/owner/bot", "bot_id": own.bot_id, "retired": retired.pk}
     world.names |= {"rated": rated.pk, "void": void.pk, "banned": banned.pk, "active": own.pk}
-    planted = ["source", "check-log", "match-log", "note", "move-log", "fault"]
-    world.secrets |= {f"secret-{name}": "owner+staff" for name in planted}
 
 
-def _plant_log(match, version):
+def _plant_log(world, match, version):
     seat = match.seats.get(version=version)
     seat.faults, seat.logged = {"crash": 1}, True
     seat.save()
-    fault = {"kind": "crash", "deal": 0, "leg": 0, "at": 1, "explanation": "secret-fault"}
-    log = SeatLog(seat=seat, text="secret-match-log", faults=[fault])
-    log.write_moves([MoveNote(0, 0, 0, 1.0, "secret-note", "secret-move-log")])
+    fault = {
+        "kind": "crash",
+        "deal": 0,
+        "leg": 0,
+        "at": 1,
+        "explanation": world.secret("fault", READERS),
+    }
+    log = SeatLog(seat=seat, text=world.secret("match-log", READERS), faults=[fault])
+    log.write_moves(
+        [MoveNote(0, 0, 0, 1.0, world.secret("note", READERS), world.secret("move-log", READERS))]
+    )
     log.save()
 
 
@@ -141,8 +211,9 @@ def _tournaments(world, owner, staff, **_):
 
     run(set_up("done", controls.start))
     match = Match.objects.filter(tournament__slug="done").latest("pk")
-    _plant_log(match, owner.bots.get().versions.get(number=2))
-    Match.objects.create(pk=HELD_MATCH - 1, status="cancelled", **match.terms())
+    _plant_log(world, match, owner.bots.get().versions.get(number=2))
+    held_match = HELD_MATCH * world.space.pk
+    Match.objects.create(pk=held_match - 1, status="cancelled", **match.terms())
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [Match]):
             cursor.execute(statement)
@@ -153,8 +224,8 @@ def _tournaments(world, owner, staff, **_):
     waiting = set_up("open", entry="invitation", deadline=f"{tomorrow:%Y-%m-%dT%H:%M}")
     waiting.admissions.create(player=owner)
     starting = set_up("starting")
-    starting.entered_classes.create(class_list=ClassList.objects.get())
+    starting.entered_classes.create(class_list=ClassList.objects.get(name="Class"))
     Tournament.objects.filter(pk=starting.pk).update(status="starting")
-    world.names |= {"match": match.pk, "held": HELD_MATCH, "code": waiting.invitation}
-    world.secrets |= {str(HELD_MATCH): "staff", waiting.invitation: "staff"}
+    world.names |= {"match": match.pk, "held": held_match, "code": waiting.invitation}
+    world.secrets |= {str(held_match): "assistants", waiting.invitation: "organisers"}
     world.secrets |= {tournament.secret_seed: "nobody" for tournament in (held, live, paused)}

@@ -19,6 +19,7 @@ from tournaments.operations.tasks import tidy
 pytestmark = pytest.mark.sqlite_only
 
 ROUTES = Path(access_world.__file__).with_name("access.txt").read_text()
+BY_THE_OWNER = ("anyone", "players", "members", "owner", "self", "nobody")
 GONE = "Count Up is no longer installed on this arena."
 NEED_THE_RULES = re.compile(r"/games/0/0/|frames.json|/moves|/tables/\d+$|/docs/games/|/forecast")
 
@@ -28,7 +29,11 @@ def test_every_address_and_chore_outlasts_a_built_in_game(db):
     take_in_games()
     visitors = {name: Visitor(world.players[name]) for name in ("owner", "staff")}
     asked = [
-        (visitors["staff" if who == "staff" else "owner"], method, *map(str.strip, rest))
+        (
+            visitors["owner" if who.startswith(BY_THE_OWNER) else "staff"],
+            method,
+            *map(str.strip, rest),
+        )
         for who, methods, *rest in re.findall(r"^(\w\S*) +(\S+) +(\S+)(.*)", ROUTES, re.MULTILINE)
         for method in methods.split(",")
         if not rest[0].startswith(("/tools/", "/healthz", "/accounts/", "{"))

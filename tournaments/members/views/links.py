@@ -18,8 +18,8 @@ from tournaments.web.confirming import ask_first
 @never_cache
 @rules.MANAGE_MEMBERS.page
 def password_link(request: HttpRequest, player_id: int) -> HttpResponse:
-    is_staff = rules.RUN_SERVER.allows(request.user)
-    players = Player.objects.people() if is_staff else people.known_players()
+    sees_all = rules.RUN_SERVER.allows(request.user)
+    players = Player.objects.people() if sees_all else people.known_players()
     [person] = people.describe([get_object_or_404(players, pk=player_id)], request.user)
     if not person.may_be_reset:
         raise PermissionDenied(custody.ONLY_STAFF)

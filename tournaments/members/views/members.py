@@ -106,7 +106,7 @@ def remove(request: HttpRequest, username: str) -> HttpResponse:
 @rules.TAKE_PART.page
 def leave(request: HttpRequest) -> HttpResponse:
     space, player = current_space(), signed_in_player(request)
-    if space.is_first or not roles.memberships().filter(player=player).exists():
+    if space.is_first:
         raise Http404
     if page := ask_first(
         request,
