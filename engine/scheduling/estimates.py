@@ -8,8 +8,9 @@ import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import accumulate
-from statistics import fmean, median
+from statistics import NormalDist, fmean, median
 from typing import NamedTuple
 
 from engine.formats import RoundPreview
@@ -26,10 +27,15 @@ from engine.scheduling.costs import Pace, deals_for, match_seconds
 from engine.scheduling.shares import PLAYERS, Weight, challenges_at_once
 
 FIT_SECONDS = 3  # from a result to the fit that follows it
-TELLING_GAMES = 100  # after which a version's error tells how many more it needs
+# The rest are fitted to the benchmark's classes.
 UNEVEN = 1.3  # times the games between equals, since rivals are neither equal nor known exactly
-LUCK_LEFT = 0.4  # of the variance, where an evaluator takes luck out
-DOUBTFUL_ERROR = 20.0  # beyond which Elos say little of how close a final will be
+LUCK_LEFT = 0.36, 0.5  # of the variance once luck is taken out: at two seats, and at more
+USUAL_SPREAD = 105.0  # of the Elos in a field that has not played yet
+TELLING_GAMES = 150  # at which a version's own noise counts as much as the usual
+TELLING_ERROR = 25.0  # at which its own Elo does. Beyond it, Elos say little of who is close.
+LAST_STEP = 0.17  # of the games for a rank
+COMPANY = 4  # others who wait, from which on its rivals are mostly such versions
+EARLY_STOP = 1.15  # an order is taken as sure at the first fit that makes it look so
 
 
 class Standing(NamedTuple):
@@ -65,9 +71,10 @@ class Board(NamedTuple):
 
     def noise(self) -> float:
         """A typical version's games times the square of its error."""
-        told = [each for each in self.standings if each.games >= TELLING_GAMES and each.error]
-        usual = UNEVEN * self.even_noise() * (LUCK_LEFT if self.is_adjusted else 1)
-        return median([usual, *(each.games * each.error**2 for each in told)])
+        told = [each for each in self.standings if each.owner and each.error < TELLING_ERROR]
+        luck_left = LUCK_LEFT[self.table_size > 2] if self.is_adjusted else 1
+        usual = UNEVEN * self.even_noise() * luck_left
+        return median([usual, *(each.games * each.error**2 for each in told if each.games)])
 
     def even_noise(self) -> float:
         """The same for raw games between equals."""
@@ -130,37 +137,46 @@ class Ranking:
 
 def _work_for_ranks(board: Board) -> list[tuple[Standing, float]]:
     """The seconds for which each player's waiting version will pay."""
-    waiting = [each for each in board.standings if each.is_waiting and each.owner is not None]
-    if not waiting:
+    if not any(each.is_waiting for each in board.standings):
         return []
     noise, rivals = board.noise(), board.table_size - 1
     errors = errors_for_a_rank([each.elo for each in board.standings])
-    wanted = dict(zip(board.standings, errors, strict=True))
-    left = [_games_to_rank(each, wanted[each], board, noise) for each in waiting]
-    paces = [each.pace for each in board.standings]
-    rival = Pace(*map(median, zip(*paces, strict=True)))
-    all_left = sum(left)
-    work = []
-    for standing, games in zip(waiting, left, strict=True):
-        # It also plays, at no charge, in the turns of the others who wait.
-        company = min((all_left - games) / games / COMPANY, 1) * min(
-            rival.game / standing.pace.game, 1
-        )
+    left = {
+        each: _games_to_rank(each, error, board, noise)
+        for each, error in zip(board.standings, errors, strict=True)
+        if each.is_waiting and each.owner is not None
+    }
+    rival = Pace(*map(median, zip(*(each.pace for each in board.standings), strict=True)))
+    all_left, work = sum(left.values()), []
+    for standing, games in left.items():
+        # It also plays, at no charge, in the turns of the others who wait, unless it is too slow.
+        company = min((all_left - games) / games / COMPANY, 1)
+        company *= min(rival.game / standing.pace.game, 1)
         seconds = board.game_seconds([standing.pace, *[rival] * rivals])
         work.append((standing, games * seconds / (1 + rivals * company)))
     return work
 
 
-COMPANY = 4
-
-
 def _games_to_rank(standing: Standing, error: float, board: Board, usual_noise: float) -> float:
+    """`error` is what it must reach, if its Elo and its rivals' stay as they are."""
+    if not standing.provisional:
+        return standing.games_to_confirm
     games = standing.games
     trust = games**2 / (games**2 + TELLING_GAMES**2)
     noise = usual_noise ** (1 - trust) * (games * standing.error**2) ** trust
+    trust = 1 / (1 + (standing.error / TELLING_ERROR) ** 2)
+    error = _usual_error_for_a_rank(len(board.standings)) ** (1 - trust) * error**trust
     most = RANKED_GAMES / (board.table_size - 1) / pair_weight(board.table_size)
-    needed = min(noise / error**2, most) if standing.provisional else 0
-    return max(needed - games, standing.games_to_confirm, needed / 20, 1)
+    needed = min(noise / error**2, most)
+    # An error falls by fits and starts, so the last step takes longer than it seems.
+    return max(math.hypot(max(needed - games, 0), LAST_STEP * needed), standing.games_to_confirm)
+
+
+@cache
+def _usual_error_for_a_rank(field: int) -> float:
+    count = min(field, 50)
+    spread = NormalDist(sigma=USUAL_SPREAD)
+    return median(errors_for_a_rank([spread.inv_cdf((n + 0.5) / count) for n in range(count)]))
 
 
 def challenge_seconds(
@@ -250,5 +266,5 @@ def _errors_to_settle(finalists: Sequence[Standing]) -> Iterable[tuple[Standing,
     elos = [-math.inf, *(each.elo for each in in_order), math.inf]
     for below, standing, above in zip(elos, in_order, elos[2:], strict=False):
         gap = min(standing.elo - below, above - standing.elo)
-        error = gap / SURE_LEAD / math.sqrt(2) if standing.error < DOUBTFUL_ERROR else 0
+        error = EARLY_STOP * gap / SURE_LEAD / math.sqrt(2) if standing.error < TELLING_ERROR else 0
         yield standing, min(max(error, SETTLED_ERROR), LOOSE_ERROR)

@@ -37,7 +37,7 @@ class Weight(float, Enum):
     OTHER_FIRST_MATCH = 1_000
     CHALLENGE = 150
     AWAITED = 100  # a rank or a final
-    OTHER_RANK = 4
+    OTHER_RANK = 10
     HOUSE_RANK = 2
     REFINING = 1  # the order of ranked bots, and challenges that follow closely on one another
     OTHER_REFINING = 0.5

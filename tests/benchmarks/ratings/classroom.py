@@ -78,6 +78,7 @@ class Classroom:
         }
         self.paces = list(PACES)
         self.scheduler = scheduler_class(self.ladders, self.paces, Random(seed))
+        self.fit_every = FIT_EVERY
         self.now = 0.0
         self.used = Counter()
         self.seconds_by_ladder = Counter()
@@ -97,7 +98,7 @@ class Classroom:
                 self.seconds_by_ladder[match.ladder] += seconds
                 self.ladders[match.ladder].record(match.versions, match.deals)
                 changed.add(match.ladder)
-            if self.now >= fitted_at + FIT_EVERY:
+            if self.now >= fitted_at + self.fit_every:
                 for seats in sorted(changed):
                     self.ladders[seats].refit()
                 fitted_at, changed = self.now, set()

@@ -32,6 +32,7 @@ CHECK_SPREAD = 0.15  # of a pace's logarithm: a check's games are few, and again
 MOMENTS = (0, 0.25, 0.5, 0.75)  # of each wait, at which its estimate is judged
 LATE_UPLOADS, UPLOAD_GAP = 12, 900  # seconds, on average
 CHALLENGE_GAP, CHALLENGE_DEALS = 600, 25
+FIT_EVERY = 20  # seconds, since some waits are only a few minutes
 FORMATS = [each for each in formats.Format if each != formats.Format.GAUNTLET]
 FINALS = [(6, 4000), (12, 4000), (30, 500)]  # bots, and games for each
 
@@ -41,7 +42,8 @@ class Waits:
 
     def __init__(self):
         self._open = defaultdict(list)
-        self.ratios = defaultdict(list)  # of estimate to truth, by kind
+        self.ratios = defaultdict(list)  # of estimate to truth, by kind and case
+        self.upload_times = []
 
     def note(self, kind, key, now, seconds):
         self._open[kind, key].append((now, seconds))
@@ -52,10 +54,12 @@ class Waits:
             for moment in MOMENTS:
                 due = began + moment * (now - began)
                 at, seconds = max(each for each in made if each[0] <= due)
-                self.ratios[kind].append(seconds / (now - at))
+                is_overtaken = any(at < upload < now for upload in self.upload_times)
+                self.ratios[kind, is_overtaken].append(seconds / (now - at))
 
     def forget_open(self):
         self._open.clear()
+        self.upload_times.clear()
 
     def open_keys(self, kind):
         return [key for its_kind, key in self._open if its_kind == kind]
@@ -100,6 +104,7 @@ class Term(Classroom):
 
     def __init__(self, source, seed):
         super().__init__(source, seed, BusyScheduler)
+        self.fit_every = FIT_EVERY
         self.by_checks = [checked(pace, self._chance) for pace in self.paces]
         self._rest_ends = {}
         self._challenge_at = self._chance.exponential(CHALLENGE_GAP)
@@ -111,17 +116,18 @@ class Term(Classroom):
             if isinstance(match, Challenge):
                 waits.end("challenge", match.match, self.now)
                 self._rest_ends[match.payer] = self.now + match.seconds
-            for kind in ("rank", "rank on a second ladder"):
+            for kind in ("rank", "four-seat rank"):
                 for seats, version in waits.open_keys(kind):
                     if not self.ladders[seats].versions[version].provisional:
                         waits.end(kind, (seats, version), self.now)
-            waiting = waits.open_keys("rank") + waits.open_keys("rank on a second ladder")
+            waiting = waits.open_keys("rank") + waits.open_keys("four-seat rank")
             if upload_at is None and not waiting:
                 upload_at = self.now
             if upload_at is not None and self.now >= upload_at:
                 if uploads_left:
                     self._upload(waiting)
                     uploads_left -= 1
+                    waits.upload_times.append(self.now)
                     upload_at = self.now + self._chance.exponential(UPLOAD_GAP)
                 elif not waiting:
                     return
@@ -160,7 +166,7 @@ class Term(Classroom):
         boards = [board_of(each, self.paces, self.by_checks) for each in self.ladders.values()]
         ranking = Ranking(boards, self.used)
         for (seats, version), seconds in ranking.waits(WORKERS).items():
-            kind = "rank" if seats == 2 else "rank on a second ladder"
+            kind = "rank" if seats == 2 else "four-seat rank"
             waits.note(kind, (seats, version), self.now, seconds)
         own = defaultdict(list)
         for ends, _, seconds, match in self._running:
@@ -251,15 +257,23 @@ def measure(source, scale):
         for format in FORMATS:
             for entrants in (4, 11, 30):
                 tournament(seed, formats.Setup(format), entrants, waits)
-    print(f"\nEstimates, as a multiple of the truth{'count':>23}{'5%':>7}{'half':>7}{'95%':>7}")
-    for kind, ratios in waits.ratios.items():
-        quantiles = "".join(f"{each:7.2f}" for each in np.quantile(ratios, [0.05, 0.5, 0.95]))
-        print(f"  {kind:44}{len(ratios):14}{quantiles}")
+    return _report(waits.ratios)
+
+
+def _share_near(ratios):
+    return np.mean(np.abs(np.log(ratios)) <= np.log(FACTOR))
+
+
+def _report(ratios):
+    titles = "".join(f"{title:>7}" for title in ["count", "5%", "median", "95%", "near"])
+    print(f"\n{'Estimates of time, as a multiple of the truth':60}{titles}")
+    by_kind = defaultdict(list)
+    for (kind, is_overtaken), own in sorted(ratios.items()):
+        by_kind[kind] += own
+        label = f"{kind}, if a later upload comes meanwhile" if is_overtaken else kind
+        quantiles = "".join(f"{each:7.2f}" for each in np.quantile(own, [0.05, 0.5, 0.95]))
+        print(f"  {label:58}{len(own):7}{quantiles}{_share_near(own):7.0%}")
     return [
-        at_least(
-            f"Share within a factor of {FACTOR}: {kind}",
-            np.mean(np.abs(np.log(ratios)) <= np.log(FACTOR)),
-            SHARE,
-        )
-        for kind, ratios in waits.ratios.items()
+        at_least(f"Share within a factor of {FACTOR}: {kind}", _share_near(own), SHARE)
+        for kind, own in by_kind.items()
     ]
