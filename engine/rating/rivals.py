@@ -9,20 +9,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.rating.graph import Floats, PairGraph
+from engine.rating.graph import Floats, Indices, PairGraph
 from engine.rating.scale import ELO_PER_LOGIT
 
 MOST_PULL = 4.0 / ELO_PER_LOGIT  # by which one player's results may move a rating
 # In standard errors. Luck alone pulls harder than that on a rating with few games, so the first is
 # always allowed. The second never is, however little it moves, or many accounts could add up.
-LEAST_ALLOWED, MOST_ALLOWED = 1.1, 2.5
+LEAST_ALLOWED, MOST_ALLOWED = 1.8, 2.6
 
 
 class Rivals:
-    """The graph's edges, grouped at each end by the player at the other end.
-
-    Arrays here have two rows: the edges as their first versions see them, and as their second do.
-    """
+    """The graph's edges, grouped at each end by the player at the other end."""
 
     def __init__(self, graph: PairGraph, owners: Mapping[int, int | None]):
         ids = graph.ids.tolist()
@@ -33,10 +30,11 @@ class Rivals:
         ]
         player = np.unique(np.array(names, int), return_inverse=True)[1]
         self._graph = graph
-        self._ends = ends = np.array([graph.first, graph.second])
+        ends = np.array([graph.first, graph.second])
         keys = ends * graph.size + player[ends[::-1]]
-        self._group = np.unique(keys.ravel(), return_inverse=True)[1].reshape(ends.shape)
-        self._within_house = house[ends].all(axis=0)
+        keys, groups = np.unique(keys.ravel(), return_inverse=True)
+        self._group, self._node = groups.reshape(ends.shape), keys // graph.size
+        self._has_player = ~house[ends].all(axis=0)
 
     def pulls(
         self, surplus: Floats, variance: Floats, information: Floats, stretch: float
@@ -46,9 +44,21 @@ class Rivals:
         Of an edge's two ends, the larger counts. Two house bots are above suspicion.
         """
         groups = self._group.ravel()
-        errors = np.sqrt(np.bincount(groups, np.tile(variance, 2)))[self._group]
-        sums = np.bincount(groups, np.concatenate([surplus, -surplus]))[self._group]
-        surprise = np.where(self._within_house, 0, np.abs(sums) / errors)
-        harmless = MOST_PULL / stretch * self._graph.node_sums(information)[self._ends] / errors
-        multiple = surprise / harmless.clip(LEAST_ALLOWED, MOST_ALLOWED)
-        return surprise.max(axis=0), multiple.max(axis=0)
+        surplus, variance = surplus * self._has_player, np.tile(variance, 2)
+        errors = np.sqrt(np.bincount(groups, variance))
+        signed = np.bincount(groups, np.concatenate([surplus, -surplus])) / errors
+        surprise = np.abs(signed)
+        # Two players who pull the same way are as surprising as their sum.
+        runner_up = _second_largest(surprise, 2 * self._node + (signed > 0))
+        together = np.maximum(surprise, np.sqrt(2) * np.minimum(surprise, runner_up))
+        harmless = MOST_PULL / stretch * self._graph.node_sums(information)[self._node] / errors
+        multiple = together / harmless.clip(LEAST_ALLOWED, MOST_ALLOWED)
+        return surprise[self._group].max(axis=0), multiple[self._group].max(axis=0)
+
+
+def _second_largest(values: Floats, kinds: Indices) -> Floats:
+    """For each value, the second largest of its kind, or 0 if it is alone."""
+    order = np.lexsort((-values, kinds))
+    in_order = np.append(kinds[order], -1)
+    after_largest = np.searchsorted(in_order[:-1], kinds) + 1
+    return np.where(in_order[after_largest] == kinds, np.append(values[order], 0)[after_largest], 0)

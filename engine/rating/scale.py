@@ -8,6 +8,7 @@ Z_95 = 1.959964  # standard errors in half a 95% interval
 
 UNKNOWN_ERROR = 350.0  # of a version that no game links to the field
 UNKNOWN_MARGIN = Z_95 * UNKNOWN_ERROR
+WIDEST_SHOWN_MARGIN = 300.0  # beyond it, only the range of places is shown
 RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank in a sparse field
 RANKED_ERROR = RANKED_MARGIN / Z_95
 # A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain

@@ -19,7 +19,7 @@ from engine.rating.rivals import Rivals
 from engine.rating.scale import ELO_PER_LOGIT, pair_weight
 
 # A pull is capped at what is allowed. Past this multiple of that, it falls back towards nothing.
-FADING_PULL = 1.6
+FADING_PULL = 1.4
 # Misfit excuses a surplus up to this standard deviation, or thrown games could excuse themselves.
 MOST_EXCUSED_ELO = 20.0
 REPORTED_SURPRISE = 4.0  # standard errors; luck gives as many to one pair in 15,000
@@ -84,7 +84,9 @@ class WeighedFit:
         graph, weights, information = self._graph, self._weights(), self.information()
         share = graph.node_sums(information) / self._all_play_all(active)
         beyond = weights * self._games - (share[graph.first] + share[graph.second]) / 2
-        return information * (weights * self._spread + self._misfit * np.maximum(beyond, 0))
+        # A pair that counts for less is taken to be that much noisier.
+        luck = self._spread * weights / self._counted
+        return information * (luck + self._misfit * np.maximum(beyond, 0))
 
     def surprises(self) -> list[Surprise]:
         graph = self._graph

@@ -11,6 +11,7 @@ from tournaments.ladders import corrections, lifecycle, pauses, reactivation, sc
 from tournaments.ladders.leaderboard import find_ladder, leaderboard
 from tournaments.ladders.models import Disqualification, Ladder, Void
 from tournaments.ladders.outlook import Outlook
+from tournaments.ladders.surprises import SurprisingPair, surprising_pairs
 from tournaments.matches.models import Match
 from tournaments.matches.terms import default_terms
 from tournaments.players.authentication import ANYONE, SIGNED_IN, signed_in_player
@@ -40,6 +41,17 @@ def ladder(request: HttpRequest, slug: str, q: str = "") -> dict[str, object]:
     """The whole leaderboard, best first. Only a version whose status is `ranked` has a rank."""
     ladder = find_ladder(slug)
     return {"ladder": ladder, "entries": list(map(schemas.entry_out, leaderboard(ladder, q)))}
+
+
+@router.get(
+    "ladders/{slug}/surprises",
+    response=list[schemas.SurpriseOut],
+    auth=rules.CORRECT.api,
+    summary="List the pairs whose results are far from expected",
+)
+def surprises(request: HttpRequest, slug: str) -> list[SurprisingPair]:
+    """Up to 200, the most surprising first. Thrown games look like this."""
+    return surprising_pairs(find_ladder(slug))
 
 
 @router.post("ladders", response={201: schemas.LadderOut}, summary="Open a ladder")

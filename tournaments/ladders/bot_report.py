@@ -1,16 +1,16 @@
 """The figures of a bot's page. They come from counters, and from a bounded number of seats."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum, Window
-from django.db.models.functions import Coalesce, RowNumber
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum, Window
+from django.db.models.functions import RowNumber
 
 from engine.rating.scale import expected_score
-from tournaments.ladders.leaderboard import TIE
 from tournaments.ladders.models import Pair, Rating
 from tournaments.ladders.models.rating import UNRATED
+from tournaments.ladders.placing import note_places
 from tournaments.matches.addresses import fault_address
 from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.submissions.models import Bot, Version, VersionStatus
@@ -23,6 +23,7 @@ class Rivalry(NamedTuple):
     rival: Rating
     games: int
     score: float
+    adjusted: float  # the score with luck taken out of the games in which it was measured
     expected: float
 
 
@@ -54,7 +55,7 @@ def active_version(bot: Bot) -> Version | None:
 def ratings_of_bots(bots: Sequence[Bot]) -> list[Rating]:
     """A rating for each bot and ladder: of its version there, or else of the last to play.
 
-    Each has the `rank` that it holds if it is ranked. Finals come after the other ladders.
+    Each has its `place`. Finals come after the other ladders.
     """
     known = Rating.objects.filter(Q(entered=True) | Q(games__gt=0), version__bot__in=bots)
     newest_first = Window(
@@ -63,13 +64,11 @@ def ratings_of_bots(bots: Sequence[Bot]) -> list[Rating]:
         order_by=["-entered", F("version__activated_at").desc(nulls_last=True), "-pk"],
     )
     newest = known.annotate(place=newest_first).filter(place=1).values("pk")
-    ahead = Rating.objects.ranked().filter(ladder=OuterRef("ladder"), elo__gt=OuterRef("elo") + TIE)
-    count = ahead.values("ladder").annotate(count=Count("original", distinct=True)).values("count")
     ratings = Rating.objects.filter(pk__in=newest).select_related(
         "ladder", "version", "previous__version", "original__bot__owner"
     )
-    ratings = ratings.annotate(rank=Coalesce(Subquery(count), 0) + 1)
-    by_ladder = ratings.order_by("ladder__table_size", "ladder")
+    by_ladder = list(ratings.order_by("ladder__table_size", "ladder"))
+    note_places(by_ladder)
     return sorted(by_ladder, key=lambda rating: rating.ladder.in_final)
 
 
@@ -93,18 +92,23 @@ def pairs_of(rating: Rating) -> QuerySet[Pair, Any]:
 def rivalries(rating: Rating, pairs: Sequence[dict[str, Any]]) -> list[Rivalry]:
     own = rating.original_id
     by_rival = {pair["first" if pair["second"] == own else "second"]: pair for pair in pairs}
-    found = Rating.objects.filter(ladder=rating.ladder_id, original__in=by_rival)
-    # Of several copies, the one on the leaderboard comes last, and so names the rival.
-    in_order = found.select_related("version__bot__owner").order_by("entered", "pk")
-    rivals = {rival.original_id: rival for rival in in_order}
+    rivals = ratings_by_original(rating.ladder_id, by_rival)
     results = []
     for original, pair in by_rival.items():
-        firsts_score = (pair["rated"] + pair["lucky"]) / (2 * pair["played"])
-        score = firsts_score if pair["first"] == own else 1 - firsts_score
+        firsts_points = pair["rated"] + pair["lucky"], pair["rated"]
+        scores = [points / (2 * pair["played"]) for points in firsts_points]
+        score, adjusted = scores if pair["first"] == own else [1 - each for each in scores]
         rival = rivals[original]
         expected = expected_score(rating.elo, rival.elo, rating.ladder.stretch)
-        results.append(Rivalry(rival, pair["played"], score, expected))
+        results.append(Rivalry(rival, pair["played"], score, adjusted, expected))
     return results
+
+
+def ratings_by_original(ladder_id: int, originals: Collection[int]) -> dict[int, Rating]:
+    """A rating of each. Of several copies, it is the one on the leaderboard."""
+    found = Rating.objects.filter(ladder=ladder_id, original__in=originals)
+    in_order = found.select_related("version__bot__owner").order_by("entered", "pk")
+    return {rating.original_id: rating for rating in in_order}
 
 
 def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:

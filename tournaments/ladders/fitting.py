@@ -14,7 +14,7 @@ from engine.rating.tally import PairTally
 from tournaments.ladders import history
 from tournaments.ladders.ledger import recount_some
 from tournaments.ladders.models import Ladder, LadderStatus
-from tournaments.ladders.writing import update_ratings
+from tournaments.ladders.writing import update_pairs, update_ratings
 from tournaments.players.names import HOUSE
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ def refit(ladder: Ladder) -> bool:
     _write_board(ladder, result)
     _write_comparisons(ladder, result)
     _write_retired(ladder, result)
+    _write_surprises(ladder, result)
     history.take_snapshots(ladder)
     ladder.row.filter(fitted_revision__lt=ladder.revision).update(fitted_revision=ladder.revision)
     return True
@@ -118,6 +119,13 @@ def _write_comparisons(ladder: Ladder, result: "Fit") -> None:
         if new in result.ratings
     ]
     update_ratings(ladder, "id", ["chance_better"], rows)
+
+
+def _write_surprises(ladder: Ladder, result: "Fit") -> None:
+    reported = ladder.pairs.surprising().values_list("first", "second")
+    rows = dict.fromkeys(reported, (0.0, 1.0))
+    rows |= {(each.first, each.second): (each.errors, each.counted) for each in result.surprises}
+    update_pairs(ladder, ["surprise", "counted"], [(*pair, *row) for pair, row in rows.items()])
 
 
 def _write_retired(ladder: Ladder, result: "Fit") -> None:

@@ -10,7 +10,9 @@ from django.db import transaction
 from django.db.models import F
 
 from engine.rating.elo import Estimate, step
+from engine.rating.scale import UNKNOWN_MARGIN, Z_95
 from engine.rating.tally import pair_tallies
+from engine.scoring import in_grains
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.models import Ladder, LadderStatus, RatedMatch, Rating, RatingChange, Void
 from tournaments.ladders.roster import ratings_of
@@ -109,9 +111,13 @@ class Sums:
         for pair in pair_tallies(tally, originals):
             self._pairs[pair.key].update({name: sign * each for name, each in pair.amounts.items()})
         # A house bot may hold several seats, of which one is counted.
-        for original, seat in dict(zip(originals, seats, strict=True)).items():
+        results = zip(seats, tally.scores(), strict=True)
+        for original, (seat, score) in dict(zip(originals, results, strict=True)).items():
             self._counters[original].update(
-                matches=sign, games=sign * tally.games, faulted_games=sign * faulted_games(seat)
+                matches=sign,
+                games=sign * tally.games,
+                games_won=sign * in_grains(score * tally.games),
+                faulted_games=sign * faulted_games(seat),
             )
 
     def amend(self, original: int, **standing: object) -> None:
@@ -159,6 +165,13 @@ def _step(match: Match, sums: Sums) -> None:
     originals = [rating.original_id for rating in seated]
     before = {rating.original_id: Estimate(rating.elo, rating.error) for rating in seated}
     steps = step(match.read_tally(), originals, before, anchor, sums.ladder.stretch)
+    if unlinked := [rating.original_id for rating in seated if rating.margin >= UNKNOWN_MARGIN]:
+        # The same step, with errors against the anchor, gives a first Elo and its interval.
+        before = {each.original_id: Estimate(each.elo, each.margin / Z_95) for each in seated}
+        linked = step(match.read_tally(), originals, before, anchor, sums.ladder.stretch)
+        for original in unlinked:
+            steps[original] = steps[original]._replace(elo=linked[original].elo)
+            sums.amend(original, margin=Z_95 * linked[original].error)
     for original, after in steps.items():
         sums.amend(original, elo=after.elo, error=after.error)
     RatingChange.objects.bulk_create(

@@ -7,11 +7,14 @@ from ninja import Field, Schema
 from tournaments.ladders.leaderboard import Entry
 from tournaments.ladders.models import Disqualification, Ladder
 from tournaments.ladders.outlook import Outlook
+from tournaments.ladders.surprises import SurprisingPair
 from tournaments.matches.api import MatchOut
 from tournaments.matches.models import Match
 
 RATED = "If false, it has no Elo yet: `elo`, `low` and `high` are only where every version starts."
 TO_RANK = "An estimate, for a player's provisional version on a ladder that is playing."
+PLACES = "It and `worst_rank` are the likely range of places. Null without an Elo, or if paused."
+SCORE = "The share of its games that it won, with luck left in. Null before its first."
 
 
 class LadderIn(Schema):
@@ -84,6 +87,9 @@ class EntryOut(Schema):
     status: str
     rated: bool = Field(description=RATED)
     seconds_to_rank: float | None = Field(description=TO_RANK)
+    best_rank: int | None = Field(description=PLACES)
+    worst_rank: int | None
+    score: float | None = Field(description=SCORE)
 
 
 def entry_out(entry: Entry) -> dict[str, object]:
@@ -104,12 +110,35 @@ def entry_out(entry: Entry) -> dict[str, object]:
         "status": rating.status,
         "rated": not rating.unrated,
         "seconds_to_rank": entry.seconds_to_rank,
+        "best_rank": rating.best_rank,
+        "worst_rank": rating.worst_rank,
+        "score": rating.score,
     }
 
 
 class LeaderboardOut(Schema):
     ladder: LadderOut
     entries: list[EntryOut]
+
+
+class SurpriseOut(Schema):
+    bot: str = Field(description="It did better than expected.")
+    version: int = Field(alias="gainer.version.number")
+    rival: str
+    rival_version: int = Field(alias="loser.version.number")
+    games: int
+    score: float = Field(description="The bot's, with luck taken out where that was measured.")
+    expected: float = Field(description="The score that the two Elos predict.")
+    errors: float = Field(description="How far these players are off, in standard errors.")
+    counted: float = Field(description="The share of their usual weight that these games get.")
+
+    @staticmethod
+    def resolve_bot(pair: SurprisingPair) -> str:
+        return str(pair.gainer.version.bot)
+
+    @staticmethod
+    def resolve_rival(pair: SurprisingPair) -> str:
+        return str(pair.loser.version.bot)
 
 
 class ReasonIn(Schema):

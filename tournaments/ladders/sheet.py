@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from tournaments.ladders.leaderboard import Entry
 from tournaments.ladders.schemas import EntryOut, entry_out
 
+SHARES = {"fault_rate", "score"}
+
 
 def leaderboard_sheet(entries: Iterable[Entry]) -> tuple[list[str], Iterable[list[object]]]:
     """The header and the rows."""
@@ -19,4 +21,4 @@ def _row(entry: Entry) -> list[object]:
 
 
 def _rounded(column: str, value: object) -> object:
-    return round(value, 4 if column == "fault_rate" else 1) if isinstance(value, float) else value
+    return round(value, 4 if column in SHARES else 1) if isinstance(value, float) else value

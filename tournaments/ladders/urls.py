@@ -10,6 +10,7 @@ urlpatterns = [
     path("new-ladder/", managing.new, name="new-ladder"),
     path(LADDER, leaderboards.ladder, name="ladder"),
     path(f"{LADDER}leaderboard.csv", leaderboards.spreadsheet, name="ladder-csv"),
+    path(f"{LADDER}surprises/", correcting.surprises, name="ladder-surprises"),
     path(f"{LADDER}close/", managing.close, name="ladder-close"),
     path(f"{LADDER}end-final/", managing.end_final, name="ladder-end-final"),
     *(

@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 from tournaments.ladders import bot_report
 from tournaments.ladders.models import Rating, Snapshot
 from tournaments.ladders.outlook import note_waits
-from tournaments.ladders.schemas import RATED, TO_RANK, FollowedMatchOut
+from tournaments.ladders.schemas import PLACES, RATED, SCORE, TO_RANK, FollowedMatchOut
 from tournaments.matches.api import ONE as MATCH
 from tournaments.matches.models import Match
 from tournaments.matches.reading import find_match
@@ -31,19 +31,18 @@ class RatingOut(Schema):
     version: int = Field(alias="version.number")
     status: str = Field(description="ranked, provisional, paused, unranked or inactive.")
     rank: int | None
+    best_rank: int | None = Field(description=PLACES)
+    worst_rank: int | None
     rated: bool = Field(description=RATED)
     elo: float
     low: float
     high: float
     matches: int
     games: int
+    score: float | None = Field(description=SCORE)
     fault_rate: float | None
     chance_better: float | None = Field(description="Than the last version that played.")
     seconds_to_rank: float | None = Field(description=TO_RANK)
-
-    @staticmethod
-    def resolve_rank(rating: Rating) -> int | None:
-        return vars(rating)["rank"] if rating.ranked else None
 
     @staticmethod
     def resolve_rated(rating: Rating) -> bool:
@@ -69,6 +68,7 @@ class RivalOut(Schema):
     version: int = Field(alias="rival.version.number")
     games: int
     score: float
+    adjusted: float = Field(description="The score with luck taken out, where it was measured.")
     expected: float = Field(description="The score that the two Elos predict.")
 
     @staticmethod

@@ -5,12 +5,17 @@ then answered to the player `staff`.
 """
 
 import json
+import math
 import shutil
 from pathlib import Path
 
 import pytest
 
+from engine.rating.scale import ELO_PER_LOGIT
+from tests.support.cast import finish, ladder_match
 from tournaments.backup import restore
+from tournaments.ladders.fitting import refit
+from tournaments.ladders.models import Ladder
 from tournaments.organising import making
 from tournaments.players.models import Player
 from tournaments.spaces.models import Space
@@ -40,3 +45,16 @@ def test_its_api_answers_as_before_and_more_spaces_can_be_made(file, client_of):
     assert (first.is_first, first.is_public, first.games) == (True, True, None)
     making.make(Space(slug="next", name="Next", games=["cheeky-monkey"]))
     assert client.get("/api/v1/spaces/next/tournaments/done").status_code == 404
+
+
+def test_its_ladder_goes_on_from_its_results(file):
+    restore(shutil.copy(BACKUP, file), replace=True, save_first=False)
+    ladder = Ladder.objects.get(slug="cheeky-monkey")
+    winner, loser = ladder.ratings.active().filter(games=50).order_by("-elo")
+    assert (winner.games_won, loser.games_won) == (30, 20)
+
+    finish(ladder_match(ladder, winner.version, loser.version), 40)
+    refit(ladder)
+    winner, loser = ladder.ratings.filter(pk__in=[winner.pk, loser.pk]).order_by("-elo")
+    assert (winner.games, winner.score) == (100, 0.7)
+    assert winner.elo - loser.elo == pytest.approx(ELO_PER_LOGIT * math.log(70 / 30), abs=4)

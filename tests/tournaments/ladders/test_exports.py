@@ -35,7 +35,7 @@ def test_before_any_match_only_the_anchor_has_an_elo(
     board(long_ladder)
     page = words(client.get("/ladders/long/"))
     assert "1 house:greedy v1 1500 fixed" in page
-    assert re.search("– owner/bot v1 provisional rank in about .* seconds – – 0", page)
+    assert re.search("– owner/bot v1 provisional rank in about .* seconds – – – 0", page)
     assert "Version 1 active 1500 0" in words(client.get(greedy.bot.get_absolute_url()))
 
     rows = rows_of(client.get("/ladders/long/leaderboard.csv"))
@@ -47,4 +47,4 @@ def test_before_any_match_only_the_anchor_has_an_elo(
 
     (command := Typer()).command()(leaderboard)
     printed = CliRunner().invoke(command, ["long"], env={"ARENA_URL": live_server.url}).stdout
-    assert "1 house:greedy 1500 fixed 0 provisional owner/bot 0" in " ".join(printed.split())
+    assert "1 1 house:greedy 1500 fixed 0 provisional owner/bot 0" in " ".join(printed.split())

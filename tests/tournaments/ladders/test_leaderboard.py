@@ -1,4 +1,5 @@
 import csv
+import re
 from datetime import timedelta
 from random import Random
 
@@ -47,7 +48,7 @@ def test_pages_and_searches_keep_the_ranks_of_the_whole(long_ladder, field, clie
     assert 'href="?q=player&amp;page=2"' in client.get("/ladders/long/?q=player").text
     for page in ("2", "99"):
         text = words(client.get(f"/ladders/long/?q=player&page={page}"))
-        assert f"3 ≈ {field[2].bot}" in text
+        assert f"3 ≈ 2–3 {field[2].bot}" in text
         assert str(field[0].bot) not in text
     assert "“&lt;i&gt;”" in client.get("/ladders/long/?q=<i>&page=x").text
 
@@ -67,7 +68,7 @@ def test_a_version_with_no_games_comes_last_with_no_elo(long_ladder, owner, riva
     unplayed, weak = active_version(owner), active_version(rival)
     finish(ladder_match(long_ladder, weak, greedy), 240)
     assert list(board(long_ladder)) == [greedy, weak, unplayed]
-    assert "– owner/bot v1 provisional – – 0" in words(client.get("/ladders/long/"))
+    assert re.search("– owner/bot v1 provisional .*– – – 0", words(client.get("/ladders/long/")))
     assert "No Elo yet" in client.get(unplayed.bot.get_absolute_url()).text
     assert "owner/bot" not in words(client.get("/"))
 
@@ -142,4 +143,5 @@ def test_a_page_takes_as_many_queries_for_many_bots_as_for_few(
         return len(queries)
 
     client = client_of(owner)
+    entrants(1)  # it never plays, so there is always a wait to estimate
     assert queries_with_more(1) == queries_with_more(3)

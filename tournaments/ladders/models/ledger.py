@@ -1,9 +1,11 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import Q
 
 from tournaments.ladders.models.ladder import Ladder
 from tournaments.ladders.models.rating import Rating
-from tournaments.spaces.scoping import InASpace
+from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Version
 
 
@@ -53,6 +55,14 @@ class RatingChange(InASpace):
         return self.after - self.before
 
 
+SURPRISING = Q(surprise__gt=0)
+
+
+class PairQuerySet(models.QuerySet["Pair"]):
+    def surprising(self) -> Self:
+        return self.filter(SURPRISING)
+
+
 class Pair(InASpace):
     """The raw or the adjusted results between two originals: an engine.rating.tally.PairTally."""
 
@@ -70,6 +80,11 @@ class Pair(InASpace):
     lone_leads = models.FloatField(default=0)
     lone_squares = models.FloatField(default=0)
     luck = models.FloatField(default=0)
+    # Both are for a pair that the last fit found far from expected: an engine.rating.Surprise.
+    surprise = models.FloatField(default=0, help_text="In standard errors.")
+    counted = models.FloatField(default=1, help_text="Its share of its usual weight.")
+
+    objects = SpaceManager.from_queryset(PairQuerySet)()
 
     class Meta:
         constraints = [
@@ -77,7 +92,10 @@ class Pair(InASpace):
                 fields=["first", "ladder", "second", "adjusted"], name="one_row_per_pair"
             )
         ]
-        indexes = [models.Index(fields=["second", "ladder"], name="pairs_by_second")]
+        indexes = [
+            models.Index(fields=["second", "ladder"], name="pairs_by_second"),
+            models.Index(fields=["ladder"], condition=SURPRISING, name="surprising_pairs"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.first} against {self.second}"

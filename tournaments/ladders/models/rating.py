@@ -3,7 +3,8 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
-from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, UNKNOWN_MARGIN
+from engine.rating.places import Place
+from engine.rating.scale import ANCHOR_ELO, UNKNOWN_ERROR, UNKNOWN_MARGIN, WIDEST_SHOWN_MARGIN
 from tournaments.ladders.models.ladder import Ladder, LadderStatus
 from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Bot, Version
@@ -25,6 +26,7 @@ class Standing(models.Model):
     )
     matches = models.PositiveIntegerField(default=0)
     games = models.PositiveIntegerField(default=0)
+    games_won = models.FloatField(default=0, help_text="The sum of its scores, with luck left in.")
     faulted_games = models.PositiveIntegerField(default=0)
     pace = models.FloatField(default=0, help_text="Worker seconds that it takes in a game.")
     # Of the spell of games that pauses.py has yet to judge
@@ -54,6 +56,11 @@ class Standing(models.Model):
         return self.elo + self.margin
 
     @property
+    def is_rough(self) -> bool:
+        """Whether its interval is too wide to be worth showing."""
+        return self.margin > WIDEST_SHOWN_MARGIN
+
+    @property
     def unrated(self) -> bool:
         """Whether it has only the starting Elo, which no page, export or command shows."""
         return self.imprecise and not self.games
@@ -65,6 +72,11 @@ class Standing(models.Model):
     @property
     def paused(self) -> bool:
         return self.paused_by_id is not None
+
+    @property
+    def score(self) -> float | None:
+        """The share of its games that it won, whoever its rivals were."""
+        return self.games_won / self.games if self.games else None
 
     @property
     def fault_rate(self) -> float | None:
@@ -109,6 +121,10 @@ class Rating(Standing, InASpace):
 
     seconds_to_rank: float | None = None  # an estimate, once outlook.note_waits has set it
 
+    # placing.note_places sets these two.
+    place: Place | None = None
+    close_to_above = False  # it cannot be told apart from the one ranked just above it
+
     objects = SpaceManager.from_queryset(RatingQuerySet)()
 
     class Meta:
@@ -127,6 +143,18 @@ class Rating(Standing, InASpace):
     @property
     def ranked(self) -> bool:
         return self.entered and not (self.provisional or self.paused)
+
+    @property
+    def rank(self) -> int | None:
+        return self.place.rank if self.place else None
+
+    @property
+    def best_rank(self) -> int | None:
+        return self.place.best if self.place else None
+
+    @property
+    def worst_rank(self) -> int | None:
+        return self.place.worst if self.place else None
 
     @property
     def status(self) -> str:

@@ -62,11 +62,13 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
 
 def _details(request: HttpRequest, rating: Rating) -> dict[str, object]:
     pairs = paged(request, bot_report.pairs_of(rating), RIVALS, "rivals")
+    rivalries = bot_report.rivalries(rating, list(pairs.page))
     return {
         "shown": rating,
         "chart": drawing.chart(history.recent_points(rating)),
         "pairs": pairs,
-        "rivalries": bot_report.rivalries(rating, list(pairs.page)),
+        "rivalries": rivalries,
+        "is_adjusted": any(each.adjusted != each.score for each in rivalries),
     }
 
 

@@ -5,8 +5,10 @@ from django.views.decorators.http import require_POST
 
 from tournaments.ladders import corrections
 from tournaments.ladders.forms import DisqualifyForm, ReasonForm
+from tournaments.ladders.leaderboard import find_ladder
 from tournaments.ladders.models import Disqualification, Void
 from tournaments.ladders.paging import paged
+from tournaments.ladders.surprises import surprising_pairs
 from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player
 from tournaments.spaces import rules
@@ -24,6 +26,13 @@ def listing(request: HttpRequest) -> HttpResponse:
         "voids": paged(request, voids.order_by("-pk"), PAGE_SIZE, "voids"),
     }
     return render(request, "ladders/corrections.html", context)
+
+
+@rules.CORRECT.page
+def surprises(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = find_ladder(slug)
+    context = {"ladder": ladder, "pairs": surprising_pairs(ladder)}
+    return render(request, "ladders/surprises.html", context)
 
 
 @rules.CORRECT.page
