@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from django.conf import settings
 from django.db import transaction
 from django.test import override_settings
 from django.urls import URLResolver, get_resolver, resolve
@@ -125,6 +126,8 @@ def answers(rows, private_rows, visitors):
     in_both = {row.route for row in private_rows}
 
     def is_tried(row, kind):
+        if settings.ON_POSTGRESQL:  # which has only to show that each row's queries work there
+            return not row.is_private and kind == ("staff" if "staff" in row.served else "owner")
         if kind not in row.served or "/" in row.audience or row.route not in in_both:
             return True
         return (kind in SERVED_IN_PRIVATE) == row.is_private
@@ -166,6 +169,7 @@ def test_those_in_the_table_are_served_and_all_others_refused(answers):
     )
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("is_private", [False, True])
 def test_a_secret_reaches_those_who_may_read_it_and_nobody_else(worlds, answers, is_private):
     secrets = worlds[is_private].secrets
@@ -199,6 +203,7 @@ def test_reading_changes_nothing_and_nor_does_a_refused_request(answers):
     )
 
 
+@pytest.mark.sqlite_only
 def test_each_change_in_the_table_is_one_that_works(rows, answers):
     """A request that failed for everyone would say nothing of those who are refused."""
     changes = [row for row in rows if row.method != "GET" and row.fields != "-"]
@@ -206,6 +211,7 @@ def test_each_change_in_the_table_is_one_that_works(rows, answers):
     none([row for row in changes if (*row[:2], row.route) not in working])
 
 
+@pytest.mark.sqlite_only
 def test_another_site_can_change_nothing_with_a_visitors_cookies(rows, visitors):
     for row in rows:
         if row.method != "GET" and row.served:
@@ -214,6 +220,7 @@ def test_another_site_can_change_nothing_with_a_visitors_cookies(rows, visitors)
             assert not answer.writes, row
 
 
+@pytest.mark.sqlite_only
 def test_a_method_that_a_page_does_not_list_opens_nothing_and_changes_nothing(rows, visitors):
     listed = {(row.route, row.method) for row in rows}
     pages = {row.route: row for row in reversed(rows) if not row.address.startswith(API)}
@@ -226,6 +233,7 @@ def test_a_method_that_a_page_does_not_list_opens_nothing_and_changes_nothing(ro
                     assert answer.is_refusal or name in row.served, (method, row)
 
 
+@pytest.mark.sqlite_only
 def test_all_of_the_admin_is_for_staff(visitors):
     assert visitors[0]["staff"].ask("GET", "/admin/").status == 200
     for route in routes(get_resolver()):

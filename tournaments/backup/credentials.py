@@ -16,7 +16,7 @@ from tournaments.notices.models import Subscription
 from tournaments.players.models import PasswordLink, Player, Token
 from tournaments.players.names import DELETED
 from tournaments.spaces.current import everywhere
-from tournaments.spaces.models import Space
+from tournaments.spaces.models import Membership, Role, Space
 from tournaments.spaces.models.space import FIRST_SPACE_ID
 from tournaments.storage import migrating
 
@@ -44,13 +44,15 @@ class Credentials:
     invitations: list[Row]
     sign_ons: list[Row]
     subscriptions: list[Row]
+    spaces: list[Row]
+    memberships: list[Row]
 
 
 def read() -> Credentials:
     """Read what the database holds now. Its tables may be those of another release."""
     migrations = migrating.applied_migrations() & migrating.known_migrations()
     if not any(app == Player._meta.app_label for app, _ in migrations):
-        return Credentials([], [], [], [], [], [])
+        return Credentials([], [], [], [], [], [], [], [])
     apps = MigrationLoader(None).project_state(sorted(migrations)).apps
 
     def rows(model: type[models.Model]) -> list[Row]:
@@ -68,6 +70,8 @@ def read() -> Credentials:
         invitations,
         rows(SocialAccount),
         rows(Subscription),
+        rows(Space),
+        rows(Membership),
     )
 
 
@@ -108,6 +112,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
     tokens = [row for row in present.tokens if row["player_id"] in ids]
     _keep_unrevoked(Token.objects.filter(player__in=ids), tokens, "digest", made_at)
     _keep_invitations(present.invitations, made_at)
+    _keep_roles(present, {player.pk for player in outdated})
 
 
 def _is_newer(loaded: Player, present: Row) -> bool:
@@ -119,6 +124,24 @@ def _is_newer(loaded: Player, present: Row) -> bool:
 def _keep_links(present: list[Row], player_ids: set[int]) -> None:
     PasswordLink.objects.filter(player__in=player_ids).delete()
     PasswordLink.objects.bulk_create(PasswordLink(**row) for row in present)
+
+
+def _keep_roles(present: Credentials, player_ids: set[int]) -> None:
+    """Keep who is an organiser or assistant now, in the spaces that both sides have."""
+    now = {(row["id"], row["created_at"]) for row in present.spaces if not row["erasing"]}
+    spaces = {pk for pk, made in Space.objects.values_list("pk", "created_at") if (pk, made) in now}
+    roles = {(row["space_id"], row["player_id"]): row["role"] for row in present.memberships}
+    loaded = Membership.objects.filter(space__in=spaces, player__in=player_ids)
+    for one in loaded.exclude(role=Role.MEMBER):
+        if role := roles.get((one.space_id, one.player_id)):
+            loaded.filter(pk=one.pk).update(role=role)
+        else:
+            one.delete()
+    for (space_id, player_id), role in roles.items():
+        if role != Role.MEMBER and space_id in spaces and player_id in player_ids:
+            Membership.objects.update_or_create(
+                space_id=space_id, player_id=player_id, defaults={"role": role}
+            )
 
 
 @everywhere()

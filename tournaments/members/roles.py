@@ -82,6 +82,7 @@ def set_role(player: Player, role: str, *, by: Player | None) -> None:
         require_other_organisers(player, current_space())
     memberships().update_or_create(space=current_space(), player=player, defaults={"role": role})
     rules.forget_roles(player)
+    Player.objects.note_access_change([player])
     change = f"Changed from {was} to {role}." if was else f"Joined as {_with_article(role)}."
     log.record(log.PEOPLE, change, by=by, about=player)
 
@@ -107,6 +108,7 @@ def remove_member(player: Player, *, by: Player) -> None:
         elif was_invited and not Bot.objects.filter(owner=player).exists():
             RosterEntry.objects.filter(player=player).delete()  # the list may have meant another
         if was_member or was_invited:
+            Player.objects.note_access_change([player])
             log.record(log.PEOPLE, "Left." if by == player else "Removed.", by=by, about=player)
     rules.forget_roles(player)
     if not space.is_first:

@@ -45,6 +45,7 @@ SECTIONS = {
         "spaces.md",
         "tournaments.md",
         "formats.md",
+        "roles.md",
         "class-lists.md",
         "notices.md",
         "accounts.md",

@@ -8,14 +8,17 @@ from django.test import Client
 from django.utils import timezone
 
 from tests.support.members import put_on_list
+from tests.support.spaces import make_space
 from tournaments.backup import credentials, restore, save
 from tournaments.cli.backup import _warnings
 from tournaments.erasure.deletion import delete_account
 from tournaments.erasure.tasks import finish_deletions
 from tournaments.members.models import Invitation
+from tournaments.members.roles import give_role, remove_member
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Player, Token
 from tournaments.players.password_links import find_link, issue_links, use_link
+from tournaments.spaces.current import within
 
 OLD, NEW = "ripe bananas only", "green bananas too"
 RESTORED = "/accounts/restored/"
@@ -96,6 +99,22 @@ def test_all_that_was_revoked_stays_so_and_all_that_is_newer_works(transactional
     assert list(Player.objects.restored()) == [leaver]
     assert "Accounts that came back: 1" in " ".join(_warnings(restored))
     assert invitation("next").pk > sent_since.pk
+
+
+def test_roles_above_member_stay_as_they_are_now(transactional_db, file):
+    before = {"left": "organiser", "lowered": "assistant", "raised": "member", "pupil": "member"}
+    people = {name: player(name) for name in before}
+    with within(course := make_space()):
+        for name, role in before.items():
+            give_role(people[name], role, by=None)
+        save(file)
+        give_role(people["raised"], "organiser", by=None)
+        give_role(people["lowered"], "member", by=None)
+        for name in ("left", "pupil"):
+            remove_member(people[name], by=people["raised"])
+    restore(file, replace=True, save_first=False)
+    after = dict(course.memberships.values_list("player__username", "role"))
+    assert after == {"lowered": "member", "raised": "organiser", "pupil": "member"}
 
 
 def test_credentials_hold_between_databases_of_the_first_release(transactional_db, file):
