@@ -49,6 +49,9 @@ class Plan(NamedTuple):
     hidden: tuple[int, ...] = (64, 32)  # the widths of its hidden layers
     passes: float = 4  # how often an average position is learnt from
     trace: float = 0.95  # the λ of TD(λ), from one chance event to the next
+    rate: float = 0.003  # of learning, at first; it falls to 0 by the last round
+    rounds: int = 200  # of play and then learning, at most
+    batch: int = 400  # the most games in one call of `practise`
 
 
 class Features(ABC):
@@ -61,6 +64,7 @@ class Features(ABC):
     """
 
     styles: tuple[str, ...]  # the ways in which `practise` can play; each gives one control
+    shares: tuple[float, ...] = ()  # of the games, by style; with none, they are equal
     plans: tuple[Plan, ...]
 
     def __init__(self, game: Game) -> None:
@@ -95,6 +99,12 @@ class Features(ABC):
         `values` is the network so far, for this style. It is quick only on many positions at once.
         A game's first events may be left out, as when one beginning is given several endings.
         """
+
+    def test_games(
+        self, players: int, style: str, count: int, rng: random.Random, values: Values
+    ) -> Iterable[GameRecord]:
+        """Games on which to test a network. Write it if practice games share their beginnings."""
+        return (record for record, _ in self.practise(players, style, count, rng, values))
 
 
 @cache

@@ -17,11 +17,9 @@ from engine.luck.network import Network
 from engine.luck.practice import Batch, Examples, Lesson
 from engine.luck.weights import Fitted, Weights
 
-MOST_ROUNDS, FEWEST_ROUNDS = 200, 8
+FEWEST_ROUNDS = 8
 FEWEST_IN_A_ROUND = 200  # games
-MOST_IN_A_BATCH = 400  # games, which one process plays side by side
 TEST_GAMES = 2000  # at two seats, at most; a larger table has more pairs in each game
-RATE = 0.003  # at first; it falls to 0 by the last round
 RIDGE = 0.02  # pulls the styles' betas towards equal shares, as their controls are much alike
 
 # Starts to play the batches with this network, and gives their lessons in order.
@@ -51,7 +49,7 @@ class Fitter:
         networks = []
         for plan in self._plans:
             network = self._network(plan, practise, on_games)
-            betas = {size: self._test(network, size, n, practise) for size, n in plan.games.items()}
+            betas = {size: self._test(plan, network, size, practise) for size in plan.games}
             networks.append(Fitted(network, betas))
         return Weights(self._features.styles, networks)
 
@@ -59,7 +57,7 @@ class Fitter:
         self, plan: Plan, practise: Practise, on_games: Callable[[float], None]
     ) -> Network:
         games = sum(plan.games.values())
-        rounds = min(max(games // FEWEST_IN_A_ROUND, FEWEST_ROUNDS), MOST_ROUNDS)
+        rounds = min(max(games // FEWEST_IN_A_ROUND, FEWEST_ROUNDS), plan.rounds)
 
         def start(number: int, network: Network | None) -> Iterable[Lesson | None]:
             return practise(copy.deepcopy(network), batches[number])
@@ -68,7 +66,7 @@ class Fitter:
             [
                 each
                 for size, n in plan.games.items()
-                for each in self._batches(size, n / rounds, at, plan.trace)
+                for each in self._batches(plan, size, n / rounds, at, plan.trace)
             ]
             for at in range(rounds)
         ]
@@ -79,25 +77,32 @@ class Fitter:
             learner = learner or Learner(self._features, plan, examples, seed)
             if number + 1 < rounds:  # the other cores play the next round while this one learns
                 lessons = start(number + 1, learner.network)
-            learner.learn(examples, RATE * (1 - number / rounds))
+            learner.learn(examples, plan.rate * (1 - number / rounds))
             on_games(games / rounds)
         assert learner
         return learner.network
 
     def _batches(
-        self, players: int, games: float, label: object, trace: float | None
+        self, plan: Plan, players: int, games: float, label: object, trace: float | None
     ) -> Iterator[Batch]:
-        each_style = games / len(self._features.styles)
-        parts = math.ceil(each_style / MOST_IN_A_BATCH)
-        for style in range(len(self._features.styles)):
+        shares = self._features.shares or [1] * len(self._features.styles)
+        for style, share in enumerate(shares):
+            own = games * share / sum(shares)
+            parts = math.ceil(own / plan.batch)
             for part in range(parts):
                 seed = f"{self._seed} {label} {players} {style} {part}"
-                yield Batch(players, style, math.ceil(each_style / parts), seed, trace)
+                yield Batch(players, style, math.ceil(own / parts), seed, trace)
 
-    def _test(self, network: Network, players: int, games: int, practise: Practise) -> list[float]:
+    def _test(self, plan: Plan, network: Network, players: int, practise: Practise) -> list[float]:
         """Note the network's quality on new games, and return the betas that suit all styles."""
         batches = list(
-            self._batches(players, min(games / 4, TEST_GAMES / (players - 1) ** 2), "test", None)
+            self._batches(
+                plan,
+                players,
+                min(plan.games[players] / 4, TEST_GAMES / (players - 1) ** 2),
+                "test",
+                None,
+            )
         )
         found = _with_chance(batches, practise(network, batches))
         surprises = np.concatenate([lesson.surprises for _, lesson in found])

@@ -1,14 +1,24 @@
 """Plays a batch of practice games, and works out what a network should learn from them."""
 
 import random
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from arena_game import GameError
-from engine.luck.features import NOT_FINITE, ChanceEvents, Features, Floats, Ints, result_of
+from engine.luck.features import (
+    NOT_FINITE,
+    ChanceEvents,
+    Features,
+    Floats,
+    Ints,
+    Positions,
+    result_of,
+)
 from engine.luck.network import Network
 from engine.luck.valuing import Valuer
+from engine.records import GameRecord
 
 # A target looks ahead until about this share of a game's variance has come as luck. So it looks far
 # through quiet play, and is spared the noise of the ending.
@@ -41,15 +51,7 @@ class Lesson(NamedTuple):
 def practise(features: Features, network: Network | None, batch: Batch) -> Lesson | None:
     """None if no game had a chance event. With no network, every position is valued at 0."""
     valuer = Valuer(features, network, batch.players)
-    played = features.practise(
-        batch.players,
-        features.styles[batch.style],
-        batch.games,
-        random.Random(batch.seed),
-        lambda positions: valuer.values(positions)[:, batch.style],
-    )
-    if batch.trace is None:
-        played = ((record, features.chance_events(record)) for record, _ in played)
+    played = _play(features, valuer, batch)
     games = [(result_of(features.game, record), each) for record, each in played if len(each.at)]
     if not games:
         return None
@@ -78,6 +80,18 @@ def practise(features: Features, network: Network | None, batch: Batch) -> Lesso
     by_game = np.moveaxis(np.add.reduceat(luck, firsts), 1, 3)
     surprises = (results - expected[firsts])[:, upper].ravel()
     return Lesson(examples, surprises, by_game[:, upper].reshape(len(surprises), -1))
+
+
+def _play(
+    features: Features, valuer: Valuer, batch: Batch
+) -> Iterable[tuple[GameRecord, ChanceEvents]]:
+    def values(positions: Positions) -> Floats:
+        return valuer.values(positions)[:, batch.style]
+
+    order = batch.players, features.styles[batch.style], batch.games, random.Random(batch.seed)
+    if batch.trace is not None:
+        return features.practise(*order, values)
+    return ((each, features.chance_events(each)) for each in features.test_games(*order, values))
 
 
 def _targets(

@@ -1,0 +1,51 @@
+"""Cheeky Monkey's evaluator. `arena fit-evaluator cheeky-monkey` makes its weights."""
+
+import random
+from collections.abc import Iterator
+
+from engine.luck.features import ChanceEvents, Features, Floats, Ints, Plan, Positions, Values
+from engine.records import GameRecord
+
+from ..rules.chips import RecordedDraws
+from ..rules.state import CheekyMonkeyState
+from .describing import describe
+from .players import STYLES
+from .positions import MOVER, Watcher
+from .practice import practice_games
+
+LARGER_TABLES = {3: 12_000, 4: 36_000, 5: 2400, 6: 1800}
+ENDINGS = 0.8  # their share of the practice games, since the end is the hardest part to judge
+
+
+class CheekyMonkeyFeatures(Features):
+    styles = STYLES
+    shares = (11, 1)
+    plans = (
+        Plan({2: 200_000}, (96, 48), passes=2.5, trace=0.97, rate=0.002, rounds=100, batch=2000),
+        Plan(LARGER_TABLES, (64, 32), passes=1.2, trace=0.97, rate=0.002, rounds=60, batch=2000),
+    )
+
+    def chance_events(self, record: GameRecord) -> ChanceEvents:
+        watcher = Watcher(CheekyMonkeyState(record.players, RecordedDraws(record.chance)))
+        for action in record.actions:
+            watcher.apply(action)
+        return watcher.events()
+
+    def movers(self, positions: Positions, players: int) -> Ints:
+        return positions[:, MOVER]
+
+    def features(self, positions: Positions, players: int) -> Floats:
+        return describe(positions, players)
+
+    def practise(
+        self, players: int, style: str, count: int, rng: random.Random, values: Values
+    ) -> Iterator[tuple[GameRecord, ChanceEvents]]:
+        endings = int(count * ENDINGS)
+        for game in practice_games(players, style, count - endings, endings, rng, values):
+            yield GameRecord.of(self.game, game.state), game.events()
+
+    def test_games(
+        self, players: int, style: str, count: int, rng: random.Random, values: Values
+    ) -> list[GameRecord]:
+        games = practice_games(players, style, count, 0, rng, values)
+        return [GameRecord.of(self.game, game.state) for game in games]
