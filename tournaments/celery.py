@@ -18,6 +18,7 @@ CHORE_SECONDS = {
     "tournaments.jobs.tasks.sweep": 5,
     "tournaments.brackets.tasks.start_tournaments": 2,
     "tournaments.ladders.tasks.tend_ladders": 2,
+    "tournaments.ladders.tasks.check_rosters": 30,
     "tournaments.pages.tasks.finish_deletions": 10,
     "tournaments.organising.tasks.finish_erasing": 10,
     "tournaments.operations.tasks.remind_of_deadlines": 60,

@@ -27,7 +27,7 @@ from tournaments.celery import CHORE_SECONDS
 from tournaments.jobs.tasks import sweep
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.scheduling import top_up
-from tournaments.ladders.tasks import tend_ladders
+from tournaments.ladders.tasks import check_rosters, tend_ladders
 from tournaments.matches.models import Match
 from tournaments.spaces.current import everywhere, within
 from tournaments.spaces.models import Membership
@@ -80,7 +80,7 @@ def cpu_seconds(work, turns=10):
 @everywhere()
 def scheduling():
     def share_of_chores():
-        chores = tend_ladders, start_tournaments, sweep
+        chores = tend_ladders, check_rosters, start_tournaments, sweep
         return sum(cpu_seconds(chore) / CHORE_SECONDS[chore.name] for chore in chores)
 
     def next_match():

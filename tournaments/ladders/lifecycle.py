@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, Max, OuterRef
+from django.db.models import Exists, F, Max, OuterRef, Q
 from django.db.models.functions import Now
 
 from tournaments.games.known import known_games, open_games
@@ -151,7 +151,9 @@ def end_final(ladder: Ladder) -> None:
 
 def close_finished_finals() -> None:
     """Close each ladder whose final has no more matches to play. One more fit ranks everyone."""
-    over = Ladder.objects.filter(status=LadderStatus.CLOSING, idle_revision=F("revision"))
+    is_spent = Q(final_played__gte=F("final_games"), fitted_revision=F("revision"))
+    closing = Ladder.objects.filter(status=LadderStatus.CLOSING)
+    over = closing.filter(Q(idle_revision=F("revision")) | is_spent)
     over.update(status=LadderStatus.CLOSED, closed_at=Now(), revision=F("revision") + 1)
 
 

@@ -15,4 +15,4 @@ def reactivate(version: Version, visitor: Visitor) -> None:
     if version.status != VersionStatus.RETIRED:
         raise ValidationError(f"Version {version.number} is {version.status}, not retired.")
     submit_version(version)
-    update_rosters()
+    update_rosters([version.bot.space_id])

@@ -4,9 +4,11 @@ A ladder whose rules the server no longer has keeps the versions that it had.
 """
 
 from collections.abc import Collection
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Count, Exists, Max, OuterRef, Subquery, Sum
+from django.utils import timezone
 
 from engine.rating.scale import CONFIRMING_GAMES
 from tournaments.jobs.models import JobStatus
@@ -18,20 +20,34 @@ from tournaments.players.names import HOUSE
 from tournaments.spaces.current import everywhere, within
 from tournaments.submissions.models import Version, VersionStatus
 
+RECENTLY = timedelta(minutes=1)
+
 
 @everywhere()
-def update_rosters() -> None:
-    """Bring each ladder's versions up to date.
+def enter_recent_versions() -> None:
+    """Update the rosters of only those spaces in which a version has just become active.
 
-    While none comes or goes, it makes two small queries.
+    So an idle space costs nothing. Whatever retires a version takes it off its ladders itself.
     """
-    marks = (
-        Version.objects.filter(status=VersionStatus.ACTIVE)
-        .values_list("bot__space", "bot__game")
-        .annotate(Count("pk"), Sum("pk"), Max("activated_at"))
+    recent = Version.objects.filter(activated_at__gt=timezone.now() - RECENTLY)
+    if spaces := set(recent.values_list("bot__space", flat=True)):
+        update_rosters(spaces)
+
+
+@everywhere()
+def update_rosters(spaces: Collection[int] | None = None) -> None:
+    """Bring each ladder's versions up to date, in these spaces or by default in all.
+
+    While none comes or goes, it makes two queries.
+    """
+    active = Version.objects.filter(status=VersionStatus.ACTIVE)
+    ladders = Ladder.objects.before_final().filter(space__archived_at=None)
+    if spaces is not None:
+        active, ladders = active.filter(bot__space__in=spaces), ladders.filter(space__in=spaces)
+    marks = active.values_list("bot__space", "bot__game").annotate(
+        Count("pk"), Sum("pk"), Max("activated_at")
     )
     rosters = {(space, game): " ".join(map(str, mark)) for space, game, *mark in marks}
-    ladders = Ladder.objects.before_final().filter(space__archived_at=None)
     changed = {
         pk: roster
         for pk, space, game, noted in ladders.values_list("pk", "space", "game", "roster")

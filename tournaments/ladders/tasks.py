@@ -14,7 +14,7 @@ from tournaments.ladders.fitting import refit_if_due
 from tournaments.ladders.lifecycle import close_finished_finals
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.results import count_result
-from tournaments.ladders.roster import update_rosters
+from tournaments.ladders.roster import enter_recent_versions, update_rosters
 from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 from tournaments.matches.playing import play
@@ -36,12 +36,18 @@ def schedule() -> None:
 @app.task
 @everywhere()
 def tend_ladders() -> None:
-    update_rosters()
+    enter_recent_versions()
     top_up()
     close_finished_finals()
     for ladder in Ladder.objects.filter(revision__gt=F("fitted_revision")):
         with within(ladder.space_id):
             refit_if_due(ladder)
+
+
+@app.task
+def check_rosters() -> None:
+    """Enter what `tend_ladders` has missed, as after an outage or once a game is back."""
+    update_rosters()
 
 
 @worker_init.connect

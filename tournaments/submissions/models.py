@@ -152,7 +152,7 @@ class Version(InASpace):
     reason = models.TextField(blank=True, help_text="Why it was rejected.")
     log = models.TextField(blank=True, help_text="The compiler's words, and its own in the check.")
     created_at = models.DateTimeField(auto_now_add=True)
-    activated_at = models.DateTimeField(null=True, blank=True)
+    activated_at = models.DateTimeField(null=True, blank=True, db_index=True)
     timing = models.JSONField(
         null=True, editable=False, help_text="How long its check's games took."
     )

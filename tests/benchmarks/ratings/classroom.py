@@ -68,15 +68,16 @@ class Scheduler:
 class Classroom:
     """`ladders` are keyed by their seats. `used` is each payer's faded time."""
 
-    def __init__(self, source, seed, scheduler_class=Scheduler):
+    def __init__(self, source, seed, scheduler_class=Scheduler, elos=None, paces=PACES):
+        """`elos` and `paces` are by version, with the house's first."""
         self._chance = np.random.default_rng(seed)
-        self.elos = [*HOUSE, *self._chance.normal(CLASS_ELO, SPREAD, len(PUPILS))]
-        owners = [None] * len(HOUSE) + list(PUPILS)
+        self.elos = elos or [*HOUSE, *self._chance.normal(CLASS_ELO, SPREAD, len(PUPILS))]
+        owners = [None] * len(HOUSE) + list(range(len(HOUSE), len(paces)))
         self.ladders = {
             seats: scheduler_class.ladder_class(source, self.elos, owners, seats=seats, seed=seed)
             for seats in (2, 4)
         }
-        self.paces = list(PACES)
+        self.paces = list(paces)
         self.scheduler = scheduler_class(self.ladders, self.paces, Random(seed))
         self.fit_every = FIT_EVERY
         self.now = 0.0
@@ -106,7 +107,7 @@ class Classroom:
 
     def pupils(self):
         """Their versions on the main ladder."""
-        return [self.ladders[2].versions[pupil] for pupil in PUPILS]
+        return [each for each in self.ladders[2].versions.values() if each.owner]
 
     def _start_matches(self):
         if count := self.scheduler.shortfall(len(self._running), len(self._waiting)):

@@ -257,14 +257,14 @@ def measure(source, scale):
         for format in FORMATS:
             for entrants in (4, 11, 30):
                 tournament(seed, formats.Setup(format), entrants, waits)
-    return _report(waits.ratios)
+    return report(waits.ratios)
 
 
 def _share_near(ratios):
     return np.mean(np.abs(np.log(ratios)) <= np.log(FACTOR))
 
 
-def _report(ratios):
+def report(ratios):
     titles = "".join(f"{title:>7}" for title in ["count", "5%", "median", "95%", "near"])
     print(f"\n{'Estimates of time, as a multiple of the truth':60}{titles}")
     by_kind = defaultdict(list)

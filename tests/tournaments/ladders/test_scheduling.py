@@ -12,11 +12,12 @@ from tournaments.jobs.models import JobStatus
 from tournaments.jobs.shares import charge
 from tournaments.ladders.fields import REST
 from tournaments.ladders.models import Ladder
-from tournaments.ladders.roster import update_rosters
+from tournaments.ladders.roster import RECENTLY, update_rosters
 from tournaments.ladders.scheduling import SPARE_MATCHES, top_up
 from tournaments.ladders.tasks import tend_ladders
 from tournaments.ladders.workload import MOST_SET_ASIDE
 from tournaments.matches.models import Match
+from tournaments.submissions.models import Version
 
 OTHER_GAME = "hungry-monkey"
 AT_ONCE = 1 + SPARE_MATCHES  # quick matches, for one worker
@@ -58,13 +59,14 @@ def test_one_players_bots_never_meet_and_house_bots_fill_the_table(ladder, owner
     assert {match.seats.count() for match in matches} == {2, 4}
 
 
-def test_a_settled_ladder_costs_eight_queries_and_wakes_on_an_upload(
+def test_a_settled_ladder_costs_seven_queries_and_wakes_on_an_upload(
     long_ladder, owner, greedy, rng, django_assert_num_queries
 ):
     version = active_version(owner)
     assert len(work(rng, {version.pk: 1700})) < 10
     assert long_ladder.row.get().is_idle
-    with django_assert_num_queries(8):
+    Version.objects.update(activated_at=F("activated_at") - RECENTLY)
+    with django_assert_num_queries(7):
         tend_ladders()
     upload = active_version(owner)
     tend_ladders()
