@@ -1,5 +1,7 @@
 """How a person joins a space by their own act: with an invitation, a slip or single sign-on."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models, transaction
 
@@ -107,9 +109,10 @@ def _move_rows(unused: Player, into: Player) -> None:
     """Move its other rows, such as an extension. Of two that are alike, the player's stays."""
     for relation in Player._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and issubclass(relation.field.model, InASpace):
-            model, name = relation.field.model, relation.field.name
-            for pk in list(model._base_manager.filter(**{name: unused}).values_list(flat=True)):
-                row = model._base_manager.filter(pk=pk)
+            table: Any = relation.field.model._base_manager
+            name = relation.field.name
+            for pk in list(table.filter(**{name: unused}).values_list("pk", flat=True)):
+                row = table.filter(pk=pk)
                 try:
                     with transaction.atomic():
                         row.update(**{name: into})

@@ -1,4 +1,4 @@
-from typing import ClassVar, Self
+from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -19,9 +19,6 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
     def take_place(self) -> bool:
         """Conditional, so that of two who come for the last place only one has it."""
         return bool(self.working().update(used=models.F("used") + 1))
-
-
-InvitationManager = SpaceManager.from_queryset(InvitationQuerySet)
 
 
 class Invitation(OfASpace):
@@ -45,7 +42,7 @@ class Invitation(OfASpace):
     role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
     from_list = models.BooleanField(default=False, help_text="A class list named its player.")
 
-    objects: ClassVar[InvitationManager] = InvitationManager()  # type: ignore[valid-type]
+    objects = SpaceManager.from_queryset(InvitationQuerySet)()
 
     class Meta:
         ordering = ["-pk"]
