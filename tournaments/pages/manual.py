@@ -37,6 +37,7 @@ SECTIONS = {
         "playing.md",
         "ladders.md",
         "ratings.md",
+        "scheduling.md",
         "luck.md",
         "points.md",
     ],
