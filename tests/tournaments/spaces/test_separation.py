@@ -22,7 +22,7 @@ from tournaments.submissions.retiring import delete_sources, retire_bot
 
 # Every other model must inherit InASpace.
 APPS_OF_THE_SERVER = {"players", "games", "sign_on"}
-MODELS_OF_THE_SERVER = {"Space", "Membership", "Host", "Source", "Build"}
+MODELS_OF_THE_SERVER = {"Space", "Membership", "Host", "Source", "Build", "Subscription"}
 
 
 @pytest.fixture
