@@ -26,8 +26,8 @@ UNLINKED_MULTIPLE = 1.7  # of the error that its games would give against rivals
 NEIGHBOURS = 8  # on each side
 # Two neighbours get games at a steady rate until their order is sure. If a lead that is only luck
 # cost them games, the luck would stay in their ratings, and intervals would miss too often.
-# A toss-up gets this much more on top, within that many standard errors of lead.
-TOSS_UP, TOSS_UP_REACH = 1.0, 0.6
+# A toss-up, within that many standard errors of lead, gets this much more on top.
+TOSS_UP_LEAD, TOSS_UP = 1.5, 2.0
 LEAST_DOUBT = 1e-3  # so that a version far from all others gets its turn too
 LEAST_LUCK = 0.01
 NEXT_VERSION_SPREAD = 70.0  # Elo, of a version about its predecessor
@@ -194,6 +194,6 @@ def _share_of_usual_luck(error: Floats, usual_precision: Floats, has_played: Mas
 def _pair_doubt(gaps: Floats, variance: Floats) -> Floats:
     """How much the order of two versions asks for games, from their gap and its variance."""
     leads = np.abs(gaps) / np.sqrt(variance)
-    steady = np.exp(-((leads / SURE_LEAD) ** 8))
-    doubt: Floats = (steady + TOSS_UP * np.exp(-((leads / TOSS_UP_REACH) ** 2) / 2)) / variance
+    unsure, toss_up = (np.exp(-((leads / most) ** 8)) for most in (SURE_LEAD, TOSS_UP_LEAD))
+    doubt: Floats = (unsure + TOSS_UP * toss_up) / variance
     return doubt

@@ -1,125 +1,124 @@
 """How often the 95% intervals hold the truth, on ladders run by the real matchmaking.
 
-    python -m tests.benchmarks.ratings.coverage [simulated|GAME]...
+    python -m tests.benchmarks.ratings.coverage [FIELD...]
 
-In a real game the bots are house:greedy with a share of random moves, and nobody knows their true
-Elo. So a pool of paired deals is played once, for every table and seating, and many ladders draw
-their deals from it. The truth is the fit of all their games together. Exits 1 outside 93–98%.
+The truth is the fit of an endless all-play-all, so no matchmaking has a say in it. Exits 1 if a
+share is more than two standard errors outside 94–98%.
 """
 
 import sys
-from collections import defaultdict
-from itertools import combinations, pairwise, permutations, product
+from functools import partial
+from itertools import combinations, permutations
 from random import Random
 
 import numpy as np
 
-from arena_game import GAMES
-from arena_games.cheeky_monkey.house import greedy as cheeky_greedy
-from arena_games.hungry_monkey.house import greedy as hungry_greedy
-from engine.rating.fit import fit
-from engine.rating.scale import Z_95
-from tests.engine.rating.simulation import Ladder, by_strength
+from engine.rating.graph import PairGraph
+from engine.rating.likelihood import Likelihood
+from engine.rating.scale import ANCHOR_ELO, ELO_PER_LOGIT, Z_95, expected_score
+from engine.rating.tally import PairTally, tally_match
+from tests.benchmarks.luck import games
+from tests.benchmarks.ratings.outcomes import AdjustedLadder, SimulatedDeals
+from tests.engine.rating.simulation import Ladder, Rows
 
-GREEDY = {"cheeky-monkey": cheeky_greedy.choose, "hungry-monkey": hungry_greedy.choose}
-RANDOM_SHARES = [0, 0.02, 0.05, 0.1, 0.25]
-# By seats. A ladder that draws more games of a table than the pool holds meets the pool's own luck.
-POOL_GAMES = {2: 72_000, 4: 24_000}
-DEALS = 25
-LADDERS = 200
-
-
-def play_deal(slug, table, seed):
-    """Ranks by leg and contender. A seat's own randomness is the same in every leg."""
-    seats, legs = len(table), []
-    for leg in range(seats):
-        state = GAMES[slug].deal(seats, seed)
-        chance = [Random(seed + bytes([seat])) for seat in range(seats)]
-        while not state.over:
-            seat, legal = state.seat, state.legal_actions()
-            if (
-                len(legal) == 1
-                or chance[seat].random() < RANDOM_SHARES[table[(seat - leg) % seats]]
-            ):
-                state.apply(chance[seat].choice(legal))
-            else:
-                state.apply(GREEDY[slug](state.view(seat), legal))
-        ranks = state.ranks()
-        legs.append([ranks[(contender + leg) % seats] for contender in range(seats)])
-    return legs
+LADDERS = 100
+GAMES_A_BOT = 500, 3000
+REDUCTION = 3
+NEAR_EQUAL = [1500, 1499, 1498, 1451, 1450, 1449]
+MISFIT_BOTS, MISFIT_ELO = 8, 25
+REAL_BOTS = ["greedy", "greedy~2", "greedy~5", "greedy~10", "greedy~25"]
+POOL_DEALS = {2: 500, 4: 50}  # of each seating, by seats
 
 
-def real_pool(slug, seats):
-    """Deals by seating, each written from its lowest version, since legs rotate it anyway."""
-    rng, bots = Random(seats), range(len(RANDOM_SHARES))
+def all_play_all(rows):
+    """The Elos that explain these results best, each game counting the same."""
+    graph = PairGraph(rows, [], anchor=0)
+    likelihood = Likelihood(graph, graph.games, graph.rows["points"] / 2, prior=0)
+    return ANCHOR_ELO + ELO_PER_LOGIT * likelihood.best_strengths()
+
+
+def owners(count):
+    return [None, *range(1, count)]
+
+
+def near_equal(seats):
+    source = SimulatedDeals(REDUCTION)
+    for seed in range(LADDERS):
+        yield AdjustedLadder(source, NEAR_EQUAL, owners(6), seats=seats, seed=seed), NEAR_EQUAL
+
+
+def misfit():
+    """Each pair does better or worse than its Elos say, so that A may beat B beat C beat A."""
+    source, bots = SimulatedDeals(REDUCTION), MISFIT_BOTS
+    for seed in range(LADDERS):
+        rng = np.random.default_rng(seed)
+        elos, extra = (
+            rng.normal(1500, 80, bots),
+            np.triu(rng.normal(0, MISFIT_ELO, (bots, bots)), 1),
+        )
+        rows = [
+            PairTally(a, b, 1, 2 * expected_score(elos[a] + extra[a, b], elos[b]), 0, 0)
+            for a, b in combinations(range(bots), 2)
+        ]
+        ladder = AdjustedLadder(source, elos, owners(bots), extra=extra - extra.T, seed=seed)
+        yield ladder, all_play_all(rows)
+
+
+def real(slug, seats):
+    """Raw deals, drawn from a pool that has as many of every seating."""
     tables = [
-        (low, *rest) for low, *others in combinations(bots, seats) for rest in permutations(others)
+        (low, *rest)  # from its lowest version, since legs rotate it anyway
+        for low, *others in combinations(range(len(REAL_BOTS)), seats)
+        for rest in permutations(others)
     ]
-    deals = POOL_GAMES[seats] // seats // len(tables)
-    return {t: [play_deal(slug, t, rng.randbytes(32)) for _ in range(deals)] for t in tables}
-
-
-def from_pool(pool):
-    rng = Random(0)
+    pool, rows, rng = {}, Rows(), Random(0)
+    for table in tables:
+        pool[table] = games.finishes(slug, [REAL_BOTS[bot] for bot in table], POOL_DEALS[seats])
+        rows.add(tally_match(pool[table]), table)
+    truth = all_play_all(rows.values())
 
     def play(table):
         turn = table.index(min(table))
-        deals = rng.choices(pool[table[turn:] + table[:turn]], k=DEALS)
+        deals = rng.choices(pool[table[turn:] + table[:turn]], k=25)
         return [[ranks[-turn:] + ranks[:-turn] for ranks in legs] for legs in deals]
 
-    return play
+    for seed in range(LADDERS):
+        yield Ladder(play, owners(len(REAL_BOTS)), seats=seats, seed=seed), truth
 
 
-def long_run_elos(ladders):
-    """The fit of all these ladders' games together."""
-    sums = defaultdict(int)
-    for ladder in ladders:
-        for pair, row in ladder.rows.items():
-            sums[pair[:2]] += np.array(row[2:])
-    rows = [(*pair, *numbers) for pair, numbers in sums.items()]
-    return fit(rows, table_size=ladders[0].seats, anchor=0, wanted=[]).elos
+FIELDS = {
+    "near-equal": partial(near_equal, 2),
+    "near-equal-4": partial(near_equal, 4),
+    "misfit": misfit,
+    "hungry-monkey": partial(real, "hungry-monkey", 2),
+    "cheeky-monkey-4": partial(real, "cheeky-monkey", 4),
+}
 
 
-def coverage(result, truth):
-    """Of one ladder's ratings, and of the gaps between its neighbours."""
+def coverage(ladder, truth, games_a_bot):
+    """Of one ladder's ratings, and of the gaps between each two of its bots."""
+    result = ladder.run(games_a_bot * len(truth) // ladder.seats, refit_every=40)
     miss = {bot: elo - truth[bot] for bot, elo in result.elos.items()}
     ratings = [abs(miss[bot]) <= result.ratings[bot].margin for bot in miss if bot != 0]
     gaps = [
         abs(miss[a] - miss[b]) <= Z_95 * result.difference_error(a, b)
-        for a, b in pairwise(sorted(miss, key=result.elos.get))
+        for a, b in combinations(miss, 2)
     ]
     return np.mean(ratings), np.mean(gaps)
 
 
-def measure(source, seats):
-    """Yield the games a bot, with each ladder's coverage then."""
-    if source == "simulated":
-        bots = 16
-        truths = np.random.default_rng(seats).normal(0, 80, (LADDERS, bots))
-        truths += 1500 - truths[:, :1]
-        plays = [by_strength(truth, seed) for seed, truth in enumerate(truths, start=10)]
-    else:
-        bots = len(RANDOM_SHARES)
-        plays = [from_pool(real_pool(source, seats))] * LADDERS
-    owners = [None, *range(1, bots)]
-    ladders = [Ladder(play, owners, seats=seats, seed=seed) for seed, play in enumerate(plays)]
-    for games in 500, 4000:
-        results = [ladder.run(games * bots // seats) for ladder in ladders]
-        if source != "simulated":
-            truths = [long_run_elos(ladders)] * LADDERS
-        yield games, np.array(list(map(coverage, results, truths)))
-
-
-def main(sources):
+def main(names):
     missed = False
-    for source, seats in product(sources or ["simulated", *GREEDY], [2, 4]):
-        for games, by_ladder in measure(source, seats):
-            # A ladder's intervals all share the anchor's luck, so ladders are what is independent.
-            shares, errors = by_ladder.mean(axis=0), by_ladder.std(axis=0) / LADDERS**0.5
-            ratings, gaps = map("{:.1%} ± {:.1%}".format, shares, errors)
-            case = f"{source}, {seats} seats, {games:,} games a bot"
-            print(f"{case}: ratings {ratings}, gaps {gaps}", flush=True)
-            missed |= not all(0.93 <= share <= 0.98 for share in shares)
+    for name in names or FIELDS:
+        found = [[coverage(*each, games) for games in GAMES_A_BOT] for each in FIELDS[name]()]
+        # A ladder's intervals all share the anchor's luck, so ladders are what is independent.
+        shares, errors = np.mean(found, axis=0), np.std(found, axis=0) / LADDERS**0.5
+        for games_a_bot, *figures in zip(GAMES_A_BOT, shares, errors, strict=True):
+            ratings, gaps = map("{:.1%} ± {:.1%}".format, *figures)
+            print(
+                f"{name}, {games_a_bot:,} games a bot: ratings {ratings}, gaps {gaps}", flush=True
+            )
+        missed |= bool((np.abs(shares - 0.96) > 0.02 + 2 * errors).any())
     return missed
 
 

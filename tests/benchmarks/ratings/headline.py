@@ -11,6 +11,7 @@ import sys
 
 import numpy as np
 
+from tests.benchmarks import sprt
 from tests.benchmarks.ratings import estimates, order
 from tests.benchmarks.ratings.classroom import Classroom, Scheduler, Waits, waits
 from tests.benchmarks.ratings.outcomes import AdjustedLadder, RealDeals, SimulatedDeals
@@ -70,7 +71,12 @@ def games(source, scale):
     return met
 
 
-PARTS = {"classroom": classroom, "games": games, "estimates": estimates.measure}
+PARTS = {
+    "classroom": classroom,
+    "games": games,
+    "compare": sprt.comparisons,
+    "estimates": estimates.measure,
+}
 
 
 def main():

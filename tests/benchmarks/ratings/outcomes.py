@@ -111,15 +111,21 @@ def _centring_weights(offsets):
 
 
 class AdjustedLadder(Ladder):
-    """A ladder of bots with true `elos`, which takes luck out as the service does."""
+    """A ladder of bots with true `elos`, which takes luck out as the service does.
 
-    def __init__(self, source, elos, owners, *, seed, **terms):
+    At two seats, `extra[a, b]` is the Elo by which a does better against b than against others.
+    """
+
+    def __init__(self, source, elos, owners, *, seed, extra=None, **terms):
         super().__init__(None, owners, seed=seed, **terms)
-        self.source, self.elos = source, elos
+        self.source, self.elos, self.extra = source, elos, extra
         self.chance = np.random.default_rng([seed, self.seats])
 
     def true_elos(self, table):
-        return [self.elos[version] for version in table]
+        elos = [self.elos[version] for version in table]
+        if self.extra is not None:
+            elos[0] += self.extra[table]
+        return elos
 
     def record(self, table, deals=None):
         finishes, controls = self.source.draw(

@@ -19,6 +19,7 @@ from scipy.special import expit
 from engine.rating.fit import fit
 from engine.rating.matchmaking import Candidate
 from engine.rating.scale import ELO_PER_LOGIT
+from engine.rating.tally import PairTally
 from engine.scheduling.planner import Field, plan
 
 ACTIVE, RETIRED = 2_000, 20_000
@@ -42,7 +43,7 @@ def history(retired, active=ACTIVE):
     games = np.full(len(first), GAMES_PER_PAIR)
     noise = np.round(3.2 * games * chances * (1 - chances)).astype(int)
     columns = first, second, games, 2 * rng.binomial(games, chances), games, noise
-    return list(zip(*(column.tolist() for column in columns), strict=True)), playing.tolist()
+    return list(map(PairTally, *(column.tolist() for column in columns))), playing.tolist()
 
 
 def timed(action, repeats):
