@@ -9,6 +9,7 @@ from itertools import count
 
 from arena_game import Game, GameError, GameFolderError
 from arena_game.catalogue import package_of
+from arena_game.folders import EVALUATOR, files_of
 from engine.conformance import hiding, parts, play, repeating, source_lines, variety
 from engine.conformance.report import Finding, Report
 from engine.conformance.trial import FlawError, Trial
@@ -70,7 +71,7 @@ class Suite:
             self.run("secrets", hiding.check_twins, 2)
 
     def check_parts(self, launcher: Launcher | None) -> None:
-        """Check the scene, drawing and house bots.
+        """Check the scene, drawing, evaluator and house bots.
 
         With no launcher, the house bots are only read.
         """
@@ -81,6 +82,7 @@ class Suite:
             return
         self.run("scene", parts.check_scene, 0.5)
         self._attempt("drawing", partial(parts.check_scripts, self.game))
+        self.check_evaluator()
         sizes = sorted({self.game.table_sizes[0], self.game.table_sizes[-1]})
         for name in house_bots(self.game.slug) if launcher else ():
             for seed, players in enumerate([*sizes, *sizes][:2]):
@@ -88,6 +90,12 @@ class Suite:
                 trial = partial(self._new_trial, players, seed)
                 check = partial(parts.check_house_bot, name=name, launcher=launcher)
                 self._attempt(f"house:{name}", partial(_apply, check, trial))
+
+    def check_evaluator(self) -> None:
+        if files_of(self.game.folder, *EVALUATOR):
+            from engine.conformance.luck import check_evaluator  # numpy is slow to load
+
+            self.run_on_many("evaluator", check_evaluator, self.effort)
 
     def run(self, name: str, check: Check, share: float) -> None:
         """Run a check on at least one game of each table size.
@@ -164,7 +172,7 @@ class Suite:
         elif own_traceback := source_lines.traceback_of(error):
             text = f"The game's own code raised an exception{PLACES.get(self.check, '')}."
             return self.finding(text, own_traceback)
-        elif not isinstance(error, GameError):
+        elif not isinstance(error, GameError | GameFolderError):
             told = "The game gave an answer that the arena cannot use."
             text = f"{told}\n{''.join(traceback.format_exception(error, limit=-3)).rstrip()}"
         trial, moves = self.trial, self.trial.moves.copy() if self.trial else []

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from arena_game import GameError
 from engine.luck.features import ChanceEvents, Features, Floats, Ints, Positions, pairs
 from engine.luck.network import Network
 
@@ -58,6 +59,11 @@ class Valuer:
         else:
             # This order needs no copy of features that are stored with the position last.
             features = self.features.features(positions, self.players).swapaxes(0, 1)
+            if (given := features.shape[2]) != (fitted := len(self.network.centres)):
+                raise GameError(
+                    f"The game's evaluator gives {given} features, but its weights were fitted to "
+                    f"{fitted}. Run `arena fit-evaluator` again."
+                )
             outputs = self.network.activations(features.reshape(-1, features.shape[2]))[-1]
             values = np.tanh(self.leads(outputs.reshape(*features.shape[:2], -1).swapaxes(0, 1)))
         settled = self.features.settled(positions, self.players)

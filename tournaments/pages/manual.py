@@ -55,6 +55,7 @@ SECTIONS = {
         "writing-a-game.md",
         "games-with-secrets.md",
         "checking-games.md",
+        "evaluators.md",
         "game-folders.md",
         "openspiel.md",
         "viewer.md",

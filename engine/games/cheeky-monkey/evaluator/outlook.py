@@ -149,5 +149,6 @@ class Outlook:
             option = with_monkey.stolen(0, trade)
             totals = option.prospects().sum(axis=1)
             worth = totals[0] - totals.mean(axis=0)
-            held, best = np.where(worth > best, option.held, held), np.maximum(worth, best)
+            is_better = worth > best + 1e-3  # so that rounding decides no tie
+            held, best = np.where(is_better, option.held, held), np.where(is_better, worth, best)
         return Chips(held, with_monkey.bag)
