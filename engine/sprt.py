@@ -17,6 +17,13 @@ LOG_LIKELIHOOD_DROP_95 = 1.959964**2 / 2
 # A lead so far beyond the one that is looked for needs no more deals. Equal bots lose this much
 # log-likelihood, 3.6 standard errors, in about one test of 500.
 PLAIN_MISFIT = 6.5
+# The bounds start further out than Wald's, and close in as information grows. That keeps his error
+# rates, and shortens the longest tests: those of a lead half as big as the one looked for.
+WIDENING = 0.75
+CLOSING = 0.07
+# A batch ends beyond a bound by this many of its standard deviations on average (Siegmund).
+OVERSHOOT = 0.583
+MOST_OVERSHOOT = 0.6
 STEPS = 64  # adjusted scores are rounded to these, so that a long test has few outcomes
 
 Outcomes = Mapping[float, int]  # how many deals had each score
@@ -62,7 +69,7 @@ class SequentialTest:
             raise ValueError("The test needs at least one deal.")
         self.elo = elo
         self.max_deals = max_deals
-        self.lower, self.upper = bounds(alpha / 2, beta)
+        self._walds_bounds = self.lower, self.upper = bounds(alpha / 2, beta)
         self.stretch = stretch
         self.played: Counter[float] = Counter()  # the deals' scores as they were played
         self.outcomes: Counter[float] = Counter()  # and as they are judged, with luck taken out
@@ -86,7 +93,7 @@ class SequentialTest:
                 rounded = (round(steps * each) / steps for each in luck)
                 scores = [score - lucky for score, lucky in zip(scores, rounded, strict=True)]
             self.outcomes.update(scores[:wanted])
-            self._judge()
+            self._judge(len(scores[:wanted]))
         return self.verdict
 
     @property
@@ -118,22 +125,32 @@ class SequentialTest:
         """How near a verdict is, from 0 to 1. It can fall as well as rise."""
         if self.verdict is not Verdict.GO_ON:
             return 1
-        return max(self.llr / self.upper, self.llr / self.lower, self.deals / self.max_deals)
+        bound = self.upper if self.llr > 0 else self.lower
+        return max(self.llr / bound, self.deals / self.max_deals)
 
     @property
     def difference(self) -> Difference:
         found, stretch = difference(self.outcomes), self.stretch or 1
         return Difference(stretch * found.elo, stretch * found.low, stretch * found.high)
 
-    def _judge(self) -> None:
+    def _judge(self, batch: int) -> None:
         elo = self.elo / (self.stretch or 1)
         better = log_likelihood_ratio(self.outcomes, 0, elo)
         worse = log_likelihood_ratio(_mirrored(self.outcomes), 0, elo)
         self.llr = max(better, worse)
+        self.lower, self.upper = self._bounds(max(-better - worse, 0), batch)
         if self.llr >= self.upper or (self.llr > 0 and _misfit(self.outcomes, 0) >= PLAIN_MISFIT):
             self.verdict = Verdict.BETTER if better > worse else Verdict.WORSE
         elif self.llr <= self.lower or self.deals >= self.max_deals:
             self.verdict = Verdict.NO_DIFFERENCE
+
+    def _bounds(self, information: float, batch: int) -> tuple[float, float]:
+        """The present bounds. `information` is the variance of a log-likelihood ratio so far."""
+        overshoot = OVERSHOOT * math.sqrt(information * batch / max(self.deals, 1))
+        margin = WIDENING - CLOSING * information - min(overshoot, MOST_OVERSHOOT)
+        lower, upper = self._walds_bounds
+        margin = max(margin, (lower - upper) / 2)  # where they meet
+        return lower - margin, upper + margin
 
 
 def bounds(alpha: float, beta: float) -> tuple[float, float]:

@@ -21,7 +21,7 @@ HUNGRY_PAIRS = {
     ("expert", "expert~3"): 500,
     ("expert", "hasty"): 500,
     ("stocker", "greedy"): 500,
-    ("greedy~5", "greedy"): 500,
+    ("greedy", "greedy~5"): 500,
 }
 LEADS = (0, 10, 20, 50)
 RIGHT_VERDICTS = {0: Verdict.NO_DIFFERENCE, 20: Verdict.BETTER, 50: Verdict.BETTER}
@@ -46,8 +46,8 @@ def compare(source, lead, run, adjuster=None):
 
 
 def both_methods(source, lead, runs):
-    """The finished tests of bcf6e8d's method, which knew no luck and no plain lead, and of ours."""
-    with patch.object(sprt, "PLAIN_MISFIT", float("inf")):
+    """The finished tests of bcf6e8d's method, with raw scores and Wald's bounds, and of ours."""
+    with patch.multiple(sprt, PLAIN_MISFIT=float("inf"), WIDENING=0, CLOSING=0, OVERSHOOT=0):
         released = [compare(source, lead, run) for run in range(runs)]
     return released, [compare(source, lead, run, Adjuster(source.betas, 2)) for run in range(runs)]
 

@@ -54,7 +54,7 @@ def test_changing_the_bots_round_mirrors_the_result(counts):
 
 def test_identical_bots_are_soon_found_no_different():
     test = repeat(0.5)
-    assert (test.verdict, test.deals) == (Verdict.NO_DIFFERENCE, 51)
+    assert (test.verdict, test.deals) == (Verdict.NO_DIFFERENCE, 53)
     assert -20 < test.difference.low < test.difference.elo == 0 < test.difference.high < 20
 
 
@@ -86,7 +86,7 @@ def test_before_any_deal_nothing_is_known():
     assert test.difference == Difference(0, -MAX_ELO, MAX_ELO)
 
 
-@pytest.mark.parametrize(("batch", "elo", "runs"), [(25, 40, 400), (1, 100, 150)])
+@pytest.mark.parametrize(("batch", "elo", "runs"), [(25, 40, 400), (1, 100, 300)])
 def test_it_keeps_its_error_rates(batch, elo, runs):
     chance = Random(0)
     equal, ahead = (
