@@ -3,6 +3,7 @@ from datetime import datetime
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils.datastructures import MultiValueDict
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
@@ -113,7 +114,9 @@ def roster(
     request: HttpRequest, file: File[UploadedFile], name: Form[str] = "", preview: bool = False
 ) -> Status[Json]:
     """All of it or none. `name` is the class's, and is the space's name unless you give one."""
-    form = ImportForm({"name": name.strip() or current_space().name}, {"file": file})
+    form = ImportForm(
+        {"name": name.strip() or current_space().name}, MultiValueDict({"file": [file]})
+    )
     if not form.is_valid():
         raise ValidationError(form.errors.as_data())
     read: Preview = form.cleaned_data["file"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
@@ -103,7 +104,7 @@ def describe(players: Iterable[Player], visitor: Visitor) -> list[Person]:
     )
 
 
-def with_listed_names(players: QuerySet[Player]) -> QuerySet[Player]:
+def with_listed_names(players: QuerySet[Player]) -> QuerySet[Any]:
     """Add `real_name` and `student_id` from the first space that listed each. For staff alone."""
     entries = RosterEntry._base_manager.filter(player=OuterRef("pk")).order_by("pk")
     return players.annotate(
