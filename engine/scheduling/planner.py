@@ -73,9 +73,10 @@ def plan(
         if can_fill_a_table(field.candidates, field.table_size)
     ]
     waiting = _Challenges(challenges, challenging or {}, challenges_at_once(workers), used)
+    sources: list[_Challenges | _Ladder] = [waiting, *ladders]
     while True:
         heavy = heavy_user(used)
-        claims = [(claim, each) for each in (waiting, *ladders) if (claim := each.first(heavy))]
+        claims = [(claim, each) for each in sources if (claim := each.first(heavy))]
         if not claims:
             return
         (_, index), source = min(claims, key=lambda pair: pair[0])
