@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournaments.notices.models import Announcement, Kind, Notice
 from tournaments.players.models import Player
+from tournaments.spaces.current import current_space_id
 
 # An author who is at work sees the verdict at once, and soon uploads again.
 BOT_MAIL_WAITS = timedelta(minutes=10)
-ROWS_AT_ONCE = 1000
 
 
 def people_behind(owner_ids: Iterable[int]) -> QuerySet[Player]:
@@ -19,6 +20,7 @@ def people_behind(owner_ids: Iterable[int]) -> QuerySet[Player]:
     return Player.objects.people().filter(pk__in=owner_ids)
 
 
+@transaction.atomic
 def tell(
     people: QuerySet[Player],
     kind: Kind,
@@ -29,23 +31,29 @@ def tell(
 ) -> None:
     """Give a notice to each of these people who has none on the topic."""
     now = timezone.now()
-    mail_at = now + BOT_MAIL_WAITS if kind == Kind.BOT else now
-    told = Notice.objects.filter(kind=kind, topic=topic).values("player")
-    untold = people.filter(is_active=True).exclude(pk__in=told).order_by("pk")
-    notices = [
-        Notice(
-            player_id=player_id,
-            kind=kind,
-            topic=topic,
-            text=text,
-            path=path,
-            announcement=announcement,
-            created_at=now,
-            mail_at=mail_at if kind in (by_mail or ()) else None,
+    of_topic = Notice.objects.filter(kind=kind, topic=topic)
+    untold = people.filter(is_active=True).exclude(pk__in=of_topic.values("player"))
+    if not untold.exists():
+        return
+    common = {"kind": kind.value, "topic": topic, "text": text, "path": path, "is_read": False}
+    where = {"space_id": current_space_id(), "announcement_id": announcement and announcement.pk}
+    _insert_for_each(untold, common | where | {"created_at": now})
+    by_mail = of_topic.filter(created_at=now, player__subscription__kinds__icontains=kind.value)
+    by_mail.update(mail_at=now + BOT_MAIL_WAITS if kind == Kind.BOT else now)
+
+
+def _insert_for_each(people: QuerySet[Player], values: dict[str, object]) -> None:
+    """Insert the rows in one statement. `bulk_create` can hold SQLite's write lock for seconds."""
+    stored = {name: Notice._meta.get_field(name) for name in values}
+    constants = [stored[name].get_db_prep_save(values[name], connection) for name in values]  # type: ignore[union-attr]
+    ids, parameters = people.values("pk").query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {Notice._meta.db_table} ({', '.join(values)}, player_id) "
+            f"SELECT {'%s, ' * len(values)} people.* FROM ({ids}) people WHERE true "
+            "ON CONFLICT DO NOTHING",
+            [*constants, *parameters],
         )
-        for player_id, by_mail in untold.values_list("pk", "subscription__kinds")
-    ]
-    Notice.objects.bulk_create(notices, ROWS_AT_ONCE, ignore_conflicts=True)
 
 
 def tell_owner(owner_id: int, topic: str, text: str, path: str) -> None:

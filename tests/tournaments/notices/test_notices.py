@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from engine.building import BuildError
 from tests.support.cast import GAME, active_version, finish, ladder_match, program
 from tournaments.brackets.entry.deadlines import remind
 from tournaments.brackets.models import Tournament
@@ -15,6 +16,7 @@ from tournaments.notices.models import Notice
 from tournaments.players.models import Player
 from tournaments.spaces.current import within
 from tournaments.spaces.models import Space
+from tournaments.submissions import building
 from tournaments.submissions.checks import record_verdict
 from tournaments.submissions.uploads import submit
 
@@ -37,6 +39,13 @@ def test_a_rejection_is_told_once_and_withdrawn_when_the_bot_is_mended(owner, ri
     assert (told(owner), told(rival)) == (["Version 1 of your bot bot was rejected."], [])
     active_version(owner)
     assert told(owner) == []
+
+
+def test_a_version_that_stops_building_is_told_once(owner, told):
+    version = active_version(owner)
+    for _ in range(2):
+        building._reject(version, BuildError("It has an error.", ""))
+    assert told(owner) == ["Version 1 of your bot bot no longer builds, and was rejected."]
 
 
 def test_a_pause_is_told_once(ladder, owner, rival, told):
