@@ -26,7 +26,7 @@ def test_staff_open_a_ladder_and_every_active_bot_is_on_it(owner, staff, client_
     fields = {field.name: field.value() or "" for field in LadderForm()}
     fields |= {"slug": "spring", "name": "Spring league", "game": GAME, "table_size": 3}
     page = words(client_of(staff).post("/new-ladder/", fields, follow=True))
-    assert "Spring league Cheeky Monkey at 3 seats. 75 games a match" in page
+    assert "Spring league Cheeky Monkey at 3 seats. Up to 75 games a match" in page
     assert "owner/bot" in page
     assert "already exists" in client_of(staff).post("/new-ladder/", fields).text
 
