@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -39,7 +40,7 @@ def _ask_for_password(request: HttpRequest, link: PasswordLink) -> HttpResponse:
         return _dead_link(request)
     login(request, link.player)
     messages.success(request, f"Your password is set. Next time, sign in as {link.player}.")
-    return redirect("account")
+    return redirect(import_string(settings.FIRST_PAGE)(link.player))
 
 
 def _dead_link(request: HttpRequest) -> HttpResponse:
