@@ -22,6 +22,7 @@ from engine.rating.scale import ELO_PER_LOGIT, pair_weight
 FADING_PULL = 1.4
 # Misfit excuses a surplus up to this standard deviation, or thrown games could excuse themselves.
 MOST_EXCUSED_ELO = 20.0
+LIKELY_MISFIT_ELO = 50.0  # a few short matches are no reason to believe in more
 REPORTED_SURPRISE = 4.0  # standard errors; luck gives as many to one pair in 15,000
 MOST_ROUNDS = 25
 SETTLED_MOVE = 0.25 / ELO_PER_LOGIT
@@ -83,7 +84,7 @@ class WeighedFit:
         """
         graph, weights, information = self._graph, self._weights(), self.information()
         share = graph.node_sums(information) / self._all_play_all(active)
-        beyond = weights * self._games - (share[graph.first] + share[graph.second]) / 2
+        beyond = weights * self._games - np.minimum(share[graph.first], share[graph.second])
         # A pair that counts for less is taken to be that much noisier.
         luck = self._spread * weights / self._counted
         return information * (luck + self._misfit * np.maximum(beyond, 0))
@@ -107,7 +108,7 @@ class WeighedFit:
         least = self._games / self._graph.games
         self._misfit = self._next_misfit(surplus, luck, exposure, least)
 
-        excused = min(self._misfit, (MOST_EXCUSED_ELO / self._stretch / ELO_PER_LOGIT) ** 2 / 4)
+        excused = min(self._misfit, self._misfit_of(MOST_EXCUSED_ELO))
         variance = luck + least + excused * exposure
         self._own_surprise = np.abs(surplus) / np.sqrt(variance)
         level = 1 / (1 + self._misfit * self._games)
@@ -130,7 +131,13 @@ class WeighedFit:
         variance = luck + self._misfit * exposure
         telling = exposure / (variance + least)
         squares = np.minimum(surplus**2 / variance, MISFIT_CLIP**2 * free) / CLIPPED_SQUARE
-        return max(self._misfit + float(telling @ (squares - free) / (telling**2 @ free)), 0)
+        prior = 2 / self._misfit_of(LIKELY_MISFIT_ELO) ** 2
+        change = (telling @ (squares - free) - prior * self._misfit) / (telling**2 @ free + prior)
+        return max(self._misfit + float(change), 0)
+
+    def _misfit_of(self, elo: float) -> float:
+        """The misfit at which pairs of equals are off by this standard deviation."""
+        return (elo / self._stretch / ELO_PER_LOGIT) ** 2 / 4
 
     def _all_play_all(self, active: Indices) -> Floats:
         """By node, the information from one game against each other active version."""
