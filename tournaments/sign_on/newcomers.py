@@ -57,7 +57,8 @@ class OldPasswordForm(Reworded, allauth_forms.LoginForm):  # type: ignore[misc]
         del self.fields["remember"]
 
     def clean(self) -> Any:
-        return super().clean() | {"remember": False}
+        super().clean()
+        return self.cleaned_data | {"remember": False}
 
 
 class OldAccount(allauth_views.LoginView):  # type: ignore[misc]

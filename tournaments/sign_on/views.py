@@ -48,7 +48,7 @@ def sign_on_view(view: View) -> View:
         except Busy:
             return _problem(request, "It is slow to answer just now.", 503)
         except ValidationError as error:
-            return _problem(request, error.message, 409)
+            return _problem(request, " ".join(error.messages), 409)
 
     return explained
 
