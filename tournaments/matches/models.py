@@ -2,7 +2,7 @@ import secrets
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import msgspec
 from django.db import models, transaction
@@ -138,7 +138,7 @@ class Match(Job, Terms):
     seconds = models.FloatField(default=0)
 
     with_held = SpaceManager.from_queryset(MatchQuerySet)()
-    objects = PublicMatches.from_queryset(MatchQuerySet)()
+    objects: ClassVar = PublicMatches.from_queryset(MatchQuerySet)()
 
     class Meta(Job.Meta):
         verbose_name_plural = "matches"
@@ -213,7 +213,7 @@ class Seat(InASpace):
     logged = models.BooleanField(default=False, help_text="It had a log, kept or not.")
 
     with_held = SpaceManager["Seat"]()
-    objects = PublicSeats()
+    objects: ClassVar = PublicSeats()
 
     class Meta:
         ordering = ["number"]

@@ -54,8 +54,9 @@ def _furthest_key(query: Query, key: Any) -> Any:
     """Follow the joins that the query has anyway, so that it can start from the space's index."""
     model = key.target.related_model
     for alias, table in query.alias_map.items() if model is not Space else ():
-        is_used = isinstance(table, Join) and query.alias_refcount[alias]
-        if is_used and (table.parent_alias, table.join_field) == (key.alias, key.target):
+        if not (isinstance(table, Join) and query.alias_refcount[alias]):
+            continue
+        if (table.parent_alias, table.join_field) == (key.alias, key.target):
             return _furthest_key(query, model._meta.get_field(model.SPACE_KEY).get_col(alias))
     return key
 
@@ -76,7 +77,7 @@ class InASpace(models.Model):
 
     SPACE_KEY: ClassVar[str]  # the name of the foreign key to that row
 
-    objects = SpaceManager()  # type: ignore[var-annotated]
+    objects = SpaceManager()
 
     class Meta:
         abstract = True

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -43,7 +43,7 @@ class Bot(OfASpace, OfAGame):
     retired = models.BooleanField(default=False, help_text="Its owner took it off the ladders.")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = SpaceManager.from_queryset(BotQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(BotQuerySet)()
 
     class Meta:
         constraints = [
@@ -216,7 +216,7 @@ class Submission(Job):
 
     version = models.ForeignKey(Version, models.PROTECT, related_name="submissions")
 
-    objects = SpaceManager.from_queryset(SubmissionQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(SubmissionQuerySet)()
 
     def __str__(self) -> str:
         return f"Submission of {self.version}"

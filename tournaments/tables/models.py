@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import msgspec
 from django.conf import settings
@@ -58,7 +58,7 @@ class Table(Job, OfAnEdition):
     rank = models.PositiveSmallIntegerField(null=True, help_text="The person's, at the end.")
     ending = models.JSONField(null=True, editable=False, help_text="Its record, without names.")
 
-    objects = SpaceManager.from_queryset(PlayedTables)()
+    objects: ClassVar = SpaceManager.from_queryset(PlayedTables)()
 
     class Meta(Job.Meta):
         pass

@@ -1,4 +1,4 @@
-from typing import Self
+from typing import ClassVar, Self
 
 import msgspec
 from django.db import models
@@ -32,7 +32,7 @@ class StoredTable(InASpace):
     attempt = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="table")
 
-    objects = SpaceManager.from_queryset(StoredTableQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(StoredTableQuerySet)()
 
     class Meta:
         ordering = ["pk"]
@@ -63,7 +63,7 @@ class Event(InASpace):
     data = models.JSONField()
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
 
-    objects = SpaceManager.from_queryset(EventQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(EventQuerySet)()
 
     def __str__(self) -> str:
         return f"Event {self.pk}"
@@ -104,7 +104,7 @@ class Advance(Job):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="advances")
 
-    objects = SpaceManager.from_queryset(AdvanceQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(AdvanceQuerySet)()
 
     def __str__(self) -> str:
         return f"Advance {self.pk}"

@@ -2,7 +2,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Self
+from typing import ClassVar, Self
 from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -122,7 +122,7 @@ class Tournament(ChosenTerms):
         help_text="The worker time that the rounds after this one are expected to take.",
     )
 
-    objects = SpaceManager.from_queryset(TournamentQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(TournamentQuerySet)()
 
     class Meta:
         constraints = [

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 from django.db.models import Q, QuerySet
 
@@ -36,7 +38,7 @@ class Disqualification(Correction, OfASpace):
     bot = models.OneToOneField(Bot, models.CASCADE, null=True, related_name="disqualification")
     player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+", db_index=False)
 
-    objects = DisqualificationManager()
+    objects: ClassVar = DisqualificationManager()
 
     class Meta:
         constraints = [

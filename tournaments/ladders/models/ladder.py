@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.db.models import Count, F, Q, QuerySet
@@ -86,7 +86,7 @@ class Ladder(ChosenTerms):
     fit_after = models.DateTimeField(db_default=Now(), editable=False)
     roster = models.CharField(max_length=100, default="", editable=False)  # see roster.py
 
-    objects = SpaceManager.from_queryset(LadderQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(LadderQuerySet)()
 
     class Meta:
         ordering = ["game", "table_size", "slug"]

@@ -1,4 +1,4 @@
-from typing import Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
@@ -84,7 +84,7 @@ class Pair(InASpace):
     surprise = models.FloatField(default=0, help_text="In standard errors.")
     counted = models.FloatField(default=1, help_text="Its share of its usual weight.")
 
-    objects = SpaceManager.from_queryset(PairQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(PairQuerySet)()
 
     class Meta:
         constraints = [

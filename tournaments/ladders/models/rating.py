@@ -1,4 +1,4 @@
-from typing import Self
+from typing import ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
@@ -125,7 +125,7 @@ class Rating(Standing, InASpace):
     place: Place | None = None
     close_to_above = False  # it cannot be told apart from the one ranked just above it
 
-    objects = SpaceManager.from_queryset(RatingQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(RatingQuerySet)()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["version", "ladder"], name="one_rating")]

@@ -1,4 +1,4 @@
-from typing import Self
+from typing import ClassVar, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -42,7 +42,7 @@ class Invitation(OfASpace):
     role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
     from_list = models.BooleanField(default=False, help_text="A class list named its player.")
 
-    objects = SpaceManager.from_queryset(InvitationQuerySet)()
+    objects: ClassVar = SpaceManager.from_queryset(InvitationQuerySet)()
 
     class Meta:
         ordering = ["-pk"]
