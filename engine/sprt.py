@@ -7,13 +7,14 @@ of those five outcomes are all that the test keeps. In a game scored by points, 
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.likelihood import Outcomes, interval_end, misfit
+
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 MAX_ELO = 1200.0  # stands for the infinite lead of a bot that won every game
-LOG_LIKELIHOOD_DROP_95 = 1.959964**2 / 2
 # A lead so far beyond the one that is looked for needs no more deals. Equal bots lose this much
 # log-likelihood, 3.6 standard errors, in about one test of 500.
 PLAIN_MISFIT = 6.5
@@ -25,8 +26,6 @@ CLOSING = 0.07
 OVERSHOOT = 0.583
 MOST_OVERSHOOT = 0.6
 STEPS = 64  # adjusted scores are rounded to these, so that a long test has few outcomes
-
-Outcomes = Mapping[float, int]  # how many deals had each score
 
 
 class Verdict(StrEnum):
@@ -187,35 +186,8 @@ def _mirrored(counts: Outcomes) -> Outcomes:
 
 
 def _highest_lead(counts: Outcomes, elo: float) -> float:
-    plausible, rejected = elo, MAX_ELO
-    while rejected - plausible > 0.001:
-        middle = (plausible + rejected) / 2
-        if _misfit(counts, middle) < LOG_LIKELIHOOD_DROP_95:
-            plausible = middle
-        else:
-            rejected = middle
-    return rejected
+    return interval_end(lambda lead: _misfit(counts, lead), elo, MAX_ELO, precision=0.001)
 
 
 def _misfit(counts: Outcomes, elo: float) -> float:
-    """The log-likelihood that is lost by holding the outcomes' chances to this lead.
-
-    The likeliest such chances are the observed shares, each divided by 1 + tilt × (score − mean),
-    for the tilt that makes the loss greatest. Newton's method finds it, kept within a bracket.
-    """
-    mean = 1 / (1 + 10 ** (-elo / 400))
-    gaps = [(n, score - mean) for score, n in sorted(counts.items()) if n and score != mean]
-    low, tilt, high = -1 / (max([1, *counts]) - mean), 0.0, 1 / (mean - min([0, *counts]))
-    while gaps and high - low > 1e-9:
-        slope = curvature = 0.0
-        for n, gap in gaps:
-            pull = gap / (1 + tilt * gap)
-            slope += n * pull
-            curvature += n * pull * pull
-        if slope * slope / curvature < 1e-12:  # twice what another step would gain
-            break
-        low, high = (tilt, high) if slope > 0 else (low, tilt)
-        tilt += slope / curvature
-        if not low < tilt < high:
-            tilt = (low + high) / 2
-    return sum(n * math.log1p(tilt * gap) for n, gap in gaps)
+    return misfit(counts, 1 / (1 + 10 ** (-elo / 400)))
