@@ -23,12 +23,7 @@ Mask = NDArray[np.bool_]
 
 HOUSE = -1  # in place of an owner's id
 UNLINKED_MULTIPLE = 1.7  # of the error that its games would give against rivals known exactly
-NEIGHBOURS = 8  # on each side
-# Two neighbours get games at a steady rate until their order is sure. If a lead that is only luck
-# cost them games, the luck would stay in their ratings, and intervals would miss too often.
-# A toss-up, within that many standard errors of lead, gets this much more on top.
-TOSS_UP_LEAD, TOSS_UP = 1.5, 2.0
-LEAST_DOUBT = 1e-3  # so that a version far from all others gets its turn too
+LEAST_NEIGHBOURS = 0.02  # so that a version far from all others gets its turn too
 LEAST_LUCK = 0.01
 NEXT_VERSION_SPREAD = 70.0  # Elo, of a version about its predecessor
 FIRST_VERSION_SPREAD = 300.0  # and of a first version about the middle of the field
@@ -90,7 +85,7 @@ class ActiveVersions:
 
         close = np.diff(self._elo) < SURE_LEAD * np.hypot(error[1:], error[:-1])
         self._unsure: Mask = np.append(close, False) | np.append(False, close)
-        self._doubt = self._doubt_by_version()
+        self._crowding = _crowding(self._elo, self.variance)
 
     @property
     def variance(self) -> Floats:
@@ -126,7 +121,7 @@ class ActiveVersions:
 
     def need(self) -> Floats:
         """How much each version needs a game: more for a large error and for unsure neighbours."""
-        return self._doubt * self.variance**2
+        return self._crowding * self.variance
 
     def evenness(self, lead: int) -> Floats:
         """What a game against each version tells, as a share of what an even game does."""
@@ -138,7 +133,8 @@ class ActiveVersions:
         """The worth of a match with each version: to both, and twice over to their own order."""
         need, variance = self.need(), self.variance
         both = variance + variance[lead]
-        mutual = _pair_doubt(self._elo - self._elo[lead], both) * variance * variance[lead]
+        is_unsure = (self._elo - self._elo[lead]) ** 2 < SURE_LEAD**2 * both
+        mutual = 2 * is_unsure * variance * variance[lead] / both
         gains: Floats = (need + need[lead] + 2 * mutual) / (both + 1 / self._per_match)
         return gains * self.evenness(lead)
 
@@ -153,16 +149,6 @@ class ActiveVersions:
         self._precision[places] += games * self._per_game
         self._games[places] += games
         self._to_confirm[places] -= games
-
-    def _doubt_by_version(self) -> Floats:
-        variance = self.variance
-        doubt = LEAST_DOUBT / variance
-        for apart in range(1, min(NEIGHBOURS + 1, len(variance))):
-            gaps = self._elo[apart:] - self._elo[:-apart]
-            shared = _pair_doubt(gaps, variance[apart:] + variance[:-apart])
-            doubt[apart:] += shared
-            doubt[:-apart] += shared
-        return doubt
 
 
 def _likely_elos(
@@ -191,9 +177,14 @@ def _share_of_usual_luck(error: Floats, usual_precision: Floats, has_played: Mas
     return float(np.clip(np.median(shares), LEAST_LUCK, 1)) if len(shares) else 1.0
 
 
-def _pair_doubt(gaps: Floats, variance: Floats) -> Floats:
-    """How much the order of two versions asks for games, from their gap and its variance."""
-    leads = np.abs(gaps) / np.sqrt(variance)
-    unsure, toss_up = (np.exp(-((leads / most) ** 8)) for most in (SURE_LEAD, TOSS_UP_LEAD))
-    doubt: Floats = (unsure + TOSS_UP * toss_up) / variance
-    return doubt
+def _crowding(elo: Floats, variance: Floats) -> Floats:
+    """The share of games that each version should have, from its neighbours of unsure order.
+
+    Each counts in full until the order is sure. If a lead that is only luck cost a version games,
+    that luck would stay in its rating, and intervals would miss too often. The power gives the
+    fewest pairs in the wrong order.
+    """
+    reach = SURE_LEAD * np.sqrt(2 * variance)
+    neighbours = np.searchsorted(elo, elo + reach) - np.searchsorted(elo, elo - reach) - 1
+    crowding: Floats = np.maximum(neighbours, LEAST_NEIGHBOURS) ** (2 / 3)
+    return crowding

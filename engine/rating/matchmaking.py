@@ -12,12 +12,12 @@ from engine.rating.active_versions import ActiveVersions, Candidate, Floats
 
 __all__ = ["Candidate", "Matchmaker", "can_fill_a_table"]
 
-WIDE_SHARE = 0.1  # of rivals, drawn from all over the ladder
-ANCHOR_SHARE = 0.1  # of those, because the anchor's error is part of every interval
+WIDE_SHARE = 0.05  # of rivals, drawn from all over the ladder
+ANCHOR_SHARE = 0.2  # of those, because the anchor's error is part of every interval
 JITTER = 0.05  # breaks ties, and varies the rivals when many are about as good
 # A close rival is one of the best few, so that no player's games carry much of a rating. The same
 # share carries more Elo of a rating with a larger error, so they are more for that.
-RIVALS_PER_ELO = 1.0
+RIVALS_PER_ELO = 0.8
 FEWEST_RIVALS, MOST_RIVALS = 3, 12
 
 

@@ -97,7 +97,7 @@ def test_unsure_neighbours_get_most_seats_but_also_meet_others():
     tables = first_tables([*field, ranked(8, 1542, error=3.5)])
     assert all({4, 8} & set(table) for table in tables)
     assert 40 < sum(set(table) == {4, 8} for table in tables) < 100
-    assert len(seats_of(tables)) >= 7
+    assert len(seats_of(tables)) >= 5
 
 
 def test_no_player_is_the_main_rival_of_a_new_version_however_many_bots_they_have():
