@@ -85,6 +85,8 @@ def build_private(first):
 
 
 def _fill(world):
+    world.names["watch_code"] = code = world.secret("watch", "organisers")
+    Space.objects.filter(pk=world.space.pk).update(watch_code=code)
     for part in (_people, _ladders, _tables, _tournaments):
         part(world, **world.players)
     world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")

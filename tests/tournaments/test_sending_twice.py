@@ -112,6 +112,7 @@ FORMS = [
     ("staff", "/tournaments/done/manage/", {}, "Erase the names", "Erase"),
     ("staff", "/new-space/", {"name": "Club", "organiser": "rival"}, "Make the space"),
     ("staff", "/spaces/club/settings/", {"name": "Chess club"}, "Save"),
+    ("staff", "/spaces/club/settings/", {}, "Make a watch link", "Revoke", "Revoke"),
     ("staff", "/spaces/club/settings/copy/", {"name": "Next"}, "Make the copy"),
     ("staff", "/spaces/club/settings/", {}, "Archive", "Archive it", "Open it again"),
     ("staff", "/spaces/old/settings/erase/", {"slug": "old"}, "Erase it for good"),

@@ -9,6 +9,7 @@ from tournaments.matches.api import router as matches
 from tournaments.members.api import router as members
 from tournaments.notices.api import router as notices
 from tournaments.organising.api import router as spaces
+from tournaments.organising.watch_links import router as watch_links
 from tournaments.pages.api import router as reports
 from tournaments.pages.board import router as deadlines
 from tournaments.pages.games import router as games
@@ -34,5 +35,5 @@ api = DescribedAPI(
 )
 api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, brackets, tables]
-for router in [*ROUTERS, notices, deadlines, spaces, members]:
+for router in [*ROUTERS, notices, deadlines, spaces, watch_links, members]:
     api.add_router("", router)

@@ -113,6 +113,9 @@ def keep(present: Credentials, made_at: datetime) -> None:
     _keep_unrevoked(Token.objects.filter(player__in=ids), tokens, "digest", made_at)
     _keep_invitations(present.invitations, made_at)
     _keep_roles(present, {player.pk for player in outdated})
+    for row in present.spaces:
+        same_space = Space.objects.filter(pk=row["id"], created_at=row["created_at"])
+        same_space.update(watch_code=row.get("watch_code", ""))
 
 
 def _is_newer(loaded: Player, present: Row) -> bool:

@@ -15,6 +15,7 @@ from tournaments.spaces.models import Space
 from tournaments.spaces.models.space import QUOTAS
 
 SLUG_HELP = "Its pages are at /spaces/ADDRESS/. If empty, it follows from the name."
+MEMBERS_SEE_HELP = "Each sees all of their own. Organisers and assistants see everything."
 
 
 @nowhere()
@@ -94,8 +95,9 @@ class SettingsForm(forms.ModelForm[Space]):
 
     class Meta:
         model = Space
-        fields = ["name", "games", "visibility", *QUOTAS]
-        widgets = {"visibility": forms.RadioSelect}
+        fields = ["name", "games", "visibility", "members_see", *QUOTAS]
+        widgets = {"visibility": forms.RadioSelect, "members_see": forms.RadioSelect}
+        help_texts = {"members_see": MEMBERS_SEE_HELP}
 
     def __init__(self, data: Any, space: Space, player: Player) -> None:
         # On a row of its own, as a form that is refused still changes its instance.
@@ -103,8 +105,12 @@ class SettingsForm(forms.ModelForm[Space]):
         self._space, self._may_raise = space, rules.RUN_SERVER.allows(player)
         self._open = set(games_of_the_server())
         self.initial["games"] = sorted(filter(space.offers, self._open))
+        self.fields["members_see"].required = False
         for name in QUOTAS:
             self.fields[name].widget.attrs["placeholder"] = getattr(settings, name.upper())
+
+    def clean_members_see(self) -> str:
+        return str(self.cleaned_data["members_see"] or self._space.members_see)
 
     def clean_games(self) -> list[str] | None:
         """Leave as it is whatever the form does not show: retired games, and those yet to come."""

@@ -1,10 +1,11 @@
 from ninja import Field, Schema
 
 from tournaments.organising.forms import games_of_the_server
-from tournaments.spaces.models import Space, Visibility
+from tournaments.spaces.models import MembersSee, Space, Visibility
 from tournaments.spaces.models.space import QUOTAS
 
 GAMES = "The slugs of the games that it offers."
+MEMBERS_SEE = "Of each other: `names` and results, results under `aliases`, or only their `own`."
 
 
 class NameIn(Schema):
@@ -24,6 +25,7 @@ class SettingsIn(Schema):
     name: str = ""
     games: list[str] = Field([], description=GAMES)
     visibility: Visibility = Visibility.MEMBERS
+    members_see: MembersSee = Field(MembersSee.NAMES, description=MEMBERS_SEE)
     uploads_per_hour: int | None = None
     bots_per_player: int | None = None
     storage_mb_per_player: int | None = None
@@ -33,6 +35,7 @@ class SettingsIn(Schema):
 class SpaceOut(NameIn):
     games: list[str] = Field(description=GAMES)
     visibility: Visibility
+    members_see: MembersSee = Field(description=MEMBERS_SEE)
     quotas: dict[str, int] = Field(description="The limits on each member.")
     archived: bool = Field(alias="is_archived")
     page: str = Field(alias="get_absolute_url")

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from tournaments.organising import changing, erasing, exporting, making
+from tournaments.organising import changing, erasing, exporting, making, watch_links
 from tournaments.organising.forms import EraseForm, NameForm, NewSpaceForm, SettingsForm
 from tournaments.organising.listing import visible_spaces
 from tournaments.players.authentication import signed_in_player
@@ -67,7 +67,8 @@ def settings(request: HttpRequest) -> HttpResponse:
             changing.change(form)
             messages.success(request, "The settings are saved.")
         return redirect("settings")
-    return render(request, "organising/settings.html", {"form": form})
+    context = {"form": form, "watch_link": watch_links.address(request)}
+    return render(request, "organising/settings.html", context)
 
 
 @rules.SET_UP.page

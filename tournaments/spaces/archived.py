@@ -13,6 +13,7 @@ from tournaments.web.refusals import refusal
 STILL_ALLOWED = {
     *("reopen", "copy", "erase", "erase-kept-names"),
     *("members", "member", "remove-member", "leave-space", "add_member", "remove_member"),
+    *("make-watch-link", "revoke-watch-link", "make_watch_link", "revoke_watch_link"),
     # These belong to the server, though they have addresses in the first space.
     *("spaces", "space", "make_space", "change_space", "erase_space"),
     *("tokens", "make_token", "revoke_token", "mark_read"),

@@ -6,17 +6,19 @@ from typing import Any, cast
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
 from tournaments.players.models import Token, Visitor
-from tournaments.spaces import rules
+from tournaments.players.sight import EVERYTHING, Sight, seeing
+from tournaments.spaces import rules, watch_link
 from tournaments.spaces.addresses import SpaceURLs, needs_no_space, slug_in
 from tournaments.spaces.current import current_space, everywhere, within
-from tournaments.spaces.models import Space
+from tournaments.spaces.models import MembersSee, Space
 from tournaments.spaces.models.space import FIRST_SPACE_ID
+from tournaments.spaces.privacy import sight_of
 from tournaments.web import api_errors
 from tournaments.web.api_errors import View
 
@@ -34,18 +36,16 @@ def enter_space(view: View) -> View:
             if slug is None and needs_no_space(request.path):
                 return view(request)  # with no query, as /healthz must answer without a database
             space = current_space() if slug is None else _named(slug)
-            if not (
-                space and (space.is_public or rules.TAKE_PART.allows(_visitor(request), space))
-            ):
-                return _refuse(request)
+            if not (space and (sight := _admit(request, space))):
+                return _refuse(request, space)
         vars(request).update(space=space)
         if slug:
             vars(request).update(urlconf=SpaceURLs(slug))
-        with within(space):
+        with within(space), seeing(sight):
             response = view(request)
         if isinstance(response, StreamingHttpResponse):
             chunks = cast(Iterator[bytes], response.streaming_content)
-            response.streaming_content = _made_within(space, chunks)
+            response.streaming_content = _made_within(space, sight, chunks)
         return response
 
     return middleware
@@ -66,6 +66,18 @@ def _named(slug: str) -> Space | None:
     return Space.objects.filter(slug=slug, erasing=False).first()
 
 
+def _admit(request: HttpRequest, space: Space) -> Sight | None:
+    """What the visitor may see in the space. None if they may not come in."""
+    if space.is_public and space.members_see == MembersSee.NAMES:
+        return EVERYTHING  # whoever they are, which saves a query
+    visitor = _visitor(request)
+    if rules.TAKE_PART.allows(visitor, space):
+        return sight_of(visitor, space)
+    if watch_link.opens(request, space):
+        return sight_of(visitor, space, is_watching=True)
+    return sight_of(visitor, space) if space.is_public else None
+
+
 def _visitor(request: HttpRequest) -> Visitor:
     """Who asks: for the API by their token, and for a page by their session."""
     if not request.path.startswith(api_errors.PREFIX):
@@ -74,8 +86,10 @@ def _visitor(request: HttpRequest) -> Visitor:
     return (scheme.lower() == "bearer" and Token.objects.holder(token)) or AnonymousUser()
 
 
-def _refuse(request: HttpRequest) -> HttpResponse:
+def _refuse(request: HttpRequest, space: Space | None) -> HttpResponse:
     """The one answer both for a private space and for one that does not exist."""
+    if space and request.path == space.get_absolute_url() and watch_link.is_held(request, space):
+        return redirect(space.reverse("ladders"))  # the home page is for members
     if request.path.startswith(api_errors.PREFIX):
         if _visitor(request).is_anonymous:
             return api_errors.token_needed()
@@ -85,10 +99,10 @@ def _refuse(request: HttpRequest) -> HttpResponse:
     return render(request, "404.html", status=404)
 
 
-def _made_within(space: Space, chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _made_within(space: Space, sight: Sight, chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Make each chunk in the space, as the server asks for it later and on another thread."""
     while True:
-        with within(space):
+        with within(space), seeing(sight):
             chunk = next(chunks, None)
         if chunk is None:
             return

@@ -11,7 +11,9 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from redis import RedisError
 
+from tournaments.players.sight import current_sight, seeing
 from tournaments.spaces import rules
+from tournaments.spaces.privacy import with_own_names
 from tournaments.storage.redis_client import quick_redis_client
 
 View = Callable[..., HttpResponse]
@@ -27,18 +29,23 @@ def polled(*, shared: bool | Callable[..., bool]) -> Callable[[View], View]:
     """Decorate a live page's view. A poll gets nothing new while the process is busy with others.
 
     If the page is `shared`, the polls of a moment get one copy, drawn for the public. Whoever sees
-    marks gets their own, as does a player of whom `shared(player, **address)` is false.
+    marks gets their own, as does a player of whom `shared(player, **address)` is false. Where there
+    are aliases, the reader's own names are then put back in.
     """
 
     def decorate(view: View) -> View:
         @never_cache  # or the browser's Back button could show the public's copy
         def poll(request: HttpRequest, **address: Any) -> HttpResponse:
             visitor = request.user
-            if not shared or rules.SEE_MARKS.allows(visitor):
+            if not shared or rules.SEE_MARKS.allows(visitor) or _is_personal(request):
                 return _draw(view, request, address)
             if visitor.is_authenticated and callable(shared) and not shared(visitor, **address):
                 return _draw(view, request, address)
-            return _share(view, request, address)
+            sight = current_sight()
+            with seeing(sight.of_the_public()):
+                response = _share(view, request, address)
+            response.content = with_own_names(response.content, sight)
+            return response
 
         @wraps(view)
         def page(request: HttpRequest, **address: Any) -> HttpResponse:
@@ -61,6 +68,12 @@ def name_the_reader(view: View) -> View:
     return middleware
 
 
+def _is_personal(request: HttpRequest) -> bool:
+    """Whether the page's rows depend on the reader: only theirs, or a search for their name."""
+    sight = current_sight()
+    return bool(sight.own) and (sight.hides_results or "q" in request.GET)
+
+
 def _draw(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
     if not _drawing.acquire(blocking=False):
         return HttpResponse(status=NOTHING_NEW)
@@ -71,7 +84,7 @@ def _draw(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResp
 
 
 def _share(view: View, request: HttpRequest, address: dict[str, Any]) -> HttpResponse:
-    key = f"polled:{request.get_full_path()}"
+    key = f"polled:{current_sight().label}{request.get_full_path()}"
     with suppress(RedisError):
         if content := quick_redis_client().get(key):
             return HttpResponse(content)

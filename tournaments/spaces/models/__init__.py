@@ -1,4 +1,4 @@
 from tournaments.spaces.models.membership import Membership, Role
-from tournaments.spaces.models.space import Space, Visibility
+from tournaments.spaces.models.space import MembersSee, Space, Visibility
 
-__all__ = ["Membership", "Role", "Space", "Visibility"]
+__all__ = ["MembersSee", "Membership", "Role", "Space", "Visibility"]

@@ -1,3 +1,4 @@
+import secrets
 from typing import Any
 
 from django.conf import settings
@@ -20,6 +21,17 @@ class Visibility(models.TextChoices):
     PUBLIC = "public", "Anyone"
 
 
+class MembersSee(models.TextChoices):
+    NAMES = "names", "Names and results"
+    ALIASES = "aliases", "Results, with aliases in place of names"
+    OWN = "own", "No results, and aliases in place of names"
+
+
+def new_alias_key() -> str:
+    """Migrations name this function."""
+    return secrets.token_hex(16)
+
+
 def _quota(name: str) -> "models.PositiveIntegerField[int | None, int | None]":
     return models.PositiveIntegerField(
         name, null=True, blank=True, validators=[MaxValueValidator(1_000_000)]
@@ -39,6 +51,16 @@ class Space(models.Model):
     name = models.CharField(max_length=80)
     visibility = models.CharField(
         "who can see it", max_length=10, choices=Visibility, default=Visibility.MEMBERS
+    )
+    members_see = models.CharField(
+        "what members see of each other",
+        max_length=10,
+        choices=MembersSee,
+        default=MembersSee.NAMES,
+    )
+    alias_key = models.CharField(max_length=32, default=new_alias_key, editable=False)
+    watch_code = models.CharField(
+        max_length=32, default="", editable=False, help_text="Of its watch link, if it has one."
     )
     games = models.JSONField(null=True, blank=True, help_text="Their slugs. Null offers them all.")
 
