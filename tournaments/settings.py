@@ -89,6 +89,7 @@ CACHES = {
 INSTALLED_APPS = [
     "tournaments.players",
     "tournaments.spaces",
+    "tournaments.teams",
     "tournaments.notices",
     "tournaments.games",
     "tournaments.jobs",
@@ -153,6 +154,7 @@ TEMPLATES = [
                 "tournaments.notices.inbox.for_templates",
                 "tournaments.players.context.account_options",
                 "tournaments.spaces.rules.for_templates",
+                "tournaments.teams.owners.for_templates",
             ]
         },
     }

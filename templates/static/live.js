@@ -63,7 +63,7 @@ for (const failure of ["htmx:sendError", "htmx:timeout"]) {
 
 // Polls share a page that was drawn for the public, so the reader's own bots are marked here.
 function markOwnBots() {
-  for (const row of document.querySelectorAll(`[data-owner="${document.body.dataset.player}"]`)) {
+  for (const row of document.querySelectorAll(`[data-owner="${document.body.dataset.playsFor}"]`)) {
     row.classList.add("mine");
   }
 }

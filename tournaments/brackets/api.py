@@ -24,6 +24,7 @@ from tournaments.brackets.setup.unused_options import unused_options
 from tournaments.brackets.views.public import find_tournament
 from tournaments.players.authentication import ANYONE, signed_in_player
 from tournaments.spaces import rules
+from tournaments.teams import owners
 from tournaments.web import api_files
 from tournaments.web.api_paging import ById
 
@@ -167,7 +168,7 @@ def preview(request: HttpRequest, slug: str) -> Forecast:
 def enter(request: HttpRequest, slug: str, body: schemas.EntryIn) -> Json:
     """Enter a bot of your own. An organiser can enter any."""
     tournament, player = find_tournament(slug), signed_in_player(request)
-    [bot] = entries.find_bots(tournament.game, [body.bot], player.username)
+    [bot] = entries.find_bots(tournament.game, [body.bot], owners.own_name(player))
     if body.invitation:
         entries.accept_invitation(tournament, player, body.invitation)
     entries.enter_one(tournament, player, bot)
@@ -214,7 +215,9 @@ def erase_names(request: HttpRequest, slug: str) -> Json:
 @router.post(f"{ONE}/withdraw", response=schemas.TournamentOut, summary="Withdraw a bot")
 def withdraw_bot(request: HttpRequest, slug: str, body: schemas.WithdrawalIn) -> Json:
     tournament, player = find_tournament(slug), signed_in_player(request)
-    withdraw(tournament, player, *entries.find_bots(tournament.game, [body.bot], player.username))
+    withdraw(
+        tournament, player, *entries.find_bots(tournament.game, [body.bot], owners.own_name(player))
+    )
     return _described(request, tournament)
 
 

@@ -5,9 +5,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
 from engine.referee import Limits
-from tournaments.brackets.entry.entries import take_out, why_closed_to
+from tournaments.brackets.entry.entries import take_out, why_closed_to, with_teammates
 from tournaments.brackets.entry.lineup import gather
-from tournaments.brackets.models import EnteredClass, Entrant, Tournament
+from tournaments.brackets.models import Admission, EnteredClass, Entrant, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY, NOT_STARTED
 from tournaments.players.models import Player
 from tournaments.submissions.hooks import BotHooks
@@ -47,9 +47,10 @@ class TournamentHooks(BotHooks):
 
 
 def _coming(player: Player) -> QuerySet[Tournament]:
+    side = with_teammates(player)
     involved = (
         Q(pk__in=Entrant.objects.filter(bot__owner=player).values("tournament"))
-        | Q(pk__in=player.admissions.values("tournament"))
-        | Q(pk__in=EnteredClass.objects.filter(class_list__players=player).values("tournament"))
+        | Q(pk__in=Admission.objects.filter(player__in=side).values("tournament"))
+        | Q(pk__in=EnteredClass.objects.filter(class_list__players__in=side).values("tournament"))
     )
     return Tournament.objects.filter(involved, status__in=NOT_STARTED)

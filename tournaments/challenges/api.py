@@ -13,6 +13,7 @@ from tournaments.players.models import Player
 from tournaments.players.names import split_bot_name
 from tournaments.spaces import rules
 from tournaments.submissions.models import Bot, Version
+from tournaments.teams import owners
 
 router = Router(tags=["challenges"])
 
@@ -48,8 +49,8 @@ def challenge(request: HttpRequest, asked: ChallengeIn) -> Status[Match]:
 
 
 def _bot(game: str, full_name: str, player: Player) -> Bot:
-    owner, name = split_bot_name(full_name, player.username)
-    bot = Bot.objects.filter(game=game, owner__username__iexact=owner, name__iexact=name).first()
+    owner, name = split_bot_name(full_name, owners.own_name(player))
+    bot = Bot.objects.named(owner, name).filter(game=game).first()
     if bot is None:
         raise ValidationError(
             f"There is no bot {full_name!r} in this game. Write owner/name or house:name."

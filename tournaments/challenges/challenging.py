@@ -18,6 +18,7 @@ from tournaments.spaces.current import current_space
 from tournaments.submissions.house import fillers
 from tournaments.submissions.models import PASSED, Bot, Version, VersionStatus
 from tournaments.submissions.quotas import require_hourly
+from tournaments.teams import owners
 
 MOST_DEALS = 25  # at the game's own clock; a slower one has fewer
 MOST_SECONDS = 3600  # if the bots use all their time
@@ -30,7 +31,8 @@ def ladders_of(game: str) -> QuerySet[Ladder]:
 
 def own_versions(player: Player, game: str) -> QuerySet[Version]:
     """The player's versions that can play: the active ones first, and then the newest."""
-    versions = Version.objects.filter(bot__owner=player, bot__game=game, status__in=PASSED)
+    owner = owners.owner_for(player)
+    versions = Version.objects.filter(bot__owner=owner, bot__game=game, status__in=PASSED)
     return versions.select_related("bot__owner").defer("log", "reason").order_by("status", "-pk")
 
 
@@ -44,18 +46,19 @@ def active_version(bot: Bot) -> Version:
 @transaction.atomic
 def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | None = None) -> Match:
     """Schedule an unrated match at the game's smallest table. The house takes any spare seat."""
-    if own.bot.owner_id != player.pk:
-        raise PermissionDenied("You can challenge only with your own bots.")
+    owner = owners.lock_owner_for(player)
+    if own.bot.owner_id != owner.pk:
+        whose = "your team's" if owner.is_team else "your own"
+        raise PermissionDenied(f"You can challenge only with {whose} bots.")
     game = own.bot.game
     edition = require_open(game).edition
     if rival.bot.game != game:
         raise ValidationError(f"{rival.bot} does not play {own.bot.get_game_display()}.")
-    Player.objects.lock_account(player.pk)
     for version in (own, rival):
         _require_playable(version, player)
     if not player.is_house:
         require_hourly(
-            player.challenges.all(), current_space().quota("challenges_per_hour"), "challenge"
+            owner.challenges.all(), current_space().quota("challenges_per_hour"), "challenge"
         )
     terms = _terms(GAMES[game], edition, ladder)
     seated = [own.pk, rival.pk, *fillers(game, GAMES[game].table_sizes, seated=2)]
@@ -69,7 +72,7 @@ def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | Non
         released_at=None,
     )
     wake_scheduler()
-    Challenge.objects.create(match=match, player=player)
+    Challenge.objects.create(match=match, player=owner)
     return match
 
 
@@ -79,7 +82,7 @@ def _require_playable(version: Version, player: Player) -> None:
         raise ValidationError(f"{version} is {version.status}, so it cannot play.")
     if Version.objects.filter(is_disqualified(), pk=version.pk).exists():
         raise ValidationError(f"{version} is disqualified, so it cannot play.")
-    if version.bot.owner_id != player.pk and version.status != VersionStatus.ACTIVE:
+    if not version.bot.belongs_to(player) and version.status != VersionStatus.ACTIVE:
         raise ValidationError(
             f"{version} is retired. Of another player's bot, you can challenge the active version."
         )

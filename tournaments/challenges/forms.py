@@ -6,6 +6,7 @@ from tournaments.challenges.challenging import ladders_of, own_versions
 from tournaments.ladders.models import Ladder
 from tournaments.players.models import Player
 from tournaments.submissions.models import Bot, Version, VersionStatus
+from tournaments.teams import owners
 
 
 class VersionField(forms.ModelChoiceField[Version]):
@@ -26,7 +27,7 @@ class ChallengeForm(forms.Form):
         own = own_versions(player, rival.game)
         self.can_play = own.exists()
         self.fields["own"] = VersionField(own, label="Your bot", empty_label=None)
-        if rival.owner_id == player.pk:
+        if rival.owner_id == owners.owner_for(player).pk:
             versions = own.filter(bot=rival)
             self.fields["rival"] = VersionField(versions, label="Against", empty_label=None)
             self.initial.setdefault("own", versions.first() or own.first())

@@ -6,7 +6,7 @@ from tournaments.spaces.scoping import InASpace
 
 
 class Challenge(InASpace):
-    """Who asked for a match. The match is on no ladder, so it counts for nothing."""
+    """The player or team that asked for a match, which is on no ladder and counts for nothing."""
 
     SPACE_KEY = "match"
 

@@ -137,4 +137,4 @@ def _full_name(client: Client, bot: str) -> str:
     if "/" in bot.rstrip("/") or ":" in bot:
         return bot
     client.require_token()
-    return f"{client.get('me')['name']}/{bot.rstrip('/')}"  # a shell completes a folder with "/"
+    return bot.rstrip("/")  # a shell completes a folder with "/"

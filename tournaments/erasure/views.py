@@ -25,7 +25,7 @@ def delete_account(request: HttpRequest, player_id: int) -> HttpResponse:
     asking = signed_in_player(request)
     if player_id != asking.pk and not rules.RUN_SERVER.allows(asking):
         raise PermissionDenied("You can delete only your own account.")
-    player = get_object_or_404(Player.objects.exclude(username=HOUSE), pk=player_id)
+    player = get_object_or_404(Player.objects.exclude(username=HOUSE), team_name="", pk=player_id)
     if player.is_deleted:
         return _deleted(request)
     form = ConfirmedForm(asking, request.POST or None)

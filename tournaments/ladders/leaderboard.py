@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import overload
 
 from django.db.models import Q
+from django.db.models.lookups import IContains
 from django.http import Http404
 
 from tournaments.ladders.history import earlier_elo
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.ladders.outlook import Outlook
 from tournaments.ladders.placing import note_places
+from tournaments.players.models import public_name_at
 from tournaments.submissions.models import Version
 
 MOST_SEARCH_WORDS = 5
@@ -52,7 +54,7 @@ class Leaderboard(Sequence[Entry]):
         for word in re.findall(r"[^\s/:]+", search)[:MOST_SEARCH_WORDS]:
             ratings = ratings.filter(
                 Q(version__bot__name__icontains=word)
-                | Q(version__bot__owner__username__icontains=word)
+                | Q(IContains(public_name_at("version__bot__owner"), word))
             )
         self._ids = ratings.best_first().values_list("pk", flat=True)
         self._is_search = bool(search)

@@ -10,6 +10,7 @@ from tournaments.ladders.disqualified import disqualified_bots
 from tournaments.ladders.models import Rating
 from tournaments.players.models import Player
 from tournaments.submissions.models import Bot, Submission, Version, VersionStatus
+from tournaments.teams import owners
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,15 @@ class OwnBot:
 
 
 def own_bots(player: Player) -> list[OwnBot]:
-    """A player's bots by game and name, with the retired ones last."""
+    """A player's bots and their team's, by game and name, with the retired ones last."""
     versions = Version.objects.defer("log", "reason")
     uploads = Submission.objects.filter(version=OuterRef("pk")).order_by("-pk").values("pk")
     by_upload = versions.alias(upload=Subquery(uploads[:1])).order_by(
         F("upload").desc(nulls_last=True)
     )
-    bots = player.bots.order_by("retired", "game", "name").prefetch_related(
+    own = owners.own_ids(player)
+    bots = Bot.objects.filter(owner__in=own).select_related("owner")
+    bots = bots.order_by("retired", "game", "name", "pk").prefetch_related(
         Prefetch("versions", versions.filter(status=VersionStatus.ACTIVE), "active"),
         Prefetch("versions", by_upload[:1], "last_upload"),
     )
@@ -40,7 +43,7 @@ def own_bots(player: Player) -> list[OwnBot]:
     for rating in ratings_of_bots(list(bots)):
         if not rating.disqualified:
             ratings[rating.version.bot_id].append(rating)
-    disqualified = set(disqualified_bots().filter(owner=player).values_list("pk", flat=True))
+    disqualified = set(disqualified_bots().filter(owner__in=own).values_list("pk", flat=True))
     return [
         OwnBot(
             bot,

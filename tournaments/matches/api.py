@@ -10,10 +10,12 @@ from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Match, MatchQuerySet, Seat, SeatLog
 from tournaments.matches.reading import download_records, find_match, logs_open_to
 from tournaments.players.authentication import ANYONE
+from tournaments.players.models import Visitor
 from tournaments.players.names import split_bot_name
 from tournaments.submissions.api import BOT
 from tournaments.submissions.lookups import find_bot, require_open
 from tournaments.submissions.models import Bot, Version
+from tournaments.teams import owners
 from tournaments.web.api_files import download
 from tournaments.web.api_paging import ById
 
@@ -25,7 +27,7 @@ MANY_SEATS = 5000
 
 class MatchFilter(Schema):
     bot: str = Field("", description="owner/name, or house:name.")
-    owner: str = Field("", description="Any bot of this player.")
+    owner: str = Field("", description="Any bot of this player or team. Yours include your team's.")
     game: str = ""
     ladder: str = ""
     tournament: str = ""
@@ -106,7 +108,7 @@ def matches(
     else:
         found = found.filter(status=wanted.status)
     if wanted.bot or wanted.owner:
-        seats, before = _chosen_seats(wanted, request.user.username), paging["page"].before
+        seats, before = _chosen_seats(wanted, request.user), paging["page"].before
         found = _with_any_of(seats.filter(match__lt=before) if before else seats, found)
     elif wanted.faults:
         raise ValidationError("To list matches with faults, name a bot or an owner.")
@@ -124,14 +126,15 @@ def _with_any_of(seats: QuerySet[Seat], matches: MatchQuerySet) -> MatchQuerySet
     return matches.filter(Exists(seats.filter(match=OuterRef("pk"))), pk__lte=last)
 
 
-def _chosen_seats(wanted: MatchFilter, asker: str) -> QuerySet[Seat]:
+def _chosen_seats(wanted: MatchFilter, asker: Visitor) -> QuerySet[Seat]:
     seats = Seat.with_held.exclude(faults={}) if wanted.faults else Seat.with_held.all()
     bots = Bot.objects.filter(game=wanted.game) if wanted.game else Bot.objects.all()
-    if wanted.owner:
-        bots = bots.filter(owner__username__iexact=wanted.owner)
+    if wanted.owner and wanted.owner.lower() == asker.username.lower():
+        bots = bots.filter(owner__in=owners.own_ids(asker))
+    elif wanted.owner:
+        bots = bots.named(wanted.owner)
     if wanted.bot:
-        owner, name = split_bot_name(wanted.bot, asker)
-        bots = bots.filter(owner__username__iexact=owner, name__iexact=name)
+        bots = bots.named(*split_bot_name(wanted.bot, owners.own_name(asker)))
         if not bots.exists():
             raise Http404(f"There is no bot {wanted.bot!r}{' in that game' * bool(wanted.game)}.")
     return seats.filter(version__in=Version.objects.filter(bot__in=bots))

@@ -1,6 +1,5 @@
 """Making notices. Call these in the transaction that stores the news, so each is made once."""
 
-from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import connection, transaction
@@ -10,14 +9,10 @@ from django.utils import timezone
 from tournaments.notices.models import Announcement, Kind, Notice
 from tournaments.players.models import Player
 from tournaments.spaces.current import current_space_id
+from tournaments.teams.owners import people_behind
 
 # An author who is at work sees the verdict at once, and soon uploads again.
 BOT_MAIL_WAITS = timedelta(minutes=10)
-
-
-def people_behind(owner_ids: Iterable[int]) -> QuerySet[Player]:
-    """Who is told of what concerns these owners of bots."""
-    return Player.objects.people().filter(pk__in=owner_ids)
 
 
 @transaction.atomic

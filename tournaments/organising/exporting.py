@@ -2,12 +2,13 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from io import RawIOBase
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -24,7 +25,7 @@ from tournaments.members import people
 from tournaments.notices.announcing import rules_text
 from tournaments.notices.models import Announcement
 from tournaments.organising.schemas import SpaceOut
-from tournaments.players.models import Player
+from tournaments.players.models import Player, public_name_at
 from tournaments.players.names import HOUSE
 from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Source, Version, VersionStatus
@@ -36,13 +37,14 @@ ROWS_AT_ONCE = 2000
 LISTED = ["real_name", "student_id", "email", "team"]
 VERSION_COLUMNS = {
     "game": "bot__game",
-    "owner": "bot__owner__username",
+    "owner": public_name_at("bot__owner"),
     "bot": "bot__name",
     "version": "number",
     "language": "language",
     "status": "status",
     "digest": "source",
     "uploaded_at": "created_at",
+    "uploader": Coalesce("uploader__username", "bot__owner__username"),
 }
 ANNOUNCEMENT_COLUMNS = {"title": "title", "text": "text", "made_at": "created_at"}
 SEAT_COLUMNS = {
@@ -51,7 +53,7 @@ SEAT_COLUMNS = {
     "ladder": "match__ladder__slug",
     "tournament": "match__tournament__slug",
     "finished_at": "match__finished_at",
-    "owner": "bot__owner__username",
+    "owner": public_name_at("bot__owner"),
     "bot": "bot__name",
     "version": "version__number",
     "score": "score",
@@ -86,7 +88,7 @@ def _files(organiser: Player) -> Iterator[File]:
     versions = Version.objects.filter(bot__space=space).exclude(bot__owner__username=HOUSE)
     yield "versions.csv", _sheet(versions, VERSION_COLUMNS)
     kept = versions.exclude(status=VersionStatus.DELETED)
-    for game, owner, bot, number, *_, digest, _ in _rows(kept, VERSION_COLUMNS):
+    for game, owner, bot, number, _, _, digest, *_ in _rows(kept, VERSION_COLUMNS):
         archives = Source.objects.filter(pk=digest).values_list("archive", flat=True)
         yield f"sources/{game}/{owner}/{bot}-v{number}.zip", map(bytes, archives)
 
@@ -110,11 +112,11 @@ def _tournament(report: TournamentReport) -> Iterator[File]:
         yield f"{folder}/tournament.jsonl.gz", gzipped_history(report)
 
 
-def _sheet(rows: QuerySet[Any], columns: dict[str, str]) -> Iterator[bytes]:
+def _sheet(rows: QuerySet[Any], columns: Mapping[str, Any]) -> Iterator[bytes]:
     return csv_chunks(list(columns), _rows(rows, columns))
 
 
-def _rows(rows: QuerySet[Any], columns: dict[str, str]) -> Iterator[list[Any]]:
+def _rows(rows: QuerySet[Any], columns: Mapping[str, Any]) -> Iterator[list[Any]]:
     """Read in batches, so that a slow download keeps no cursor open."""
     values, last = rows.order_by("pk").values_list("pk", *columns.values()), 0
     while batch := list(values.filter(pk__gt=last)[:ROWS_AT_ONCE]):

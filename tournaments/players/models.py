@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from django.contrib.auth.models import AbstractUser, AnonymousUser, UserManager
 from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
-from django.db.models.functions import Lower
+from django.db.models.functions import Coalesce, Lower, NullIf
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -25,8 +25,10 @@ CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # typed from paper, so no i, 
 
 class PlayerManager(UserManager["Player"]):
     def people(self) -> models.QuerySet["Player"]:
-        """All but the house and the rows that keep deleted accounts' results."""
-        return self.exclude(username=HOUSE).exclude(username__startswith=DELETED)
+        """All but the house, teams, and the rows that keep deleted accounts' results."""
+        return (
+            self.filter(team_name="").exclude(username=HOUSE).exclude(username__startswith=DELETED)
+        )
 
     def staff(self) -> models.QuerySet["Player"]:
         return self.filter(is_staff=True, is_active=True)
@@ -81,14 +83,29 @@ class Player(AbstractUser):
         help_text="When a restore brought it back. It is locked until staff decide.",
     )
 
+    team_name = models.CharField(
+        max_length=LONGEST_NAME,
+        db_default="",
+        default="",
+        editable=False,
+        help_text="Set if the row is no person, but owns a team's bots. Its username is not shown.",
+    )
+
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 Lower("username"), name="one_player_per_name", violation_error_message=NAME_TAKEN
-            )
+            ),
+            models.CheckConstraint(
+                condition=models.Q(team_name="") | models.Q(is_active=False),
+                name="a_team_never_signs_in",
+            ),
         ]
+
+    def __str__(self) -> str:
+        return self.public_name
 
     def save(self, **options: Any) -> None:
         """Save the player. If the password has changed, in whatever way, revoke their tokens."""
@@ -118,6 +135,15 @@ class Player(AbstractUser):
         self._password = ""
 
     @property
+    def public_name(self) -> str:
+        """Its name as an owner of bots. `public_name_at` is the same for a query."""
+        return self.team_name or self.username
+
+    @property
+    def is_team(self) -> bool:
+        return bool(self.team_name)
+
+    @property
     def is_house(self) -> bool:
         return self.username == HOUSE
 
@@ -134,6 +160,11 @@ class Player(AbstractUser):
 
 
 Visitor = Player | AnonymousUser
+
+
+def public_name_at(path: str) -> Coalesce:
+    """The `public_name` of the player that a query reaches by this path, such as `bot__owner`."""
+    return Coalesce(NullIf(f"{path}__team_name", models.Value("")), f"{path}__username")
 
 
 def digest_of(secret: str) -> str:

@@ -12,7 +12,7 @@ from tournaments.web.read_only_admin import ReadOnly
 class BotAdmin(ReadOnly, admin.ModelAdmin[Bot]):
     list_display = ["name", "owner", "game", "retired", "created_at"]
     list_filter = ["game"]
-    search_fields = ["name", "owner__username"]
+    search_fields = ["name", "owner__username", "owner__team_name"]
 
 
 @admin.register(Version)

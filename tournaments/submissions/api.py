@@ -11,8 +11,9 @@ from tournaments.spaces import rules
 from tournaments.submissions import quotas, retiring, sources
 from tournaments.submissions.hooks import is_disqualified
 from tournaments.submissions.lookups import find_bot, find_version, require_open
-from tournaments.submissions.models import Bot, Version, VersionStatus
+from tournaments.submissions.models import Bot, BotQuerySet, Version, VersionStatus
 from tournaments.submissions.uploads import read_uploaded_file, submit
+from tournaments.teams import owners
 from tournaments.web.api_files import download
 from tournaments.web.api_paging import ById
 
@@ -39,6 +40,7 @@ class PublicVersionOut(Schema):
 class VersionOut(PublicVersionOut):
     bot: str
     game: str = Field(alias="bot.game")
+    uploader: str = Field(description="The player who first uploaded it.")
     reason: str = Field(description="Why it was rejected.")
     log: str = Field(description="The compiler's words, and the bot's own in its check.")
     entry: str = Field(description="The file that is run. Empty during the check.")
@@ -51,6 +53,10 @@ class VersionOut(PublicVersionOut):
         return str(version.bot)
 
     @staticmethod
+    def resolve_uploader(version: Version) -> str:
+        return str(version.uploader or version.bot.owner)
+
+    @staticmethod
     def resolve_disqualified(version: Version) -> bool:
         return is_disqualified(version)
 
@@ -58,8 +64,8 @@ class VersionOut(PublicVersionOut):
 class BotOut(Schema):
     bot: str = Field(description="owner/name, or house:name.")
     game: str
-    owner: str = Field(alias="owner.username")
-    name: str
+    owner: str = Field(alias="shown_owner", description="A player or a team.")
+    name: str = Field(alias="shown_name")
     created_at: datetime
     active: PublicVersionOut | None = Field(description="The version that plays.")
     newest: PublicVersionOut | None
@@ -84,7 +90,7 @@ class LimitsOut(Schema):
     storage: quotas.Share = Field(description="In bytes, as zipped.")
 
 
-def described_bots() -> QuerySet[Bot]:
+def described_bots() -> BotQuerySet:
     """All bots, loaded with what `BotOut` reads."""
     versions = Version.objects.defer("log", "reason").order_by("-number")
     return Bot.objects.select_related("owner").prefetch_related(
@@ -102,24 +108,26 @@ def languages(request: HttpRequest) -> list[Offer]:
 @router.get("me/bots", response=list[BotOut], summary="List your bots")
 @paginate(ById)
 def own_bots(request: HttpRequest) -> QuerySet[Bot]:
-    return described_bots().filter(owner=signed_in_player(request))
+    return described_bots().filter(owner__in=owners.own_ids(request.user))
 
 
 @router.get("me/limits", response=LimitsOut, summary="See how much of each limit you use")
 def limits(request: HttpRequest) -> dict[str, quotas.Share]:
-    player = signed_in_player(request)
+    """The members of a team share theirs."""
+    owner = owners.owner_for(signed_in_player(request))
     return {
-        "uploads": quotas.uploads(player),
-        "bots": quotas.bots(player),
-        "storage": quotas.storage(player),
+        "uploads": quotas.uploads(owner),
+        "bots": quotas.bots(owner),
+        "storage": quotas.storage(owner),
     }
 
 
 @router.get("bots", response=list[BotOut], auth=ANYONE, summary="List bots")
 @paginate(ById)
 def bots(request: HttpRequest, game: str = "", owner: str = "", name: str = "") -> QuerySet[Bot]:
-    wanted = {"game": game, "owner__username__iexact": owner, "name__iexact": name}
-    return described_bots().filter(**{key: value for key, value in wanted.items() if value})
+    wanted = {"game": game, "name__iexact": name}
+    found = described_bots().named(owner) if owner else described_bots()
+    return found.filter(**{key: value for key, value in wanted.items() if value})
 
 
 @router.post(

@@ -36,7 +36,7 @@ def from_version(
     request: HttpRequest, game: str, owner: str, name: str, number: int
 ) -> HttpResponse:
     version = find_version(game, owner, name, number)
-    if version.bot.owner_id != request.user.pk:
+    if not version.bot.belongs_to(request.user):
         raise PermissionDenied("Only a bot's owner can edit it.")
     if not version.editable:
         messages.error(request, "The editor opens only a version that is one small file.")
@@ -59,7 +59,9 @@ def _editor(
             form.add_error(None, error)
         else:
             bot = version.bot
-            return redirect("edit-version", bot.game, player.username, bot.name, version.number)
+            return redirect(
+                "edit-version", bot.game, bot.shown_owner, bot.shown_name, version.number
+            )
     context = {**context, "form": form, "language": language, "in_editor": True}
     context["game_asked"] = initial.get("game") in GAMES
     return render(request, "submissions/editor.html", context)

@@ -12,6 +12,7 @@ from tournaments.spaces.current import current_space
 from tournaments.submissions import hooks, quotas, retiring
 from tournaments.submissions.forms import DeletionForm
 from tournaments.submissions.lookups import find_bot
+from tournaments.teams import owners
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
@@ -20,15 +21,15 @@ LARGEST_SHOWN = 50
 
 @login_required
 def limits(request: HttpRequest) -> HttpResponse:
-    player = signed_in_player(request)
-    bots, entries = player.bots.in_use(), hooks.entries(player)
+    owner = owners.owner_for(signed_in_player(request))
+    bots, entries = owner.bots.in_use(), hooks.entries(owner)
     context = {
-        "upload_share": quotas.uploads(player),
-        "bot_share": quotas.bots(player),
-        "storage_share": quotas.storage(player),
+        "upload_share": quotas.uploads(owner),
+        "bot_share": quotas.bots(owner),
+        "storage_share": quotas.storage(owner),
         "storage_mb": current_space().quota("storage_mb_per_player"),
         "bots": [(bot, entries[bot]) for bot in bots.order_by("game", "name")],
-        "deletable": retiring.deletable_versions(player)[:LARGEST_SHOWN],
+        "deletable": retiring.deletable_versions(owner)[:LARGEST_SHOWN],
     }
     return render(request, "submissions/limits.html", context)
 
@@ -40,8 +41,8 @@ def retire(request: HttpRequest, game: str, owner: str, name: str) -> HttpRespon
     retiring.require_owner(bot, player)
     came_from = request.POST.get("back", "limits")
     back = reverse(came_from) if came_from in ("account", "limits") else bot.get_absolute_url()
-    left = ", ".join(hooks.entries(player)[bot])
-    if player.bots.in_use().filter(pk=bot.pk).exists() and (
+    left = ", ".join(hooks.entries(bot.owner)[bot])
+    if bot.owner.bots.in_use().filter(pk=bot.pk).exists() and (
         page := ask_first(
             request,
             question=f"Retire {bot}?",

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import ClassVar, Self
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Lower
 
 from arena_game import GAMES
@@ -14,9 +14,11 @@ from engine.sandbox.script import ScriptResult
 from tournaments.games.models import OfAGame
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.players.models import Player, Visitor
-from tournaments.players.names import HOUSE, LONGEST_NAME, validate_name
+from tournaments.players.names import LONGEST_NAME, validate_name
 from tournaments.spaces import rules
 from tournaments.spaces.scoping import InASpace, OfASpace, SpaceManager
+from tournaments.teams import owners
+from tournaments.teams.models import Team
 
 
 def game_choices() -> dict[str, str]:
@@ -36,6 +38,14 @@ class BotQuerySet(models.QuerySet["Bot"]):
         )
         return self.filter(Q(retired=False) | Exists(returning))
 
+    def named(self, owner: str, name: str | None = None) -> Self:
+        """The bots that are shown under this owner, and under this name if one is given."""
+        # Unlike `iexact`, this can use the index on players' names.
+        players = Player.objects.alias(lower=Lower("username")).filter(lower=Lower(Value(owner)))
+        teams = Team.objects.filter(owner__team_name__iexact=owner)
+        bots = self.filter(owner__in=players.values("pk").union(teams.values("pk"), all=True))
+        return bots if name is None else bots.filter(name__iexact=name)
+
 
 class Bot(OfASpace, OfAGame):
     owner = models.ForeignKey(Player, models.PROTECT, related_name="bots")
@@ -53,18 +63,33 @@ class Bot(OfASpace, OfAGame):
         ]
 
     def __str__(self) -> str:
-        return f"{HOUSE}:{self.name}" if self.owner.is_house else f"{self.owner}/{self.name}"
+        return f"{self.shown_owner}{':' if self.owner.is_house else '/'}{self.shown_name}"
 
     def get_absolute_url(self) -> str:
-        return self.reverse("bot", self.game, self.owner.username, self.name)
+        return self.reverse("bot", self.game, self.shown_owner, self.shown_name)
+
+    @property
+    def shown_owner(self) -> str:
+        """The first part of its name and address. `BotQuerySet.named` finds it by them."""
+        return self.owner.public_name
+
+    @property
+    def shown_name(self) -> str:
+        return self.name
+
+    def belongs_to(self, visitor: Visitor) -> bool:
+        """Whether it is the visitor's own, or their team's."""
+        return visitor.pk == self.owner_id or (
+            self.owner.is_team and self.owner_id in owners.own_ids(visitor)
+        )
 
     def is_open_to(self, visitor: Visitor) -> bool:
         """Whether the visitor may read this bot's source, its logs and whatever quotes them."""
-        return visitor.pk == self.owner_id or rules.SEE_SOURCE.allows(visitor)
+        return self.belongs_to(visitor) or rules.SEE_SOURCE.allows(visitor)
 
     def is_run_by(self, visitor: Visitor) -> bool:
         """Whether the visitor may withdraw and resume it."""
-        return visitor.pk == self.owner_id or rules.CORRECT.allows(visitor)
+        return self.belongs_to(visitor) or rules.CORRECT.allows(visitor)
 
     def version_that_stopped_building(self) -> "Version | None":
         """The version that was rejected for no longer building, unless a newer one plays."""
@@ -152,6 +177,14 @@ class Version(InASpace):
     reason = models.TextField(blank=True, help_text="Why it was rejected.")
     log = models.TextField(blank=True, help_text="The compiler's words, and its own in the check.")
     created_at = models.DateTimeField(auto_now_add=True)
+    uploader = models.ForeignKey(
+        Player,
+        models.PROTECT,
+        null=True,
+        editable=False,
+        related_name="uploads",
+        help_text="For a team's bot: the member who first uploaded it.",
+    )
     activated_at = models.DateTimeField(null=True, blank=True, db_index=True)
     timing = models.JSONField(
         null=True, editable=False, help_text="How long its check's games took."
@@ -174,7 +207,7 @@ class Version(InASpace):
 
     def get_absolute_url(self) -> str:
         bot = self.bot
-        return bot.reverse("version", bot.game, bot.owner.username, bot.name, self.number)
+        return bot.reverse("version", bot.game, bot.shown_owner, bot.shown_name, self.number)
 
     @property
     def has_passed(self) -> bool:

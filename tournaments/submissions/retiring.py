@@ -15,10 +15,11 @@ from tournaments.spaces.current import everywhere
 from tournaments.submissions.hooks import announce_retirement, needed_versions, withdraw_bot
 from tournaments.submissions.models import Bot, Source, Version, VersionStatus
 from tournaments.submissions.uploads import lock_bots_of
+from tournaments.teams import owners
 
 
 def require_owner(bot: Bot, player: Player) -> None:
-    if player.pk != bot.owner_id:
+    if not bot.belongs_to(player):
         raise PermissionDenied("Only a bot's owner can retire it.")
 
 
@@ -29,13 +30,18 @@ def retire_bot(bot: Bot, player: Player) -> None:
     """
     require_owner(bot, player)
     withdraw_bot(bot)
-    with transaction.atomic():
-        lock_bots_of(bot.owner_id)
-        bot.retired = True
-        bot.save(update_fields=["retired"])
-        bot.versions.update(unretires=False)  # a check that is under way no longer brings it back
-        bot.versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
+    mark_retired(bot)
     announce_retirement(bot)
+
+
+@transaction.atomic
+def mark_retired(bot: Bot) -> None:
+    """Only store that a bot is retired. The caller tells the hooks, outside any transaction."""
+    lock_bots_of(bot.owner_id)
+    bot.retired = True
+    bot.save(update_fields=["retired"])
+    bot.versions.update(unretires=False)  # a check that is under way no longer brings it back
+    bot.versions.filter(status=VersionStatus.ACTIVE).update(status=VersionStatus.RETIRED)
 
 
 def deletable_versions(owner: Player) -> QuerySet[Version]:
@@ -47,10 +53,14 @@ def deletable_versions(owner: Player) -> QuerySet[Version]:
     return sized.order_by("-size", "pk")
 
 
-def require_deletable(owner: Player, versions: Collection[Version]) -> None:
-    deletable = set(deletable_versions(owner).values_list("pk", flat=True))
+def require_deletable(player: Player, versions: Collection[Version]) -> None:
+    deletable = {
+        pk
+        for owner in {player, owners.owner_for(player)}
+        for pk in deletable_versions(owner).values_list("pk", flat=True)
+    }
     for version in versions:
-        if version.bot.owner_id != owner.pk:
+        if not version.bot.belongs_to(player):
             raise PermissionDenied("Only a bot's owner can delete its source.")
         if version.pk not in deletable:
             raise ValidationError(
@@ -60,13 +70,13 @@ def require_deletable(owner: Player, versions: Collection[Version]) -> None:
 
 
 @transaction.atomic
-def delete_sources(owner: Player, versions: Collection[Version]) -> None:
+def delete_sources(player: Player, versions: Collection[Version]) -> None:
     """Delete all these sources, or none.
 
     A version keeps its digest, so the same upload brings it back as it was.
     """
-    lock_bots_of(owner.pk)
-    require_deletable(owner, versions)
+    owners.lock_owner_for(player)
+    require_deletable(player, versions)
     Version.objects.filter(pk__in=[version.pk for version in versions]).update(
         status=VersionStatus.DELETED, reason="", log="", editable=False
     )

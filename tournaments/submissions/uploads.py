@@ -13,9 +13,12 @@ from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.toolchains import offers
 from tournaments.players.models import Player
+from tournaments.spaces import rules
 from tournaments.submissions import quotas
 from tournaments.submissions.editing import is_editable
 from tournaments.submissions.models import PASSED, Bot, Source, Submission, Version, VersionStatus
+from tournaments.teams import owners
+from tournaments.teams.models import Team
 
 
 def read_uploaded_file(file: UploadedFile[bytes]) -> Program:
@@ -26,18 +29,26 @@ def read_uploaded_file(file: UploadedFile[bytes]) -> Program:
         raise ValidationError(str(error)) from None
 
 
-def submit(owner: Player, game: str, name: str, program: Program) -> Version:
-    """Store a program as a version of the named bot. Content seen before is the same version."""
-    named = Bot(owner=owner, game=game, name=name)
+def submit(player: Player, game: str, name: str, program: Program) -> Version:
+    """Store a program as a version of the named bot, which is their team's if they are in one.
+
+    Content seen before is the same version.
+    """
+    named = Bot(owner=owners.owner_for(player), game=game, name=name)
+    is_member = rules.TAKE_PART.allows(player)
     _validate(named)
     _require_language(program)
-    quotas.require_upload(owner)  # spares the packing; it is enforced again under the lock
+    quotas.require_upload(named.owner)  # spares the packing; it is enforced again under the lock
     stored = Source.objects.filter(pk=program.digest).values_list("archive", flat=True).first()
     archive = bytes(stored or program.pack())  # slow for a large bot, so before any lock is held
     with transaction.atomic():
-        Player.objects.lock_account(owner.pk)
+        owner = named.owner = owners.lock_owner_for(player)
+        if is_member:  # they may have been removed while this was packed
+            rules.forget_roles(player)
+            rules.TAKE_PART.require(player)
         bot = owner.bots.filter(game=game, name__iexact=name).first() or named
         if bot is named:
+            _require_own_name(owner)
             quotas.require_room_for_bot(owner)
             bot.save()
         source = Source(program.digest, archive)
@@ -48,8 +59,9 @@ def submit(owner: Player, game: str, name: str, program: Program) -> Version:
         )
         newest = bot.versions.aggregate(number=Max("number", default=0))["number"]
         facts = {"language": program.language, "editable": is_editable(program)}
+        first = {"number": newest + 1, "uploader": player if owner.is_team else None}
         version, _ = bot.versions.update_or_create(
-            source=source, defaults=facts, create_defaults={"number": newest + 1, **facts}
+            source=source, defaults=facts, create_defaults=first | facts
         )
         return _enter(version)
 
@@ -61,6 +73,14 @@ def _validate(bot: Bot) -> None:
     except ValidationError as error:
         problems = error.message_dict.items()
         raise ValidationError([f"{field}: {' '.join(said)}" for field, said in problems]) from None
+
+
+def _require_own_name(owner: Player) -> None:
+    """Refuse a player who came after a team took their name, as both would have one address."""
+    if not owner.is_team and Team.objects.filter(owner__team_name__iexact=owner.username).exists():
+        raise ValidationError(
+            f"A team here is called {owner}, as you are. Ask the organiser to rename it."
+        )
 
 
 def _require_language(program: Program) -> None:
@@ -77,7 +97,10 @@ def _require_language(program: Program) -> None:
 def submit_version(version: Version) -> Version:
     """Make a version the one that plays: at once if it has passed a check, else after one."""
     require_open(version.bot.game)
-    Player.objects.lock_account(version.bot.owner_id)
+    if (owner := owners.lock_owner_for(version.bot.owner)) != version.bot.owner:
+        raise ValidationError(
+            f"While you are in the team {owner}, only its bots play. Upload this as one of them."
+        )
     version.refresh_from_db(fields=["status"])
     if version.status == VersionStatus.DELETED:
         raise ValidationError(f"The source of {version} was deleted. Upload it again.")

@@ -35,7 +35,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 def version(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     version = find_version(game, owner, name, number)
     require_open(version.bot, request.user)
-    context = verdict_context(version)
+    context = verdict_context(version) | {"is_own": version.bot.belongs_to(request.user)}
     if version.status != VersionStatus.DELETED:
         program = version.source.unpacked()
         first = request.GET.get("file", program.entry)

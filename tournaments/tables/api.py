@@ -12,6 +12,7 @@ from tournaments.spaces import rules
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import Table
 from tournaments.tables.views import download_record, own_table
+from tournaments.teams import owners
 from tournaments.web.api_files import download
 from tournaments.web.api_paging import ById
 
@@ -65,7 +66,7 @@ def tables(request: HttpRequest) -> QuerySet[Table]:
 )
 def start(request: HttpRequest, asked: TableIn) -> Status[dict[str, object]]:
     require_open(asked.game)
-    versions = opponents.find_opponents(asked.game, asked.bots, request.user.username)
+    versions = opponents.find_opponents(asked.game, asked.bots, owners.own_name(request.user))
     table = playing.open_table(signed_in_player(request), asked.game, versions, asked.first)
     return Status(201, _position(table))
 

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Concat
-from django.db.models.lookups import Exact, IContains, IExact
+from django.db.models.lookups import Exact, IContains
 
 from arena_game import GAMES
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
+from tournaments.players.models import public_name_at
 from tournaments.players.names import HOUSE, split_bot_name, with_slash
-from tournaments.submissions.models import Version, VersionStatus
+from tournaments.submissions.models import Bot, Version, VersionStatus
 
-ADDRESS = Concat("bot__owner__username", Value("/"), "bot__name")
+ADDRESS = Concat(public_name_at("bot__owner"), Value("/"), "bot__name")
 
 
 def most_opponents(game: str) -> int:
@@ -30,8 +31,8 @@ def find_opponents(game: str, names: Sequence[str], asker: str = "") -> list[Ver
         raise ValidationError(f"A table has room for {most_opponents(game)} bots at most.")
     versions = []
     for name in names:
-        address = "/".join(split_bot_name(name, asker))
-        if not (version := _available(game).filter(IExact(ADDRESS, address)).first()):
+        named = Bot.objects.named(*split_bot_name(name, asker))
+        if not (version := _available(game).filter(bot__in=named).first()):
             raise ValidationError(f"No bot named “{name:.80}” is ready for {GAMES[game].title}.")
         versions.append(version)
     return versions

@@ -18,6 +18,7 @@ from tournaments.players.models import Player
 from tournaments.spaces import rules
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import PlayedTables, Table
+from tournaments.teams import owners
 
 BOTS_LISTED = 10
 RECENT_GAMES = 5
@@ -43,7 +44,7 @@ def play(request: HttpRequest) -> HttpResponse:
     game = asked or next(iter(games))
     chosen, problem = [], ""
     try:
-        chosen = opponents.find_opponents(game, request.GET.getlist("bot"), player.username)
+        chosen = opponents.find_opponents(game, request.GET.getlist("bot"), owners.own_name(player))
         if request.method == "POST":
             return redirect(playing.open_table(player, game, chosen, "first" in request.POST))
     except ValidationError as refusal:

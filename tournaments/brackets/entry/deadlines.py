@@ -5,20 +5,23 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from tournaments.brackets.entry.lineup import class_members, deadline_with
+from tournaments.brackets.entry.entries import with_teammates
+from tournaments.brackets.entry.lineup import admissions_by_owner, class_members, deadline_with
 from tournaments.brackets.models import Admission, Entry, Tournament
 from tournaments.brackets.models.tournament import NOT_STARTED
 from tournaments.notices.models import Kind, Notice
-from tournaments.notices.telling import people_behind, tell
+from tournaments.notices.telling import tell
 from tournaments.players.models import Player, Visitor
 from tournaments.spaces import rules
 from tournaments.spaces.current import everywhere, within
 from tournaments.spaces.models import Membership
 from tournaments.spaces.models.space import FIRST_SPACE_ID
 from tournaments.submissions.models import Bot
+from tournaments.teams.models import TeamMember
+from tournaments.teams.owners import people_behind
 
 NEAR = timedelta(hours=24)
 
@@ -35,8 +38,8 @@ def coming(visitor: Visitor) -> list[Deadline]:
     waiting = Tournament.objects.filter(status__in=NOT_STARTED).order_by("pk")
     extensions = {}
     if isinstance(visitor, Player):
-        own = Admission.objects.filter(player=visitor, tournament__in=waiting)
-        extensions = dict(own.values_list("tournament", "extension"))
+        own = Admission.objects.filter(player__in=with_teammates(visitor), tournament__in=waiting)
+        extensions = dict(own.values_list("tournament").annotate(Max("extension")))
     deadlines = [
         Deadline(tournament, at, is_extended=at != tournament.entry_ends)
         for tournament in waiting
@@ -76,9 +79,10 @@ def _people_by_deadline(tournament: Tournament) -> dict[datetime, QuerySet[Playe
     if not (ends := tournament.entry_ends):
         return {}
     owners: dict[Any, list[int]] = defaultdict(list)  # by their extension
-    extensions = tournament.admissions.filter(extension__gt=ends)
-    for owner_id, extension in extensions.values_list("player", "extension"):
-        owners[extension].append(owner_id)
+    in_teams = set(TeamMember.objects.values_list("player", flat=True))
+    for owner_id, admission in admissions_by_owner(tournament).items():
+        if admission.extension and admission.extension > ends and owner_id not in in_teams:
+            owners[admission.extension].append(owner_id)
     extended = people_behind([owner for group in owners.values() for owner in group])
     others = _concerned(tournament).exclude(pk__in=extended)
     return {ends: others} | {at: people_behind(group) for at, group in owners.items()}
@@ -96,4 +100,5 @@ def _concerned(tournament: Tournament) -> QuerySet[Player]:
     admitted = tournament.admissions.filter(was_removed=False).values_list("player", flat=True)
     entered = tournament.entrants.values_list("bot__owner", flat=True)
     owners = {*admitted, *entered, *(player.pk for player in class_members(tournament))}
-    return rules.members().filter(pk__in=people_behind(owners))
+    teams = TeamMember.objects.filter(player__in=owners).values_list("team", flat=True)
+    return rules.members().filter(pk__in=people_behind({*owners, *teams}))

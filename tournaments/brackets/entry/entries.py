@@ -7,6 +7,7 @@ from datetime import datetime
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
@@ -20,6 +21,8 @@ from tournaments.players.models import Player
 from tournaments.players.names import split_bot_name
 from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
+from tournaments.teams import owners
+from tournaments.teams.models import TeamMember
 
 
 @contextmanager
@@ -31,11 +34,21 @@ def before_the_start(tournament: Tournament) -> Iterator[None]:
 
 
 @contextmanager
-def _while_not_deleted(player: Player) -> Iterator[None]:
-    """A transaction that the account's deletion waits for. Lock the tournament inside it."""
+def _while_not_deleted(player: Player) -> Iterator[Player]:
+    """A transaction that the account's deletion or a change of team waits for.
+
+    It gives the owner that they play for. Lock the tournament inside it.
+    """
     with transaction.atomic():
-        Player.objects.lock_account(player.pk)
-        yield
+        yield owners.lock_owner_for(player)
+
+
+def with_teammates(player: Player) -> QuerySet[Player]:
+    """All whose terms hold for a player or a team: the owner of its bots, and a team's members."""
+    owner = owners.owner_for(player).pk
+    return Player.objects.filter(
+        Q(pk=owner) | Q(pk__in=TeamMember.objects.filter(team=owner).values("player"))
+    )
 
 
 def find_bots(game: str, names: Sequence[str], asker: str = "") -> list[Bot]:
@@ -71,22 +84,23 @@ def accept_invitation(tournament: Tournament, player: Player, code: str) -> None
 
 def is_expected(tournament: Tournament, player: Player) -> bool:
     """Whether their latest bot plays without their entering it."""
+    side = with_teammates(player)
     return (
-        tournament.entered_classes.filter(class_list__players=player).exists()
-        or tournament.admissions.filter(player=player, automatic=True).exists()
+        tournament.entered_classes.filter(class_list__players__in=side).exists()
+        or tournament.admissions.filter(player__in=side, automatic=True).exists()
     )
 
 
 def needs_invitation(tournament: Tournament, player: Player) -> bool:
     if tournament.entry != Entry.INVITATION or rules.SET_UP.allows(player):
         return False
-    is_admitted = tournament.admissions.filter(player=player).exists()
+    is_admitted = tournament.admissions.filter(player__in=with_teammates(player)).exists()
     return not is_admitted and not is_expected(tournament, player)
 
 
 def deadline_of(tournament: Tournament, player: Player) -> datetime | None:
-    admission = tournament.admissions.filter(player=player).first()
-    return deadline_with(tournament, admission.extension if admission else None)
+    admissions = tournament.admissions.filter(player__in=with_teammates(player))
+    return deadline_with(tournament, admissions.aggregate(last=Max("extension"))["last"])
 
 
 def why_closed_to(tournament: Tournament, player: Player) -> str | None:
@@ -107,18 +121,19 @@ def enter_one(tournament: Tournament, actor: Player, bot: Bot) -> None:
 
 
 def enter_own(tournament: Tournament, player: Player, bot: Bot) -> None:
-    if bot.owner_id != player.pk:
+    if not bot.belongs_to(player):
         raise PermissionDenied("You can enter only your own bots.")
-    with _while_not_deleted(player), tournament.changing():
+    with _while_not_deleted(player) as owner, tournament.changing():
         if reason := why_closed_to(tournament, player):
             raise ValidationError(reason)
         most = tournament.entries_per_player
-        others = tournament.entrants.filter(bot__owner=player).exclude(bot=bot)
+        others = tournament.entrants.filter(bot__owner=owner).exclude(bot=bot)
         if others.count() >= most:  # those that can no longer play make room
             barred = obstacles([entrant.bot for entrant in others.select_related("bot__owner")])
             others.filter(bot__in=list(barred)).delete()
         if others.count() >= most:
-            raise ValidationError(f"Each player may enter {most}. Withdraw a bot first.")
+            each = "team" if owner.is_team else "player"
+            raise ValidationError(f"Each {each} may enter {most}. Withdraw a bot first.")
         _add(tournament, [bot])
         tournament.log.create(actor=player, text=f"Entered {bot}.")
 
@@ -182,7 +197,7 @@ def take_out(
             raise ValidationError(f"{bot} is not entered.")
         is_replaced = may_be_replaced or bot in [entrant.bot for entrant in lineup.replaced]
         if bot.owner in lineup.expected and not is_replaced:
-            left = {"left_at": timezone.now(), "was_removed": actor.pk != bot.owner_id}
+            left = {"left_at": timezone.now(), "was_removed": not bot.belongs_to(actor)}
             tournament.admissions.update_or_create(player=bot.owner, defaults=left)
         tournament.entrants.filter(bot=bot).delete()
         tournament.log.create(actor=actor, text=f"Withdrew {bot}.")

@@ -24,6 +24,8 @@ from tournaments.ladders.models import Ladder, Rating
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
 from tournaments.submissions.models import Bot, Submission, Version
+from tournaments.teams import owners
+from tournaments.teams.models import TeamMember
 
 
 @dataclass
@@ -32,8 +34,10 @@ class Lineup:
     entrants: list[Entrant]  # with seed and version, unsaved; best seed first
     unready: list[Entrant]  # with no version that can play
     replaced: list[Entrant]  # unready too, but another bot of the owner's plays instead
-    expected: dict[Player, list[str]]  # players entered automatically, with their classes
-    absences: dict[Player, Absence]  # of all who are entered, and have no bot that plays
+    expected: set[Player]  # the owners that are entered automatically
+    people: dict[Player, list[Player]]  # each owner that is entered: a team's members, or itself
+    classes: dict[Player, list[str]]  # each person's, among those that are entered
+    absences: dict[Player, Absence]  # of all owners that are entered and do not play
     house: dict[str, int]  # a gauntlet's rivals that are ready: name → version
     checks: list[Submission]  # unfinished, and able to change the above
 
@@ -44,9 +48,8 @@ class Lineup:
 
     @property
     def players(self) -> list[Player]:
-        """Every player who is entered, with a working bot or not."""
-        players = dict.fromkeys([*self.expected, *(bot.owner for bot in self.bots)])
-        return [player for player in players if not player.is_house]
+        """Every person who is entered, alone or in a team, with a working bot or not."""
+        return [player for people in self.people.values() for player in people]
 
     @property
     def participants(self) -> list[Participant]:
@@ -55,10 +58,12 @@ class Lineup:
             Participant(
                 tournament=self.tournament,
                 player=player,
-                class_names=self.expected.get(player, []),
-                absence=self.absences.get(player, ""),
+                team=owner if owner.is_team else None,
+                class_names=self.classes.get(player, []),
+                absence=self.absences.get(owner, ""),
             )
-            for player in self.players
+            for owner, people in self.people.items()
+            for player in people
         ]
 
 
@@ -102,8 +107,6 @@ class _Uploads:
     def absence(self, player: Player, admission: Admission) -> Absence:
         """Why none of the player's bots plays."""
         passed = [one.version for one in self.by_owner[player.pk] if one.version.has_passed]
-        if not player.is_active:
-            return Absence.LOCKED
         if any(upload.pk in self.unfinished for upload in self.by_owner[player.pk]):
             return Absence.UNCHECKED
         if any(version.pk in self._disqualified for version in passed):
@@ -130,13 +133,28 @@ def class_members(tournament: Tournament) -> dict[Player, list[str]]:
     return classes
 
 
+def admissions_by_owner(tournament: Tournament) -> defaultdict[int, Admission]:
+    """Each owner's terms, to read and not to save. A team has its members' longest extension."""
+    rows = list(tournament.admissions.all())
+    admissions = defaultdict(Admission, {one.player_id: one for one in rows})
+    extensions = {one.player_id: one.extension for one in rows if one.extension}
+    for place in TeamMember.objects.filter(player__in=extensions):
+        shared, own = admissions[place.team_id], extensions[place.player_id]
+        shared.extension = max(own, shared.extension or own)
+    return admissions
+
+
 def gather(tournament: Tournament) -> Lineup:
     chosen = list(tournament.entrants.select_related("bot__owner").order_by("pk"))
-    admissions = defaultdict(Admission, {one.player_id: one for one in tournament.admissions.all()})
+    admissions = admissions_by_owner(tournament)
     automatic = Player.objects.filter(admissions__tournament=tournament, admissions__automatic=True)
-    expected: dict[Player, list[str]] = {player: [] for player in automatic.order_by("pk")}
-    expected |= class_members(tournament)
-    players = {*expected, *(entrant.bot.owner for entrant in chosen)}
+    classes = class_members(tournament)
+    expected = dict.fromkeys(owners.owners_for([*automatic.order_by("pk"), *classes]).values())
+    people = owners.people_of(
+        dict.fromkeys([*expected, *(entrant.bot.owner for entrant in chosen)])
+    )
+    players = set(people)
+    locked = {owner for owner in people if not any(one.is_active for one in people[owner])}
     house_ids = list(Player.objects.filter(username=HOUSE).values_list("pk", flat=True))
     uploads = _Uploads(tournament, [*house_ids, *(player.pk for player in players)], admissions)
 
@@ -148,7 +166,7 @@ def gather(tournament: Tournament) -> Lineup:
             unready.append(entrant)
     with_a_choice = {entrant.bot.owner for entrant in ready}
     for player in expected:
-        if player in with_a_choice or not player.is_active:
+        if player in with_a_choice or player in locked:
             continue
         if upload := uploads.counted(uploads.by_owner[player.pk]):
             ready.append(_playing(Entrant(tournament=tournament, bot=upload.version.bot), upload))
@@ -170,8 +188,13 @@ def gather(tournament: Tournament) -> Lineup:
         entrants=ready,
         unready=[entrant for entrant in unready if entrant.bot.owner not in stepped_in],
         replaced=[entrant for entrant in unready if entrant.bot.owner in stepped_in],
-        expected=expected,
-        absences={one: uploads.absence(one, admissions[one.pk]) for one in players - playing},
+        expected=set(expected),
+        people={owner: behind for owner, behind in people.items() if not owner.is_house},
+        classes=classes,
+        absences={
+            one: Absence.LOCKED if one in locked else uploads.absence(one, admissions[one.pk])
+            for one in players - playing
+        },
         house=house,
         checks=list(uploads.unfinished.values()),
     )

@@ -36,7 +36,7 @@ class Entrant(InASpace):
 
 
 class Admission(InASpace):
-    """One player's terms in a tournament, such as an extension, whichever of their bots plays."""
+    """A player's or team's terms in a tournament, such as an extension, whichever bot plays."""
 
     SPACE_KEY = "tournament"
 

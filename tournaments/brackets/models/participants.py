@@ -61,6 +61,9 @@ class Participant(InASpace):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="participants")
     player = models.ForeignKey(Player, models.PROTECT, related_name="participations")
+    team = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="+", help_text="Theirs at the start."
+    )
     class_names = models.JSONField(default=list, help_text="Their classes among those entered.")
     absence = models.CharField(
         max_length=20, choices=Absence, blank=True, help_text="Why no bot of theirs plays."
@@ -77,6 +80,11 @@ class Participant(InASpace):
 
     def __str__(self) -> str:
         return f"{self.player} in {self.tournament}"
+
+    @property
+    def owner_id(self) -> int:
+        """Whose bot plays for them."""
+        return self.team_id or self.player_id
 
     @cached_property
     def entry(self) -> RosterEntry:

@@ -33,7 +33,7 @@ class Line:
     score: float | None = None
     note: str = ""  # in place of a score
     look: str = ""  # "won", "lost" or "open"
-    owner_id: int | None = None
+    owner: str = ""
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def _line(report: TournamentReport, place: Place, seat: Seat) -> Line:
         note, look = "left", "lost"
     elif table and table.kind != Kind.MATCH:
         note = "w/o"
-    return Line(str(entrant), seed, score, note, look, entrant.bot.owner_id)
+    return Line(str(entrant), seed, score, note, look, entrant.bot.shown_owner)
 
 
 def _connect(drawing: Drawing) -> None:

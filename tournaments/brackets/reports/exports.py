@@ -2,7 +2,7 @@
 
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -33,9 +33,8 @@ def standing_rows(report: TournamentReport) -> Iterator[Cells]:
         cells: Cells = msgspec.to_builtins(row.standing)
         cells |= {"bot": str(entrant), "version": entrant.version.number}
         if marks:
-            faults = report.faults[entrant.version.pk].total()
-            cells |= marks.cells(entrant) | {"faults": faults}
-        yield cells
+            cells["faults"] = report.faults[entrant.version.pk].total()
+        yield from (cells | person for person in (marks.cells(entrant) if marks else [{}]))
     if marks and report.tournament.started_at:
         yield from marks.absent_cells()
 
@@ -50,16 +49,15 @@ def result_rows(report: TournamentReport) -> Iterator[Cells]:
         for seat, bot in enumerate(fixture.names):
             cells: Cells = {"match": fixture.match_id, "round": table.round, "bot": bot}
             cells |= {"round_name": table.name, "group": table.group, "deals": table.result.deals}
+            people: Iterable[Cells] = [{}]
             if marks and seat < len(table.entrants):
                 entrant = report.entrants[table.entrants[seat] - 1]
-                faults = report.faults[entrant.version_id or 0][fixture.match_id]
-                cells |= marks.cells(entrant) | {"faults": faults}
+                cells["faults"] = report.faults[entrant.version_id or 0][fixture.match_id]
+                people = marks.cells(entrant)
             if fixture.is_adjusted:
                 cells["adjusted"] = fixture.counted.get(seat)
-            yield cells | {
-                "score": fixture.as_played.get(seat),
-                "void": seat not in fixture.counted,
-            }
+            cells |= {"score": fixture.as_played.get(seat), "void": seat not in fixture.counted}
+            yield from (cells | person for person in people)
 
 
 class Sheet(NamedTuple):
@@ -80,7 +78,10 @@ def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
     columns = private if report.shows_marks else public
     if report.tournament.setup.ranks_by_adjusted:
         columns = columns + adjusted
-    rows = [{column: cells.get(column) for column in columns} for cells in rows_of(report)]
+    every = list(rows_of(report))
+    if any(cells.get("team") for cells in every):
+        columns = [*columns, "team"]
+    rows = [{column: cells.get(column) for column in columns} for cells in every]
     filename = f"{report.tournament.slug}-{name}.{extension}"
     if extension == "csv":
         return csv_response(filename, columns, (list(row.values()) for row in rows))

@@ -1,5 +1,6 @@
 """Who is who in a tournament, and who is absent. For those who may see marks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +21,7 @@ class Absentee:
 
     @property
     def name(self) -> str:
-        return self.participant.real_name or self.participant.player.username
+        return self.participant.real_name or self.participant.player.public_name
 
     @property
     def note(self) -> str:
@@ -44,17 +45,28 @@ class Marks:
             ]
         else:
             current = self._report.lineup.participants
-        stored = tournament.participants.select_related("player")
+        stored = tournament.participants.select_related("player", "team")
         rows = {participant.player_id: participant for participant in [*current, *stored]}
         for player_id, entry in RosterEntry.of_each(row.player for row in rows.values()).items():
             rows[player_id].entry = entry
         return rows
 
+    @cached_property
+    def _by_owner(self) -> dict[int, list[Participant]]:
+        rows = defaultdict(list)
+        for one in sorted(self._participants.values(), key=lambda one: one.player.username):
+            rows[one.owner_id].append(one)
+        return rows
+
+    def behind(self, owner: Player) -> list[Participant]:
+        """The people for whom an owner's bots play: a team's members at the start, or a player."""
+        return self._by_owner.get(owner.pk) or [self.of(owner)]
+
     def of(self, player: Player) -> Participant:
         if participant := self._participants.get(player.pk):
             return participant
         unlisted = Participant(player=player)
-        if player.is_house:
+        if player.is_house or player.is_team:
             unlisted.entry = RosterEntry(player=player)  # with no query for each of its bots
         return unlisted
 
@@ -69,11 +81,13 @@ class Marks:
         else:
             unready = report.lineup.unready
         with_a_bot = {entrant.bot.owner_id for entrant in [*report.entrants, *unready]}
-        absent = [Absentee(self.of(entrant.bot.owner), entrant) for entrant in unready]
+        absent = [
+            Absentee(one, entrant) for entrant in unready for one in self.behind(entrant.bot.owner)
+        ]
         absent += [
             Absentee(participant, None)
-            for player_id, participant in self._participants.items()
-            if player_id not in with_a_bot
+            for participant in self._participants.values()
+            if participant.owner_id not in with_a_bot
         ]
         return sorted(absent, key=lambda one: one.name.casefold())
 
@@ -81,13 +95,16 @@ class Marks:
     def kept_names(self) -> list[Participant]:
         return [one for one in self._participants.values() if one.has_kept_name]
 
-    def cells(self, entrant: Entrant) -> Cells:
-        """What the private exports add to an entrant's row."""
+    def cells(self, entrant: Entrant) -> Iterator[Cells]:
+        """What the private exports add to an entrant's row, for each person behind it."""
         owner = entrant.bot.owner
-        cells = _person(self.of(owner)) | {"uploaded_at": entrant.uploaded_at}
-        if owner.is_deleted:  # its source is a stand-in now, whose digest would mislead
-            return cells | {"note": Absence.DELETED.label}
-        return cells | {"digest": entrant.version.source_id if entrant.version else None}
+        for one in self.behind(owner):
+            cells = _person(one) | {"uploaded_at": entrant.uploaded_at}
+            if one.player.is_deleted:
+                cells["note"] = Absence.DELETED.label
+            if entrant.version and not owner.is_deleted:  # whose source is a stand-in now
+                cells["digest"] = entrant.version.source_id
+            yield cells
 
     def absent_cells(self) -> Iterator[Cells]:
         for one in self.absent:
@@ -106,7 +123,8 @@ def marks_on(report: TournamentReport) -> Marks | None:
 
 def _person(participant: Participant) -> Cells:
     return {
-        "player": participant.player.username,
+        "player": participant.player.public_name,
+        "team": participant.team.public_name if participant.team else "",
         "real_name": participant.real_name,
         "student_id": participant.student_id,
         "class": ", ".join(participant.class_names),

@@ -8,7 +8,9 @@ register = template.Library()
 
 @register.filter
 def real_name_of(marks: Marks | None, player: Player) -> str:
-    """A player's real name. It is empty on a page that has no `marks`."""
+    """A player's real name, or a team's members. It is empty on a page that has no `marks`."""
+    if marks and player.is_team:
+        return ", ".join(one.real_name or one.player.public_name for one in marks.behind(player))
     return marks.of(player).real_name if marks else ""
 
 

@@ -14,6 +14,7 @@ from tournaments.brackets.views.public import find_tournament
 from tournaments.players.authentication import signed_in_player
 from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
+from tournaments.teams import owners
 from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
@@ -34,7 +35,9 @@ def invitation(request: HttpRequest, slug: str, code: str) -> HttpResponse:
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, player = find_tournament(slug), signed_in_player(request)
     with telling_refusals(request):
-        [bot] = entries.find_bots(tournament.game, [request.POST.get("bot", "")], player.username)
+        [bot] = entries.find_bots(
+            tournament.game, [request.POST.get("bot", "")], owners.own_name(player)
+        )
         entries.enter_one(tournament, player, bot)
         messages.success(request, f"{bot} is entered.")
     return redirect(tournament)
@@ -45,7 +48,7 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, player = find_tournament(slug), signed_in_player(request)
     with telling_refusals(request):
         name = request.POST.get("bot") or request.GET.get("bot", "")
-        [bot] = entries.find_bots(tournament.game, [name], player.username)
+        [bot] = entries.find_bots(tournament.game, [name], owners.own_name(player))
         if not bot.is_run_by(player):
             raise PermissionDenied("You can withdraw only your own bots.")
         if page := ask_first(

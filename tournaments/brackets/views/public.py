@@ -17,6 +17,7 @@ from tournaments.brackets.running.controls import blocking_jobs
 from tournaments.players.models import Player
 from tournaments.spaces import rules
 from tournaments.spaces.polling import NOTHING_NEW, polled
+from tournaments.teams import owners
 
 MOST_ROWS = 128  # of the standings below a bracket, unless the reader asks for more
 POLL_SECONDS_AT_THE_END = 10  # a correction can still change the champion
@@ -45,7 +46,7 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _has_no_part(player: Player, slug: str) -> bool:
-    concerned = Q(status__in=NOT_STARTED) | Q(entrants__bot__owner=player)
+    concerned = Q(status__in=NOT_STARTED) | Q(entrants__bot__owner__in=owners.own_ids(player))
     return not Tournament.objects.filter(concerned, slug=slug).exists()
 
 

@@ -15,6 +15,7 @@ from tournaments.players.models import Player
 from tournaments.spaces import rules
 from tournaments.spaces.polling import polled
 from tournaments.submissions.lookups import find_bot, find_version
+from tournaments.teams import owners
 from tournaments.web.refusals import telling_refusals
 
 RECENT_MATCHES = 8
@@ -23,7 +24,7 @@ VERSIONS = 10
 
 
 def _is_anothers(player: Player, owner: str, **_: str) -> bool:
-    return player.username.lower() != owner.lower()
+    return owner.lower() not in (player.username.lower(), owners.own_name(player).lower())
 
 
 @polled(shared=_is_anothers)
@@ -44,6 +45,7 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
         "why_closed": known_game(bot.game).why_closed(),
         "active": active,
         "is_open": is_open,
+        "is_own": bot.belongs_to(request.user),
         "may_resume": bot.is_run_by(request.user),
         "is_disqualified": disqualified_bots().filter(pk=bot.pk).exists(),
         "ratings": ratings,

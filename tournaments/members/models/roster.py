@@ -51,7 +51,7 @@ class RosterEntry(OfASpace):
 
     @property
     def username(self) -> str:
-        return self.player.username
+        return self.player.public_name
 
     @classmethod
     def of(cls, player: Player) -> "RosterEntry":
