@@ -140,6 +140,7 @@ MIDDLEWARE = [
     "tournaments.spaces.middleware.AdminSeesAllSpaces",
     "tournaments.games.failures.ExplainFailures",
 ]
+OWN_AND_TEAMMATES = "tournaments.teams.owners.own_and_teammates"  # for `spaces`, which lies below
 ROOT_URLCONF = "tournaments.urls"
 TEMPLATES = [
     {
@@ -153,6 +154,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "tournaments.notices.inbox.for_templates",
                 "tournaments.players.context.account_options",
+                "tournaments.spaces.privacy.for_templates",
                 "tournaments.spaces.rules.for_templates",
                 "tournaments.teams.owners.for_templates",
             ]

@@ -145,7 +145,7 @@ def undo_void(request: HttpRequest, match_id: int) -> None:
 )
 @paginate(ById)
 def disqualifications(request: HttpRequest) -> QuerySet[Disqualification]:
-    return Disqualification.objects.select_related("bot__owner", "player")
+    return Disqualification.objects.in_sight().select_related("bot__owner", "player")
 
 
 @router.post(

@@ -13,6 +13,7 @@ from tournaments.ladders.models.rating import UNRATED
 from tournaments.ladders.placing import note_places
 from tournaments.matches.addresses import fault_address
 from tournaments.matches.models import Match, Seat, SeatLog
+from tournaments.players.sight import current_sight
 from tournaments.submissions.models import Bot, Version, VersionStatus
 
 MATCHES_SEARCHED = 100  # for the faults of each version
@@ -58,6 +59,7 @@ def ratings_of_bots(bots: Sequence[Bot]) -> list[Rating]:
     Each has its `place`. Finals come after the other ladders.
     """
     known = Rating.objects.filter(Q(entered=True) | Q(games__gt=0), version__bot__in=bots)
+    known = known.filter(current_sight().results_filter("version__bot__owner"))
     newest_first = Window(
         RowNumber(),
         partition_by=["version__bot", "ladder"],
@@ -84,7 +86,8 @@ def pairs_of(rating: Rating) -> QuerySet[Pair, Any]:
     here, own = Pair.objects.filter(ladder=rating.ladder_id).values("pk"), rating.original_id
     # Given a plain OR, SQLite reads every pair of the ladder.
     either = here.filter(first=own).union(here.filter(second=own), all=True)
-    pairs = Pair.objects.filter(pk__in=either).values("first", "second")
+    in_sight = [current_sight().results_filter(f"{one}__bot__owner") for one in ("first", "second")]
+    pairs = Pair.objects.filter(*in_sight, pk__in=either).values("first", "second")
     totals = pairs.annotate(played=Sum("games"), rated=Sum("points"), lucky=Sum("luck"))
     return totals.order_by("-played", "first", "second")
 

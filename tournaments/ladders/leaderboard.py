@@ -14,6 +14,7 @@ from tournaments.ladders.models import Ladder, Rating
 from tournaments.ladders.outlook import Outlook
 from tournaments.ladders.placing import note_places
 from tournaments.players.models import public_name_at
+from tournaments.players.sight import current_sight
 from tournaments.submissions.models import Version
 
 MOST_SEARCH_WORDS = 5
@@ -50,7 +51,9 @@ class Leaderboard(Sequence[Entry]):
 
     def __init__(self, ladder: Ladder, search: str):
         self._ladder = ladder
-        ratings = ladder.ratings.active()
+        ratings = ladder.ratings.active().filter(
+            current_sight().results_filter("version__bot__owner")
+        )
         for word in re.findall(r"[^\s/:]+", search)[:MOST_SEARCH_WORDS]:
             ratings = ratings.filter(
                 Q(version__bot__name__icontains=word)

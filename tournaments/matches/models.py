@@ -18,6 +18,7 @@ from tournaments.jobs.messages import announce
 from tournaments.jobs.models import Job, JobQuerySet, JobStatus
 from tournaments.matches.packing import PackedRecords
 from tournaments.matches.terms import Terms
+from tournaments.players.sight import current_sight
 from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.models import Bot, Version
 
@@ -74,7 +75,7 @@ class MatchQuerySet(JobQuerySet["Match"]):
         matches = self.done() if before is None else self.done().filter(pk__lt=before)
         if bot is None:
             return matches.for_listing()[:count]
-        seats = matches.newest_seats().filter(bot=bot)
+        seats = matches.in_sight().newest_seats().filter(bot=bot)
         if before is not None:
             seats = seats.filter(match__id__lt=before)
         return self.filter(pk__in=seats.values("match").distinct()[:count]).for_listing()
@@ -88,12 +89,20 @@ class MatchQuerySet(JobQuerySet["Match"]):
         own_match = self.filter(pk=OuterRef("match") + 0)
         return Seat.with_held.filter(Exists(own_match)).order_by("-match_id")
 
+    def in_sight(self) -> Self:
+        """Only the reader's own matches, where other people's results are hidden."""
+        sight = current_sight()
+        if not sight.hides_results:
+            return self
+        own = Seat.with_held.filter(bot__in=Bot.objects.filter(owner__in=sight.own))
+        return self.filter(pk__in=own.values("match"))
+
     def for_listing(self) -> Self:
-        """The matches newest first, with all that a list shows."""
+        """The matches that the reader may see, newest first, with all that a list shows."""
         seats = Seat.with_held.select_related("version__bot__owner").defer(
             "version__log", "version__reason"
         )
-        with_seats = self.prefetch_related(models.Prefetch("seats", seats))
+        with_seats = self.in_sight().prefetch_related(models.Prefetch("seats", seats))
         return with_seats.select_related("ladder", "tournament", "void", "rated").order_by("-pk")
 
 

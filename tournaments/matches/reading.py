@@ -1,13 +1,16 @@
 """What a visitor may see of a match."""
 
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from msgspec.structs import replace
 
 from engine.records import GameRecord
 from engine.referee.annotations import Annotations, annotated_lines, annotations_by_game
+from engine.referee.seating import seated
 from tournaments.matches.models import Match, Records, Seat, SeatLog
 from tournaments.players.models import Visitor
 from tournaments.spaces import rules
@@ -39,8 +42,15 @@ def find_records(match: Match) -> Records:
 
 def find_game(match: Match, deal: int, leg: int) -> GameRecord:
     if record := find_records(match).read().game(deal, leg):
+        [record] = with_shown_names([record], match.seats.all())
         return record
     raise Http404(f"{match} has no such game.")
+
+
+def with_shown_names(records: Iterable[GameRecord], seats: Iterable[Seat]) -> Iterator[GameRecord]:
+    """The records with the bots' names as the reader sees them now. Show no record without it."""
+    names = [str(seat.version.bot) for seat in seats]
+    return (replace(record, bots=seated(names, record)) for record in records)
 
 
 def seats_open_to(visitor: Visitor, match: Match) -> list[Seat]:
@@ -70,8 +80,9 @@ def annotations_open_to(visitor: Visitor, match: Match) -> Annotations:
 
 def download_records(match: Match, visitor: Visitor) -> StreamingHttpResponse:
     """A match's records as a file, with the `annotations` of the visitor's own bots."""
+    records = with_shown_names(find_records(match).read(), match.seats.all())
     return StreamingHttpResponse(
-        annotated_lines(find_records(match).read(), annotations_open_to(visitor, match)),
+        annotated_lines(records, annotations_open_to(visitor, match)),
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="match-{match.pk}.jsonl"'},
     )

@@ -15,6 +15,7 @@ from tournaments.matches import grid, reading
 from tournaments.matches.models import Match, Records
 from tournaments.matches.reading import NotKeptError, find_match
 from tournaments.matches.watching import frames_response, require_replayable
+from tournaments.players.sight import current_sight
 from tournaments.spaces.polling import polled
 from tournaments.submissions.lookups import find_bot
 
@@ -49,12 +50,15 @@ def match_list(request: HttpRequest, **bot_address: str) -> HttpResponse:
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = find_match(match_id, request.user)
     sides = grid.sides_of(match)
+    changes = match.rating_changes.filter(
+        current_sight().results_filter("rating__version__bot__owner")
+    )
     context = {
         "match": match,
         "sides": sides,
         "luckiest_side": max(sides, key=lambda side: side.seat.luck),
         "why_no_rules": known_game(match.game).why_unavailable(match.game_edition, len(sides)),
-        "changes": [] if match.void_reason else match.rating_changes.select_related("rating"),
+        "changes": [] if match.void_reason else changes.select_related("rating"),
         "logs": reading.logs_open_to(request.user, match),
         "logs_not_kept": reading.logs_not_kept(request.user, match),
     }

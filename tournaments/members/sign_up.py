@@ -22,6 +22,7 @@ from tournaments.players.mail import address_field
 from tournaments.players.models import NAME_TAKEN, Player
 from tournaments.spaces.current import within
 from tournaments.spaces.models import Role
+from tournaments.spaces.privacy import sign_up_mode
 
 
 class SignUpForm(Reworded, allauth_forms.SignupForm):  # type: ignore[misc]
@@ -90,7 +91,7 @@ class SignUp(allauth_views.SignupView):  # type: ignore[misc]
         ):
             return True
         invites = import_string(settings.INVITES_NEWCOMERS)
-        return settings.SIGNUP == "invitation" and not invites(self.request.GET.get("next", ""))
+        return sign_up_mode() == "invitation" and not invites(self.request.GET.get("next", ""))
 
     @cached_property
     def _invitation(self) -> Invitation | None:

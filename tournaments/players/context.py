@@ -17,7 +17,6 @@ def account_options(request: HttpRequest) -> dict[str, object]:
         return isinstance(visitor, Player) and first_admin.must_choose_password(visitor)
 
     return {
-        "signup": settings.SIGNUP,
         "sign_on": settings.SIGN_ON and settings.SIGN_ON.name,
         "passwords_for_staff_only": settings.PASSWORDS_FOR_STAFF_ONLY,
         "sends_mail": settings.SENDS_MAIL,

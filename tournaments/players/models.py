@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from tournaments.players.masked_fields import MaskedCharField
 from tournaments.players.names import (
     DELETED,
     HOUSE,
@@ -18,6 +19,7 @@ from tournaments.players.names import (
     validate_name,
     validate_not_reserved,
 )
+from tournaments.players.sight import current_sight, seeing
 
 NAME_TAKEN = "A player with that name already exists."
 CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # typed from paper, so no i, l, 1, o or 0
@@ -56,7 +58,7 @@ class PlayerManager(UserManager["Player"]):
 
 
 class Player(AbstractUser):
-    username = models.CharField(
+    username = MaskedCharField(
         max_length=LONGEST_NAME,
         unique=True,
         validators=[validate_name, validate_not_reserved],
@@ -83,7 +85,7 @@ class Player(AbstractUser):
         help_text="When a restore brought it back. It is locked until staff decide.",
     )
 
-    team_name = models.CharField(
+    team_name = MaskedCharField(
         max_length=LONGEST_NAME,
         db_default="",
         default="",
@@ -133,6 +135,23 @@ class Player(AbstractUser):
         """
         super().set_unusable_password()
         self._password = ""
+
+    def masked_username(self, username: str) -> str:
+        aliases = current_sight().aliases_for(self.pk)
+        if not aliases or username == HOUSE:
+            return username
+        return DELETED * username.startswith(DELETED) + aliases.of_owner(self.pk)
+
+    def masked_team_name(self, team_name: str) -> str:
+        return team_name and self.masked_username(team_name)
+
+    @property
+    def alias(self) -> str | None:
+        """What other members see in place of its name. None unless the reader sees both."""
+        sight = current_sight()
+        with seeing(sight.of_the_public()):
+            alias = self.public_name
+        return alias if alias != self.public_name else None
 
     @property
     def public_name(self) -> str:

@@ -24,6 +24,7 @@ class Sight:
     hides_names: bool = False
     hides_results: bool = False
     own: frozenset[int] = frozenset()  # the ids of the owners of whom nothing is hidden
+    teammates: frozenset[int] = frozenset()  # whose names are not hidden either
     is_watching: bool = False  # by a watch link, and no member
     memo: dict[str, Any] = field(default_factory=dict, init=False, compare=False)
 
@@ -34,12 +35,13 @@ class Sight:
 
     def of_the_public(self) -> "Sight":
         """The sight of a screen that many people read, on which nobody is the reader."""
-        return replace(self, hides_names=self.aliases is not None, own=frozenset())
+        nobody = frozenset[int]()
+        return replace(self, hides_names=self.aliases is not None, own=nobody, teammates=nobody)
 
     def aliases_for(self, owner_id: int | None) -> Aliases | None:
         """The aliases, if they stand in for this owner's names."""
-        is_hidden = self.hides_names and owner_id is not None and owner_id not in self.own
-        return self.aliases if is_hidden else None
+        is_known = owner_id is None or owner_id in self.own or owner_id in self.teammates
+        return self.aliases if self.hides_names and not is_known else None
 
     def shows_results_of(self, owner: "Player") -> bool:
         return not self.hides_results or owner.pk in self.own or owner.is_house

@@ -54,6 +54,13 @@ def own_ids(visitor: Visitor) -> set[int]:
     return {visitor.pk, owner_for(visitor).pk} if isinstance(visitor, Player) else set()
 
 
+def own_and_teammates(visitor: Visitor) -> tuple[frozenset[int], frozenset[int]]:
+    """`own_ids`, and the ids of the people in the visitor's team."""
+    own = own_ids(visitor)
+    places = TeamMember.objects.filter(team__in=own - {visitor.pk})
+    return frozenset(own), frozenset(places.values_list("player", flat=True))
+
+
 def own_name(visitor: Visitor) -> str:
     """The owner that a bot's name means when the visitor gives it with none."""
     return owner_for(visitor).public_name if isinstance(visitor, Player) else ""

@@ -9,8 +9,10 @@ from tournaments.jobs.messages import announce
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.jobs.queues import Queue
 from tournaments.matches.models import Match
+from tournaments.players.masked_fields import MaskedTextField
 from tournaments.players.models import Player
 from tournaments.spaces.scoping import InASpace, SpaceManager
+from tournaments.submissions.names_in_text import mask_names
 
 
 class StoredTableQuerySet(models.QuerySet["StoredTable"]):
@@ -76,7 +78,7 @@ class LogEntry(InASpace):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
     actor = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
-    text = models.TextField()
+    text = MaskedTextField()
     effects = models.JSONField(default=list, help_text="Sentences, for staff only.")
     public_round = models.PositiveSmallIntegerField(
         null=True, help_text="The text is public along with this round; with none, never."
@@ -88,6 +90,9 @@ class LogEntry(InASpace):
 
     def __str__(self) -> str:
         return self.text
+
+    def masked_text(self, text: str) -> str:
+        return mask_names(text)
 
 
 class AdvanceQuerySet(JobQuerySet["Advance"]):

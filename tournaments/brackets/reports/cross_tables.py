@@ -27,6 +27,8 @@ def cross_tables(report: TournamentReport) -> dict[str, CrossTable]:
     format = report.tournament.setup.format
     if not report.state or format not in (formats.Format.ROUND_ROBIN, formats.Format.GAUNTLET):
         return {}
+    if report.sight.hides_results:
+        return {}
     meetings = formats.cross_table(report.state)
 
     def cell(seed: int, rival: int) -> Cell:

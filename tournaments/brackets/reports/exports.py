@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -110,6 +111,8 @@ def history(report: TournamentReport) -> StreamingHttpResponse:
     It has the secret seed, so it waits for the public end.
     """
     tournament = report.tournament
+    if report.sight.hides_results:
+        raise PermissionDenied("The download has everyone's results, which are private here.")
     if tournament.public_status != Status.FINISHED:
         raise Http404("A tournament can be downloaded once it has finished.")
     return StreamingHttpResponse(

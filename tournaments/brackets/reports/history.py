@@ -4,14 +4,15 @@ import gzip
 from collections.abc import Iterator
 
 import msgspec
-from msgspec.structs import replace
 
 from engine import proof
 from engine.records import encode_in_chunks
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.games.models import Edition
 from tournaments.matches.models import Records, Seat
-from tournaments.submissions.models import Version
+from tournaments.matches.reading import with_shown_names
+from tournaments.players.sight import current_sight
+from tournaments.submissions.models import Bot, Version
 
 
 def gzipped_history(report: TournamentReport) -> Iterator[bytes]:
@@ -47,20 +48,21 @@ def _opening(report: TournamentReport) -> proof.Opening:
         setup=tournament.setup,
         seed=tournament.secret_seed,
         seed_hash=proof.seed_hash(tournament.secret_seed),
-        entrants=[_bot(str(entrant), entrant.version) for entrant in report.entrants],
-        house=[_bot(str(version.bot), version) for version in report.rivals],
+        entrants=[_bot(entrant.bot, entrant.version) for entrant in report.entrants],
+        house=[_bot(version.bot, version) for version in report.rivals],
         game_digest=edition.digest if edition else "",
     )
 
 
-def _bot(name: str, version: Version | None) -> proof.Bot:
+def _bot(bot: Bot, version: Version | None) -> proof.Bot:
     assert version is not None
-    return proof.Bot(name, version.number, version.source_id)
+    digest = version.source_id
+    if (aliases := current_sight().aliases_for(bot.owner_id)) and not bot.owner.is_house:
+        digest = aliases.of_digest(digest)
+    return proof.Bot(str(bot), version.number, digest)
 
 
 def _games(records: Records) -> Iterator[bytes]:
-    """A match's records with the bots' present names, since a player may have been renamed."""
     seats = Seat.with_held.filter(match=records.match_id).select_related("version__bot__owner")
-    names = [str(seat.version.bot) for seat in seats]
-    named = (replace(record, bots=proof.seated(names, record)) for record in records.read())
+    named = with_shown_names(records.read(), seats)
     return (gzip.compress(chunk, 6) for chunk in encode_in_chunks(named))

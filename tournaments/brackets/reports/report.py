@@ -1,6 +1,8 @@
 """A tournament as one visitor may see it. Pages, the API and exports all read it from here."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +17,7 @@ from tournaments.jobs.models import JobStatus
 from tournaments.ladders.outlook import Outlook
 from tournaments.matches.models import Seat
 from tournaments.players.models import Visitor
+from tournaments.players.sight import current_sight
 from tournaments.spaces import rules
 from tournaments.submissions.models import Version
 
@@ -30,6 +33,7 @@ class TournamentReport:
         """Leave out held results unless they are asked for, since a screen may be projected."""
         self.tournament = tournament
         self.visitor = visitor
+        self.sight = current_sight()
         self.shows_marks = rules.SEE_MARKS.allows(visitor)
         self.shows_held = held and self.shows_marks and tournament.is_holding
         self.last_round = None if self.shows_held else tournament.shown_round
@@ -53,6 +57,7 @@ class TournamentReport:
         )
         left = self.tournament.entrants.aggregate(Count("withdrawn_in"), Count("disqualified_in"))
         parts = [self.status, self.last_round, self.corrections.count(), self.is_held_up]
+        parts.append(self.sight.label)
         return "-".join(map(str, [*parts, *figures.values(), *left.values()]))
 
     @cached_property
@@ -67,6 +72,14 @@ class TournamentReport:
     def entrants(self) -> list[Entrant]:
         """The entrants by seed. Before the start, those who would play."""
         return seeded(self.tournament) if self.tournament.started_at else self.lineup.entrants
+
+    @property
+    def shown_entrants(self) -> list[Entrant]:
+        """Those whose results the visitor may see. A seed is a result too, as it follows Elo."""
+        return list(filter(self._is_shown, self.entrants))
+
+    def _is_shown(self, entrant: Entrant) -> bool:
+        return self.sight.shows_results_of(entrant.bot.owner)
 
     @cached_property
     def rivals(self) -> list[Version]:
@@ -99,7 +112,7 @@ class TournamentReport:
     def void_in_league(self) -> list[Entrant]:
         """The entrants whose results in the league count for no other entrant."""
         seeds = self._void_seeds.get(formats.Stage.LEAGUE, ())
-        return [self.entrants[seed - 1] for seed in sorted(seeds)]
+        return list(filter(self._is_shown, (self.entrants[seed - 1] for seed in sorted(seeds))))
 
     @cached_property
     def fixtures(self) -> dict[str, Fixture]:
@@ -116,7 +129,13 @@ class TournamentReport:
                 void_seeds=self._void_seeds[table.stage],
             )
             for row, table in zip(self._rows, self.state.tables, strict=True)
+            if not self.sight.hides_results or not self._own_seeds.isdisjoint(table.entrants)
         }
+
+    @cached_property
+    def _own_seeds(self) -> set[int]:
+        owners = (entrant.bot.owner_id for entrant in self.entrants)
+        return {seed for seed, owner_id in enumerate(owners, 1) if owner_id in self.sight.own}
 
     @cached_property
     def matches(self) -> list[Fixture]:
@@ -133,11 +152,14 @@ class TournamentReport:
     def groups(self) -> dict[str, list[Row]]:
         if not self.state or not self.tournament.started_at:
             return {}
-        return {name: self._named(rows) for name, rows in formats.group_tables(self.state).items()}
+        groups = {
+            name: self._named(rows) for name, rows in formats.group_tables(self.state).items()
+        }
+        return {name: rows for name, rows in groups.items() if rows or not self.sight.hides_results}
 
     @cached_property
     def places(self) -> list[formats.Place]:
-        return formats.bracket(self.state) if self.state else []
+        return formats.bracket(self.state) if self.state and not self.sight.hides_results else []
 
     @property
     def champions(self) -> list[Entrant]:
@@ -171,15 +193,20 @@ class TournamentReport:
 
     @property
     def played(self) -> int:
-        return sum(fixture.table.result is not None for fixture in self.fixtures.values())
+        return sum(table.result is not None for table in self._all_tables)
+
+    @property
+    def _all_tables(self) -> Sequence[formats.TournamentTable]:
+        return self.state.tables if self.state else ()
 
     @property
     def expected(self) -> int:
         """How many matches there will be in all, as far as can be told from what is shown."""
-        known = sum(one.table.kind == formats.Kind.MATCH for one in self.fixtures.values())
+        known = sum(table.kind == formats.Kind.MATCH for table in self._all_tables)
         if self.status == Status.FINISHED:
             return known
-        later = (r for r in self.preview.rounds if r.round > self.round and not r.optional)
+        latest = max((table.round for table in self._all_tables), default=0)
+        later = (r for r in self.preview.rounds if r.round > latest and not r.optional)
         return known + sum(sum(round.matches.values()) for round in later)
 
     @cached_property
@@ -192,6 +219,12 @@ class TournamentReport:
     @property
     def corrections(self) -> QuerySet[LogEntry]:
         public = self.tournament.log.exclude(public_round=None)
+        if self.sight.hides_results:
+            naming_own = Q(pk__in=[])
+            for seed in self._own_seeds:
+                name = re.escape(str(self.entrants[seed - 1]))
+                naming_own |= Q(text__regex=f"^([^:]*[ (])?{name}[ ).:]")  # before any reason
+            public = public.filter(naming_own)
         if self.last_round is None:
             return public
         return public.filter(public_round__lte=self.last_round)
@@ -206,4 +239,5 @@ class TournamentReport:
         return faults
 
     def _named(self, standings: list[formats.Standing]) -> list[Row]:
-        return [Row(standing, self.entrants[standing.seed - 1]) for standing in standings]
+        rows = (Row(standing, self.entrants[standing.seed - 1]) for standing in standings)
+        return [row for row in rows if self._is_shown(row.entrant)]

@@ -16,6 +16,7 @@ from tournaments.brackets.models import Advance, Entrant, Event, Status, StoredT
 from tournaments.brackets.running.state import seeded, whole_state
 from tournaments.members import log
 from tournaments.players.models import Player
+from tournaments.players.sight import EVERYTHING, seeing
 from tournaments.spaces import rules
 from tournaments.submissions.models import Bot
 
@@ -40,6 +41,7 @@ class Correction(ABC):
             effects.append("Only a match that is replayed or dropped is taken out of the ratings.")
         return effects
 
+    @seeing(EVERYTHING)  # as a member's withdrawal writes other people's names to the log
     def apply(self, actor: Player, reason: str = "") -> list[str]:
         if len(reason) > LONGEST_REASON or "\0" in reason:
             raise ValidationError(f"A reason is plain text of up to {LONGEST_REASON} characters.")

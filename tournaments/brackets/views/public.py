@@ -15,6 +15,7 @@ from tournaments.brackets.reports.projector import screen_for
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.brackets.running.controls import blocking_jobs
 from tournaments.players.models import Player
+from tournaments.players.sight import current_sight, seeing
 from tournaments.spaces import rules
 from tournaments.spaces.polling import NOTHING_NEW, polled
 from tournaments.teams import owners
@@ -88,6 +89,13 @@ def _poll_seconds(report: TournamentReport) -> int:
 
 
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
+    """A whole room reads it, so it has any aliases even when an organiser opens it."""
+    sight = current_sight()
+    with seeing(sight if sight.hides_results else sight.of_the_public()):
+        return _projector(request, slug)
+
+
+def _projector(request: HttpRequest, slug: str) -> HttpResponse:
     report = TournamentReport(find_tournament(slug), request.user)
     if _is_unchanged(request, report):
         return HttpResponse(status=NOTHING_NEW)

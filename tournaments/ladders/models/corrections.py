@@ -3,18 +3,24 @@ from typing import ClassVar
 from django.db import models
 from django.db.models import Q, QuerySet
 
+from tournaments.players.masked_fields import MaskedCharField
 from tournaments.players.models import Player
+from tournaments.players.sight import current_sight
 from tournaments.spaces.scoping import InASpace, OfASpace, SpaceManager
 from tournaments.submissions.models import Bot
+from tournaments.submissions.names_in_text import mask_names
 
 
 class Correction(models.Model):
-    reason = models.CharField(max_length=200, help_text="Everyone can read it.")
+    reason = MaskedCharField(max_length=200, help_text="Everyone can read it.")
     by = models.ForeignKey(Player, models.SET_NULL, null=True, editable=False, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         abstract = True
+
+    def masked_reason(self, reason: str) -> str:
+        return mask_names(reason)
 
 
 class Void(Correction, InASpace):
@@ -27,9 +33,13 @@ class Void(Correction, InASpace):
 
 
 class DisqualificationManager(SpaceManager["Disqualification"]):
+    def in_sight(self) -> QuerySet["Disqualification"]:
+        sight = current_sight()
+        return self.filter(sight.results_filter("bot__owner") | sight.results_filter("player"))
+
     def of(self, bot: Bot) -> QuerySet["Disqualification"]:
-        """The disqualifications of a bot and of its owner."""
-        return self.filter(Q(bot=bot) | Q(player=bot.owner_id))
+        """The disqualifications of a bot and of its owner, if the reader may see them."""
+        return self.in_sight().filter(Q(bot=bot) | Q(player=bot.owner_id))
 
 
 class Disqualification(Correction, OfASpace):

@@ -11,6 +11,7 @@ from tournaments.ladders.paging import paged
 from tournaments.ladders.surprises import surprising_pairs
 from tournaments.matches.models import Match
 from tournaments.players.authentication import signed_in_player
+from tournaments.players.sight import current_sight
 from tournaments.spaces import rules
 from tournaments.submissions.lookups import find_bot
 from tournaments.web.refusals import telling_refusals
@@ -19,8 +20,12 @@ PAGE_SIZE = 50
 
 
 def listing(request: HttpRequest) -> HttpResponse:
-    disqualifications = Disqualification.objects.select_related("bot__owner", "player", "by")
+    disqualifications = Disqualification.objects.in_sight().select_related(
+        "bot__owner", "player", "by"
+    )
     voids = Void.objects.select_related("by")
+    if current_sight().hides_results:
+        voids = voids.filter(match__in=Match.with_held.in_sight())
     context = {
         "disqualifications": paged(request, disqualifications.order_by("-pk"), PAGE_SIZE),
         "voids": paged(request, voids.order_by("-pk"), PAGE_SIZE, "voids"),

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from tournaments.organising.listing import joined_spaces
 from tournaments.players.models import Player
+from tournaments.players.sight import current_sight
 from tournaments.spaces import rules
 from tournaments.spaces.current import current_space
 from tournaments.spaces.models import Space
@@ -18,7 +19,7 @@ MOST_IN_THE_MENU = 8
 
 
 class Frame(NamedTuple):
-    current: Space
+    current: Space | None  # None for someone who may not know its name
     joined: list[Space]
     has_choice: bool  # with only one space, no page uses the word
 
@@ -36,4 +37,6 @@ def space_frame(request: HttpRequest) -> Frame | None:
             has_choice = Space.objects.filter(erasing=False).exclude(pk=space.pk).exists()
     except Error:
         return None
-    return Frame(space, list(joined), has_choice)
+    is_closed = space.is_first and not space.is_public and visitor.is_anonymous
+    is_named = not is_closed or current_sight().is_watching
+    return Frame(space if is_named else None, list(joined), has_choice)

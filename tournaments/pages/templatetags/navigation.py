@@ -5,7 +5,9 @@ from typing import NamedTuple
 from django import template
 from django.urls import reverse
 
+from tournaments.players.sight import current_sight
 from tournaments.spaces.addresses import without_space
+from tournaments.spaces.watch_link import WATCHED
 
 register = template.Library()
 
@@ -30,4 +32,5 @@ def site_sections(path: str) -> list[Section]:
     return [
         Section(title, reverse(first_page), without_space(path).startswith(beginnings))
         for title, (first_page, beginnings) in SECTIONS.items()
+        if first_page in WATCHED or not current_sight().is_watching
     ]
