@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import overload
 
-from django.db.models import Q
-from django.db.models.lookups import IContains
 from django.http import Http404
 
 from tournaments.ladders.history import earlier_elo
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.ladders.outlook import Outlook
 from tournaments.ladders.placing import note_places
-from tournaments.players.models import public_name_at
 from tournaments.players.sight import current_sight
-from tournaments.submissions.models import Version
+from tournaments.submissions.models import Bot, Version
+from tournaments.submissions.searching import containing
 
 MOST_SEARCH_WORDS = 5
 
@@ -54,11 +52,10 @@ class Leaderboard(Sequence[Entry]):
         ratings = ladder.ratings.active().filter(
             current_sight().results_filter("version__bot__owner")
         )
-        for word in re.findall(r"[^\s/:]+", search)[:MOST_SEARCH_WORDS]:
-            ratings = ratings.filter(
-                Q(version__bot__name__icontains=word)
-                | Q(IContains(public_name_at("version__bot__owner"), word))
-            )
+        words = re.findall(r"[^\s/:]+", search)[:MOST_SEARCH_WORDS]
+        ratings = ratings.filter(
+            containing(words, Bot.objects.filter(game=ladder.game), "version__bot")
+        )
         self._ids = ratings.best_first().values_list("pk", flat=True)
         self._is_search = bool(search)
 

@@ -10,10 +10,12 @@ from tournaments.ladders.outlook import Outlook
 from tournaments.ladders.surprises import SurprisingPair
 from tournaments.matches.api import MatchOut
 from tournaments.matches.models import Match
+from tournaments.players.sight import alias_beside
 
 RATED = "If false, it has no Elo yet: `elo`, `low` and `high` are only where every version starts."
 TO_RANK = "An estimate, for a player's provisional version on a ladder that is playing."
 PLACES = "It and `worst_rank` are the likely range of places. Null without an Elo, or if paused."
+ALIAS = "What other members see in place of its name, if you see its name and they do not."
 SCORE = "The share of its games that it won, with luck left in. Null before its first."
 
 
@@ -90,6 +92,7 @@ class EntryOut(Schema):
     best_rank: int | None = Field(description=PLACES)
     worst_rank: int | None
     score: float | None = Field(description=SCORE)
+    alias: str | None = Field(description=ALIAS)
 
 
 def entry_out(entry: Entry) -> dict[str, object]:
@@ -113,6 +116,7 @@ def entry_out(entry: Entry) -> dict[str, object]:
         "best_rank": rating.best_rank,
         "worst_rank": rating.worst_rank,
         "score": rating.score,
+        "alias": alias_beside(version.bot),
     }
 
 

@@ -41,6 +41,7 @@ class Listed(Schema):
 
 class MemberOut(Listed):
     player: str
+    alias: str | None = Field(description="If the space shows aliases.")
     role: Role
     joined: bool = Field(description="False until they have opened their `link`.")
     link: str | None = Field(description="A password link, or one with which they join.")
@@ -76,6 +77,7 @@ def _member(request: HttpRequest, person: people.Person) -> Json:
     entry = person.entry
     return {
         "player": entry.username,
+        "alias": person.player.alias,
         "role": person.role,
         "name": entry.real_name,
         "student_id": entry.student_id,

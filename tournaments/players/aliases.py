@@ -9,6 +9,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from tournaments.players.names import DELETED
+
 ADJECTIVES = """
     amber azure bold brave breezy bright brisk calm cheery clever coral cosmic cosy crisp daring
     deft eager early fair fancy fleet frosty gentle glad golden grand green happy hardy jade jolly
@@ -32,10 +34,12 @@ ROUNDS = 10
 class Aliases:
     key: str
 
-    def of_owner(self, owner_id: int) -> str:
+    def of_owner(self, owner_id: int, name: str) -> str:
+        """All that it keeps of the name is whether the account is deleted."""
         number, pair = divmod(_shuffled(f"{self.key} owner", OWNER_BITS, owner_id), PAIRS)
         adjective, animal = divmod(pair, len(ANIMALS))
-        return f"{ADJECTIVES[adjective]}-{ANIMALS[animal]}-{number}"
+        alias = f"{ADJECTIVES[adjective]}-{ANIMALS[animal]}-{number}"
+        return DELETED + alias if name.startswith(DELETED) else alias
 
     def of_bot(self, bot_id: int) -> str:
         return f"bot-{_shuffled(f'{self.key} bot', BOT_BITS, bot_id):06x}"
@@ -46,7 +50,7 @@ class Aliases:
 
     def owner_id(self, alias: str) -> int | None:
         """The id that has this alias. None if the text is no alias."""
-        parts = OWNER_ALIAS.fullmatch(alias.lower())
+        parts = OWNER_ALIAS.fullmatch(alias.lower().removeprefix(DELETED))
         if not (parts and parts[1] in ADJECTIVES and parts[2] in ANIMALS):
             return None
         pair = ADJECTIVES.index(parts[1]) * len(ANIMALS) + ANIMALS.index(parts[2])

@@ -19,7 +19,7 @@ from tournaments.players.names import (
     validate_name,
     validate_not_reserved,
 )
-from tournaments.players.sight import current_sight, seeing
+from tournaments.players.sight import alias_beside, current_sight
 
 NAME_TAKEN = "A player with that name already exists."
 CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # typed from paper, so no i, l, 1, o or 0
@@ -138,9 +138,7 @@ class Player(AbstractUser):
 
     def masked_username(self, username: str) -> str:
         aliases = current_sight().aliases_for(self.pk)
-        if not aliases or username == HOUSE:
-            return username
-        return DELETED * username.startswith(DELETED) + aliases.of_owner(self.pk)
+        return aliases.of_owner(self.pk, username) if aliases and username != HOUSE else username
 
     def masked_team_name(self, team_name: str) -> str:
         return team_name and self.masked_username(team_name)
@@ -148,10 +146,7 @@ class Player(AbstractUser):
     @property
     def alias(self) -> str | None:
         """What other members see in place of its name. None unless the reader sees both."""
-        sight = current_sight()
-        with seeing(sight.of_the_public()):
-            alias = self.public_name
-        return alias if alias != self.public_name else None
+        return alias_beside(self)
 
     @property
     def public_name(self) -> str:

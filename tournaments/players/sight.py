@@ -70,3 +70,12 @@ def seeing(sight: Sight) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def alias_beside(named: object) -> str | None:
+    """What others see in place of `str(named)`. None if the reader sees the same as they do."""
+    if not current_sight().aliases:
+        return None
+    with seeing(current_sight().of_the_public()):
+        alias = str(named)
+    return alias if alias != str(named) else None

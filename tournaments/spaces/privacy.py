@@ -62,7 +62,8 @@ def with_own_names(page: bytes, sight: Sight) -> bytes:
     known = Player.objects.filter(pk__in=sight.own | sight.teammates)
     rows = known.values_list("pk", "username", "team_name", "bots", "bots__name")
     for owner_id, username, team_name, bot_id, bot in rows:
-        names[sight.aliases.of_owner(owner_id).encode()] = (team_name or username).encode()
+        owner = team_name or username
+        names[sight.aliases.of_owner(owner_id, owner).encode()] = owner.encode()
         if bot_id:
             names[sight.aliases.of_bot(bot_id).encode()] = bot.encode()
     return re.sub(rb"(?:%b)\b" % b"|".join(names), lambda alias: names[alias[0]], page)
