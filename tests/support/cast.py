@@ -32,8 +32,8 @@ def program(code=None):
     return Program({"main.py": code.encode()}, "main.py")
 
 
-def active_version(owner, name="bot", code=None, game=GAME):
-    version = submit(owner, game, name, program(code))
+def active_version(owner, name="bot", code=None, game=GAME, *, as_reference=False):
+    version = submit(owner, game, name, program(code), as_reference=as_reference)
     record_verdict(version, reason="", log="")
     version.submissions.update(status="done")
     version.refresh_from_db()

@@ -87,7 +87,7 @@ def build_private(first):
 def _fill(world):
     world.names["watch_code"] = code = world.secret("watch", "organisers")
     Space.objects.filter(pk=world.space.pk).update(watch_code=code)
-    for part in (_people, _ladders, _tables, _tournaments):
+    for part in (_people, _ladders, _reference_bot, _tables, _tournaments):
         part(world, **world.players)
     world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")
 
@@ -189,6 +189,15 @@ def _plant_log(world, match, version):
         [MoveNote(0, 0, 0, 1.0, world.secret("note", READERS), world.secret("move-log", READERS))]
     )
     log.save()
+
+
+def _reference_bot(world, organiser, **_):
+    code = f"{STARTER.read_text()}# {world.secret('reference-source', 'assistants')}\n"
+    version = active_version(organiser, "secret", code, as_reference=True)
+    version.log = world.secret("reference-log", "assistants")
+    version.save()
+    world.secrets[version.source_id] = "assistants"
+    world.names["reference"] = f"bots/{GAME}/house/secret"
 
 
 def _tables(world, owner, rival, **_):

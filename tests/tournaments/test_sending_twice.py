@@ -66,6 +66,7 @@ FORMS = [
     ("owner", "/tournaments/open/withdraw/?bot=owner/bot", {}, "Withdraw"),
     ("owner", "/tournaments/open/", {}, "Enter bot"),
     ("staff", "/operations/", {}, "Retry"),
+    ("staff", "/reference-bots/", {"watchable": True}, "Save the choices for house:secret"),
     ("staff", "/accounts/invitations/", {"label": "club"}, "Make a link"),
     ("staff", "/accounts/invitations/", {}, "Revoke club", "Revoke"),
     ("staff", "/classes/{class}/", {}, "Make new links"),

@@ -82,6 +82,8 @@ def _require_playable(version: Version, player: Player) -> None:
         raise ValidationError(f"{version} is {version.status}, so it cannot play.")
     if Version.objects.filter(is_disqualified(), pk=version.pk).exists():
         raise ValidationError(f"{version} is disqualified, so it cannot play.")
+    if not version.bot.shows_games_to(player):
+        raise ValidationError(f"{version.bot} takes no challenges, as its games are secret.")
     if not version.bot.belongs_to(player) and version.status != VersionStatus.ACTIVE:
         raise ValidationError(
             f"{version} is retired. Of another player's bot, you can challenge the active version."

@@ -19,6 +19,9 @@ def submit(
     game: Annotated[str, typer.Option(help="The game that it plays.")],
     name: Annotated[str, typer.Option(help="A new name, or that of your bot to replace.")],
     wait: Annotated[bool, typer.Option("--wait", help="Wait for the check's verdict.")] = False,
+    reference: Annotated[
+        bool, typer.Option("--reference", help="For organisers: a secret rival, as house:NAME.")
+    ] = False,
     space: InSpace = "",
     as_json: AsJson = False,
 ) -> None:
@@ -27,7 +30,8 @@ def submit(
 
     client = Client.configured(space)
     client.require_token()
-    version = client.post("bots", data={"game": game, "name": name}, files={"file": _upload(path)})
+    fields = {"game": game, "name": name, **({"reference": "true"} if reference else {})}
+    version = client.post("bots", data=fields, files={"file": _upload(path)})
 
     if wait and version["status"] == "checking":
         typer.echo("Uploaded. Waiting for the check…", err=True)
@@ -37,7 +41,8 @@ def submit(
             refuse(f"Uploaded, but still not checked. See {client.url}{version['page']}")
         time.sleep(pause)
         pause = min(1.25 * pause, LONGEST_PAUSE_SECONDS)
-        version = client.get(f"bots/{game}/{version['bot']}/versions/{version['version']}")
+        bot = version["bot"].replace(":", "/")
+        version = client.get(f"bots/{game}/{bot}/versions/{version['version']}")
 
     typer.echo(json.dumps(version) if as_json else printable(_in_words(version, client.url)))
     if version["status"] == "rejected":

@@ -35,7 +35,7 @@ class LadderHooks(BotHooks):
     def has_disqualified(self, version: Version) -> bool:
         return Version.objects.filter(is_disqualified(), pk=version.pk).exists()
 
-    def follow_retirement(self, bot: Bot) -> None:
+    def follow_change(self, bot: Bot) -> None:
         for ladder in Ladder.objects.before_final().filter(game=bot.game):
             enter_new_versions(ladder)
 

@@ -1,13 +1,14 @@
 """Which versions are on a ladder: every active version of its game, until its final begins.
 
-A ladder whose rules the server no longer has keeps the versions that it had.
+A reference bot's is there only if the organiser says so. A ladder whose rules the server no longer
+has keeps the versions that it had.
 """
 
 from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, Max, OuterRef, Subquery, Sum
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Subquery, Sum
 from django.utils import timezone
 
 from engine.rating.scale import CONFIRMING_GAMES
@@ -40,7 +41,7 @@ def update_rosters(spaces: Collection[int] | None = None) -> None:
 
     While none comes or goes, it makes two queries.
     """
-    active = Version.objects.filter(status=VersionStatus.ACTIVE)
+    active = _wanted()
     ladders = Ladder.objects.before_final().filter(space__archived_at=None)
     if spaces is not None:
         active, ladders = active.filter(bot__space__in=spaces), ladders.filter(space__in=spaces)
@@ -61,13 +62,13 @@ def update_rosters(spaces: Collection[int] | None = None) -> None:
 
 def enter_new_versions(ladder: Ladder) -> None:
     """Put new active versions on the ladder, each in place of its bot's last version."""
-    active = Version.objects.filter(bot__game=ladder.game, status=VersionStatus.ACTIVE)
+    active = _wanted().filter(bot__game=ladder.game)
     with transaction.atomic():
         ladder.lock()
         if ladder.in_final or not ladder.row.current().exists():
             return
         entered = ladder.ratings.filter(entered=True)
-        left = entered.exclude(version__status=VersionStatus.ACTIVE)
+        left = entered.exclude(Exists(active.filter(pk=OuterRef("version"))))
         leaving = list(left.select_related("version"))
         new = active.exclude(Exists(entered.filter(version=OuterRef("pk"))))
         coming = dict(new.values_list("pk", "bot"))
@@ -115,6 +116,10 @@ def cancel_needless_matches(ladder: Ladder) -> None:
     playing = ladder.ratings.playing().filter(version=OuterRef("seats__version"))
     needless = list(waiting.filter(~Exists(playing)).values_list("pk", flat=True))
     Match.objects.filter(pk__in=needless, status=JobStatus.WAITING).cancel()
+
+
+def _wanted() -> QuerySet[Version]:
+    return Version.objects.filter(status=VersionStatus.ACTIVE, bot__on_ladders=True)
 
 
 def _enter(ladder: Ladder, bot_by_version: dict[int, int], leaving: list[Rating]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
@@ -29,7 +30,14 @@ def find_match(match_id: int, visitor: Visitor) -> Match:
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
 
-def find_records(match: Match) -> Records:
+def may_watch(visitor: Visitor, match: Match) -> bool:
+    """Whether the visitor may see the match's moves, which a reference bot can keep secret."""
+    return all(seat.version.bot.shows_games_to(visitor) for seat in match.seats.all())
+
+
+def find_records(match: Match, visitor: Visitor) -> Records:
+    if not may_watch(visitor, match):
+        raise PermissionDenied("A reference bot played in this match, and its games are secret.")
     if records := Records.objects.filter(match=match).first():
         return records
     if match.tally is None:
@@ -40,8 +48,8 @@ def find_records(match: Match) -> Records:
     )
 
 
-def find_game(match: Match, deal: int, leg: int) -> GameRecord:
-    if record := find_records(match).read().game(deal, leg):
+def find_game(match: Match, visitor: Visitor, deal: int, leg: int) -> GameRecord:
+    if record := find_records(match, visitor).read().game(deal, leg):
         [record] = with_shown_names([record], match.seats.all())
         return record
     raise Http404(f"{match} has no such game.")
@@ -60,10 +68,14 @@ def seats_open_to(visitor: Visitor, match: Match) -> list[Seat]:
 def logs_open_to(visitor: Visitor, match: Match) -> list[SeatLog]:
     """The logs that the visitor may read, unless empty.
 
-    Notes and times are among the annotations.
+    Notes and times are among the annotations. Of secret games there are only the faults, since a
+    bot could print every move that it saw.
     """
     logs = _logs(visitor, match).select_related("seat__version__bot__owner").defer("moves")
-    return [log for log in logs.order_by("seat__number") if log.text or log.faults]
+    found = list(logs.order_by("seat__number"))
+    if not may_watch(visitor, match):
+        found = [SeatLog(seat=log.seat, faults=log.faults) for log in found]
+    return [log for log in found if log.text or log.faults]
 
 
 def logs_not_kept(visitor: Visitor, match: Match) -> list[Seat]:
@@ -80,7 +92,7 @@ def annotations_open_to(visitor: Visitor, match: Match) -> Annotations:
 
 def download_records(match: Match, visitor: Visitor) -> StreamingHttpResponse:
     """A match's records as a file, with the `annotations` of the visitor's own bots."""
-    records = with_shown_names(find_records(match).read(), match.seats.all())
+    records = with_shown_names(find_records(match, visitor).read(), match.seats.all())
     return StreamingHttpResponse(
         annotated_lines(records, annotations_open_to(visitor, match)),
         content_type="application/jsonl",

@@ -62,7 +62,8 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "logs": reading.logs_open_to(request.user, match),
         "logs_not_kept": reading.logs_not_kept(request.user, match),
     }
-    if records := Records.objects.filter(match=match).first():
+    context["may_watch"] = may_watch = reading.may_watch(request.user, match)
+    if may_watch and (records := Records.objects.filter(match=match).first()):
         outcomes, luck = records.read().outcomes(), records.read_luck()
         context |= _games(request, match, grid.deals_of(outcomes, sides, luck))
         context["has_luck"] = luck is not None
@@ -97,12 +98,12 @@ def _games(request: HttpRequest, match: Match, deals: list[grid.Deal]) -> dict[s
 @says_what_is_not_kept
 def replay(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResponse:
     match = find_match(match_id, request.user)
-    records = reading.find_records(match)
+    records = reading.find_records(match, request.user)
     outcomes = records.read().outcomes()
     legs = [outcome for outcome in outcomes if outcome.deal == deal]
     if leg >= len(legs):
         raise Http404(f"{match} has no such game.")
-    require_replayable(reading.find_game(match, deal, leg), match.game_edition)
+    require_replayable(reading.find_game(match, request.user, deal, leg), match.game_edition)
     (shown,) = grid.deals_of(legs, grid.sides_of(match), records.read_luck())
     annotations = reading.annotations_open_to(request.user, match).get((deal, leg), {})
     context = {
@@ -119,7 +120,7 @@ def replay(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResp
 @says_what_is_not_kept
 def frames(request: HttpRequest, match_id: int, deal: int, leg: int) -> HttpResponse:
     match = find_match(match_id, request.user)
-    record = reading.find_game(match, deal, leg)
+    record = reading.find_game(match, request.user, deal, leg)
     require_replayable(record, match.game_edition)
     seats = reading.seats_open_to(request.user, match)
     own = {contenders_in(record).index(seat.number) for seat in seats}

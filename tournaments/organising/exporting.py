@@ -85,7 +85,9 @@ def _files(organiser: Player) -> Iterator[File]:
         yield from _tournament(TournamentReport(tournament, organiser, held=True))
     seats = Seat.with_held.filter(match__space=space, match__status=JobStatus.DONE)
     yield "matches.csv", _sheet(seats, SEAT_COLUMNS)
-    versions = Version.objects.filter(bot__space=space).exclude(bot__owner__username=HOUSE)
+    versions = Version.objects.filter(bot__space=space).exclude(
+        bot__owner__username=HOUSE, bot__is_reference=False
+    )
     yield "versions.csv", _sheet(versions, VERSION_COLUMNS)
     kept = versions.exclude(status=VersionStatus.DELETED)
     for game, owner, bot, number, _, _, digest, *_ in _rows(kept, VERSION_COLUMNS):

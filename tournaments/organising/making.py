@@ -13,6 +13,7 @@ from tournaments.operations.games import furnish
 from tournaments.players.models import Player
 from tournaments.spaces.current import current_space, within
 from tournaments.spaces.models import Role, Space
+from tournaments.submissions import references
 
 SHARED_PASSWORD = (
     "Another organiser may know the password of {}. Staff must give them a password link first."
@@ -30,16 +31,22 @@ def make(space: Space, organiser: Player | None = None) -> Space:
 
 @transaction.atomic
 def copy(slug: str, name: str, organiser: Player) -> Space:
-    """Copy the current space's settings, rules, ladders and tournaments: no people or dates."""
+    """Copy the current space's settings, rules, reference bots, ladders and tournaments.
+
+    It leaves out people and dates.
+    """
     source = current_space()
     ladders = [ladder for ladder in Ladder.objects.current() if known_game(ladder.game).is_open]
     tournaments = list(Tournament.objects.exclude(status=Status.CANCELLED).order_by("pk"))
+    reference_versions = references.versions_to_copy()
     own_rules = SpaceRules.objects.first()
     space = Space(**_chosen(source) | {"slug": slug, "name": name}, copied_from=source)
     _store(space, organiser)
     with within(space):
         if own_rules:
             SpaceRules.objects.create(text=own_rules.text)
+        for version in reference_versions:
+            references.copy_into_this_space(version)
         for ladder in ladders:
             Ladder.objects.create(**_chosen(ladder), game_edition=ladder.game_edition)
         for tournament in tournaments:

@@ -8,7 +8,7 @@ from ninja.pagination import paginate
 from tournaments.jobs.toolchains import Offer, offers
 from tournaments.players.authentication import ANYONE, signed_in_player
 from tournaments.spaces import rules
-from tournaments.submissions import quotas, retiring, sources
+from tournaments.submissions import quotas, references, retiring, sources
 from tournaments.submissions.hooks import is_disqualified
 from tournaments.submissions.lookups import find_bot, find_version, require_open
 from tournaments.submissions.models import Bot, BotQuerySet, Version, VersionStatus
@@ -66,6 +66,9 @@ class BotOut(Schema):
     game: str
     owner: str = Field(alias="shown_owner", description="A player or a team.")
     name: str = Field(alias="shown_name")
+    reference: bool = Field(alias="is_reference", description="An organiser's secret house bot.")
+    on_ladders: bool
+    watchable: bool = Field(description="Members may see its games, challenge it and play it.")
     created_at: datetime
     active: PublicVersionOut | None = Field(description="The version that plays.")
     newest: PublicVersionOut | None
@@ -82,6 +85,11 @@ class BotOut(Schema):
     @staticmethod
     def resolve_newest(bot: Bot) -> Version | None:
         return next(iter(vars(bot)["newest_versions"]), None)
+
+
+class ChoicesIn(Schema):
+    on_ladders: bool | None = None
+    watchable: bool | None = None
 
 
 class LimitsOut(Schema):
@@ -134,10 +142,27 @@ def bots(request: HttpRequest, game: str = "", owner: str = "", name: str = "") 
     "bots", response={201: VersionOut}, auth=rules.TAKE_PART.api, summary="Upload a version"
 )
 def upload(
-    request: HttpRequest, game: Form[str], name: Form[str], file: File[UploadedFile]
+    request: HttpRequest,
+    game: Form[str],
+    name: Form[str],
+    file: File[UploadedFile],
+    reference: Form[bool] = False,
 ) -> Status[Version]:
-    """Upload a source file or an archive as a version of your bot of that game and name."""
-    return Status(201, submit(signed_in_player(request), game, name, read_uploaded_file(file)))
+    """Upload a source file or an archive as a version of your bot of that game and name.
+
+    With `reference`, an organiser uploads the reference bot house:NAME.
+    """
+    player, program = signed_in_player(request), read_uploaded_file(file)
+    return Status(201, submit(player, game, name, program, as_reference=reference))
+
+
+@router.patch(
+    f"{BOT}/choices", response=BotOut, auth=rules.SET_UP.api, summary="Show or hide a reference bot"
+)
+def choose(request: HttpRequest, game: str, owner: str, name: str, chosen: ChoicesIn) -> Bot:
+    bot = find_bot(game, owner, name)
+    references.choose(bot, on_ladders=chosen.on_ladders, watchable=chosen.watchable)
+    return described_bots().get(pk=bot.pk)
 
 
 @router.get(

@@ -36,7 +36,7 @@ def from_version(
     request: HttpRequest, game: str, owner: str, name: str, number: int
 ) -> HttpResponse:
     version = find_version(game, owner, name, number)
-    if not version.bot.belongs_to(request.user):
+    if not version.bot.is_managed_by(request.user):
         raise PermissionDenied("Only a bot's owner can edit it.")
     if not version.editable:
         messages.error(request, "The editor opens only a version that is one small file.")
@@ -44,17 +44,23 @@ def from_version(
     program = version.source.unpacked()
     initial = {"game": game, "name": version.bot.name, "code": editing.code_of(program)}
     context = {**verdict_context(version), "origin": version.pk}
-    return _editor(request, program.definition, initial, context)
+    return _editor(request, program.definition, initial, context, version.bot.is_reference)
 
 
 def _editor(
-    request: HttpRequest, language: Language, initial: dict[str, str], context: Mapping[str, object]
+    request: HttpRequest,
+    language: Language,
+    initial: dict[str, str],
+    context: Mapping[str, object],
+    as_reference: bool = False,
 ) -> HttpResponse:
     form = EditorForm(language, request.POST or None, initial=initial)
     if form.is_valid():
         fields, player = form.cleaned_data, signed_in_player(request)
         try:
-            version = submit(player, fields["game"], fields["name"], fields["code"])
+            version = submit(
+                player, fields["game"], fields["name"], fields["code"], as_reference=as_reference
+            )
         except ValidationError as error:
             form.add_error(None, error)
         else:

@@ -26,6 +26,18 @@ class UploadForm(BotForm):
         help_text=f"One source file, or a zip of a folder. Up to {MAX_UPLOAD_BYTES >> 20}\xa0MB.",
         widget=forms.FileInput(attrs={"data-most-bytes": MAX_UPLOAD_BYTES}),
     )
+    reference = forms.BooleanField(
+        label="It is a reference bot",
+        label_suffix="",
+        required=False,
+        help_text="A rival for your members. It stays off the ladders, and nobody can watch its "
+        "games, until you allow that.",
+    )
+
+    def __init__(self, *args: Any, is_organiser: bool = False, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not (is_organiser or self.data.get("reference")):  # to send it is refused, not ignored
+            del self.fields["reference"]
 
     def clean_file(self) -> Program:
         return read_uploaded_file(self.cleaned_data["file"])

@@ -34,8 +34,8 @@ class BotHooks:
     def withdraw(self, bot: Bot) -> None:
         """Withdraw the bot from everything that `entries` names."""
 
-    def follow_retirement(self, bot: Bot) -> None:
-        """Take a bot out of play as soon as it is retired, so that the next page agrees."""
+    def follow_change(self, bot: Bot) -> None:
+        """Follow at once a bot's retirement or its `on_ladders`, so that the next page agrees."""
 
     def drop(self, version: Version) -> None:
         """Take out a version that had passed its check and is now rejected.
@@ -70,9 +70,9 @@ def is_disqualified(version: Version) -> bool:
     return any(hooks.has_disqualified(version) for hooks in _app_hooks())
 
 
-def announce_retirement(bot: Bot) -> None:
+def announce_change(bot: Bot) -> None:
     for hooks in _app_hooks():
-        hooks.follow_retirement(bot)
+        hooks.follow_change(bot)
 
 
 def withdraw_bot(bot: Bot) -> None:

@@ -40,7 +40,11 @@ def retire(request: HttpRequest, game: str, owner: str, name: str) -> HttpRespon
     bot, player = find_bot(game, owner, name), signed_in_player(request)
     retiring.require_owner(bot, player)
     came_from = request.POST.get("back", "limits")
-    back = reverse(came_from) if came_from in ("account", "limits") else bot.get_absolute_url()
+    back = (
+        reverse(came_from)
+        if came_from in ("account", "limits", "references")
+        else bot.get_absolute_url()
+    )
     left = ", ".join(hooks.entries(bot.owner)[bot])
     if bot.owner.bots.in_use().filter(pk=bot.pk).exists() and (
         page := ask_first(

@@ -52,6 +52,14 @@ class Bot(OfASpace, OfAGame):
     name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
     retired = models.BooleanField(default=False, help_text="Its owner took it off the ladders.")
     created_at = models.DateTimeField(auto_now_add=True)
+    is_reference = models.BooleanField(
+        default=False, db_default=False, help_text="An organiser uploaded it as one of the house's."
+    )
+    # Only a reference bot ever has these off.
+    on_ladders = models.BooleanField(default=True, db_default=True)
+    watchable = models.BooleanField(
+        default=True, db_default=True, help_text="Members may see its games, and start some."
+    )
 
     objects: ClassVar = SpaceManager.from_queryset(BotQuerySet)()
 
@@ -82,6 +90,14 @@ class Bot(OfASpace, OfAGame):
         return visitor.pk == self.owner_id or (
             self.owner.is_team and self.owner_id in owners.own_ids(visitor)
         )
+
+    def is_managed_by(self, visitor: Visitor) -> bool:
+        """Whether the visitor may give it a version, go back to one, and retire it."""
+        return rules.SET_UP.allows(visitor) if self.is_reference else self.belongs_to(visitor)
+
+    def shows_games_to(self, visitor: Visitor) -> bool:
+        """Whether the visitor may see the moves of its games, and so play or challenge it."""
+        return self.watchable or rules.SEE_SOURCE.allows(visitor)
 
     def is_open_to(self, visitor: Visitor) -> bool:
         """Whether the visitor may read this bot's source, its logs and whatever quotes them."""

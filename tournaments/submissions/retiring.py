@@ -12,14 +12,14 @@ from django.db.models.functions import Length
 
 from tournaments.players.models import Player
 from tournaments.spaces.current import everywhere
-from tournaments.submissions.hooks import announce_retirement, needed_versions, withdraw_bot
+from tournaments.submissions.hooks import announce_change, needed_versions, withdraw_bot
 from tournaments.submissions.models import Bot, Source, Version, VersionStatus
 from tournaments.submissions.uploads import lock_bots_of
 from tournaments.teams import owners
 
 
 def require_owner(bot: Bot, player: Player) -> None:
-    if not bot.belongs_to(player):
+    if not bot.is_managed_by(player):
         raise PermissionDenied("Only a bot's owner can retire it.")
 
 
@@ -31,7 +31,7 @@ def retire_bot(bot: Bot, player: Player) -> None:
     require_owner(bot, player)
     withdraw_bot(bot)
     mark_retired(bot)
-    announce_retirement(bot)
+    announce_change(bot)
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from tournaments.jobs.messages import announce
 from tournaments.jobs.models import JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.jobs.toolchains import offers
+from tournaments.players.accounts import house_player
 from tournaments.players.models import Player
 from tournaments.spaces import rules
 from tournaments.submissions import quotas
@@ -29,12 +30,23 @@ def read_uploaded_file(file: UploadedFile[bytes]) -> Program:
         raise ValidationError(str(error)) from None
 
 
-def submit(player: Player, game: str, name: str, program: Program) -> Version:
+def submit(
+    player: Player, game: str, name: str, program: Program, *, as_reference: bool = False
+) -> Version:
     """Store a program as a version of the named bot, which is their team's if they are in one.
 
-    Content seen before is the same version.
+    Content seen before is the same version. A reference bot is the house's, and starts hidden.
     """
-    named = Bot(owner=owners.owner_for(player), game=game, name=name)
+    named = Bot(game=game, name=name)
+    if as_reference:
+        rules.SET_UP.require(player)
+        named.is_reference, named.on_ladders, named.watchable = True, False, False
+    return store(house_player() if as_reference else player, named, program)
+
+
+def store(player: Player, named: Bot, program: Program) -> Version:
+    """Add a version to the player's bot of that name. The unsaved `named` is used if it is new."""
+    game, name, named.owner = named.game, named.name, owners.owner_for(player)
     is_member = rules.TAKE_PART.allows(player)
     _validate(named)
     _require_language(program)
@@ -49,8 +61,11 @@ def submit(player: Player, game: str, name: str, program: Program) -> Version:
         bot = owner.bots.filter(game=game, name__iexact=name).first() or named
         if bot is named:
             _require_own_name(owner)
+            _require_no_reference(player, bot)
             quotas.require_room_for_bot(owner)
             bot.save()
+        elif bot.is_reference != named.is_reference:
+            raise ValidationError(f"{bot} is one of the game's house bots. Choose another name.")
         source = Source(program.digest, archive)
         quotas.require_room_for_source(owner, source.digest, len(archive))
         # Written even if it is known, as it may have been emptied, or be about to be.
@@ -80,6 +95,16 @@ def _require_own_name(owner: Player) -> None:
     if not owner.is_team and Team.objects.filter(owner__team_name__iexact=owner.username).exists():
         raise ValidationError(
             f"A team here is called {owner}, as you are. Ask the organiser to rename it."
+        )
+
+
+def _require_no_reference(player: Player, new: Bot) -> None:
+    """Refuse what is likely a reference bot's next version, whose games would become public."""
+    same = Bot.objects.filter(is_reference=True, game=new.game, name__iexact=new.name)
+    if not player.is_house and rules.SET_UP.allows(player) and (bot := same.first()):
+        raise ValidationError(
+            f"{bot} is a reference bot. To give it a new version, upload this as a reference bot "
+            "too (`arena submit --reference`). For a bot of your own, choose another name."
         )
 
 

@@ -20,12 +20,17 @@ from tournaments.submissions.uploads import submit
 
 @rules.TAKE_PART.page
 def upload(request: HttpRequest) -> HttpResponse:
-    form = UploadForm(request.POST or None, request.FILES or None, initial=request.GET.dict())
+    form = UploadForm(
+        request.POST or None,
+        request.FILES or None,
+        initial=request.GET.dict(),
+        is_organiser=rules.SET_UP.allows(request.user),
+    )
     if form.is_valid():
         fields = form.cleaned_data
-        player = signed_in_player(request)
+        sent = signed_in_player(request), fields["game"], fields["name"], fields["file"]
         try:
-            return redirect(submit(player, fields["game"], fields["name"], fields["file"]))
+            return redirect(submit(*sent, as_reference=fields.get("reference", False)))
         except ValidationError as error:
             form.add_error(None, error)
     return render(request, "submissions/upload.html", {"form": form, "offers": offers()})
@@ -35,7 +40,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 def version(request: HttpRequest, game: str, owner: str, name: str, number: int) -> HttpResponse:
     version = find_version(game, owner, name, number)
     require_open(version.bot, request.user)
-    context = verdict_context(version) | {"is_own": version.bot.belongs_to(request.user)}
+    context = verdict_context(version) | {"is_own": version.bot.is_managed_by(request.user)}
     if version.status != VersionStatus.DELETED:
         program = version.source.unpacked()
         first = request.GET.get("file", program.entry)

@@ -49,5 +49,7 @@ def search(game: str, words: str) -> QuerySet[Version]:
 
 
 def _available(game: str) -> QuerySet[Version]:
-    versions = Version.objects.filter(status=VersionStatus.ACTIVE, bot__game=game)
+    versions = Version.objects.filter(
+        status=VersionStatus.ACTIVE, bot__game=game, bot__watchable=True
+    )
     return versions.exclude(is_disqualified()).select_related("bot__owner").defer("log", "reason")

@@ -28,7 +28,8 @@ class Additions:
         of_game = Bot.objects.filter(game=tournament.game).select_related("owner")
         bots = find_bots(tournament.game, self.bots)
         if self.house:
-            bots += eligible([b for b in of_game.filter(owner__username=HOUSE) if b not in bots])
+            house = of_game.filter(owner__username=HOUSE, is_reference=False)
+            bots += eligible([bot for bot in house if bot not in bots])
         if bots:
             enter_bots(tournament, organiser, bots)
         for class_list in self.classes:

@@ -11,7 +11,7 @@ from django.http import FileResponse, Http404, HttpResponse, JsonResponse, Strea
 from django.utils.http import content_disposition_header
 
 from tournaments.brackets.models import Status
-from tournaments.brackets.reports.history import gzipped_history
+from tournaments.brackets.reports.history import gzipped_history, has_secret_games
 from tournaments.brackets.reports.marks import Cells, Marks
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.spaces import rules
@@ -115,6 +115,8 @@ def history(report: TournamentReport) -> StreamingHttpResponse:
         raise PermissionDenied("The download has everyone's results, which are private here.")
     if tournament.public_status != Status.FINISHED:
         raise Http404("A tournament can be downloaded once it has finished.")
+    if has_secret_games(report):
+        raise PermissionDenied("The download has a reference bot's games, which are secret.")
     return StreamingHttpResponse(
         gzipped_history(report),
         content_type="application/gzip",

@@ -4,6 +4,7 @@ import gzip
 from collections.abc import Iterator
 
 import msgspec
+from django.db.models import Exists, OuterRef
 
 from engine import proof
 from engine.records import encode_in_chunks
@@ -33,6 +34,13 @@ def gzipped_history(report: TournamentReport) -> Iterator[bytes]:
     yield _line(proof.Ending(ranked))
 
 
+def has_secret_games(report: TournamentReport) -> bool:
+    """Whether the download would show games that a reference bot keeps from its reader."""
+    seats = Seat.with_held.filter(match__tournament=report.tournament, bot=OuterRef("pk"))
+    hidden = Bot.objects.filter(Exists(seats), watchable=False)
+    return any(not bot.shows_games_to(report.visitor) for bot in hidden)
+
+
 def _line(value: object) -> bytes:
     return gzip.compress(msgspec.json.encode(value) + b"\n")
 
@@ -57,7 +65,9 @@ def _opening(report: TournamentReport) -> proof.Opening:
 def _bot(bot: Bot, version: Version | None) -> proof.Bot:
     assert version is not None
     digest = version.source_id
-    if (aliases := current_sight().aliases_for(bot.owner_id)) and not bot.owner.is_house:
+    if bot.is_reference:
+        digest = ""
+    elif (aliases := current_sight().aliases_for(bot.owner_id)) and not bot.owner.is_house:
         digest = aliases.of_digest(digest)
     return proof.Bot(str(bot), version.number, digest)
 

@@ -40,12 +40,15 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     active, is_open = bot_report.active_version(bot), bot.is_open_to(request.user)
     with_faults = [active, *versions.page] if active else versions.page
     copies = [rating for rating in known if rating.entered and rating.original.bot_id != bot.pk]
+    if bot.is_reference and not is_open:  # that it is a copy would give its source away
+        copies = []
     context = {
         "bot": bot,
         "why_closed": known_game(bot.game).why_closed(),
         "active": active,
         "is_open": is_open,
-        "is_own": bot.belongs_to(request.user),
+        "is_own": bot.is_managed_by(request.user),
+        "shows_games": bot.shows_games_to(request.user),
         "may_resume": bot.is_run_by(request.user),
         "is_disqualified": disqualified_bots().filter(pk=bot.pk).exists(),
         "ratings": ratings,
