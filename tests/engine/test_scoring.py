@@ -88,7 +88,8 @@ def test_results_by_ranks_are_stored_in_whole_numbers():
         b'{"deals":3,"games":6,"points":[[0,9],[3,0]],"products":[[29,7],[7,5]]}'
     )
     assert b"." not in msgspec.json.encode(Result.of(ranks))
-    assert pair_tallies(tally_match(ranks), [0, 1]) == [(0, 1, 6, 9, 6, 3)]
+    [row] = pair_tallies(tally_match(ranks), [0, 1])
+    assert (row.games, row.points, row.measured_games, row.noise) == (6, 9, 6, 3)
 
 
 def test_ladders_and_tournaments_give_the_same_scores():

@@ -8,6 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.urls import reverse
 
 from tests.support.arena import Arena
+from tests.support.spaces import first_space
 from tournaments.configuration.logs import RedactingHandler
 from tournaments.members.models import Invitation
 
@@ -31,7 +32,7 @@ def line_for(message):
     [
         reverse("set-password", args=[CODE]),
         reverse("reset-password", args=["MQ", CODE]),
-        Invitation(code=CODE).get_absolute_url(),
+        Invitation(code=CODE, space=first_space()).get_absolute_url(),
         TO_TOURNAMENT,
         redirect_to_login(TO_TOURNAMENT).url,
         reverse("account_signup", query={"next": TO_TOURNAMENT}),

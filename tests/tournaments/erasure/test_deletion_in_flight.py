@@ -12,6 +12,7 @@ from tournaments.challenges.challenging import challenge
 from tournaments.erasure import deletion
 from tournaments.players.models import Player, Token
 from tournaments.players.sign_in import Adapter
+from tournaments.spaces.current import within
 from tournaments.submissions.checks import record_verdict
 from tournaments.submissions.models import Version
 from tournaments.submissions.uploads import submit, submit_version
@@ -60,7 +61,8 @@ def test_a_check_that_ends_just_afterwards_keeps_no_log_and_activates_nothing(ow
 
 def test_an_entry_that_comes_during_the_deletion_is_withdrawn(owner, cup, monkeypatch):
     def enter_first(player, erase=deletion._erase_person):
-        enter_own(cup, player, bot)
+        with within(cup.space):
+            enter_own(cup, player, bot)
         erase(player)
 
     bot = active_version(owner).bot

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from contextvars import copy_context
 from types import SimpleNamespace
 
 import psutil
@@ -137,7 +138,7 @@ def test_bots_that_outgrow_what_is_free_wait_for_it_and_are_not_blamed(match_of,
     assert held_mb(budget) == 200
 
     with ThreadPoolExecutor() as pool:
-        second = pool.submit(attempt_in_thread, match)
+        second = pool.submit(copy_context().run, attempt_in_thread, match)
         try:
             eventually(lambda: stored(match).is_waiting_for_memory)
             assert memory.is_wanted()
@@ -154,7 +155,7 @@ def test_a_match_that_is_cancelled_while_it_waits_gives_up_its_place(
     other_job(BUDGET_MB)
     match = match_of(0, 1)
     with ThreadPoolExecutor() as pool:
-        pool.submit(attempt_in_thread, match)
+        pool.submit(copy_context().run, attempt_in_thread, match)
         try:
             eventually(memory.is_wanted)
         finally:
@@ -229,7 +230,7 @@ def test_a_players_tables_take_turns_in_a_budget_that_holds_only_one(
         end_turn(table)
     with ThreadPoolExecutor(3) as pool:
         for table in tables:
-            pool.submit(worker, table)
+            pool.submit(copy_context().run, worker, table)
         try:
             eventually(lambda: not any(map(has_bots_to_move, tables)))
             assert bots_mb() < BUDGET_MB

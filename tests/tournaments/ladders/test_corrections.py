@@ -1,7 +1,6 @@
 from random import Random
 
 import pytest
-from django.template.loader import render_to_string
 
 from engine.rating.tally import PairTally
 from tests.support.cast import GAME, active_version, finish, ladder_match
@@ -139,8 +138,7 @@ def match(ladder, owner, greedy):
 
 def test_staff_correct_in_the_browser_and_everyone_reads_why(match, staff, client, client_of):
     def note():
-        context = {"match": Match.objects.get(), "user": staff}
-        return render_to_string("ladders/match_void.html", context)
+        return browser.get(match.get_absolute_url()).text
 
     browser, bot = client_of(staff), f"/bots/{GAME}/owner/bot/"
     assert "Void this match" in note()
@@ -173,7 +171,7 @@ def test_the_api_corrects_and_says_what_it_refuses(match, staff, client_of):
     refusal = api.post(f"/api/v1/matches/{unplayed.pk}/void", {"reason": "Early."}, **JSON)
     assert "Only a finished match" in refusal.text
 
-    assert "anchor" in disqualify(player="house").text
+    assert "no such player" in disqualify(player="house").text
     assert "both game and bot" in disqualify(player="owner", bot="bot").text
     verdict = disqualify(player="owner", game=GAME, bot="bot").json()
     assert "already" in disqualify(player="owner", game=GAME, bot="bot").text

@@ -21,7 +21,7 @@ FIELD = '--x\r\nContent-Disposition: form-data; name="name"\r\n\r\n{}\r\n--x--\r
         ("GET", f"/api/v1/matches/{10**30}", JSON, "", 404, "There is no such match."),
         ("GET", "/api/v1/matches?limit=201", JSON, "", 422, "limit: "),
         ("GET", "/api/v1/matches?bot=%00", JSON, "", 400, "null character"),
-        ("POST", "/api/v1/ladders", JSON, "{}", 403, "staff only"),
+        ("POST", "/api/v1/ladders", JSON, "{}", 403, "organisers only"),
         ("POST", "/api/v1/bots", "multipart/form-data", "x", 400, "form cannot be read"),
         ("POST", "/api/v1/bots", FORM, "--x\r\nnonsense", 422, "file: Field required."),
         ("POST", "/api/v1/bots", FORM, FIELD.format("\0"), 422, "name: Null characters"),
