@@ -40,10 +40,11 @@ def rerun_leg(
     with pinned(None), ExitStack() as cleanup:
         cleanup.callback(bot.kill)
         for record, seat in games:
-            yield None if bot.forfeit(0) else list(_answers(bot, record, seat, limits))
+            yield None if bot.forfeit(0) else list(answers_in(bot, record, seat, limits))
 
 
-def _answers(bot: Bot, record: GameRecord, seat: int, limits: Limits) -> Iterator[Answer]:
+def answers_in(bot: Bot, record: GameRecord, seat: int, limits: Limits) -> Iterator[Answer]:
+    """The bot's answers in one seat of a game, up to any fault."""
     game = GAMES[record.game]
     with game_code():
         state = game.replay(record.players, record.chance)
