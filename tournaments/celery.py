@@ -17,6 +17,7 @@ BROKER = broker(settings.REDIS_URL)
 CHORE_SECONDS = {
     "tournaments.jobs.tasks.sweep": 5,
     "tournaments.brackets.tasks.start_tournaments": 2,
+    "tournaments.brackets.tasks.mark_later_uploads": 5,
     "tournaments.ladders.tasks.tend_ladders": 2,
     "tournaments.ladders.tasks.check_rosters": 30,
     "tournaments.pages.tasks.finish_deletions": 10,

@@ -11,7 +11,7 @@ from engine.scoring import Finish, Finishes
 
 from .history import Opening
 from .luck import LuckCheck
-from .scoring import finishes_in_table_order, luck_in_table_order
+from .scoring import finishes_in_table_order, first_scores, luck_in_table_order
 from .seeds import match_seed, seating
 
 
@@ -30,6 +30,7 @@ class MatchCheck:
         self._names += [f"house:{FILLER}"] * spare_seats(len(names), sizes)
         self._games: dict[tuple[int, int], list[Finish]] = {}  # by deal and leg
         self._varies_order: bool | None = None  # as the first record has it
+        self._stated_luck = luck
         self._luck: LuckCheck | None = None
         if table.is_adjusted_in(opening.setup):
             self._luck = LuckCheck(GAMES[opening.game], len(self._names), luck)
@@ -77,6 +78,11 @@ class MatchCheck:
             return result
         luck = luck_in_table_order(self._luck.checked(deals), self._seating)
         return Result.of(self._first_deals(deals), luck)
+
+    def deal_scores(self) -> list[float]:
+        """The first entrant's score in each deal, once `result` has found nothing wrong."""
+        luck = luck_in_table_order(self._stated_luck, self._seating)
+        return first_scores(self._first_deals(self._opening.deals), luck)
 
     def _check_contenders(self, stated: list[int] | None, due: list[int]) -> None:
         """Check who sat where.

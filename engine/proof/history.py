@@ -43,6 +43,26 @@ class Opening(msgspec.Struct, frozen=True, tag="tournament"):
     game_digest: str = ""  # of the rules that it was played with; older downloads have none
 
 
+class BandTerms(msgspec.Struct, frozen=True):
+    name: str
+    mark: float
+    rival: int  # an index into the opening's `house`
+    score: Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class MarkingOpening(Opening, frozen=True, kw_only=True, tag="marking"):
+    """Opens a gauntlet with bands. Its `entrants` are the uploads that were marked."""
+
+    bands: list[BandTerms]
+
+
+class Marked(msgspec.Struct, frozen=True, tag="marked"):
+    """The band that the next of the entrants reached. Its matches follow it."""
+
+    band: int | None  # an index into the opening's `bands`
+    salt: str = ""
+
+
 class Pairing(msgspec.Struct, frozen=True, tag="pairing"):
     """A plan that was applied."""
 
@@ -73,7 +93,7 @@ class Ending(msgspec.Struct, frozen=True, tag="standings"):
 
 
 Event = Pairing | Played | Departure
-Line = Opening | Event | Ending
+Line = Opening | MarkingOpening | Event | Marked | Ending
 
 
 class _Tagged(msgspec.Struct):
@@ -89,4 +109,4 @@ def type_of(line: str | bytes) -> object:
 
 
 def is_opening(line: str | bytes) -> bool:
-    return type_of(line) == Opening.__struct_config__.tag
+    return type_of(line) in [each.__struct_config__.tag for each in (Opening, MarkingOpening)]

@@ -8,7 +8,7 @@ from engine.luck.stored import MatchLuck
 from engine.records import GameRecord
 from engine.referee.scoring import finishes_of
 from engine.referee.seating import seated
-from engine.scoring import Bounds, DealHalves, Finish
+from engine.scoring import Bounds, DealHalves, Finish, Finishes, deal_halves, without_luck
 
 
 def result_of(
@@ -21,10 +21,30 @@ def result_of(
 
     `records` are every leg of some deals. `seating` is that of the first game.
     """
+    return Result.of(_by_deal(records, seating, bounds), luck_in_table_order(luck, seating))
+
+
+def deal_scores(
+    records: Iterable[GameRecord],
+    seating: Sequence[int],
+    bounds: Bounds,
+    luck: MatchLuck | None = None,
+) -> list[float]:
+    """The mean score of the table's first entrant in each deal, with any luck taken out."""
+    return first_scores(_by_deal(records, seating, bounds), luck_in_table_order(luck, seating))
+
+
+def first_scores(finishes: Finishes, luck: Sequence[DealHalves] | None) -> list[float]:
+    deals: list[DealHalves] = [deal_halves(deal) for deal in finishes]
+    most = 2 * len(finishes[0]) * (len(deals[0]) - 1)
+    return [sum(deal[0]) / most for deal in (without_luck(deals, luck) if luck else deals)]
+
+
+def _by_deal(records: Iterable[GameRecord], seating: Sequence[int], bounds: Bounds) -> Finishes:
     deals: defaultdict[int | None, list[list[Finish]]] = defaultdict(list)
     for record in records:
         deals[record.deal].append(finishes_in_table_order(record, seating, bounds))
-    return Result.of(list(deals.values()), luck_in_table_order(luck, seating))
+    return list(deals.values())
 
 
 def luck_in_table_order(luck: MatchLuck | None, seating: Sequence[int]) -> list[DealHalves] | None:

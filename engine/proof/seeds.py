@@ -5,7 +5,7 @@ import hmac
 import secrets
 
 from arena_game.chance import ordering
-from engine.formats import TournamentTable
+from engine.formats import Stage, TournamentTable
 
 
 def new_seed() -> str:
@@ -29,6 +29,20 @@ def seating(secret_seed: str, table: TournamentTable) -> list[int]:
     """For each seat of the first game, an index into the table's entrants and then house bots."""
     contenders = len(table.entrants) + len(table.house)
     return list(ordering(_derive(secret_seed, f"seating {table.deal_key}"), "seats", contenders))
+
+
+def marking_table(table_size: int, rival: int, first_deal: int, salt: str = "") -> TournamentTable:
+    """A table of a gauntlet with bands. All who get this far against the rival have its deals."""
+    key = f"rival-{rival}-from-{first_deal}"
+    return TournamentTable(
+        key=key,
+        round=1,
+        name="Marking",
+        stage=Stage.LEAGUE,
+        deal_key=f"{key} {salt}".strip(),
+        entrants=(1,),
+        house=(rival,) * (table_size - 1),
+    )
 
 
 def _derive(secret_seed: str, purpose: str) -> bytes:

@@ -1,6 +1,5 @@
 """Running a downloaded tournament again from its seed and its moves."""
 
-import math
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -14,25 +13,23 @@ from engine.records import (
     BadLine,
     MissingGameError,
     RecordError,
-    check_record,
-    decode_record,
     require_installed,
 )
 
-from .games import MatchCheck
-from .history import Departure, Ending, Line, Opening, Pairing, Played, Ranked, type_of
+from .history import (
+    Departure,
+    Ending,
+    Line,
+    MarkingOpening,
+    Opening,
+    Pairing,
+    Played,
+    Ranked,
+    type_of,
+)
+from .marking import MarkingRerun
+from .matches import Numbered, TournamentVerification, check_match
 from .seeds import seed_hash
-
-Numbered = tuple[int, str | bytes]
-
-
-class TournamentVerification(msgspec.Struct):
-    ok: int = 0  # game records
-    bad: list[BadLine] = []
-    matches: int = 0
-    replays: int = 0  # matches that took the place of a result at the same table
-    seed_hash: str = ""
-    unchecked: dict[str, list[int]] = {}  # the matches whose luck was taken on trust, by reason
 
 
 class _Section(NamedTuple):
@@ -53,18 +50,26 @@ def verify_tournament(
     verdict = TournamentVerification()
     sections = _sections(lines)
     section = next(sections, _Section(1, "", iter(())))
-    rerun = None
+    opening = None
     try:
-        rerun = _Rerun(_decode(section), noted_hash, verdict)
+        opening = _checked_opening(_decode(section), noted_hash, verdict)
+        rerun = (
+            MarkingRerun(opening, verdict)
+            if isinstance(opening, MarkingOpening)
+            else _Rerun(opening, verdict)
+        )
         for section in sections:
-            rerun.follow(_decode(section), section.games)
+            line = _decode(section)
+            if rerun.has_ended or isinstance(line, Opening):
+                raise RecordError("The file holds more than one tournament.")
+            rerun.follow(line, section.games)
         if not rerun.has_ended:
             raise RecordError("The file stops after this, before the standings.")
     except MissingGameError:
         raise
     except (RulesError, SetupError) as error:
         verdict.bad.append(BadLine(section.number, str(error)))
-    if verdict.bad and rerun and rerun.has_other_rules:
+    if verdict.bad and opening and opening.game_digest not in ("", GAMES[opening.game].digest):
         raise MissingGameError(
             f"Line {verdict.bad[0].line} does not agree with the installed rules, but it was "
             "played with other rules. Install the game's folder as it was then."
@@ -97,25 +102,29 @@ def _decode(section: _Section) -> Line:
     return line
 
 
+def _checked_opening(
+    opening: Line, noted_hash: str | None, verdict: TournamentVerification
+) -> Opening:
+    if not isinstance(opening, Opening):
+        raise RecordError("The file does not open as a tournament.")
+    if opening.format not in list(Rules):
+        raise RecordError(
+            f"The tournament has format {opening.format}, and this version of Monkey Arena "
+            f"reads up to format {max(Rules)}. Get the arena's own version."
+        )
+    require_installed(opening.game)
+    verdict.seed_hash = seed_hash(opening.seed)
+    if verdict.seed_hash != opening.seed_hash:
+        raise RecordError("The seed does not have the hash that the file states.")
+    if noted_hash is not None and noted_hash.strip().lower() != verdict.seed_hash:
+        raise RecordError("The seed does not have the hash that was noted at the start.")
+    if len(opening.house) != opening.setup.house_bots:
+        raise RecordError("The house bots are not as many as the set-up says.")
+    return opening
+
+
 class _Rerun:
-    def __init__(
-        self, opening: Line, noted_hash: str | None, verdict: TournamentVerification
-    ) -> None:
-        if not isinstance(opening, Opening):
-            raise RecordError("The file does not open as a tournament.")
-        if opening.format not in list(Rules):
-            raise RecordError(
-                f"The tournament has format {opening.format}, and this version of Monkey Arena "
-                f"reads up to format {max(Rules)}. Get the arena's own version."
-            )
-        require_installed(opening.game)
-        verdict.seed_hash = seed_hash(opening.seed)
-        if verdict.seed_hash != opening.seed_hash:
-            raise RecordError("The seed does not have the hash that the file states.")
-        if noted_hash is not None and noted_hash.strip().lower() != verdict.seed_hash:
-            raise RecordError("The seed does not have the hash that was noted at the start.")
-        if len(opening.house) != opening.setup.house_bots:
-            raise RecordError("The house bots are not as many as the set-up says.")
+    def __init__(self, opening: Opening, verdict: TournamentVerification) -> None:
         self._opening = opening
         self._verdict = verdict
         self._untabled = Tournament(
@@ -124,11 +133,8 @@ class _Rerun:
         self._tables: dict[str, TournamentTable] = {}
         self._round = 1
         self.has_ended = False
-        self.has_other_rules = opening.game_digest not in ("", GAMES[opening.game].digest)
 
     def follow(self, line: Line, games: Iterable[Numbered]) -> None:
-        if self.has_ended or isinstance(line, Opening):
-            raise RecordError("The file holds more than one tournament.")
         match line:
             case Pairing():
                 self._pair(line)
@@ -138,6 +144,8 @@ class _Rerun:
                 self._depart(line)
             case Ending():
                 self._end(line)
+            case _:
+                raise RecordError("The line belongs to a gauntlet with bands.")
 
     def _tournament(self) -> Tournament:
         return replace(self._untabled, tables=tuple(self._tables.values()))
@@ -155,23 +163,7 @@ class _Rerun:
         table = self._tables.get(played.table)
         if table is None or table.kind != Kind.MATCH:
             raise RecordError(f"No match is due at the table {played.table!r:.40}.")
-        check = MatchCheck(self._opening, table, played.luck)
-        for number, line in games:
-            try:
-                record = decode_record(line)
-                check_record(record)
-                check.add(record)
-            except RulesError as error:
-                self._verdict.bad.append(BadLine(number, str(error)))
-            else:
-                self._verdict.ok += 1
-        result = check.result()
-        scores = [float(score) for score in result.scores]
-        if len(scores) != len(played.scores) or not all(map(math.isclose, scores, played.scores)):
-            raise RecordError(f"The games of match {played.id} give the scores {scores}.")
-        if check.unchecked:
-            self._verdict.unchecked.setdefault(check.unchecked, []).append(played.id)
-        self._verdict.matches += 1
+        _, result = check_match(self._opening, table, played, games, self._verdict)
         self._verdict.replays += table.result is not None
         self._tables[table.key] = replace(table, result=result)
 

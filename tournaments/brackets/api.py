@@ -12,6 +12,8 @@ from tournaments.brackets import schemas
 from tournaments.brackets.entry import entries
 from tournaments.brackets.entry.additions import Additions, find_class
 from tournaments.brackets.entry.entry_forms import ExtensionForm
+from tournaments.brackets.marking.changes import give_time
+from tournaments.brackets.marking.scheme import Scheme
 from tournaments.brackets.models import LogEntry, Tournament
 from tournaments.brackets.reports import exports, kept_names
 from tournaments.brackets.reports.marks import Marks
@@ -50,9 +52,12 @@ Json = dict[str, object]
 def _described(request: HttpRequest, tournament: Tournament, held: bool = False) -> Json:
     report = TournamentReport(tournament, request.user, held=held)
     terms = ["deals", "move_ms", "reserve_ms", "memory_mb", "rated", "deadline", "starts_at"]
+    terms += ["late_days", "late_penalty", "place_mark", "released_at"]
     return {
         **{name: getattr(tournament, name) for name in [*schemas.SummaryOut.model_fields, *terms]},
         "status": report.status,
+        "bands": Scheme(tournament).bands if tournament.has_bands else [],
+        "place_in": tournament.place_in and tournament.place_in.slug,
         "holding": tournament.is_holding,
         "seconds_left": report.seconds_left,
         "seed_hash": tournament.seed_hash,
@@ -105,7 +110,7 @@ def create(request: HttpRequest, body: schemas.TournamentIn) -> ninja.Status[Jso
     values = body.model_dump(exclude_none=True, exclude={"entrants", "classes"}, mode="json")
     organiser = signed_in_player(request)
     tournament = setting_up.create_from_values(values, body.entrants, organiser, body.classes)
-    ignored = list(unused_options(tournament.setup, values))
+    ignored = list(unused_options(tournament, values))
     return ninja.Status(201, _described(request, tournament) | {"ignored": ignored})
 
 
@@ -231,7 +236,7 @@ def extend(request: HttpRequest, slug: str, body: schemas.ExtensionIn) -> Json:
     tournament, form = find_tournament(slug), ExtensionForm(body.model_dump(mode="json"))
     with timezone.override(tournament.zone):
         setting_up.require_valid(form)
-    entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
+    give_time(tournament, signed_in_player(request), **form.cleaned_data)
     return _described(request, tournament)
 
 

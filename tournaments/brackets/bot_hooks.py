@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from engine.referee import Limits
 from tournaments.brackets.entry.entries import take_out, why_closed_to, with_teammates
 from tournaments.brackets.entry.lineup import gather
-from tournaments.brackets.models import Admission, EnteredClass, Entrant, Tournament
+from tournaments.brackets.models import Admission, Attempt, EnteredClass, Entrant, Entry, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY, NOT_STARTED
 from tournaments.players.models import Player
 from tournaments.submissions.hooks import BotHooks
@@ -16,14 +16,15 @@ from tournaments.submissions.models import Bot, Version
 
 class TournamentHooks(BotHooks):
     def limits(self, game: str) -> Iterable[Limits]:
-        coming = Tournament.objects.filter(game=game, status__in=NOT_STARTED)
+        coming = Tournament.objects.taking_uploads().filter(game=game)
         return [tournament.limits for tournament in coming]
 
     def needed_versions(self, owner: Player) -> Iterable[int]:
         """The versions that would play if a tournament started now, or that one has frozen."""
         entrants = [entrant for coming in _coming(owner) for entrant in gather(coming).entrants]
         entrants += Entrant.objects.filter(bot__owner=owner)  # last, as one may start meanwhile
-        return [entrant.version_id for entrant in entrants if entrant.version_id]
+        marked = Attempt.objects.standing().filter(version__bot__owner=owner)
+        return [each.version_id for each in [*entrants, *marked] if each.version_id]
 
     def entries(self, owner: Player) -> Iterator[tuple[Bot, str]]:
         for tournament in _coming(owner):
@@ -41,7 +42,9 @@ class TournamentHooks(BotHooks):
 
         Entrants are frozen at the start, so no earlier one replaces it.
         """
-        for tournament in Tournament.objects.filter(status__in=IN_PLAY, entrants__version=version):
+        for tournament in Tournament.objects.filter(
+            status__in=IN_PLAY, has_bands=False, entrants__version=version
+        ):
             text = f"{version} no longer builds, and forfeits its matches."
             tournament.log.create(text=text, public_round=tournament.round)
 
@@ -52,5 +55,6 @@ def _coming(player: Player) -> QuerySet[Tournament]:
         Q(pk__in=Entrant.objects.filter(bot__owner=player).values("tournament"))
         | Q(pk__in=Admission.objects.filter(player__in=side).values("tournament"))
         | Q(pk__in=EnteredClass.objects.filter(class_list__players__in=side).values("tournament"))
+        | Q(has_bands=True, entry=Entry.OPEN)
     )
     return Tournament.objects.filter(involved, status__in=NOT_STARTED)

@@ -6,7 +6,7 @@ from ninja import Field, Schema
 from pydantic import ConfigDict
 
 from engine import formats
-from tournaments.brackets.models import Entry, Seeding, Status
+from tournaments.brackets.models import Band, Entry, Seeding, Status
 
 
 class Strict(Schema):
@@ -16,6 +16,13 @@ class Strict(Schema):
     """
 
     model_config = ConfigDict(extra="forbid", str_max_length=10_000)
+
+
+class BandIn(Strict):
+    name: str
+    mark: float
+    rival: str = Field(description="A house or reference bot, such as house:greedy.")
+    score: float = Field(description="The least mean score against it, from 0 to 1.")
 
 
 class TournamentIn(Strict):
@@ -37,6 +44,11 @@ class TournamentIn(Strict):
     advance: int | None = None
     third_place: bool | None = None
     house_bots: list[str] | None = Field(None, description="Gauntlet: names, such as greedy.")
+    bands: list[BandIn] | None = Field(None, max_length=100, description="Gauntlet: lowest first.")
+    late_days: int | None = None
+    late_penalty: float | None = Field(None, description="Percent of the band's mark, a day.")
+    place_in: str | None = Field(None, description="The slug of a tournament whose place counts.")
+    place_mark: float | None = Field(None, description="The marks for first place there.")
     move_ms: int | None = None
     reserve_ms: int | None = None
     memory_mb: int | None = None
@@ -152,6 +164,17 @@ class AbsenteeOut(Schema):
     note: str = Field(description="Why they do not play.")
 
 
+class BandOut(Schema):
+    name: str
+    mark: float
+    rival: str
+    score: float
+
+    @staticmethod
+    def resolve_rival(band: Band) -> str:
+        return str(band.rival)
+
+
 class TournamentOut(SummaryOut):
     deals: int
     move_ms: int
@@ -160,6 +183,12 @@ class TournamentOut(SummaryOut):
     rated: bool
     deadline: datetime | None
     starts_at: datetime | None
+    bands: list[BandOut]
+    late_days: int
+    late_penalty: float
+    place_in: str | None
+    place_mark: float | None
+    released_at: datetime | None = Field(description="When its marks were released.")
     holding: bool
     seconds_left: float | None = Field(description="An estimate, while it is being played.")
     seed_hash: str | None

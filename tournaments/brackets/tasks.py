@@ -1,6 +1,7 @@
 from engine import formats
 from engine.scoring import Finishes
-from tournaments.brackets.models import Advance, StoredTable
+from tournaments.brackets.marking.uploads import take_in_all_uploads
+from tournaments.brackets.models import Advance, Batch, StoredTable
 from tournaments.brackets.running.advancing import advance
 from tournaments.brackets.running.starting import start_those_due
 from tournaments.celery import app
@@ -22,7 +23,14 @@ def play_tournament_match(match_id: int) -> None:
     work_on(Match, match_id, _play, Queue.TOURNAMENTS)
 
 
+def _marks_for(match: Match) -> int | None:
+    return Batch.objects.filter(match=match).values_list("attempt__tournament", flat=True).first()
+
+
 def _play(lease: Lease[Match]) -> None:
+    if tournament_id := _marks_for(lease.job):
+        play(lease, lambda _: Advance.objects.request(tournament_id), always_adjust=True)
+        return
     table = StoredTable.objects.filter(attempt=lease.job).select_related("tournament").first()
     if table is None:  # a correction has just discarded it
         raise LeaseLostError
@@ -44,3 +52,8 @@ def _play(lease: Lease[Match]) -> None:
 @app.task
 def start_tournaments() -> None:
     start_those_due()
+
+
+@app.task
+def mark_later_uploads() -> None:
+    take_in_all_uploads()

@@ -43,6 +43,7 @@ class Kind(models.TextChoices):
     BOT = "bot", "A bot of mine is rejected or paused"
     ANNOUNCEMENT = "announcement", "There is an announcement"
     DEADLINE = "deadline", "A deadline of mine is near"
+    MARK = "mark", "A mark of mine is ready"
 
 
 class Notice(OfASpace):

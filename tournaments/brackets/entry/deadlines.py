@@ -9,17 +9,18 @@ from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from tournaments.brackets.entry.entries import with_teammates
-from tournaments.brackets.entry.lineup import admissions_by_owner, class_members, deadline_with
+from tournaments.brackets.entry.lineup import (
+    active_members,
+    admissions_by_owner,
+    class_members,
+    deadline_with,
+)
 from tournaments.brackets.models import Admission, Entry, Tournament
-from tournaments.brackets.models.tournament import NOT_STARTED
 from tournaments.notices.models import Kind, Notice
 from tournaments.notices.telling import tell
 from tournaments.players.models import Player, Visitor
 from tournaments.spaces import rules
 from tournaments.spaces.current import everywhere, within
-from tournaments.spaces.models import Membership
-from tournaments.spaces.models.space import FIRST_SPACE_ID
-from tournaments.submissions.models import Bot
 from tournaments.teams.models import TeamMember
 from tournaments.teams.owners import people_behind
 
@@ -35,7 +36,7 @@ class Deadline:
 
 def coming(visitor: Visitor) -> list[Deadline]:
     """The visitor's own deadlines in this space, soonest first."""
-    waiting = Tournament.objects.filter(status__in=NOT_STARTED).order_by("pk")
+    waiting = Tournament.objects.taking_uploads().order_by("pk")
     extensions = {}
     if isinstance(visitor, Player):
         own = Admission.objects.filter(player__in=with_teammates(visitor), tournament__in=waiting)
@@ -53,7 +54,7 @@ def remind() -> None:
     """Tell each player once of a near deadline, and withdraw the notices of any other."""
     now = timezone.now()
     soon = (now, now + NEAR)
-    waiting = Tournament.objects.filter(status__in=NOT_STARTED, space__archived_at=None)
+    waiting = Tournament.objects.taking_uploads().filter(space__archived_at=None)
     extended = Admission.objects.filter(tournament__in=waiting, extension__range=soon)
     near = Q(deadline__range=soon) | Q(starts_at__range=soon)
     topics = []
@@ -91,12 +92,7 @@ def _people_by_deadline(tournament: Tournament) -> dict[datetime, QuerySet[Playe
 def _concerned(tournament: Tournament) -> QuerySet[Player]:
     """Who takes part or is invited. If it is open and no class is entered, all who could enter."""
     if tournament.entry == Entry.OPEN and not tournament.entered_classes.exists():
-        if tournament.space_id != FIRST_SPACE_ID:
-            return rules.members()
-        # Every account is a member of the first space, even one that only ever uses a course.
-        elsewhere = Membership.objects.exclude(space=FIRST_SPACE_ID).values("player")
-        with_bots = people_behind(Bot.objects.values_list("owner", flat=True))
-        return rules.members().filter(~Q(pk__in=elsewhere) | Q(pk__in=with_bots))
+        return active_members()
     admitted = tournament.admissions.filter(was_removed=False).values_list("player", flat=True)
     entered = tournament.entrants.values_list("bot__owner", flat=True)
     owners = {*admitted, *entered, *(player.pk for player in class_members(tournament))}

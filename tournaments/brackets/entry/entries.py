@@ -13,7 +13,7 @@ from django.utils.crypto import constant_time_compare
 
 from engine.formats.setup import MAX_ENTRANTS
 from tournaments.brackets.entry.eligibility import obstacles
-from tournaments.brackets.entry.lineup import deadline_with, gather
+from tournaments.brackets.entry.lineup import all_pupils, deadline_with, gather
 from tournaments.brackets.models import Admission, Entrant, Entry, Seeding, Tournament
 from tournaments.members import log
 from tournaments.members.models import ClassList
@@ -88,6 +88,7 @@ def is_expected(tournament: Tournament, player: Player) -> bool:
     return (
         tournament.entered_classes.filter(class_list__players__in=side).exists()
         or tournament.admissions.filter(player__in=side, automatic=True).exists()
+        or (tournament.enters_all_pupils and all_pupils().filter(pk__in=side).exists())
     )
 
 
@@ -214,15 +215,20 @@ def written_time(tournament: Tournament, moment: datetime) -> str:
 
 def extend(tournament: Tournament, actor: Player, player: Player, until: datetime) -> None:
     with _while_not_deleted(player), before_the_start(tournament):
-        if tournament.entry_ends is None:
-            raise ValidationError("There is no deadline to extend: entry is open until the start.")
-        if until <= tournament.entry_ends:
-            raise ValidationError("An extension must end after the deadline.")
+        store_extension(tournament, actor, player, until)
         require_future(until)
-        tournament.admissions.update_or_create(player=player, defaults={"extension": until})
-        when = written_time(tournament, until)
-        tournament.log.create(actor=actor, text=f"Gave {player} until {when}.")
-        log.record(log.DEADLINES, f"{tournament}: has until {when}.", by=actor, about=player)
+
+
+def store_extension(tournament: Tournament, actor: Player, owner: Player, until: datetime) -> None:
+    """Store and log a player's or team's own deadline. Hold the tournament's lock."""
+    if tournament.entry_ends is None:
+        raise ValidationError("There is no deadline to extend: entry is open until the start.")
+    if until <= tournament.entry_ends:
+        raise ValidationError("An extension must end after the deadline.")
+    tournament.admissions.update_or_create(player=owner, defaults={"extension": until})
+    when = written_time(tournament, until)
+    tournament.log.create(actor=actor, text=f"Gave {owner} until {when}.")
+    log.record(log.DEADLINES, f"{tournament}: has until {when}.", by=actor, about=owner)
 
 
 def seed_by_hand(tournament: Tournament, organiser: Player, wanted: dict[int, int]) -> None:

@@ -4,10 +4,12 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from tournaments.brackets.entry.additions import Additions
+from tournaments.brackets.models import Participant
 from tournaments.brackets.setup.forms import MomentField
 from tournaments.members.models import ClassList
 from tournaments.players.models import Player
 from tournaments.spaces import rules
+from tournaments.teams.models import Team
 
 
 class EntrantsForm(forms.Form):
@@ -37,12 +39,22 @@ class EntrantsForm(forms.Form):
         )
 
 
-class ExtensionForm(forms.Form):
-    player = forms.CharField(label="Username", widget=forms.TextInput({"list": "players"}))
-    until = MomentField()
+class PlayerOrTeamField(forms.CharField):
+    """A typed name, of a member, of someone who has left and has marks, or of a team."""
 
-    def clean_player(self) -> Player:
-        name = self.cleaned_data["player"]
-        if player := rules.members().filter(username__iexact=name).first():
-            return player
-        raise ValidationError(f"There is no member {name!r:.50}.")
+    def clean(self, value: object) -> Player:
+        name = super().clean(value)
+        with_marks = Player.objects.filter(pk__in=Participant.objects.values("player"))
+        for people in (rules.members(), with_marks):
+            if player := people.filter(username__iexact=name).first():
+                return player
+        if team := Team.objects.filter(owner__team_name__iexact=name).first():
+            return team.owner
+        raise ValidationError(f"There is no member or team {name!r:.50}.")
+
+
+class ExtensionForm(forms.Form):
+    player = PlayerOrTeamField(
+        label="Username or team", widget=forms.TextInput({"list": "players"})
+    )
+    until = MomentField()

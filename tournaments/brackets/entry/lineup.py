@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from tournaments.brackets.models import (
@@ -23,6 +23,10 @@ from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
+from tournaments.spaces import rules
+from tournaments.spaces.current import current_space_id
+from tournaments.spaces.models import Membership, Role
+from tournaments.spaces.models.space import FIRST_SPACE_ID
 from tournaments.submissions.models import Bot, Submission, Version
 from tournaments.teams import owners
 from tournaments.teams.models import TeamMember
@@ -87,7 +91,8 @@ class _Uploads:
             bot = upload.version.bot
             admission = admissions[bot.owner_id]
             ends = deadline_with(tournament, admission.extension)
-            if ends is None or upload.created_at <= ends:
+            is_exempt = tournament.has_bands and bot.owner.is_house  # a rival may be mended later
+            if ends is None or is_exempt or upload.created_at <= ends:
                 self.by_bot[bot.pk].append(upload)
                 if admission.left_at is None or admission.left_at < upload.created_at:
                     self.by_owner[bot.owner_id].append(upload)
@@ -133,6 +138,22 @@ def class_members(tournament: Tournament) -> dict[Player, list[str]]:
     return classes
 
 
+def active_members() -> QuerySet[Player]:
+    """The space's members. In the first space, not those who only ever use another one."""
+    if current_space_id() != FIRST_SPACE_ID:
+        return rules.members()
+    elsewhere = Membership.objects.exclude(space=FIRST_SPACE_ID).values("player")
+    with_bots = owners.people_behind(Bot.objects.values_list("owner", flat=True))
+    return rules.members().filter(~Q(pk__in=elsewhere) | Q(pk__in=with_bots))
+
+
+def all_pupils() -> QuerySet[Player]:
+    """The members who are not staff, organisers or assistants."""
+    teaching = Membership.objects.filter(space=current_space_id()).exclude(role=Role.MEMBER)
+    members = active_members().exclude(pk__in=teaching.values("player"))
+    return members.exclude(pk__in=Player.objects.staff()).order_by("pk")
+
+
 def admissions_by_owner(tournament: Tournament) -> defaultdict[int, Admission]:
     """Each owner's terms, to read and not to save. A team has its members' longest extension."""
     rows = list(tournament.admissions.all())
@@ -149,7 +170,8 @@ def gather(tournament: Tournament) -> Lineup:
     admissions = admissions_by_owner(tournament)
     automatic = Player.objects.filter(admissions__tournament=tournament, admissions__automatic=True)
     classes = class_members(tournament)
-    expected = dict.fromkeys(owners.owners_for([*automatic.order_by("pk"), *classes]).values())
+    pupils = all_pupils() if tournament.enters_all_pupils else classes
+    expected = dict.fromkeys(owners.owners_for([*automatic.order_by("pk"), *pupils]).values())
     people = owners.people_of(
         dict.fromkeys([*expected, *(entrant.bot.owner for entrant in chosen)])
     )

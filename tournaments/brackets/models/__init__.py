@@ -1,4 +1,12 @@
 from tournaments.brackets.models.entrants import Admission, Entrant
+from tournaments.brackets.models.marking import (
+    Attempt,
+    AttemptState,
+    Band,
+    Batch,
+    Evidence,
+    Override,
+)
 from tournaments.brackets.models.participants import Absence, EnteredClass, Participant
 from tournaments.brackets.models.play import Advance, Event, LogEntry, StoredTable
 from tournaments.brackets.models.tournament import Entry, Seeding, Status, Tournament
@@ -7,11 +15,17 @@ __all__ = [
     "Absence",
     "Admission",
     "Advance",
+    "Attempt",
+    "AttemptState",
+    "Band",
+    "Batch",
     "EnteredClass",
     "Entrant",
     "Entry",
     "Event",
+    "Evidence",
     "LogEntry",
+    "Override",
     "Participant",
     "Seeding",
     "Status",

@@ -2,6 +2,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import pairwise
 from typing import ClassVar, Self
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from engine import formats, proof
+from engine.banding import LOOKS
 from engine.formats import Format, Ranking
 from tournaments.games.known import known_game
 from tournaments.matches.terms import ChosenTerms
@@ -29,6 +31,9 @@ RANKINGS = {
     Ranking.ADJUSTED.value: "Mean game score without luck",
     Ranking.POINTS.value: "Match points",
 }
+HIGHEST_MARK = 10_000
+MOST_LATE_DAYS = 30
+LONGEST_BATCH = max(end - start for start, end in pairwise(LOOKS))  # deals, in a match for marks
 
 
 class Status(models.TextChoices):
@@ -65,6 +70,11 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         all_shown = Q(shown_round=None) | Q(shown_round__gte=F("round"))
         return self.filter(Q(all_shown, status=Status.FINISHED) | Q(status=Status.CANCELLED))
 
+    def taking_uploads(self) -> Self:
+        """Those in which an upload that is made now may come to play."""
+        is_marking = Q(awaits_uploads=True) & ~Q(status=Status.CANCELLED)
+        return self.filter(Q(status__in=NOT_STARTED) | is_marking)
+
     def current(self) -> Self:
         return self.exclude(pk__in=self.seen_to_be_over().values("pk")).order_by("-pk")
 
@@ -89,6 +99,27 @@ class Tournament(ChosenTerms):
     advance = models.PositiveSmallIntegerField(null=True, blank=True)
     third_place = models.BooleanField("play for third place", default=False)
     house_bots = models.JSONField(default=list, blank=True)  # the names of a gauntlet's rivals
+
+    # Marking
+    has_bands = models.BooleanField(default=False, editable=False)
+    late_days = models.PositiveSmallIntegerField(
+        "days for late work", default=0, validators=[MaxValueValidator(MOST_LATE_DAYS)]
+    )
+    late_penalty = models.FloatField(
+        "penalty a day (%)", default=10, validators=[MinValueValidator(0), MaxValueValidator(100)]
+    )
+    place_in = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    place_mark = models.FloatField(
+        "marks for first place",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), MaxValueValidator(HIGHEST_MARK)],
+    )
+    awaits_uploads = models.BooleanField(
+        default=False, editable=False, help_text="It has started, and an upload may yet be marked."
+    )
+    released_at = models.DateTimeField(null=True, editable=False, help_text="Of the marks.")
+    deals_shown_at = models.DateTimeField(null=True, editable=False)
 
     seeding = models.CharField(max_length=10, choices=Seeding, default=Seeding.ELO)
     entry = models.CharField("who may enter", max_length=10, choices=Entry, default=Entry.OPEN)
@@ -171,11 +202,15 @@ class Tournament(ChosenTerms):
 
     @property
     def extra_deals(self) -> int:
+        if self.has_bands:
+            return max(LONGEST_BATCH - self.deals, 0)
         return formats.MAX_EXTRA_DEALS if self.setup.knockout_format else 0
 
     @property
     def shape(self) -> str:
         """The format in words."""
+        if self.has_bands:
+            return "Gauntlet with bands"
         first = "Groups" if len(self.setup.group_names) > 1 else self.get_format_display()
         if self.setup.league_format and self.setup.knockout_format:
             return f"{first}, then {self.get_knockout_display().lower()} of {self.qualifiers}"
@@ -193,6 +228,11 @@ class Tournament(ChosenTerms):
     @property
     def entry_has_ended(self) -> bool:
         return self.entry_ends is not None and self.entry_ends < timezone.now()
+
+    @property
+    def enters_all_pupils(self) -> bool:
+        """Whether every pupil's last upload is marked, with no need to enter it."""
+        return self.has_bands and self.entry == Entry.OPEN and not self.entered_classes.exists()
 
     @property
     def awaits_start(self) -> bool:
@@ -241,5 +281,7 @@ class Tournament(ChosenTerms):
 
     @property
     def public_seed(self) -> str | None:
+        if self.has_bands:
+            return self.secret_seed if self.deals_shown_at else None
         has_ended = self.status in (Status.FINISHED, Status.CANCELLED) and not self.is_holding
         return self.secret_seed if self.secret_seed and has_ended else None

@@ -7,6 +7,7 @@ is still the one that it was made from. Of two workers with the same plan, one t
 import msgspec
 
 from engine import formats, proof
+from tournaments.brackets.marking import advancing as marking
 from tournaments.brackets.models import Advance, Event, Status, StoredTable, Tournament
 from tournaments.brackets.running.pacing import Pacing
 from tournaments.brackets.running.results import collect_results, rate_public_results, void
@@ -22,6 +23,16 @@ from tournaments.submissions.house import fillers
 
 def advance(lease: Lease[Advance]) -> None:
     tournament = lease.job.tournament
+    if tournament.has_bands:
+        marking.advance(lease)
+    else:
+        _advance_rounds(lease)
+    # This advance has done the work of any earlier one that failed.
+    tournament.advances.filter(status=JobStatus.PARKED, pk__lt=lease.job.pk).delete()
+
+
+def _advance_rounds(lease: Lease[Advance]) -> None:
+    tournament = lease.job.tournament
     collect_results(tournament)
     rate_public_results(tournament)
     tournament.refresh_from_db()
@@ -36,8 +47,6 @@ def advance(lease: Lease[Advance]) -> None:
                 else:
                     Advance.objects.request(tournament.pk)
         Advance.objects.filter(pk=lease.job.pk).delete()
-    # This advance has done the work of any earlier one that failed.
-    tournament.advances.filter(status=JobStatus.PARKED, pk__lt=lease.job.pk).delete()
 
 
 def _has_a_choice(tournament: Tournament) -> bool:

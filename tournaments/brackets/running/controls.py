@@ -54,7 +54,7 @@ def hold(tournament: Tournament, organiser: Player) -> None:
     """
     with tournament.changing():
         _require(tournament, "held back", *NOT_OVER)
-        if tournament.is_holding:
+        if tournament.is_holding or tournament.has_bands:
             raise ValidationError("Results are held back already.")
         tournament.shown_round = _last_round_begun(tournament)
         text = f"Held back the results from round {tournament.shown_round + 1} on."

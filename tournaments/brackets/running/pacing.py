@@ -26,8 +26,8 @@ class Pacing:
             }
         self._entrants, self._house = self._of(entrants), self._of(house)
 
-    def match_seconds(self, versions: Iterable[int]) -> float:
-        return match_seconds(self._of(versions), self._deals)
+    def match_seconds(self, versions: Iterable[int], deals: int | None = None) -> float:
+        return match_seconds(self._of(versions), self._deals if deals is None else deals)
 
     def rounds_seconds(self, rounds: Iterable[formats.RoundPreview], workers: float) -> float:
         """How long these rounds take, without any that may not be needed."""

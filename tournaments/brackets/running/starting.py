@@ -6,6 +6,7 @@ from django.utils import timezone
 from engine import proof
 from tournaments.brackets.entry.entries import before_the_start
 from tournaments.brackets.entry.lineup import Lineup, draw_lots, extensions_running, gather
+from tournaments.brackets.marking import uploads
 from tournaments.brackets.models import Advance, Entrant, Participant, Seeding, Status, Tournament
 from tournaments.brackets.setup.forecast import Forecast, forecast
 from tournaments.games.known import known_game
@@ -26,7 +27,7 @@ def start(tournament: Tournament, organiser: Player | None, *, wait: bool = True
         now, is_repeat = timezone.now(), wait and tournament.status == Status.STARTING
         tournament.status, tournament.problem = Status.STARTING, ""
         tournament.closed_at = tournament.closed_at or now
-        if not wait:
+        if not wait and not tournament.has_bands:
             tournament.admissions.filter(extension__gt=now).update(extension=now)
         if not is_repeat:
             text = "Called for the start." if wait else "Started without waiting."
@@ -64,7 +65,7 @@ def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:
         return  # the server does this chore too
     wait = wait and known.is_open
     # First, so that an upload in the last moment of an extension is in the lineup gathered next.
-    if wait and extensions_running(tournament):
+    if wait and _awaits_extensions(tournament):
         return
     lineup = gather(tournament)
     if wait and lineup.checks:
@@ -84,13 +85,20 @@ def begin_if_ready(tournament: Tournament, *, wait: bool = True) -> None:
 
 
 def _must_wait(tournament: Tournament, lineup: Lineup) -> bool:
-    return bool(lineup.checks or extensions_running(tournament))
+    return bool(lineup.checks) or _awaits_extensions(tournament)
+
+
+def _awaits_extensions(tournament: Tournament) -> bool:
+    """With bands it never does, as each entrant is marked alone."""
+    return not tournament.has_bands and bool(extensions_running(tournament))
 
 
 def check_lineup(tournament: Tournament, lineup: Lineup) -> Forecast:
     """Forecast the tournament, or raise ValidationError if it cannot start with this lineup."""
     _require_its_game(tournament)
-    if len(lineup.entrants) < 2:
+    if tournament.has_bands and not lineup.entrants:
+        raise ValidationError("Nobody has uploaded a working version in time, so far.")
+    if not tournament.has_bands and len(lineup.entrants) < 2:
         raise ValidationError(
             "A tournament needs at least 2 entrants with a working version uploaded in time, "
             f"and this one has {len(lineup.entrants)}."
@@ -137,4 +145,6 @@ def _freeze(tournament: Tournament, lineup: Lineup) -> None:
         text=f"Started with {len(lineup.entrants)} entrants.",
         effects=[f"{entrant} had no version that passed in time." for entrant in lineup.unready],
     )
+    if tournament.has_bands:
+        uploads.begin(tournament)
     Advance.objects.request(tournament.pk)

@@ -8,7 +8,9 @@ from django.core.exceptions import ValidationError
 
 from arena_game import GAMES
 from engine import formats
+from engine.banding import LOOKS
 from engine.referee.filling import spare_seats
+from tournaments.brackets.marking.forecast import seconds_to_mark
 from tournaments.brackets.models import Entrant, Tournament
 from tournaments.brackets.running.pacing import Pacing
 from tournaments.games.known import known_game
@@ -25,7 +27,9 @@ class Forecast:
     preview: formats.Preview
     at_once: int  # matches
     likely_seconds: float
-    worst_seconds: float  # if every bot uses all its time, and every knockout match stays tied
+    # If every bot uses all its time, and every knockout match stays tied. With bands, if every
+    # verdict goes to the cap.
+    worst_seconds: float
 
 
 def checked_preview(tournament: Tournament, entrants: int) -> formats.Preview:
@@ -55,17 +59,21 @@ def checked_preview(tournament: Tournament, entrants: int) -> formats.Preview:
 
 def forecast(tournament: Tournament, entrants: Sequence[Entrant]) -> Forecast:
     """Forecast a tournament from its entrants' own paces. Raises as `checked_preview` does."""
-    preview = checked_preview(tournament, len(entrants))
     workers = Outlook().workers
+    at_once = max(round(workers), 1)
     house = Version.objects.filter(
         bot__owner__username=HOUSE, bot__game=tournament.game, status=VersionStatus.ACTIVE
     )
-    rivals = house.filter(bot__name__in=tournament.house_bots).values_list("pk", flat=True)
-    pacing = Pacing(
-        tournament, [each.version_id for each in entrants if each.version_id], list(rivals)
-    )
+    rivals = list(house.filter(bot__name__in=tournament.house_bots).values_list("pk", flat=True))
+    versions = [each.version_id for each in entrants if each.version_id]
+    pacing = Pacing(tournament, versions, rivals)
+    if tournament.has_bands:
+        usual, most = seconds_to_mark(tournament, pacing, versions, rivals)
+        pairs = len(versions) * len(rivals)
+        looks = formats.Preview((), 1, len(LOOKS), pairs, pairs * len(LOOKS))
+        return Forecast(looks, at_once, usual / workers, most / workers)
+    preview = checked_preview(tournament, len(entrants))
     likely = pacing.rounds_seconds(preview.rounds, workers)
-    at_once = max(round(workers), 1)
     worst = _worst(tournament, preview, at_once)
     return Forecast(preview, at_once, min(likely, worst), worst)
 

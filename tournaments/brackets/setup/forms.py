@@ -15,12 +15,13 @@ from django.utils.text import slugify
 
 from arena_game import GAMES
 from arena_game.contract import TABLE_SIZES
-from engine.formats import Format, SetupError
+from engine.formats import Format, Ranking, SetupError
 from engine.luck.meter import LuckMeter
 from engine.programs import house_bots
 from tournaments.brackets.entry.entries import require_future
-from tournaments.brackets.models import Tournament
+from tournaments.brackets.models import Status, Tournament
 from tournaments.brackets.running.results import ladders_like
+from tournaments.brackets.setup.bands import BandsWidget, read_bands, rows_of
 from tournaments.games.forms import GameField
 from tournaments.games.known import known_game
 from tournaments.ladders.models import Ladder
@@ -33,6 +34,8 @@ SETTINGS = ["name", "slug", "description", "game", "format", "table_size", "roun
 SETTINGS += ["ranking", "qualifiers", "groups", "knockout", "advance", "third_place", "house_bots"]
 SETTINGS += ["deals", "move_ms", "reserve_ms", "memory_mb", "seeding", "entry", "rated"]
 SETTINGS += ["entries_per_player", "time_zone", "deadline", "starts_at"]
+MARKING = ["late_days", "late_penalty", "place_in", "place_mark"]
+SETTINGS += MARKING
 
 
 @cache
@@ -69,6 +72,15 @@ class SetupForm(forms.ModelForm[Tournament]):
         required=False,
         help_text="With none ticked, all of them.",
     )
+    bands = forms.Field(widget=BandsWidget, required=False)
+    place_in = forms.ModelChoiceField(
+        Tournament.objects.filter(has_bands=False).exclude(status=Status.CANCELLED).order_by("-pk"),
+        label="Add marks for the place in",
+        to_field_name="slug",
+        required=False,
+        empty_label="No tournament",
+        error_messages={"invalid_choice": "There is no such tournament that gives places."},
+    )
     hold = forms.BooleanField(
         label="Hold results back",
         required=False,
@@ -99,6 +111,9 @@ class SetupForm(forms.ModelForm[Tournament]):
             "advance": "If empty, half of the table.",
             "deadline": "Later uploads do not count. If empty, entry is open until the start.",
             "starts_at": "If empty, it starts when you say so.",
+            "late_days": "After the deadline. With 0, late uploads do not count.",
+            "late_penalty": "Of the band’s mark, for each day that has begun.",
+            "place_mark": "The last place gets none, and those between go in equal steps.",
             "rated": "Its clock, memory and seats must equal a ladder’s.",
         }
 
@@ -112,6 +127,8 @@ class SetupForm(forms.ModelForm[Tournament]):
         self.initial["hold"] = self.instance.shown_round is not None
         if self.instance.pk:  # links to it are out, and its entrants play this game
             self.fields["slug"].disabled = self.fields["game"].disabled = True
+            self.initial["bands"] = rows_of(self.instance)
+            self.initial["place_in"] = self.instance.place_in and self.instance.place_in.slug
 
     def full_clean(self) -> None:
         """Clean the form, reading times with no zone of their own in the zone that it names."""
@@ -149,15 +166,45 @@ class SetupForm(forms.ModelForm[Tournament]):
         if self.errors:
             return
         values = self.cleaned_data
+        if values["bands"]:
+            self._clean_marking(values)
+        else:
+            self._clean_house_bots(values)
+        if not self.errors:
+            self.instance.has_bands = has_bands = bool(values["bands"])
+            edition, chosen = known_game(values["game"]).edition, {n: values[n] for n in SETTINGS}
+            self._check(Tournament(game_edition=edition, has_bands=has_bands, **chosen))
+            self.instance.shown_round = 0 if values["hold"] and not has_bands else None
+
+    def _clean_house_bots(self, values: dict[str, Any]) -> None:
         known = house_bots(values["game"])
         is_gauntlet = values["format"] == Format.GAUNTLET
         values["house_bots"] = (values["house_bots"] or known) if is_gauntlet else []
         for name in sorted(set(values["house_bots"]) - set(known)):
             self.add_error("house_bots", f"This game has no house bot {name}.")
-        if not self.errors:
-            edition = known_game(values["game"]).edition
-            self._check(Tournament(game_edition=edition, **{n: values[n] for n in SETTINGS}))
-            self.instance.shown_round = 0 if values["hold"] else None
+
+    def _clean_marking(self, values: dict[str, Any]) -> None:
+        """Read the bands, whose rivals become the gauntlet's house bots."""
+        if values["format"] != Format.GAUNTLET:
+            raise ValidationError({"bands": "Only a gauntlet has bands."})
+        try:
+            values["bands"] = bands = read_bands(values["bands"], values["game"])
+        except ValidationError as error:
+            raise ValidationError({"bands": error}) from None
+        rivals = list(dict.fromkeys(band.rival.name for band in bands))
+        if values["house_bots"] and set(values["house_bots"]) != set(rivals):
+            raise ValidationError({"house_bots": "With bands, the rivals are the bands’ own."})
+        values["house_bots"], values["ranking"] = rivals, Ranking.SCORE
+        if values["rated"]:
+            raise ValidationError({"rated": "Games for marks are private, so none is rated."})
+        if (values["place_in"] is None) != (values["place_mark"] is None):
+            raise ValidationError(
+                {"place_mark": "Give both a tournament and its marks, or neither."}
+            )
+        if values["place_in"] == self.instance or Tournament.objects.filter(
+            place_in=self.instance.pk or 0
+        ):
+            raise ValidationError({"bands": "Marks depend on its places, and bands give none."})
 
     def _check(self, tournament: Tournament) -> None:
         game = GAMES[tournament.game]

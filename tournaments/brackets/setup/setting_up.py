@@ -7,17 +7,19 @@ from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import IntegrityError, transaction
 
+from engine.formats import Format
 from tournaments.brackets.entry.additions import Additions, find_class
 from tournaments.brackets.entry.entries import before_the_start, find_bots, written_time
 from tournaments.brackets.models import Entry, Seeding, Status, Tournament
 from tournaments.brackets.running.starting import call_off_start
+from tournaments.brackets.setup.bands import rows_of, store_bands
 from tournaments.brackets.setup.forecast import checked_preview
-from tournaments.brackets.setup.forms import SETTINGS, SetupForm
+from tournaments.brackets.setup.forms import MARKING, SETTINGS, SetupForm
 from tournaments.brackets.setup.unused_options import reset_unused_options
 from tournaments.members import log
 from tournaments.players.models import Player
 
-CHANGEABLE = [name for name in [*SETTINGS, "shown_round"] if name != "slug"]
+CHANGEABLE = [name for name in [*SETTINGS, "shown_round", "has_bands"] if name != "slug"]
 
 TIMES = {"deadline": "the deadline", "starts_at": "the start"}
 
@@ -38,6 +40,7 @@ def create(
         tournament = form.save()
     except IntegrityError:  # two requests at once
         raise AlreadyCreatedError(form.instance.slug) from None
+    store_bands(tournament, form.cleaned_data["bands"] or [])
     tournament.log.create(actor=organiser, text="Set the tournament up.", effects=list(remarks))
     additions.enter(tournament, organiser)
     return tournament
@@ -53,11 +56,13 @@ def create_from_values(
     implied: dict[str, str] = {"entry": Entry.INVITATION} if entrants or classes else {}
     if entrants and not classes:
         implied["seeding"] = Seeding.HAND
+    if values.get("bands"):
+        implied["format"] = Format.GAUNTLET
     form = SetupForm({**implied, **values})
     require_valid(form)
     remarks = reset_unused_options(form.instance, values)
     bots = find_bots(form.instance.game, entrants)
-    if bots and not classes and "entry" not in values:
+    if bots and not classes and "entry" not in values and not form.instance.has_bands:
         checked_preview(form.instance, len(bots))
     return create(
         form, organiser, Additions(entrants, [find_class(name) for name in classes]), remarks
@@ -80,6 +85,10 @@ def change(tournament: Tournament, form: SetupForm, organiser: Player) -> None:
             setattr(tournament, name, getattr(form.instance, name))
         tournament.problem = ""
         effects = [f"{name} is now {getattr(tournament, name)}" for name in changed]
+        old_bands = rows_of(tournament)
+        store_bands(tournament, form.cleaned_data["bands"] or [])
+        if rows_of(tournament) != old_bands or set(changed) & set(MARKING):
+            log.record(log.MARKS, f"{tournament}: the terms of marking have changed.", by=organiser)
         tournament.log.create(actor=organiser, text="Changed the set-up.", effects=effects)
         for name in [name for name in TIMES if name in changed]:
             moment = getattr(tournament, name)

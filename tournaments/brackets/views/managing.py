@@ -16,6 +16,7 @@ from tournaments.brackets.entry import entries
 from tournaments.brackets.entry.additions import find_class
 from tournaments.brackets.entry.entry_forms import EntrantsForm, ExtensionForm
 from tournaments.brackets.entry.lineup import extensions_running
+from tournaments.brackets.marking.changes import give_time
 from tournaments.brackets.models import Entry, Status, Tournament
 from tournaments.brackets.reports import kept_names
 from tournaments.brackets.reports.drawing import draw
@@ -192,8 +193,10 @@ def extend(request: HttpRequest, slug: str) -> HttpResponse:
     tournament, form = find_tournament(slug), ExtensionForm(request.POST)
     with telling_refusals(request), timezone.override(tournament.zone):
         _require_valid(form)
-        entries.extend(tournament, signed_in_player(request), **form.cleaned_data)
-        messages.success(request, f"{RosterEntry.of(form.cleaned_data['player'])} has more time.")
+        give_time(tournament, signed_in_player(request), **form.cleaned_data)
+        player = form.cleaned_data["player"]
+        name = player if player.is_team else RosterEntry.of(player)
+        messages.success(request, f"{name} has more time.")
     return redirect("manage-tournament", slug)
 
 

@@ -1,0 +1,1 @@
+"""Marking by a gauntlet with bands. docs/marking.md gives the rules."""
