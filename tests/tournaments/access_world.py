@@ -24,12 +24,15 @@ from tournaments.members import custody, log
 from tournaments.members.importing.preview import Preview
 from tournaments.members.models import ClassList, Invitation
 from tournaments.members.roles import give_role
+from tournaments.members.teams import changing
 from tournaments.notices.models import Announcement
 from tournaments.players import mail
 from tournaments.players.models import Player, Token
 from tournaments.spaces.current import within
 from tournaments.spaces.models import Space
 from tournaments.tables.playing import open_table
+from tournaments.teams.models import TeamRules
+from tournaments.teams.owners import owner_for
 from tournaments.tools import wheel
 
 PASSWORD = "ripe-bananas-only"
@@ -57,7 +60,7 @@ def build():
     """Fill the first space, and make the things that are the server's."""
     players = {
         name: Player.objects.create_user(name, password=PASSWORD, is_staff=name == "staff")
-        for name in ("rival", "owner", "staff", "assistant", "organiser")
+        for name in ("rival", "owner", "teammate", "staff", "assistant", "organiser")
     }
     names = {"game": GAME, "password": PASSWORD, "wheel": wheel.FILENAME}
     world = World(first_space(), players, names, {})
@@ -76,7 +79,7 @@ def build_private(first):
         for role in ("assistant", "organiser")
     }
     active_version(players["organiser"])  # as any member of the first space may
-    space = make_space("course", rival, owner, name="secret-space-name")
+    space = make_space("course", rival, owner, players["teammate"], name="secret-space-name")
     world = World(space, players, dict(first.names), {space.name: "members"})
     with within(space):
         _fill(world)
@@ -87,7 +90,7 @@ def build_private(first):
 def _fill(world):
     world.names["watch_code"] = code = world.secret("watch", "organisers")
     Space.objects.filter(pk=world.space.pk).update(watch_code=code)
-    for part in (_people, _ladders, _reference_bot, _tables, _tournaments):
+    for part in (_people, _teams, _ladders, _reference_bot, _tables, _tournaments):
         part(world, **world.players)
     world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")
 
@@ -115,9 +118,7 @@ def _accounts(world, owner, **_):
 def _people(world, owner, assistant, organiser, **_):
     give_role(organiser, "organiser", by=None)
     give_role(assistant, "assistant", by=organiser)
-    listed = {
-        name: world.secret(name, "assistants") for name in ("real_name", "student_id", "team")
-    }
+    listed = {name: world.secret(name, "assistants") for name in ("real_name", "student_id")}
     put_on_list(owner, email=world.secret("address", "assistants") + "@mail.test", **listed)
     pupil, twin, locked_out = (
         listed_player(f"{world.space.slug}-{name}", made_account=True)
@@ -148,6 +149,17 @@ def _people(world, owner, assistant, organiser, **_):
         world.secrets[pupil.username] = "assistants"
 
 
+def _teams(world, owner, teammate, organiser, **_):
+    """The owner's team has their name, so its bots are at the addresses that theirs would be."""
+    team = changing.store_team("owner", world.secret("group", "assistants"), by=organiser)
+    changing.move({owner: team, teammate: team}, by=organiser)
+    cheat = listed_player(f"{world.space.slug}-cheat")
+    spare = changing.make_team("spare", [cheat], by=organiser)
+    TeamRules.objects.create(size=3)
+    world.names["team_code"] = team.code
+    world.secrets[spare.code] = "organisers"
+
+
 def _ladders(world, owner, rival, staff, assistant, organiser, **_):
     lifecycle.open_first_ladders()
     ladder = Ladder.objects.get(slug=GAME)
@@ -162,7 +174,8 @@ def _ladders(world, owner, rival, staff, assistant, organiser, **_):
         finish(ladder_match(ladder, own, rivals), 30, crashes={own.pk: 1}) for _ in range(2)
     )
     corrections.void_match(void, "A test", staff)
-    banned = corrections.disqualify(active_version(rival, "banned").bot, "A test", staff)
+    cheat = Player.objects.get(username=f"{world.space.slug}-cheat")
+    banned = corrections.disqualify(active_version(cheat, "banned").bot, "A test", staff)
     Rating.objects.filter(version=own).update(paused_by=rated.pk)
     _plant_log(world, rated, own)
     Match.objects.filter(pk=ladder_match(ladder, own, rivals).pk).update(status="parked")
@@ -222,7 +235,7 @@ def _tournaments(world, owner, staff, **_):
 
     run(set_up("done", controls.start))
     match = Match.objects.filter(tournament__slug="done").latest("pk")
-    _plant_log(world, match, owner.bots.get().versions.get(number=2))
+    _plant_log(world, match, owner_for(owner).bots.get().versions.get(number=2))
     held_match = HELD_MATCH * world.space.pk
     Match.objects.create(pk=held_match - 1, status="cancelled", **match.terms())
     with connection.cursor() as cursor:

@@ -82,7 +82,7 @@ def worlds(django_db_setup, django_db_blocker, redis_server):
 
 @pytest.fixture(scope="module")
 def visitors(worlds):
-    """For each of the worlds, its visitors by kind. A teammate comes as soon as it has one."""
+    """For each of the worlds, its visitors by kind."""
     first, private = (world.players for world in worlds)
     outsider = Player.objects.create_user("outsider")
     return [

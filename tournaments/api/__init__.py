@@ -7,6 +7,7 @@ from tournaments.challenges.api import router as challenges
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
 from tournaments.members.api import router as members
+from tournaments.members.teams.api import router as teams
 from tournaments.notices.api import router as notices
 from tournaments.organising.api import router as spaces
 from tournaments.organising.watch_links import router as watch_links
@@ -35,5 +36,5 @@ api = DescribedAPI(
 )
 api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, brackets, tables]
-for router in [*ROUTERS, notices, deadlines, spaces, watch_links, members]:
+for router in [*ROUTERS, notices, deadlines, spaces, watch_links, members, teams]:
     api.add_router("", router)

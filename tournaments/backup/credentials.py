@@ -86,7 +86,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
     deleted = {row["id"] for row in present.players if row["username"].startswith(DELETED)}
     outdated, returned, blank = [], [], Player()
     for key, player in loaded.items():
-        if player.is_house or player.is_deleted:
+        if player.is_house or player.is_team or player.is_deleted:
             continue
         if key not in known or player.pk in deleted:
             returned.append(player)

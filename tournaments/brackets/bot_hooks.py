@@ -3,9 +3,10 @@ from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from engine.referee import Limits
-from tournaments.brackets.entry.entries import take_out, why_closed_to, with_teammates
+from tournaments.brackets.entry.entries import deadline_of, take_out, why_closed_to, with_teammates
 from tournaments.brackets.entry.lineup import gather
 from tournaments.brackets.models import Admission, Attempt, EnteredClass, Entrant, Entry, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY, NOT_STARTED
@@ -30,6 +31,14 @@ class TournamentHooks(BotHooks):
         for tournament in _coming(owner):
             bots = gather(tournament).bots
             yield from ((bot, tournament.name) for bot in bots if bot.owner_id == owner.pk)
+
+    def closed_entries(self, bot: Bot) -> Iterable[str]:
+        return [one.name for one in _closed_to(bot.owner) if bot in gather(one).bots]
+
+    def why_team_is_fixed(self, owner: Player) -> str | None:
+        """Or a pupil with no bot could take a friend's mark after the deadline."""
+        closed = _closed_to(owner)
+        return f"Entry for {closed[0]} has closed, and it has not started yet." if closed else None
 
     def withdraw(self, bot: Bot) -> None:
         for tournament in _coming(bot.owner).filter(game=bot.game):
@@ -58,3 +67,12 @@ def _coming(player: Player) -> QuerySet[Tournament]:
         | Q(has_bands=True, entry=Entry.OPEN)
     )
     return Tournament.objects.filter(involved, status__in=NOT_STARTED)
+
+
+def _closed_to(owner: Player) -> list[Tournament]:
+    """The owner's coming tournaments whose deadline has passed, with any extension of theirs."""
+    return [
+        tournament
+        for tournament in _coming(owner).order_by("pk")
+        if (deadline := deadline_of(tournament, owner)) and deadline < timezone.now()
+    ]

@@ -216,6 +216,6 @@ class ForecastOut(Schema):
 
 class LogEntryOut(Schema):
     created_at: datetime
-    actor: str | None = Field(None, alias="actor.username")
+    actor: str | None = Field(None, alias="actor.public_name")
     text: str
     effects: list[str]

@@ -11,7 +11,7 @@ from django.db.models import Min, Q
 
 from engine.programs import Program
 from tournaments.brackets.entry.entries import take_out
-from tournaments.brackets.models import Advance, Entrant, LogEntry, Tournament
+from tournaments.brackets.models import Advance, Entrant, LogEntry, Participant, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY
 from tournaments.brackets.reports.kept_names import keep_name
 from tournaments.brackets.running.corrections import Departure
@@ -23,11 +23,14 @@ from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match, Seat, SeatLog
 from tournaments.members import roles
 from tournaments.members.models import Change
+from tournaments.members.teams import changing
 from tournaments.players import staff
 from tournaments.players.models import Player
 from tournaments.players.names import DELETED
 from tournaments.spaces.current import everywhere, within
 from tournaments.submissions.models import Build, Source, Submission, Version, VersionStatus
+from tournaments.submissions.uploads import lock_bots_of
+from tournaments.teams.models import Team
 
 BEYOND_ALL_MATCHES = 2**63 - 1
 PART_OF_RESULTS = (Challenge, Disqualification)
@@ -58,9 +61,36 @@ def erase_account(player: Player) -> None:
         roles.require_other_organisers(player)
         if not player.is_deleted:  # by another request, meanwhile
             keep_name(player)
+            teams = _leave_teams(player)
             _erase_person(player)
             _erase_sources(player)
+            _erase_abandoned(teams)
     player.refresh_from_db()
+
+
+def _leave_teams(player: Player) -> set[int]:
+    """Take the player out of their teams. Returns the ids of all teams that they had a part in."""
+    teams = set(player.uploads.values_list("bot__owner", flat=True))
+    teams |= set(player.participations.exclude(team=None).values_list("team", flat=True))
+    for place in player.team_places.order_by("space"):
+        teams.add(place.team_id)
+        with within(place.space_id):
+            changing.take_out(player, by=None)
+    return teams
+
+
+def _erase_abandoned(team_ids: set[int]) -> None:
+    """Erase, like an account, each team that nobody with an account has a part in any more."""
+    people = Player.objects.people()
+    for team in Team.objects.filter(pk__in=team_ids, members=None).order_by("pk"):
+        concerned = Q(pk__in=Version.objects.filter(bot__owner=team.pk).values("uploader")) | Q(
+            pk__in=Participant.objects.filter(team=team.pk).values("player")
+        )
+        if not people.filter(concerned).exists():
+            owner = lock_bots_of(team.pk)
+            with within(team.space_id):  # another space may have a team of the same name
+                _erase_person(owner)
+            _erase_sources(owner)
 
 
 @everywhere()
@@ -96,8 +126,10 @@ def _withdraw_from_tournaments(player: Player) -> None:
 
 
 def _erase_person(player: Player) -> None:
-    old, new = player.username, f"{DELETED}{player.pk}"
+    old, new = player.public_name, f"{DELETED}{player.pk}"
     names = {f"Gave {old} until": f"Gave {new} until"}
+    if player.is_team:
+        names[f"the team {old}"] = f"the team {new}"
     for bot in player.bots.all():
         was, bot.name = bot.name, f"bot-{secrets.token_hex(3)}"
         bot.save(update_fields=["name"])

@@ -15,8 +15,11 @@ from tournaments.ladders.surprises import SurprisingPair, surprising_pairs
 from tournaments.matches.models import Match
 from tournaments.matches.terms import default_terms
 from tournaments.players.authentication import ANYONE, SIGNED_IN, signed_in_player
+from tournaments.players.models import Player
 from tournaments.spaces import rules
 from tournaments.submissions.lookups import find_bot, find_version
+from tournaments.teams import owners
+from tournaments.teams.models import Team
 from tournaments.web.api_paging import ById
 
 router = Router(tags=["ladders"], auth=rules.SET_UP.api)
@@ -160,7 +163,7 @@ def disqualify(request: HttpRequest, whom: schemas.DisqualificationIn) -> Status
     target = (
         find_bot(whom.game, whom.player, whom.bot)
         if whom.game is not None and whom.bot is not None
-        else get_object_or_404(rules.members(), username__iexact=whom.player)
+        else _find_owner(whom.player)
     )
     return Status(201, corrections.disqualify(target, whom.reason, signed_in_player(request)))
 
@@ -175,3 +178,10 @@ def undo_disqualification(request: HttpRequest, pk: int) -> None:
     corrections.undo_disqualification(
         get_object_or_404(Disqualification, pk=pk), signed_in_player(request)
     )
+
+
+def _find_owner(name: str) -> Player:
+    """The team with this name, or the owner of this member's bots."""
+    if team := Team.objects.filter(owner__team_name__iexact=name).first():
+        return team.owner
+    return owners.owner_for(get_object_or_404(rules.members(), username__iexact=name))

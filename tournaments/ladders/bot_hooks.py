@@ -1,12 +1,13 @@
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import Q
 
 from engine.referee import Limits
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.disqualified import is_disqualified
-from tournaments.ladders.models import Ladder, LadderStatus, Rating
+from tournaments.ladders.models import Disqualification, Ladder, LadderStatus, Rating
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
@@ -31,6 +32,11 @@ class LadderHooks(BotHooks):
             status__in=[*UNDER_WAY, JobStatus.PARKED],
             seats__version__bot__owner=owner,
         ).values_list("seats__version", flat=True)
+
+    def why_team_is_fixed(self, owner: Player) -> str | None:
+        """Or the same program could play on under another owner."""
+        barred = Disqualification.objects.filter(Q(player=owner) | Q(bot__owner=owner))
+        return f"{owner}, or a bot of theirs, is disqualified." if barred.exists() else None
 
     def has_disqualified(self, version: Version) -> bool:
         return Version.objects.filter(is_disqualified(), pk=version.pk).exists()

@@ -117,7 +117,7 @@ def ratings_by_original(ladder_id: int, originals: Collection[int]) -> dict[int,
 def versions_of(bot: Bot, ladder_id: int | None) -> QuerySet[Version]:
     """A bot's versions, newest first, each with its `elo` and `matches` on the ladder, or None."""
     rating = Rating.objects.filter(~UNRATED, ladder=ladder_id, version=OuterRef("pk"))
-    versions = bot.versions.defer("log", "reason").order_by("-number")
+    versions = bot.versions.select_related("uploader").defer("log", "reason").order_by("-number")
     return versions.annotate(
         elo=Subquery(rating.values("elo")), matches=Subquery(rating.values("matches"))
     )

@@ -38,6 +38,6 @@ class ReasonForm(forms.Form):
 
 class DisqualifyForm(ReasonForm):
     whole_player = forms.BooleanField(
-        label="Disqualify the player: all their bots, in every game, and any later ones",
+        label="Disqualify the player or team: all their bots, in every game, and any later ones",
         required=False,
     )

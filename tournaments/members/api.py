@@ -66,7 +66,7 @@ class ChangeOut(Schema):
     kind: Change.Kind
     text: str
     by: str | None = Field(None, alias="actor.username")
-    about: str | None = Field(None, alias="player.username")
+    about: str | None = Field(None, alias="player.public_name")
 
 
 def _link(request: HttpRequest, person: people.Person) -> str | None:

@@ -40,6 +40,7 @@ class MemberForm(forms.ModelForm[RosterEntry]):
     class Meta:
         model = RosterEntry
         fields = ["real_name", "student_id", "email", "team"]
+        help_texts = {"team": "People with the same group are a team, and share their bots."}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

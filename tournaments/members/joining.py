@@ -7,6 +7,7 @@ from django.db import IntegrityError, models, transaction
 
 from tournaments.members import custody, log, roles
 from tournaments.members.models import ClassList, Invitation, RosterEntry
+from tournaments.members.teams import changing
 from tournaments.players import identities
 from tournaments.players.models import Player
 from tournaments.spaces.current import everywhere, within
@@ -91,6 +92,9 @@ def merge_unused(unused: Player, *, into: Player) -> None:
     unused.class_lists.clear()
     if not roles.memberships().filter(player=into).exists():
         roles.set_role(into, role, by=into)
+    if team := changing.teams_of([unused]).get(unused.pk):
+        changing.lock()
+        changing.move({into: team, unused: None}, by=into)
     _move_rows(unused, into)
     log.record(log.PEOPLE, "Took a place on the class list.", by=into, about=into)
     with everywhere():

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from tournaments.members import custody, log
 from tournaments.members.models import ClassList, Invitation, RosterEntry
+from tournaments.members.teams import changing
 from tournaments.players import password_links
 from tournaments.players.models import Player
 from tournaments.spaces import rules
@@ -92,14 +93,16 @@ def _with_article(role: str) -> str:
 
 
 def remove_member(player: Player, *, by: Player) -> None:
-    """Take a player out of the space and its classes, and retire their bots. Results stay.
+    """Take a player out of the space, its classes and their team, and retire their own bots.
 
-    In the first space, where every account is a member, their bots play on.
+    In the first space, where every account is a member, they keep their team and bots.
     """
     space = current_space()
     with transaction.atomic():
         Player.objects.lock_account(player.pk)
         require_other_organisers(player, space)
+        if not space.is_first:
+            changing.take_out(player, by=by)
         was_member, _ = memberships().filter(player=player).delete()
         was_invited, _ = Invitation.objects.filter(player=player).delete()
         player.class_lists.remove(*ClassList.objects.filter(players=player))

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from tournaments.members import sign_up
+from tournaments.members.teams import views as teams
 from tournaments.members.views import classes, invitations, joining, links, log, members
 from tournaments.players.sign_in import remembering_browser
 
@@ -13,6 +14,12 @@ urlpatterns = [
     path("members/", members.members, name="members"),
     path("members/<str:username>/", members.member, name="member"),
     path("members/<str:username>/remove/", members.remove, name="remove-member"),
+    path("teams/", teams.teams, name="teams"),
+    path("teams/<str:name>/", teams.team, name="team"),
+    path("teams/<str:name>/remove/", teams.remove, name="remove-team"),
+    path("team-rules/", teams.team_rules, name="team-rules"),
+    path("team/", teams.own_team, name="own-team"),
+    path("team/leave/", teams.leave, name="leave-team"),
     path("leave/", members.leave, name="leave-space"),
     path("log/", log.changes, name="space-log"),
     path("accounts/<int:player_id>/link/", links.password_link, name="password-link"),

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,7 @@ from django.db import models, transaction
 
 from tournaments.jobs.models import JobQuerySet, job_models
 from tournaments.matches.models import Match
+from tournaments.players.models import Player
 from tournaments.spaces.current import current_space, everywhere
 from tournaments.spaces.models import Space
 from tournaments.submissions.models import Source, Version
@@ -42,7 +44,9 @@ def erase() -> None:
 def delete_erased_rows() -> None:
     """Delete rows of erased spaces for a few seconds. The next call goes on from there."""
     began = rested = time.monotonic()
-    for _ in _batches(Space.objects.filter(erasing=True)):
+    # The rows that owned their teams' bots are the server's, so no key leads to them.
+    owners = Player.objects.exclude(team_name="").filter(team=None)
+    for _ in chain(_batches(Space.objects.filter(erasing=True)), _batches(owners)):
         now = time.monotonic()
         if now - began > SECONDS_AT_ONCE:
             return

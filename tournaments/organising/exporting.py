@@ -29,6 +29,7 @@ from tournaments.players.models import Player, public_name_at
 from tournaments.players.names import HOUSE
 from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Source, Version, VersionStatus
+from tournaments.teams.models import TeamMember
 from tournaments.web.spreadsheets import csv_chunks
 
 File = tuple[str, Iterable[bytes]]
@@ -46,6 +47,7 @@ VERSION_COLUMNS = {
     "uploaded_at": "created_at",
     "uploader": Coalesce("uploader__username", "bot__owner__username"),
 }
+TEAM_COLUMNS = {"team": "team__owner__team_name", "player": "player__username"}
 ANNOUNCEMENT_COLUMNS = {"title": "title", "text": "text", "made_at": "created_at"}
 SEAT_COLUMNS = {
     "match": "match",
@@ -75,6 +77,8 @@ def _files(organiser: Player) -> Iterator[File]:
     described = SpaceOut.from_orm(space).model_dump()
     yield "space.json", [json.dumps(described, cls=DjangoJSONEncoder, indent=2).encode()]
     yield "members.csv", _members(organiser)
+    if TeamMember.objects.exists():
+        yield "teams.csv", _sheet(TeamMember.objects.all(), TEAM_COLUMNS)
     if text := rules_text():
         yield "rules.md", [text.encode()]
     if Announcement.objects.exists():

@@ -14,6 +14,7 @@ from tournaments.players.models import Player
 from tournaments.spaces.current import current_space, within
 from tournaments.spaces.models import Role, Space
 from tournaments.submissions import references
+from tournaments.teams.models import TeamRules
 
 SHARED_PASSWORD = (
     "Another organiser may know the password of {}. Staff must give them a password link first."
@@ -39,7 +40,7 @@ def copy(slug: str, name: str, organiser: Player) -> Space:
     ladders = [ladder for ladder in Ladder.objects.current() if known_game(ladder.game).is_open]
     tournaments = list(Tournament.objects.exclude(status=Status.CANCELLED).order_by("pk"))
     reference_versions = references.versions_to_copy()
-    own_rules = SpaceRules.objects.first()
+    own_rules, team_rules = SpaceRules.objects.first(), TeamRules.objects.first()
     space = Space(**_chosen(source) | {"slug": slug, "name": name}, copied_from=source)
     _store(space, organiser)
     with within(space):
@@ -47,6 +48,8 @@ def copy(slug: str, name: str, organiser: Player) -> Space:
             SpaceRules.objects.create(text=own_rules.text)
         for version in reference_versions:
             references.copy_into_this_space(version)
+        if team_rules:
+            TeamRules.objects.create(**_chosen(team_rules))
         for ladder in ladders:
             Ladder.objects.create(**_chosen(ladder), game_edition=ladder.game_edition)
         for tournament in tournaments:

@@ -27,6 +27,14 @@ class BotHooks:
         """The player's bots that are entered for something yet to start, each with its name."""
         return ()
 
+    def closed_entries(self, bot: Bot) -> Iterable[str]:
+        """Those of its `entries` for which it is too late to enter another bot."""
+        return ()
+
+    def why_team_is_fixed(self, owner: Player) -> str | None:
+        """Why players may not join or leave this team by themselves, or this player any team."""
+        return None
+
     def has_disqualified(self, version: Version) -> bool:
         """Whether an organiser has barred it from all play."""
         return False
@@ -64,6 +72,14 @@ def entries(owner: Player) -> defaultdict[Bot, list[str]]:
         for bot, name in hooks.entries(owner):
             names[bot].append(name)
     return names
+
+
+def closed_entries(bot: Bot) -> list[str]:
+    return [name for hooks in _app_hooks() for name in hooks.closed_entries(bot)]
+
+
+def why_team_is_fixed(owner: Player) -> str | None:
+    return next(filter(None, (hooks.why_team_is_fixed(owner) for hooks in _app_hooks())), None)
 
 
 def is_disqualified(version: Version) -> bool:

@@ -1,3 +1,6 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
@@ -33,6 +36,11 @@ class Team(OfASpace):
     def name(self) -> str:
         return self.owner.team_name
 
+    @property
+    def label(self) -> str:
+        """What stands for it in the Group column of a class list."""
+        return self.group or self.name
+
 
 class TeamMember(OfASpace):
     team = models.ForeignKey(Team, models.CASCADE, related_name="members")
@@ -56,6 +64,7 @@ class TeamRules(OfASpace):
         help_text="Leave it empty if only organisers make teams.",
     )
     until = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
 
     class Meta:
         verbose_name_plural = "team rules"
@@ -71,3 +80,14 @@ class TeamRules(OfASpace):
     @property
     def is_open(self) -> bool:
         return self.size is not None and (self.until is None or timezone.now() < self.until)
+
+    @property
+    def local_until(self) -> datetime | None:
+        return self.until and self.until.astimezone(ZoneInfo(self.time_zone))
+
+    def in_words(self) -> str:
+        if self.size is None:
+            return "Only organisers make and change teams."
+        until = f" until {self.local_until:%-d %B %Y, %H:%M %Z}" if self.until else ""
+        can = "can" if self.is_open else "could"
+        return f"Members {can} form teams of up to {self.size}{until}."

@@ -5,11 +5,11 @@ from django.core.exceptions import ValidationError
 
 from tournaments.brackets.entry.additions import Additions
 from tournaments.brackets.models import Participant
-from tournaments.brackets.setup.forms import MomentField
 from tournaments.members.models import ClassList
 from tournaments.players.models import Player
 from tournaments.spaces import rules
 from tournaments.teams.models import Team
+from tournaments.web.moments import MomentField
 
 
 class EntrantsForm(forms.Form):

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cache
 from itertools import count
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -27,9 +25,9 @@ from tournaments.games.known import known_game
 from tournaments.ladders.models import Ladder
 from tournaments.matches.terms import default_terms
 from tournaments.matches.terms_form import offer_games
+from tournaments.web.moments import MomentField, time_zones
 
 TAKEN_BY_A_PAGE = "new"
-YEARS = range(2000, 3000)
 SETTINGS = ["name", "slug", "description", "game", "format", "table_size", "rounds", "repeats"]
 SETTINGS += ["ranking", "qualifiers", "groups", "knockout", "advance", "third_place", "house_bots"]
 SETTINGS += ["deals", "move_ms", "reserve_ms", "memory_mb", "seeding", "entry", "rated"]
@@ -38,23 +36,8 @@ MARKING = ["late_days", "late_penalty", "place_in", "place_mark"]
 SETTINGS += MARKING
 
 
-@cache
-def time_zones() -> list[tuple[str, str]]:
-    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
-
-
 def house_bot_names() -> list[tuple[str, str]]:
     return sorted({(name, name) for game in GAMES for name in house_bots(game)})
-
-
-class MomentField(forms.DateTimeField):
-    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-
-    def validate(self, value: datetime | None) -> None:
-        """Refuse a time at the ends of the calendar, where it cannot be put into another zone."""
-        super().validate(value)
-        if value and value.year not in YEARS:
-            raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
 
 
 class SetupForm(forms.ModelForm[Tournament]):

@@ -10,6 +10,7 @@ from tournaments.members import custody, log, roles
 from tournaments.members.importing.plan import Plan, make_plan
 from tournaments.members.importing.roster import Person
 from tournaments.members.models import ClassList, Invitation, RosterEntry
+from tournaments.members.teams.groups import put_in_groups
 from tournaments.players.models import Player
 from tournaments.players.staff import lock_staff
 from tournaments.spaces.current import current_space
@@ -34,7 +35,7 @@ class OutdatedPreview(Exception):
 def enrol(
     class_name: str, people: list[Person], previewed: str, by: Player | None
 ) -> tuple[ClassList, Plan]:
-    """Create the players and their class.
+    """Create the players, their class and their teams.
 
     `previewed` is the fingerprint of the plan that the organiser saw.
     """
@@ -64,6 +65,9 @@ def _carry_out(plan: Plan, by: Player | None) -> ClassList:
     custody.hand_out_links(newcomers)
     class_list, _ = ClassList.objects.get_or_create(name=plan.class_name)
     class_list.players.add(*newcomers, *existing)
+    listed = {step.account or step.made: step.person.team for step in plan.steps}
+    groups = {player: group for player, group in listed.items() if player and group}
+    put_in_groups(groups, ClassList.objects.filter(pk=class_list.pk), by=by)
     text = f"Imported the class {class_list}: {len(new):,} new, {len(existing):,} existing."
     log.record(log.PEOPLE, text, by=by)
     return class_list

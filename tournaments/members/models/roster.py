@@ -5,8 +5,9 @@ from django.db import models
 from tournaments.players.models import Player
 from tournaments.players.names import LONGEST_CLASS_NAME, LONGEST_REAL_NAME, LONGEST_STUDENT_ID
 from tournaments.spaces.scoping import OfASpace
+from tournaments.teams.models import LONGEST_GROUP
 
-LONGEST_TEAM = 80
+LONGEST_TEAM = LONGEST_GROUP
 CLASS_NAME_TAKEN = "A class with that name already exists."
 
 

@@ -85,6 +85,9 @@ def confirm_import(request: HttpRequest) -> HttpResponse:
             "changed. Check this new preview.",
         )
         return _show(request, preview)
+    except ValidationError as refusal:
+        messages.error(request, f"{' '.join(refusal.messages)} Nothing was imported.")
+        return _show(request, preview)
     messages.success(request, f"Imported: {len(plan.new):,} new, {len(plan.existing):,} existing.")
     return redirect(class_list)
 

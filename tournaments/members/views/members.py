@@ -12,6 +12,8 @@ from django.views.decorators.http import require_POST
 from tournaments.members import log, people, roles
 from tournaments.members.forms import AddMemberForm, MemberForm
 from tournaments.members.models import ClassList, RosterEntry
+from tournaments.members.teams import changing
+from tournaments.members.teams.groups import put_in_groups
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.link_views import site_address
 from tournaments.players.models import Player
@@ -23,8 +25,8 @@ from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
 WHAT_HAPPENS_TO_BOTS = (
-    "bots are retired: they leave the ladders, and the tournaments that have not started. "
-    "Results and marks stay."
+    "own bots are retired: they leave the ladders, and the tournaments that have not started. "
+    "A team keeps its bots while it has a member. Results and marks stay."
 )
 
 
@@ -56,7 +58,7 @@ def member(request: HttpRequest, username: str) -> HttpResponse:
         try:
             _save(person, form, signed_in_player(request))
         except ValidationError as refusal:
-            form.add_error("role", refusal)
+            form.add_error("role" if "role" in form.changed_data else None, refusal)
         else:
             messages.success(request, "The changes are saved.")
             return _to_members(request) if person.has_joined else redirect(request.path)
@@ -76,6 +78,10 @@ def _save(person: people.Person, form: MemberForm, by: Player) -> None:
     if "classes" in changed:
         player.class_lists.remove(*ClassList.objects.exclude(pk__in=chosen["classes"]))
         player.class_lists.add(*chosen["classes"])
+    if "team" in changed and chosen["team"]:
+        put_in_groups({player: chosen["team"]}, ClassList.objects.filter(players=player), by=by)
+    elif "team" in changed:
+        changing.take_out(player, by=by)
     if changed:
         labels = ", ".join(str(form[name].label).lower() for name in changed)
         log.record(log.PEOPLE, f"Changed their {labels}.", by=by, about=player)

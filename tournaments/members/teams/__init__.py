@@ -1,0 +1,1 @@
+"""Making and changing teams: by an organiser, from a class list, or by the members."""
