@@ -8,8 +8,10 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -21,13 +23,27 @@ from tests.support.waiting import eventually
 ARENA = str(Path(sys.executable).with_name("arena"))
 
 
-class Arena:
-    """Its first ladders play matches of `ladder_deals`, so that no test waits behind a long one."""
+@cache
+def migrated_database():
+    """The bytes of an SQLite file with every table, which take seconds to make."""
+    with tempfile.TemporaryDirectory() as folder:
+        arena = Arena(Path(folder))
+        arena.command("manage", "migrate").check_returncode()
+        arena.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        return arena.database.read_bytes()
 
-    def __init__(self, folder, wrapper=(), ladder_deals=2, **environment):
-        self._ladder_deals = ladder_deals
+
+class Arena:
+    """Its first ladders play matches of `ladder_deals`, so that no test waits behind a long one.
+
+    On SQLite it starts with its tables made, unless it is to start `from_nothing`.
+    """
+
+    def __init__(self, folder, wrapper=(), ladder_deals=2, from_nothing=False, **environment):
+        self._ladder_deals, self._from_nothing = ladder_deals, from_nothing
         self._arena = [*shlex.split(os.environ.get("TEST_ARENA_WRAPPER", "")), *wrapper, ARENA]
         self.data = folder / "data"
+        self.database = self.data / "arena.sqlite3"
         self.environment = {**os.environ, "ARENA_DATA": str(self.data), "DATABASE_URL": ""}
         self.environment |= environment
         self._output = folder / "serve.log"
@@ -43,6 +59,9 @@ class Arena:
         print(self.output)  # pytest shows it when a test has failed
 
     def start(self):
+        if not (self._from_nothing or self.environment["DATABASE_URL"] or self.database.exists()):
+            self.data.mkdir(parents=True, exist_ok=True)
+            self.database.write_bytes(migrated_database())
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
                 [*self._arena, "serve", "--port", "0", "--matches", "1"],
@@ -65,7 +84,7 @@ class Arena:
         if url := self.environment["DATABASE_URL"]:
             database = psycopg.connect(url)
         else:
-            database = sqlite3.connect(self.data / "arena.sqlite3", timeout=60)
+            database = sqlite3.connect(self.database, timeout=60)
         with closing(database), database:
             cursor = database.execute(statement)
             return cursor.fetchall() if cursor.description else []

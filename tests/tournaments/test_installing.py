@@ -100,7 +100,7 @@ def test_the_installed_command_runs_the_main_job(installed, tmp_path, monkeypatc
     folder, site = installed
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(support, "ARENA", str(folder / "bin/arena"))
-    with support.Arena(tmp_path) as arena:
+    with support.Arena(tmp_path, from_nothing=True) as arena:
         where = run(folder / "bin/python", "-c", "import engine; print(engine.__file__)")
         assert where.startswith(str(site))
         arena.command("new", "bot", "--game", "cheeky-monkey", "--lang", "python")

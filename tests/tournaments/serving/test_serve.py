@@ -48,7 +48,7 @@ def is_gone(process):
 def test_ctrl_c_stops_everything_and_a_second_start_keeps_the_data(tmp_path):
     deep = tmp_path / ("too-long-for-a-socket-" * 5)
     deep.mkdir()
-    with Arena(deep) as arena:
+    with Arena(deep, from_nothing=True) as arena:
         assert re.search(r"Sign in as admin with the password \w{16}", arena.output)
         played = eventually(lambda: matches_played(arena))
         key = (arena.data / "secret-key").read_text()
