@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.rating.scale import (
     ANCHOR_ELO,
     ELO_PER_LOGIT,
+    LINKED_MARGIN,
     LOOSE_ERROR,
     RANKED_MARGIN,
     SETTLED_ERROR,
@@ -58,11 +59,11 @@ class ActiveVersions:
         by_points: bool = False,
     ):
         ids, owners, *columns = zip(*candidates, strict=True)
-        *figures, previous_elo = np.array(columns, float)
-        numbers = np.array(figures)
-        numbers[0] = _likely_elos(*numbers[:4], previous_elo)
+        numbers = np.array(columns, float)
+        elo, error, margin, games, *_, previous_elo = numbers
+        numbers[0] = _likely_elos(elo, error, margin, games, previous_elo)
         order = np.argsort(numbers[0], kind="stable")
-        *figures, self.start_seconds, self.game_seconds = numbers[:, order]
+        *figures, self.start_seconds, self.game_seconds, _ = numbers[:, order]
         self._elo, error, self._margin, games, provisional, pending, games_to_confirm = figures
         self.ids: list[int] = np.array(ids)[order].tolist()
         self.owner = np.array([HOUSE if owner is None else owner for owner in owners])[order]
@@ -77,8 +78,8 @@ class ActiveVersions:
         # Not the error alone: it hardly falls for a bot that wins every game, or for two that meet
         # only each other, and they would play for ever.
         self._precision: Floats = np.maximum(1 / np.maximum(error, 1) ** 2, games * per_game)
-        self._error: Floats = error
         self._precision += pending * per_game
+        self._error: Floats = error
         self._games: Floats = games + pending
         self._provisional: Mask = provisional > 0
         self._to_confirm: Floats = games_to_confirm - pending
@@ -97,7 +98,8 @@ class ActiveVersions:
 
     def untried(self) -> Mask:
         """Which versions are waiting for their first match."""
-        return self._provisional & (self._games == 0)
+        untried: Mask = self._provisional & (self._games == 0)
+        return untried
 
     def needs_games(self) -> Mask:
         """Which versions need more games."""
@@ -116,7 +118,7 @@ class ActiveVersions:
         A rival that is itself loosely linked is of no use.
         """
         margin = np.minimum(self._margin, Z_95 * self._error)
-        firmness: Floats = np.maximum(1 - (margin / RANKED_MARGIN) ** 2, 1e-9)
+        firmness: Floats = np.maximum(1 - (margin / LINKED_MARGIN) ** 2, 1e-9)
         return firmness * self.evenness(lead)
 
     def need(self) -> Floats:

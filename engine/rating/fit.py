@@ -13,6 +13,7 @@ from engine.rating.ranking import errors_for_a_rank
 from engine.rating.scale import (
     ANCHOR_ELO,
     ELO_PER_LOGIT,
+    LINKED_MARGIN,
     RANKED_ERROR,
     RANKED_GAMES,
     UNKNOWN_ERROR,
@@ -115,11 +116,9 @@ def fit(
     margins = Z_95 * np.where(anchored, against_anchor, errors)
 
     known_to = np.minimum(errors, margins / Z_95)
-    narrow = known_to <= RANKED_ERROR
-    tested = (
-        pair_weight(table_size) * _games_against(graph, narrow | (not has_anchor)) >= RANKED_GAMES
-    )
-    stays = narrow & np.isin(graph.ids, list(ranked))
+    linked = (Z_95 * known_to <= LINKED_MARGIN) | (not has_anchor)
+    tested = pair_weight(table_size) * _games_against(graph, linked) >= RANKED_GAMES
+    stays = (known_to <= RANKED_ERROR) & np.isin(graph.ids, list(ranked))
     provisional = graph.ids != anchor
     is_known = known_to[field] <= errors_for_a_rank(elos[field].tolist())
     provisional[field] = ~(is_known | stays[field] | tested[field])

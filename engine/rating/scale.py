@@ -11,10 +11,11 @@ UNKNOWN_MARGIN = Z_95 * UNKNOWN_ERROR
 WIDEST_SHOWN_MARGIN = 300.0  # beyond it, only the range of places is shown
 RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank in a sparse field
 RANKED_ERROR = RANKED_MARGIN / Z_95
-# A bot that wins or loses nearly every game never gets a narrow interval, yet its place is plain
-# after this many. Only games against rivals with narrow intervals count, or two bots that met only
-# each other could both get a rank.
+# A bot that wins or loses nearly every game never gets a narrow interval, nor does one on a ladder
+# with much misfit. It is ranked after this many games. Only those against rivals that are known to
+# LINKED_MARGIN count, or two bots that met only each other could both get a rank.
 RANKED_GAMES = 2_000
+LINKED_MARGIN = 70.0
 # A version may be restored because it was the luckiest of, say, 20 copies. After this many fresh
 # games, that luck adds only about 5 Elo to its rating.
 CONFIRMING_GAMES = 4_000

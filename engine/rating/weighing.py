@@ -87,7 +87,8 @@ class WeighedFit:
         beyond = weights * self._games - np.minimum(share[graph.first], share[graph.second])
         # A pair that counts for less is taken to be that much noisier.
         luck = self._spread * weights / self._counted
-        return information * (luck + self._misfit * np.maximum(beyond, 0))
+        variance: Floats = information * (luck + self._misfit * np.maximum(beyond, 0))
+        return variance
 
     def surprises(self) -> list[Surprise]:
         graph = self._graph
@@ -145,6 +146,6 @@ class WeighedFit:
             return np.ones(self._graph.size)
         field = np.sort(self.strengths[active])
         sample = field[np.linspace(0, len(field) - 1, min(len(field), FIELD_SAMPLE)).astype(int)]
-        total = game_variance(self.strengths[:, None] - sample).mean(axis=1) * len(field)
+        total: Floats = game_variance(self.strengths[:, None] - sample).mean(axis=1) * len(field)
         total[active] -= game_variance(np.zeros(1))  # itself
-        return np.maximum(total, 1e-9)
+        return total.clip(min=1e-9)

@@ -113,12 +113,13 @@ class Sums:
         # A house bot may hold several seats, of which one is counted.
         results = zip(seats, tally.scores(), strict=True)
         for original, (seat, score) in dict(zip(originals, results, strict=True)).items():
-            self._counters[original].update(
-                matches=sign,
-                games=sign * tally.games,
-                games_won=sign * in_grains(score * tally.games),
-                faulted_games=sign * faulted_games(seat),
-            )
+            amounts = {
+                "matches": 1,
+                "games": tally.games,
+                "games_won": in_grains(score * tally.games),
+                "faulted_games": faulted_games(seat),
+            }
+            self._counters[original].update({name: sign * each for name, each in amounts.items()})
 
     def amend(self, original: int, **standing: object) -> None:
         """Set new values for an original that played, to be written along with its counters."""
