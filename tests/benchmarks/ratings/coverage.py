@@ -8,7 +8,7 @@ share is more than two standard errors outside 94–98%.
 
 import sys
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -27,7 +27,7 @@ REDUCTION = 3
 NEAR_EQUAL = [1500, 1499, 1498, 1451, 1450, 1449]
 MISFIT_BOTS, MISFIT_ELO = 8, 25
 REAL_BOTS = ["greedy", "greedy~2", "greedy~5", "greedy~10", "greedy~25"]
-POOL_DEALS = {2: 500, 4: 50}  # of each seating, by seats
+POOL_DEALS = 1000  # of each table; a smaller pool's own luck would look like misfit
 
 
 def all_play_all(rows):
@@ -65,22 +65,17 @@ def misfit():
 
 
 def real(slug, seats):
-    """Raw deals, drawn from a pool that has as many of every seating."""
-    tables = [
-        (low, *rest)  # from its lowest version, since legs rotate it anyway
-        for low, *others in combinations(range(len(REAL_BOTS)), seats)
-        for rest in permutations(others)
-    ]
+    """Raw deals, drawn from a pool that has as many of every table."""
     pool, rows, rng = {}, Rows(), Random(0)
-    for table in tables:
-        pool[table] = games.finishes(slug, [REAL_BOTS[bot] for bot in table], POOL_DEALS[seats])
+    for table in combinations(range(len(REAL_BOTS)), seats):
+        pool[table] = games.finishes(slug, [REAL_BOTS[bot] for bot in table], POOL_DEALS)
         rows.add(tally_match(pool[table]), table)
     truth = all_play_all(rows.values())
 
     def play(table):
-        turn = table.index(min(table))
-        deals = rng.choices(pool[table[turn:] + table[:turn]], k=25)
-        return [[ranks[-turn:] + ranks[:-turn] for ranks in legs] for legs in deals]
+        places = [sorted(table).index(bot) for bot in table]
+        deals = rng.choices(pool[tuple(sorted(table))], k=25)
+        return [[[ranks[place] for place in places] for ranks in legs] for legs in deals]
 
     for seed in range(LADDERS):
         yield Ladder(play, owners(len(REAL_BOTS)), seats=seats, seed=seed), truth
