@@ -13,7 +13,7 @@ from .players import STYLES
 from .positions import MOVER, Watcher
 from .practice import practice_games
 
-LARGER_TABLES = {3: 12_000, 4: 36_000, 5: 2400, 6: 1800}
+LARGER_TABLES = {3: 12_000, 4: 50_000, 5: 2400, 6: 1800}
 ENDINGS = 0.8  # their share of the practice games, since the end is the hardest part to judge
 
 
@@ -22,7 +22,7 @@ class CheekyMonkeyFeatures(Features):
     shares = (11, 1)
     plans = (
         Plan({2: 200_000}, (96, 48), passes=2.5, trace=0.97, rate=0.002, rounds=100, batch=2000),
-        Plan(LARGER_TABLES, (64, 32), passes=1.2, trace=0.97, rate=0.002, rounds=60, batch=2000),
+        Plan(LARGER_TABLES, (96, 48), passes=1.2, trace=0.97, rate=0.002, rounds=70, batch=2000),
     )
 
     def chance_events(self, record: GameRecord) -> ChanceEvents:
