@@ -1,11 +1,13 @@
-"""Removes from log lines the secret part of password links and invitation links."""
+"""Removes from log lines the secret part of links to passwords, invitations and the like."""
 
 import logging
 import re
 
 # Also as they are quoted in the `next` of a sign-in page. deploy/nginx.conf has the same list.
 SECRET_IN_ADDRESS = re.compile(
-    r"((?:/join|/reset/[\w-]+|invitation)(?:[/=]|%2F))[\w-]+", re.IGNORECASE
+    r"((?:/join|/reset/[\w-]+|invitation|/watch|/mail/confirm|/mail/stop)(?:[/=]|%2F)"
+    r"|[?&](?:code|state)=)[\w.:%~-]+",
+    re.IGNORECASE,
 )
 
 

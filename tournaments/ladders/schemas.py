@@ -11,11 +11,11 @@ from tournaments.ladders.surprises import SurprisingPair
 from tournaments.matches.api import MatchOut
 from tournaments.matches.models import Match
 from tournaments.players.sight import alias_beside
+from tournaments.submissions.api import ALIAS
 
 RATED = "If false, it has no Elo yet: `elo`, `low` and `high` are only where every version starts."
 TO_RANK = "An estimate, for a player's provisional version on a ladder that is playing."
 PLACES = "It and `worst_rank` are the likely range of places. Null without an Elo, or if paused."
-ALIAS = "What other members see in place of its name, if you see its name and they do not."
 SCORE = "The share of its games that it won, with luck left in. Null before its first."
 
 

@@ -4,12 +4,14 @@ While names are hidden, reading the field `name` gives the model's `masked_name(
 saved is always the stored value. Queries, `values()` among them, are not masked.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import models
 from django.db.models.query_utils import DeferredAttribute
 
 from tournaments.players.sight import EVERYTHING, current_sight, seeing
+
+Field = TypeVar("Field", bound="models.Field[Any, Any]")
 
 
 class _MaskedAttribute(DeferredAttribute):
@@ -26,26 +28,9 @@ class _MaskedAttribute(DeferredAttribute):
             vars(row)[self.field.attname] = value
 
 
-class _Masked(models.Field):  # type: ignore[type-arg]
-    descriptor_class = _MaskedAttribute
-
-    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
-        with seeing(EVERYTHING):
-            return super().pre_save(model_instance, add)
-
-    def deconstruct(self) -> Any:
-        """To migrations it is a plain field."""
-        name, _, args, options = super().deconstruct()
-        return name, f"django.db.models.{self.get_internal_type()}", args, options
-
-    def clone(self) -> Any:
-        _, _, args, options = self.deconstruct()
-        return getattr(models, self.get_internal_type())(*args, **options)
-
-
-class MaskedCharField(models.CharField, _Masked):  # type: ignore[type-arg]
-    pass
-
-
-class MaskedTextField(models.TextField, _Masked):  # type: ignore[type-arg]
-    pass
+def masked(field: Field) -> Field:
+    """Mask a text field. It keeps its class, so queries and migrations see a plain one."""
+    vars(field).update(
+        descriptor_class=_MaskedAttribute, pre_save=seeing(EVERYTHING)(field.pre_save)
+    )
+    return field

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from tournaments.players.masked_fields import MaskedCharField
+from tournaments.players.masked_fields import masked
 from tournaments.players.names import (
     DELETED,
     HOUSE,
@@ -58,11 +58,13 @@ class PlayerManager(UserManager["Player"]):
 
 
 class Player(AbstractUser):
-    username = MaskedCharField(
-        max_length=LONGEST_NAME,
-        unique=True,
-        validators=[validate_name, validate_not_reserved],
-        error_messages={"unique": NAME_TAKEN},
+    username = masked(
+        models.CharField(
+            max_length=LONGEST_NAME,
+            unique=True,
+            validators=[validate_name, validate_not_reserved],
+            error_messages={"unique": NAME_TAKEN},
+        )
     )
     clearing_below = models.PositiveBigIntegerField(
         null=True,
@@ -85,12 +87,15 @@ class Player(AbstractUser):
         help_text="When a restore brought it back. It is locked until staff decide.",
     )
 
-    team_name = MaskedCharField(
-        max_length=LONGEST_NAME,
-        db_default="",
-        default="",
-        editable=False,
-        help_text="Set if the row is no person, but owns a team's bots. Its username is not shown.",
+    team_name = masked(
+        models.CharField(
+            max_length=LONGEST_NAME,
+            db_default="",
+            default="",
+            editable=False,
+            help_text="Set if the row is no person, but owns a team's bots. "
+            "Its username is not shown.",
+        )
     )
 
     objects: ClassVar[PlayerManager] = PlayerManager()

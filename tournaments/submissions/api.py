@@ -21,6 +21,7 @@ router = Router(tags=["bots"])
 
 BOT = "bots/{game}/{owner}/{name}"
 VERSION = BOT + "/versions/{int:number}"
+ALIAS = "What other members see in place of its name, if you see its name and they do not."
 
 
 class LanguageOut(Schema):
@@ -66,6 +67,7 @@ class BotOut(Schema):
     game: str
     owner: str = Field(alias="shown_owner", description="A player or a team.")
     name: str = Field(alias="shown_name")
+    alias: str | None = Field(description=ALIAS)
     reference: bool = Field(alias="is_reference", description="An organiser's secret house bot.")
     on_ladders: bool
     watchable: bool = Field(description="Members may see its games, challenge it and play it.")
@@ -133,9 +135,8 @@ def limits(request: HttpRequest) -> dict[str, quotas.Share]:
 @router.get("bots", response=list[BotOut], auth=ANYONE, summary="List bots")
 @paginate(ById)
 def bots(request: HttpRequest, game: str = "", owner: str = "", name: str = "") -> QuerySet[Bot]:
-    wanted = {"game": game, "name__iexact": name}
-    found = described_bots().named(owner) if owner else described_bots()
-    return found.filter(**{key: value for key, value in wanted.items() if value})
+    found = described_bots().named(owner or None, name or None)
+    return found.filter(game=game) if game else found
 
 
 @router.post(

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import ClassVar, Self
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
 
 from arena_game import GAMES
@@ -13,12 +13,14 @@ from engine.programs.program import TIGHT
 from engine.sandbox.script import ScriptResult
 from tournaments.games.models import OfAGame
 from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.players.masked_fields import masked
 from tournaments.players.models import Player, Visitor
 from tournaments.players.names import LONGEST_NAME, validate_name
+from tournaments.players.sight import alias_beside, current_sight
 from tournaments.spaces import rules
 from tournaments.spaces.scoping import InASpace, OfASpace, SpaceManager
+from tournaments.submissions import searching
 from tournaments.teams import owners
-from tournaments.teams.models import Team
 
 
 def game_choices() -> dict[str, str]:
@@ -38,18 +40,14 @@ class BotQuerySet(models.QuerySet["Bot"]):
         )
         return self.filter(Q(retired=False) | Exists(returning))
 
-    def named(self, owner: str, name: str | None = None) -> Self:
-        """The bots that are shown under this owner, and under this name if one is given."""
-        # Unlike `iexact`, this can use the index on players' names.
-        players = Player.objects.alias(lower=Lower("username")).filter(lower=Lower(Value(owner)))
-        teams = Team.objects.filter(owner__team_name__iexact=owner)
-        bots = self.filter(owner__in=players.values("pk").union(teams.values("pk"), all=True))
-        return bots if name is None else bots.filter(name__iexact=name)
+    def named(self, owner: str | None, name: str | None = None) -> Self:
+        """The bots that the reader knows under this owner and name. None stands for any."""
+        return searching.named(self, owner, name)
 
 
 class Bot(OfASpace, OfAGame):
     owner = models.ForeignKey(Player, models.PROTECT, related_name="bots")
-    name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
+    name = masked(models.CharField(max_length=LONGEST_NAME, validators=[validate_name]))
     retired = models.BooleanField(default=False, help_text="Its owner took it off the ladders.")
     created_at = models.DateTimeField(auto_now_add=True)
     is_reference = models.BooleanField(
@@ -84,6 +82,19 @@ class Bot(OfASpace, OfAGame):
     @property
     def shown_name(self) -> str:
         return self.name
+
+    def masked_name(self, name: str) -> str:
+        aliases = current_sight().aliases_for(self.owner_id)
+        return aliases.of_bot(self.pk) if aliases and self.pk and not self.owner.is_house else name
+
+    @property
+    def alias(self) -> str | None:
+        return alias_beside(self)
+
+    @property
+    def has_private_results(self) -> bool:
+        """Whether they are hidden from the reader."""
+        return not current_sight().shows_results_of(self.owner)
 
     def belongs_to(self, visitor: Visitor) -> bool:
         """Whether it is the visitor's own, or their team's."""

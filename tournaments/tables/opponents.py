@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Concat
-from django.db.models.lookups import Exact, IContains
+from django.db.models.lookups import Exact
 
 from arena_game import GAMES
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
 from tournaments.players.models import public_name_at
 from tournaments.players.names import HOUSE, split_bot_name, with_slash
+from tournaments.players.sight import current_sight
 from tournaments.submissions.models import Bot, Version, VersionStatus
+from tournaments.submissions.searching import containing
 
 ADDRESS = Concat(public_name_at("bot__owner"), Value("/"), "bot__name")
 
@@ -41,11 +43,14 @@ def find_opponents(game: str, names: Sequence[str], asker: str = "") -> list[Ver
 def search(game: str, words: str) -> QuerySet[Version]:
     """The house's bots, then the others from the strongest down. Each has its `elo`, if ranked."""
     rating = Rating.objects.ranked().filter(version=OuterRef("pk"), ladder=main_ladder(game))
+    sight = current_sight()
+    rating = rating.filter(sight.results_filter("version__bot__owner"))
     found = _available(game).annotate(elo=Subquery(rating.values("elo")))
-    for word in words[:100].split():
-        found = found.filter(IContains(ADDRESS, with_slash(word)))
+    wanted = [with_slash(word) for word in words[:100].split()]
+    found = found.filter(containing(wanted, Bot.objects.filter(game=game), "bot"))
+    by_name = "pk" if sight.hides_names else ADDRESS  # the alphabet would hint at hidden names
     by_elo = F("elo").desc(nulls_last=True)
-    return found.order_by(Exact(F("bot__owner__username"), HOUSE).desc(), by_elo, ADDRESS)
+    return found.order_by(Exact(F("bot__owner__username"), HOUSE).desc(), by_elo, by_name)
 
 
 def _available(game: str) -> QuerySet[Version]:

@@ -9,7 +9,7 @@ from tournaments.jobs.messages import announce
 from tournaments.jobs.models import Job, JobQuerySet
 from tournaments.jobs.queues import Queue
 from tournaments.matches.models import Match
-from tournaments.players.masked_fields import MaskedTextField
+from tournaments.players.masked_fields import masked
 from tournaments.players.models import Player
 from tournaments.spaces.scoping import InASpace, SpaceManager
 from tournaments.submissions.names_in_text import mask_names
@@ -78,7 +78,7 @@ class LogEntry(InASpace):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
     actor = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
-    text = MaskedTextField()
+    text = masked(models.TextField())
     effects = models.JSONField(default=list, help_text="Sentences, for staff only.")
     public_round = models.PositiveSmallIntegerField(
         null=True, help_text="The text is public along with this round; with none, never."

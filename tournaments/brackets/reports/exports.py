@@ -82,6 +82,8 @@ def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
     every = list(rows_of(report))
     if any(cells.get("team") for cells in every):
         columns = [*columns, "team"]
+    if report.shows_marks and report.sight.aliases:
+        columns = [*columns, "alias"]
     rows = [{column: cells.get(column) for column in columns} for cells in every]
     filename = f"{report.tournament.slug}-{name}.{extension}"
     if extension == "csv":

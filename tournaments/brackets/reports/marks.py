@@ -99,7 +99,7 @@ class Marks:
         """What the private exports add to an entrant's row, for each person behind it."""
         owner = entrant.bot.owner
         for one in self.behind(owner):
-            cells = _person(one) | {"uploaded_at": entrant.uploaded_at}
+            cells = _person(one) | {"uploaded_at": entrant.uploaded_at, "alias": entrant.bot.alias}
             if one.player.is_deleted:
                 cells["note"] = Absence.DELETED.label
             if entrant.version and not owner.is_deleted:  # whose source is a stand-in now

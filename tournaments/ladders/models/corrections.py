@@ -3,7 +3,7 @@ from typing import ClassVar
 from django.db import models
 from django.db.models import Q, QuerySet
 
-from tournaments.players.masked_fields import MaskedCharField
+from tournaments.players.masked_fields import masked
 from tournaments.players.models import Player
 from tournaments.players.sight import current_sight
 from tournaments.spaces.scoping import InASpace, OfASpace, SpaceManager
@@ -12,7 +12,7 @@ from tournaments.submissions.names_in_text import mask_names
 
 
 class Correction(models.Model):
-    reason = MaskedCharField(max_length=200, help_text="Everyone can read it.")
+    reason = masked(models.CharField(max_length=200, help_text="Everyone can read it."))
     by = models.ForeignKey(Player, models.SET_NULL, null=True, editable=False, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

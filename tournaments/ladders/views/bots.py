@@ -12,6 +12,7 @@ from tournaments.ladders.outlook import note_waits
 from tournaments.ladders.paging import paged
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
+from tournaments.players.sight import current_sight
 from tournaments.spaces import rules
 from tournaments.spaces.polling import polled
 from tournaments.submissions.lookups import find_bot, find_version
@@ -24,6 +25,9 @@ VERSIONS = 10
 
 
 def _is_anothers(player: Player, owner: str, **_: str) -> bool:
+    sight = current_sight()
+    if sight.aliases and sight.aliases.owner_id(owner) in sight.own:
+        return False
     return owner.lower() not in (player.username.lower(), owners.own_name(player).lower())
 
 
@@ -50,7 +54,8 @@ def bot(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
         "is_own": bot.is_managed_by(request.user),
         "shows_games": bot.shows_games_to(request.user),
         "may_resume": bot.is_run_by(request.user),
-        "is_disqualified": disqualified_bots().filter(pk=bot.pk).exists(),
+        "is_disqualified": not bot.has_private_results
+        and disqualified_bots().filter(pk=bot.pk).exists(),
         "ratings": ratings,
         "copy_of": copies[0].original if copies else None,
         "disqualifications": Disqualification.objects.of(bot),

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime
 from tournaments.members.teams import changing, forming, listing
 from tournaments.members.teams.listing import Described
 from tournaments.players.authentication import signed_in_player
+from tournaments.players.sight import EVERYTHING, seeing
 from tournaments.spaces import rules
 from tournaments.teams.models import Team, TeamRules
 from tournaments.web.moments import MomentField
@@ -116,14 +117,17 @@ def own_team(request: HttpRequest) -> Described | None:
 @router.post(
     "me/team", response={201: TeamOut}, auth=rules.TAKE_PART.api, summary="Form or join a team"
 )
-def join(request: HttpRequest, body: OwnTeamIn) -> Status[Described]:
+def join(request: HttpRequest, body: OwnTeamIn) -> Status[TeamOut]:
     """Your own bots are retired."""
     player = signed_in_player(request)
-    if body.name is not None and body.code is None:
-        return Status(201, _described(forming.form_team(player, body.name)))
-    if body.code is not None and body.name is None:
-        return Status(201, _described(forming.join(player, body.code)))
-    raise ValidationError("Give either a name, to form a team, or a code, to join one.")
+    with seeing(EVERYTHING):  # the new team would still be under its alias
+        if body.name is not None and body.code is None:
+            team = forming.form_team(player, body.name)
+        elif body.code is not None and body.name is None:
+            team = forming.join(player, body.code)
+        else:
+            raise ValidationError("Give either a name, to form a team, or a code, to join one.")
+        return Status(201, TeamOut.from_orm(_described(team)))
 
 
 @router.delete("me/team", response={204: None}, auth=rules.TAKE_PART.api, summary="Leave your team")

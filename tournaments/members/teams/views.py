@@ -13,6 +13,7 @@ from tournaments.members.teams import changing, forming, listing
 from tournaments.members.teams.forms import CodeForm, NameForm, RulesForm, TeamForm
 from tournaments.players.authentication import signed_in_player
 from tournaments.players.models import Player
+from tournaments.players.sight import EVERYTHING, seeing
 from tournaments.spaces import rules
 from tournaments.spaces.models import Role
 from tournaments.teams.models import TeamRules
@@ -102,6 +103,7 @@ def team_rules(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @rules.TAKE_PART.page
+@seeing(EVERYTHING)  # a team that they join now would still be under its alias
 def own_team(request: HttpRequest) -> HttpResponse:
     player = signed_in_player(request)
     name_form = NameForm(request.POST if "name" in request.POST else None)
