@@ -47,6 +47,7 @@ SECTIONS = {
         "tournaments.md",
         "formats.md",
         "roles.md",
+        "privacy.md",
         "teams.md",
         "class-lists.md",
         "notices.md",

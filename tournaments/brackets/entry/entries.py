@@ -56,7 +56,8 @@ def find_bots(game: str, names: Sequence[str], asker: str = "") -> list[Bot]:
     if len(names) > MAX_ENTRANTS:
         raise ValidationError(f"A tournament takes at most {MAX_ENTRANTS:,} entrants.")
     of_game = Bot.objects.filter(game=game).select_related("owner")
-    bots = {split_bot_name(str(bot)): bot for bot in of_game}
+    bots = {split_bot_name(alias): bot for bot in of_game if (alias := bot.alias)}
+    bots |= {split_bot_name(str(bot)): bot for bot in of_game}
     found = []
     for name in names:
         bot = bots.get(split_bot_name(name, asker))
