@@ -3,6 +3,8 @@
 Each band is one test: a true score of `MARGIN` above the band's least score, against one as far
 below it. A test looks only at fixed numbers of deals, and its first verdict stands. So the result
 depends on the scores alone, however they were cut into matches. docs/bands.md gives the method.
+
+`arena verify` judges old downloads with this code, so a change to a figure needs a new format.
 """
 
 import math
@@ -21,13 +23,13 @@ MARGIN = 0.03  # a bot this far from every least score gets the wrong band at mo
 WRONG_BANDS = 0.01  # ... this often
 # The numbers of deals at which a test looks. A match must be long enough for its luck to be taken
 # out, which begins after a few deals, and short enough not to hold a worker for long.
-LOOKS = (16, 36, 60, 90, 130, 190, 280, 400, 560, 760, 1000, 1300, 1600, 2000, 2400, 2800, 3200)
+LOOKS = (16, 32, 50, 72, 100, 135, 180, 240, 320, 420, 550, 720, 950, 1250, *range(1600, 3201, 400))
 # The bounds close in by this much for each unit of information, which shortens the longest tests.
 CLOSING = 0.1
 # The cap is at this much information for each unit of log(1 / error rate). A bot that is `MARGIN`
 # below seldom gets that far, so the benefit of the doubt adds little to its errors.
 CAP = 8.0
-PLAIN = 2.0  # a score that misfits by this much more than log(1 / error rate) is ruled out at once
+PLAIN = 1.0  # a score that misfits by this much more than log(1 / error rate) is ruled out at once
 STEPS = 64  # scores are rounded to these, so that a long test has few outcomes
 EDGE = 0.001  # a true score is taken to be at least this far from 0 and from 1
 

@@ -8,7 +8,7 @@ from tournaments.brackets.models import Tournament
 from tournaments.brackets.running.pacing import Pacing
 
 # What an entrant plays against each rival, on average over a class. docs/bands.md has the figures.
-USUAL_LOOKS = 5
+USUAL_LOOKS = 4
 
 
 class WorkerSeconds(NamedTuple):
