@@ -20,6 +20,7 @@ CHORE_SECONDS = {
     "tournaments.brackets.tasks.mark_later_uploads": 5,
     "tournaments.ladders.tasks.tend_ladders": 2,
     "tournaments.ladders.tasks.check_rosters": 30,
+    "tournaments.similarity.tasks.tend_reports": 2,
     "tournaments.pages.tasks.finish_deletions": 10,
     "tournaments.organising.tasks.finish_erasing": 10,
     "tournaments.operations.tasks.remind_of_deadlines": 60,

@@ -100,6 +100,7 @@ INSTALLED_APPS = [
     "tournaments.brackets",
     "tournaments.challenges",
     "tournaments.tables",
+    "tournaments.similarity",
     "tournaments.operations",
     "tournaments.erasure",
     "tournaments.organising",

@@ -14,8 +14,17 @@ class Queue(TextChoices):
     CHALLENGES = "challenges"
     LADDERS = "ladders"
     TABLES = "tables"
+    SIMILARITY = "similarity"
 
 
 # In order of priority. Checks also have workers of their own, so these only help in a rush.
 # The worker that ends a round also pairs the next, or it would take a ladder match in between.
-MATCH_QUEUES = [Queue.ROUNDS, Queue.TOURNAMENTS, Queue.CHECKS, Queue.CHALLENGES, Queue.LADDERS]
+# A similarity report's step is sent only once its turn has come.
+MATCH_QUEUES = [
+    Queue.ROUNDS,
+    Queue.SIMILARITY,
+    Queue.TOURNAMENTS,
+    Queue.CHECKS,
+    Queue.CHALLENGES,
+    Queue.LADDERS,
+]

@@ -1,0 +1,1 @@
+"""A tournament's similarity report: which bots are alike, by source and by play."""
