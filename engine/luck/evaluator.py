@@ -70,4 +70,4 @@ def _last_counted(record: GameRecord) -> Floats:
     last = np.full(record.players, np.inf)
     for fault in record.faults or ():
         last[fault.seat] = -1 if fault.is_forfeit else fault.at
-    return np.minimum(last[:, None], last)
+    return np.asarray(np.minimum(last[:, None], last))

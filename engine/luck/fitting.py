@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena_game import GameError
-from engine.luck.features import Features, Plan
+from engine.luck.features import Features, Floats, Plan
 from engine.luck.learning import Learner
 from engine.luck.network import Network
 from engine.luck.practice import Batch, Examples, Lesson
@@ -24,6 +24,7 @@ RIDGE = 0.02  # pulls the styles' betas towards equal shares, as their controls 
 
 # Starts to play the batches with this network, and gives their lessons in order.
 Practise = Callable[[Network | None, list[Batch]], Iterable[Lesson | None]]
+Played = Iterable[tuple[Batch, Lesson | None]]
 
 
 class Quality(NamedTuple):
@@ -58,25 +59,20 @@ class Fitter:
     ) -> Network:
         games = sum(plan.games.values())
         rounds = min(max(games // FEWEST_IN_A_ROUND, FEWEST_ROUNDS), plan.rounds)
+        seed = int.from_bytes(self._seed.encode(errors="surrogateescape"))
 
-        def start(number: int, network: Network | None) -> Iterable[Lesson | None]:
-            return practise(copy.deepcopy(network), batches[number])
+        def start(number: int, network: Network | None) -> Played:
+            batches: list[Batch] = []
+            for players, count in plan.games.items():
+                batches += self._batches(plan, players, count / rounds, number, plan.trace)
+            return zip(batches, practise(copy.deepcopy(network), batches), strict=True)
 
-        batches = [
-            [
-                each
-                for size, n in plan.games.items()
-                for each in self._batches(plan, size, n / rounds, at, plan.trace)
-            ]
-            for at in range(rounds)
-        ]
-        learner, lessons = None, start(0, None)
+        learner, played = None, start(0, None)
         for number in range(rounds):
-            examples = _by_table_size(batches[number], lessons)
-            seed = int.from_bytes(self._seed.encode(errors="surrogateescape"))
+            examples = _by_table_size(played)
             learner = learner or Learner(self._features, plan, examples, seed)
             if number + 1 < rounds:  # the other cores play the next round while this one learns
-                lessons = start(number + 1, learner.network)
+                played = start(number + 1, learner.network)
             learner.learn(examples, plan.rate * (1 - number / rounds))
             on_games(games / rounds)
         assert learner
@@ -95,16 +91,9 @@ class Fitter:
 
     def _test(self, plan: Plan, network: Network, players: int, practise: Practise) -> list[float]:
         """Note the network's quality on new games, and return the betas that suit all styles."""
-        batches = list(
-            self._batches(
-                plan,
-                players,
-                min(plan.games[players] / 4, TEST_GAMES / (players - 1) ** 2),
-                "test",
-                None,
-            )
-        )
-        found = _with_chance(batches, practise(network, batches))
+        games = min(plan.games[players] / 4, TEST_GAMES / (players - 1) ** 2)
+        batches = list(self._batches(plan, players, games, "test", None))
+        found = _with_chance(zip(batches, practise(network, batches), strict=True))
         surprises = np.concatenate([lesson.surprises for _, lesson in found])
         luck = np.concatenate([lesson.luck for _, lesson in found])
         styles = np.concatenate([[batch.style] * len(lesson.luck) for batch, lesson in found])
@@ -112,23 +101,25 @@ class Fitter:
             raw, own = surprises[styles == number], luck[styles == number, number]
             ratio = (np.sum(raw**2) + 1e-9) / (np.sum((raw - own) ** 2) + 1e-9)
             self.qualities.append(Quality(players, style, round(float(ratio), 2)))
-        count = luck.shape[1]
-        pull = (RIDGE * np.sum(luck**2) / count + 1e-9) * (np.eye(count) - 1 / count)
-        betas = np.linalg.lstsq(luck.T @ luck + pull, luck.T @ surprises)[0]
-        return [round(float(beta), 3) for beta in betas]
+        return _betas(luck, surprises)
 
 
-def _with_chance(
-    batches: list[Batch], lessons: Iterable[Lesson | None]
-) -> list[tuple[Batch, Lesson]]:
-    if found := [(batch, each) for batch, each in zip(batches, lessons, strict=True) if each]:
+def _betas(luck: Floats, surprises: Floats) -> list[float]:
+    styles = luck.shape[1]
+    pull = (RIDGE * np.sum(luck**2) / styles + 1e-9) * (np.eye(styles) - 1 / styles)
+    betas = np.linalg.lstsq(luck.T @ luck + pull, luck.T @ surprises)[0]
+    return [round(float(beta), 3) for beta in betas]
+
+
+def _with_chance(played: Played) -> list[tuple[Batch, Lesson]]:
+    if found := [(batch, lesson) for batch, lesson in played if lesson]:
         return found
     raise GameError("The practice games had no chance event, so there is no luck to measure.")
 
 
-def _by_table_size(batches: list[Batch], lessons: Iterable[Lesson | None]) -> dict[int, Examples]:
+def _by_table_size(played: Played) -> dict[int, Examples]:
     parts: dict[int, list[Examples]] = {}
-    for batch, lesson in _with_chance(batches, lessons):
+    for batch, lesson in _with_chance(played):
         parts.setdefault(batch.players, []).append(lesson.examples)
     return {
         size: Examples(*map(np.concatenate, zip(*examples, strict=True)))

@@ -43,10 +43,10 @@ class Learner:
         whole = self._rounds[self._rng.integers(len(self._rounds))]
         share = ROWS_IN_A_STEP / sum(len(_rows(each.features)) for each in whole.values())
         sample = {}
-        for size, examples in whole.items():
-            count = len(examples.styles)
+        for size, (features, targets, styles) in whole.items():
+            count = len(styles)
             chosen = self._rng.integers(count, size=int(np.ceil(share * count)))
-            sample[size] = Examples(*(array[chosen] for array in examples))
+            sample[size] = Examples(features[chosen], targets[chosen], styles[chosen])
         return sample
 
     def _step(self, sample: Round, rate: float) -> None:

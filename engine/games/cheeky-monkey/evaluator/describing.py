@@ -39,7 +39,7 @@ class Description(Outlook):
         variance = odds * (1 - odds) * BONUSES**2
         self.doubt = variance[first] + variance[second]
         self.spread = np.sqrt(_total(self.doubt) + self.in_bag + 1)  # of the final lead, roughly
-        self.late = 1 / (1 + self.in_bag)
+        self.late = 1 / (1 + self.in_bag)  # a weight for what matters only near the end
         self.in_front = self.front.sum(axis=0, dtype=np.int8)
         self.monkey_odds = self.odds[NUMBERS[MONKEY]]
         self.habits = Habits(self.counts)
@@ -54,11 +54,13 @@ class Description(Outlook):
         self.if_passed = self.change(self.taking(self.kept, 1, self.present, tops))
         self.if_left = self.change(self.kept.drawn(1, self.bag))
         self.if_swapped = self.change(self.swapped)
+        # If the next seat gets one of the mover's chips of each animal, as by a swap.
         one_each = np.zeros_like(tops)
         one_each[0] = self.kept.held[0] > 0
         self.if_lost = self.change(self.kept.stolen(1, one_each))
 
     def turn(self) -> Iterator[Array]:
+        """The state of the bag and of the turn."""
         yield from (self.in_bag, self.late, *(self.in_bag == left for left in range(4)))
         yield from (self.bust, self.in_front, self.in_front == 0, self.front[NUMBERS[MONKEY]] > 0)
         yield from (self.present.sum(axis=0, dtype=np.int8), self.bag.max(axis=0))
@@ -115,14 +117,13 @@ class Description(Outlook):
         robbed = _total(np.sign(passed[:, None] + theft) * self.next_top)
         yield from (next_can_clear, np.sign(passed) * next_can_clear, robbed * next_can_clear)
         yield _total(np.sign(left[:, None] + theft) * self.next_top) * self.late
-        yield (
-            _total(np.sign(passed[:, None] + self.if_lost.points) * self.next_top)
-            * self.monkey_odds
-        )
+        swapped_away = np.sign(passed[:, None] + self.if_lost.points)
+        yield _total(swapped_away * self.next_top) * self.monkey_odds
         yield _total(np.sign(self._one_more()) * self.odds * self.safe) * self.late
         yield _total(self.if_lost.points * (self.top[0] > 0)) * self.late
 
     def seats(self) -> Iterator[Array]:
+        """Where the pair sit, what their stacks leave open, and how they play."""
         players, by_seat = len(self.top), self.habits.traits()
         draws_again = self.habits.draws_again(self.in_front, self.bust)
         yield from (draws_again, draws_again * self.bust, np.full((), 1 / players))

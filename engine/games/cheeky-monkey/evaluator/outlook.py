@@ -30,7 +30,7 @@ from .positions import (
 Array = NDArray[Any]
 BONUSES = np.array(list(CHIP_COUNTS.values()), np.int8)[:, None]
 EACH_ANIMAL = np.arange(ANIMALS, dtype=np.int8)[:, None]
-MONKEYS = (NUMBERS[MONKEY] == EACH_ANIMAL).astype(np.int8)
+MONKEYS = np.equal(EACH_ANIMAL, NUMBERS[MONKEY]).astype(np.int8)
 
 
 class Chips(NamedTuple):
@@ -141,7 +141,7 @@ class Outlook:
         """Once the mover has made its best swap, with a monkey just drawn or yet to draw."""
         with_monkey = self.kept.drawn(0, MONKEYS * self.safe)
         can_swap = (self.may_swap + self.safe[NUMBERS[MONKEY]]) > 0
-        held, best = with_monkey.held, np.float32(-np.inf)
+        held, best = with_monkey.held, np.full(len(self.in_bag), -np.inf, np.float32)
         for rival in range(1, len(held)):
             trade = np.zeros_like(held)
             trade[rival] = (self.top[rival] > 0) - MONKEYS

@@ -43,7 +43,7 @@ class Sort(NamedTuple):
 def any_sort(style: str, rng: random.Random) -> Sort:
     if style == TO_WIN or rng.random() < 0.45:
         return Sort(counts_points=True, swaps=rng.random() < 0.9, way_of_stacking=0)
-    return Sort(False, rng.random() < 0.3, rng.randrange(WAYS + 1))
+    return Sort(False, swaps=rng.random() < 0.3, way_of_stacking=rng.randrange(WAYS + 1))
 
 
 class Player:
@@ -73,6 +73,7 @@ class Player:
         return (yield from self._for_points(game, swaps if self._sort.swaps else [], in_bag))
 
     def _for_points(self, game: Watcher, swaps: list[str], in_bag: int) -> Choice:
+        """Count the points only for a swap, or where the chance of a bust leaves a doubt."""
         state, bust = game.state, chance_of_bust(game.state)
         if self._limits:
             draws = bust <= self._limits[min(len(state.front), FRONTS[-1])]
@@ -81,9 +82,8 @@ class Player:
         if swaps or not (self._limits or bust == 0 or bust > 0.7):
             rows = [game.row(), *(_row_after(game, [swap]) for swap in swaps)]
             answers = yield AskPoints(rows)
-            daring = self._daring * math.exp(
-                -self._nerves * math.tanh(answers[0][0] / (4 + in_bag))
-            )
+            ahead = math.tanh(answers[0][0] / (4 + in_bag))
+            daring = self._daring * math.exp(-self._nerves * ahead)
             worth = [lead + max(0, daring * gain + risk) for lead, gain, risk in answers]
             if best := worth.index(max(worth)):
                 return [swaps[best - 1]]
