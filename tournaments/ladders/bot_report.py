@@ -65,7 +65,7 @@ def ratings_of_bots(bots: Sequence[Bot]) -> list[Rating]:
         partition_by=["version__bot", "ladder"],
         order_by=["-entered", F("version__activated_at").desc(nulls_last=True), "-pk"],
     )
-    newest = known.annotate(place=newest_first).filter(place=1).values("pk")
+    newest = known.annotate(recency=newest_first).filter(recency=1).values("pk")
     ratings = Rating.objects.filter(pk__in=newest).select_related(
         "ladder", "version", "previous__version", "original__bot__owner"
     )

@@ -1,5 +1,7 @@
 """What players and bots may be called. Names go into addresses, terminals and spreadsheets."""
 
+from collections.abc import Callable
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, RegexValidator
 
@@ -38,4 +40,8 @@ def with_slash(text: str) -> str:
     return text.strip().replace(":", "/").replace("\0", "?")
 
 
-USERNAME_VALIDATORS = [validate_name, validate_not_reserved, MaxLengthValidator(LONGEST_NAME)]
+USERNAME_VALIDATORS: list[Callable[[str], None]] = [
+    validate_name,
+    validate_not_reserved,
+    MaxLengthValidator(LONGEST_NAME),
+]

@@ -12,6 +12,7 @@ from tests.support.cast import GAME, active_version, finish, ladder_match
 from tests.support.spaces import make_space
 from tests.tournaments.brackets.classroom import enrol, marks
 from tests.tournaments.brackets.playing import run
+from tournaments.backup import restore, save
 from tournaments.brackets.entry.entries import enter_own
 from tournaments.brackets.entry.lineup import gather
 from tournaments.brackets.models import Tournament
@@ -19,14 +20,14 @@ from tournaments.brackets.running.starting import start
 from tournaments.erasure.deletion import delete_account
 from tournaments.members import roles
 from tournaments.members.models import Change
-from tournaments.members.teams.changing import make_team
+from tournaments.members.teams.changing import change_team, make_team
 from tournaments.notices.models import Notice
 from tournaments.organising import erasing, making
 from tournaments.players.models import Player
 from tournaments.spaces.current import within
 from tournaments.spaces.models import Space
 from tournaments.submissions.models import Bot, Source
-from tournaments.teams.models import Team, TeamRules
+from tournaments.teams.models import Team, TeamMember, TeamRules
 
 
 def playing(ladder):
@@ -152,3 +153,17 @@ def test_a_spaces_download_copy_and_erasure_cover_its_teams(club, staff, send, m
     erasing.delete_erased_rows()
     assert not Player.objects.exclude(team_name="").exists()
     assert Player.objects.people().count() == 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_brings_back_teams_as_they_were(red, staff, ada, bob, tmp_path):
+    active_version(bob)
+    unused = make_team("blue", [enrol("cy")], by=None)
+    save(file := tmp_path / "backup.zip")
+    change_team(red, "other", [], by=staff)
+    change_team(unused, players=[], by=staff)
+    restore(file, replace=True, save_first=False)
+    places = TeamMember.objects.order_by("player__username")
+    assert list(map(str, places)) == ["ada in red", "bob in red", "cy in blue"]
+    assert Bot.objects.get(retired=False).versions.get().uploader == bob
+    assert not Player.objects.restored().exists()

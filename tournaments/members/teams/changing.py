@@ -168,10 +168,12 @@ def _end(team: Team, by: Player | None) -> None:
 
 def _retire(bot: Bot) -> None:
     mark_retired(bot)
-    transaction.on_commit(partial(_take_out_of_play, bot))
+    transaction.on_commit(partial(_take_out_of_play, bot.space_id, bot.pk))
 
 
-def _take_out_of_play(bot: Bot) -> None:
-    with within(bot.space_id):
+def _take_out_of_play(space_id: int, bot_id: int) -> None:
+    """Tell the ladders and tournaments, which take their own locks."""
+    with within(space_id):
+        bot = Bot.objects.select_related("owner").get(pk=bot_id)  # a deletion may have renamed it
         hooks.withdraw_bot(bot)
         hooks.announce_change(bot)

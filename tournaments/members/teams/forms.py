@@ -1,7 +1,7 @@
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
+from django.http import QueryDict
 
 from tournaments.members.teams.listing import find_players
 from tournaments.players.models import Player
@@ -44,8 +44,8 @@ class RulesForm(forms.ModelForm[TeamRules]):
         model = TeamRules
         fields = ["size", "until", "time_zone"]
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, instance=TeamRules.current(), **kwargs)
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data, instance=TeamRules.current())
         if until := self.instance.local_until:
             self.initial["until"] = until.replace(tzinfo=None)
 
