@@ -29,6 +29,7 @@ UPLOADS_PER_HOUR: int = configured.uploads_per_hour
 BOTS_PER_PLAYER: int = configured.bots_per_player
 STORAGE_MB_PER_PLAYER: int = configured.storage_mb_per_player
 CHALLENGES_PER_HOUR: int = configured.challenges_per_hour
+BAND_CHECKS_PER_DAY: int = configured.band_checks_per_day
 API_REQUESTS_PER_MINUTE: int = configured.api_requests_per_minute
 TABLES_AT_ONCE: int = configured.tables_at_once
 BOT_MEMORY_MB: int | None = configured.bot_memory_mb

@@ -9,7 +9,7 @@ from tournaments.submissions.hooks import BotHooks
 
 class ChallengeHooks(BotHooks):
     def needed_versions(self, owner: Player) -> Iterable[int]:
-        return Match.objects.filter(
+        return Match.with_held.filter(
             queue=Queue.CHALLENGES,
             status__in=[*UNDER_WAY, JobStatus.PARKED],
             seats__version__bot__owner=owner,

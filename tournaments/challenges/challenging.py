@@ -17,7 +17,7 @@ from tournaments.players.models import Player
 from tournaments.spaces.current import current_space
 from tournaments.submissions.house import fillers
 from tournaments.submissions.models import PASSED, Bot, Version, VersionStatus
-from tournaments.submissions.quotas import require_hourly
+from tournaments.submissions.quotas import require_rate
 from tournaments.teams import owners
 
 MOST_DEALS = 25  # at the game's own clock; a slower one has fewer
@@ -57,7 +57,7 @@ def challenge(player: Player, own: Version, rival: Version, ladder: Ladder | Non
     for version in (own, rival):
         _require_playable(version, player)
     if not player.is_house:
-        require_hourly(
+        require_rate(
             owner.challenges.all(), current_space().quota("challenges_per_hour"), "challenge"
         )
     terms = _terms(GAMES[game], edition, ladder)

@@ -61,6 +61,7 @@ class Configuration:
         self.bots_per_player = read("ARENA_BOTS_PER_PLAYER", number(1), "20")
         self.storage_mb_per_player = read("ARENA_STORAGE_MB", number(1), "200")
         self.challenges_per_hour = read("ARENA_CHALLENGES_PER_HOUR", number(1), "30")
+        self.band_checks_per_day = read("ARENA_BAND_CHECKS_PER_DAY", number(1), "3")
         self.api_requests_per_minute = read("ARENA_API_REQUESTS_PER_MINUTE", number(1), "600")
         self.tables_at_once = read("ARENA_TABLES", number(1, 1000), "4")
         self.bot_memory_mb = optional("ARENA_BOT_MEMORY_MB", number(128, 100_000_000)) or None

@@ -85,7 +85,7 @@ class Outlook:
             return left.get(match.pk)  # none if no host can run it
         if match.queue != Queue.CHALLENGES:
             return None
-        own = Match.objects.under_way().filter(queue=match.queue, payer=match.payer)
+        own = Match.with_held.under_way().filter(queue=match.queue, payer=match.payer)
         own_seconds = (
             own.filter(pk__lte=match.pk).order_by("pk").values_list("pk", "expected_seconds")
         )

@@ -137,7 +137,7 @@ def _wishes_of(space: int, workload: Workload, most: int, rng: Random) -> Iterat
 def _recent_challengers() -> Iterator[int]:
     """The payers whose last challenge ended less than its own length ago."""
     now = timezone.now()
-    ended = Match.objects.done().filter(queue=Queue.CHALLENGES, due_at__gt=now - LONGEST_REST)
+    ended = Match.with_held.done().filter(queue=Queue.CHALLENGES, due_at__gt=now - LONGEST_REST)
     for payer, finished_at, seconds in ended.values_list("payer", "finished_at", "seconds"):
         if payer and finished_at and now - finished_at < timedelta(seconds=seconds):
             yield payer

@@ -67,7 +67,7 @@ def _furnish_all() -> None:
 
 def _call_off_what_has_no_rules(known: KnownGame) -> None:
     """Cancel such ladder matches and challenges. Tournaments, checks and people's games wait."""
-    unfinished = Match.objects.filter(
+    unfinished = Match.with_held.filter(
         game=known.slug,
         queue__in=[Queue.LADDERS, Queue.CHALLENGES],
         status__in=[*UNDER_WAY, JobStatus.PARKED],
@@ -77,4 +77,4 @@ def _call_off_what_has_no_rules(known: KnownGame) -> None:
         for match in unfinished.prefetch_related("seats")
         if known.why_unavailable(match.game_edition, len(match.seats.all()))
     ]
-    Match.objects.filter(pk__in=lost).cancel()
+    Match.with_held.filter(pk__in=lost).cancel()

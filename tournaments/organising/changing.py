@@ -42,7 +42,7 @@ def archive() -> None:
         raise ValidationError(f"Let “{busy[0]}” finish first, or cancel it.")
     space.archived_at = timezone.now()
     space.save(update_fields=["archived_at"])
-    Match.objects.filter(queue__in=[Queue.LADDERS, Queue.CHALLENGES]).cancel()
+    Match.with_held.filter(queue__in=[Queue.LADDERS, Queue.CHALLENGES]).cancel()
 
 
 @transaction.atomic

@@ -30,6 +30,7 @@ class SettingsIn(Schema):
     bots_per_player: int | None = None
     storage_mb_per_player: int | None = None
     challenges_per_hour: int | None = None
+    band_checks_per_day: int | None = None
 
 
 class SpaceOut(NameIn):

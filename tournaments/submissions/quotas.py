@@ -16,7 +16,8 @@ from tournaments.players.models import Player
 from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Source, Submission, Version, VersionStatus
 
-HOUR = timedelta(hours=1)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+PERIODS = {HOUR: "an hour", DAY: "a day"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Share:
 
 def uploads(owner: Player) -> Share:
     return Share(
-        _of_last_hour(_submissions(owner)).count(), current_space().quota("uploads_per_hour")
+        _recent(_submissions(owner), HOUR).count(), current_space().quota("uploads_per_hour")
     )
 
 
@@ -41,15 +42,16 @@ def storage(owner: Player) -> Share:
     return Share(used, current_space().quota("storage_mb_per_player") * MB)
 
 
-def require_hourly(events: QuerySet[Any], most: int, noun: str) -> None:
-    """Refuse one more of these events, which have a `created_at`, if the hour has had its fill."""
-    times = _of_last_hour(events).order_by("-created_at").values_list("created_at", flat=True)
+def require_rate(events: QuerySet[Any], most: int, noun: str, period: timedelta = HOUR) -> None:
+    """Refuse one more of these events, which have a `created_at`, if the period has its fill."""
+    times = _recent(events, period).order_by("-created_at").values_list("created_at", flat=True)
     if blocking := times[most - 1 : most].first():
-        minutes = max(1, ceil((blocking + HOUR - timezone.now()) / timedelta(minutes=1)))
+        minutes = max(1, ceil((blocking + period - timezone.now()) / timedelta(minutes=1)))
+        wait, unit = (minutes, "minute") if minutes <= 90 else (ceil(minutes / 60), "hour")
         raise ValidationError(
-            f"You have reached the limit of {most} {noun}{pluralize(most)} an hour. Try again in "
-            f"{minutes} minute{pluralize(minutes)}. Until then, `arena play` tries a bot on your "
-            "own machine.",
+            f"You have reached the limit of {most} {noun}{pluralize(most)} {PERIODS[period]}. Try "
+            f"again in {wait} {unit}{pluralize(wait)}. Until then, `arena play` tries a bot on "
+            "your own machine.",
             code="rate",
             params={"retry_after": minutes * 60},
         )
@@ -57,7 +59,7 @@ def require_hourly(events: QuerySet[Any], most: int, noun: str) -> None:
 
 def require_upload(owner: Player) -> None:
     if not owner.is_house:
-        require_hourly(_submissions(owner), current_space().quota("uploads_per_hour"), "upload")
+        require_rate(_submissions(owner), current_space().quota("uploads_per_hour"), "upload")
 
 
 def require_room_for_bot(owner: Player) -> None:
@@ -83,8 +85,8 @@ def require_room_for_source(owner: Player, digest: str, size: int) -> None:
         )
 
 
-def _of_last_hour(events: QuerySet[Any]) -> QuerySet[Any]:
-    return events.filter(created_at__gt=timezone.now() - HOUR)
+def _recent(events: QuerySet[Any], period: timedelta) -> QuerySet[Any]:
+    return events.filter(created_at__gt=timezone.now() - period)
 
 
 def _submissions(owner: Player) -> QuerySet[Submission]:

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 
-import msgspec
 from django.db.models import Exists, Max, OuterRef
 from django.utils import timezone
 
 from engine import proof
-from engine.banding import Assessment, assess
 from engine.formats import TournamentTable
 from tournaments.brackets.marking import telling
+from tournaments.brackets.marking.assessing import MatchMaker, deal_scores, next_deals
 from tournaments.brackets.marking.forecast import seconds_to_mark
 from tournaments.brackets.marking.scheme import Scheme
 from tournaments.brackets.marking.uploads import drop
@@ -19,7 +18,6 @@ from tournaments.brackets.models import (
     AttemptState,
     Batch,
     Entrant,
-    Evidence,
     Status,
     Tournament,
 )
@@ -53,10 +51,8 @@ def _collect_scores(tournament: Tournament) -> None:
         attempt__tournament=tournament, scores__isnull=True, match__status=JobStatus.DONE
     )
     for batch in ended.select_related("attempt"):
-        records = batch.match.records
-        games, table = records.read(), table_of(tournament, batch.attempt, batch)
-        seating = proof.seating(tournament.secret_seed, table)
-        batch.scores = proof.deal_scores(games, seating, games.bounds(), records.read_luck())
+        table = table_of(tournament, batch.attempt, batch)
+        batch.scores = deal_scores(batch.match, tournament.secret_seed, table)
         batch.save(update_fields=["scores"])
 
 
@@ -119,29 +115,20 @@ def _is_needless(scheme: Scheme, attempt: Attempt, own: list[Attempt]) -> bool:
 
 def _next_batches(scheme: Scheme, attempt: Attempt) -> list[Next]:
     """What the attempt must play next. With nothing left, it is marked."""
-    scores: defaultdict[int, list[float]] = defaultdict(list)
-    for batch in attempt.batches.all():
-        scores[batch.rival] += batch.scores
-    assessment = assess(scheme.thresholds, scores)
-    if assessment.is_final:
-        _finish(scheme, attempt, assessment)
+    coming = next_deals(attempt, scheme.thresholds, attempt.batches.all())
+    if not coming:
+        _finish(scheme, attempt)
     return [
-        (attempt, Batch(attempt=attempt, rival=rival, first_deal=len(scores[rival])), deals)
-        for rival, deals in assessment.more.items()
+        (attempt, Batch(attempt=attempt, rival=rival, first_deal=first_deal), deals)
+        for rival, first_deal, deals in coming
     ]
 
 
-def _finish(scheme: Scheme, attempt: Attempt, assessment: Assessment[int]) -> None:
+def _finish(scheme: Scheme, attempt: Attempt) -> None:
     own = scheme.tournament.attempts.standing().filter(owner=attempt.owner_id)
     earlier = own.filter(uploaded_at=attempt.uploaded_at, version=attempt.version_id)
     drop(list(earlier.exclude(pk=attempt.pk)))  # it was marked again
-    attempt.state, attempt.band = AttemptState.MARKED, assessment.band
-    attempt.findings = msgspec.to_builtins(
-        [
-            Evidence(one.verdict, one.deals, one.score, one.low, one.high)
-            for one in assessment.findings
-        ]
-    )
+    attempt.state = AttemptState.MARKED
     attempt.save()
     if best := scheme.best(own):
         _enter(scheme.tournament, best)
@@ -169,20 +156,12 @@ def _schedule(scheme: Scheme, coming: list[Next]) -> None:
         return
     unfinished = list(tournament.attempts.unfinished().values_list("version", flat=True))
     pacing = Pacing(tournament, unfinished, tournament.house_versions)
+    fields = tournament.terms() | {"queue": Queue.TOURNAMENTS, "tournament": tournament}
+    maker = MatchMaker(tournament.secret_seed, tournament.house_versions, pacing, fields)
     tables = []
     for attempt, batch, deals in coming:
         table = table_of(tournament, attempt, batch)
-        contenders = [attempt.version_id, *(tournament.house_versions[at] for at in table.house)]
-        seated = [contenders[at] for at in proof.seating(tournament.secret_seed, table)]
-        batch.match = Match(
-            **tournament.terms() | {"deals": deals},
-            queue=Queue.TOURNAMENTS,
-            tournament=tournament,
-            seed=proof.match_seed(tournament.secret_seed, table).hex(),
-            held=True,  # for good, since it tells how a pupil did
-            expected_seconds=pacing.match_seconds(seated, deals),
-            released_at=None,
-        )
+        batch.match, seated = maker.make(attempt.version_id, table, deals)
         tables.append((batch.match, seated))
     Match.objects.schedule_all(tables)
     Batch.objects.bulk_create(batch for _, batch, _ in coming)

@@ -1,3 +1,4 @@
+from tournaments.brackets.models.checks import BandCheck, CheckBatch
 from tournaments.brackets.models.entrants import Admission, Entrant
 from tournaments.brackets.models.marking import (
     Attempt,
@@ -18,7 +19,9 @@ __all__ = [
     "Attempt",
     "AttemptState",
     "Band",
+    "BandCheck",
     "Batch",
+    "CheckBatch",
     "EnteredClass",
     "Entrant",
     "Entry",

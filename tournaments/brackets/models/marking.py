@@ -63,7 +63,32 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         return self.filter(state__in=[AttemptState.WAITING, AttemptState.PLAYING])
 
 
-class Attempt(InASpace):
+class Assessed(InASpace):
+    """The band that a version reached, and why. Both are empty until it has played enough."""
+
+    band = models.PositiveSmallIntegerField(null=True, help_text="The position of the one reached.")
+    findings = models.JSONField(default=list, help_text="An Evidence for each band.")
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        return msgspec.convert(self.findings, list[Evidence])
+
+
+class AssessedDeals(InASpace):
+    """One match's deals against one rival."""
+
+    rival = models.PositiveSmallIntegerField(help_text="An index into the tournament's rivals.")
+    first_deal = models.PositiveIntegerField(help_text="How many came before, against that rival.")
+    scores = models.JSONField(null=True, help_text="Of each deal, with luck taken out.")
+
+    class Meta:
+        abstract = True
+
+
+class Attempt(Assessed):
     """The marking of one upload. An owner's best attempt, less its penalty, gives their mark."""
 
     SPACE_KEY = "tournament"
@@ -78,9 +103,6 @@ class Attempt(InASpace):
         max_length=64, blank=True, help_text="Gives it deals of its own, if the others are known."
     )
     state = models.CharField(max_length=10, choices=AttemptState, default=AttemptState.WAITING)
-    # Once it is marked
-    band = models.PositiveSmallIntegerField(null=True, help_text="The position of the one reached.")
-    findings = models.JSONField(default=list, help_text="An Evidence for each band.")
 
     objects: ClassVar = SpaceManager.from_queryset(AttemptQuerySet)()
 
@@ -89,10 +111,6 @@ class Attempt(InASpace):
 
     def __str__(self) -> str:
         return f"Marking of {self.version}"
-
-    @cached_property
-    def evidence(self) -> list[Evidence]:
-        return msgspec.convert(self.findings, list[Evidence])
 
     @property
     def is_marked(self) -> bool:
@@ -103,16 +121,13 @@ class Attempt(InASpace):
         return self.state in (AttemptState.WAITING, AttemptState.PLAYING)
 
 
-class Batch(InASpace):
+class Batch(AssessedDeals):
     """One match of an attempt: its next deals against one rival."""
 
     SPACE_KEY = "attempt"
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="batches")
     match = models.OneToOneField(Match, models.PROTECT, related_name="batch")
-    rival = models.PositiveSmallIntegerField(help_text="An index into the tournament's rivals.")
-    first_deal = models.PositiveIntegerField(help_text="How many came before, against that rival.")
-    scores = models.JSONField(null=True, help_text="Of each deal, with luck taken out.")
 
     class Meta:
         ordering = ["pk"]

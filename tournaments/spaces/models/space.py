@@ -9,7 +9,13 @@ from django.urls import reverse
 from tournaments.spaces.addresses import SLUG, SpaceURLs
 
 FIRST_SPACE_ID = 1  # a migration makes it, and it is never erased
-QUOTAS = ["uploads_per_hour", "bots_per_player", "storage_mb_per_player", "challenges_per_hour"]
+QUOTAS = [
+    "uploads_per_hour",
+    "bots_per_player",
+    "storage_mb_per_player",
+    "challenges_per_hour",
+    "band_checks_per_day",
+]
 
 validate_slug = RegexValidator(
     rf"\A{SLUG}\Z", "Use small letters, digits and hyphens, and begin with a letter or a digit."
@@ -69,6 +75,7 @@ class Space(models.Model):
     bots_per_player = _quota("bots")
     storage_mb_per_player = _quota("MB of source")
     challenges_per_hour = _quota("challenges in an hour")
+    band_checks_per_day = _quota("checks of their band in a day")
 
     copied_from = models.ForeignKey(
         "self", models.SET_NULL, null=True, editable=False, related_name="copies"
