@@ -21,7 +21,7 @@ from engine.rating.scale import ELO_PER_LOGIT, pair_weight
 # A pull is capped at what is allowed. Past this multiple of that, it falls back towards nothing.
 FADING_PULL = 1.4
 # Misfit excuses a surplus up to this standard deviation, or thrown games could excuse themselves.
-MOST_EXCUSED_ELO = 20.0
+MOST_EXCUSED_ELO = 35.0
 LIKELY_MISFIT_ELO = 50.0  # a few short matches are no reason to believe in more
 REPORTED_SURPRISE = 4.0  # standard errors; luck gives as many to one pair in 15,000
 MOST_ROUNDS = 25
