@@ -20,6 +20,7 @@ from engine.languages import languages
 Lexeme = tuple[_TokenType, str]
 
 PLAIN = re.compile(r"(\w+)|\W")
+OPTIONAL = "(){};\\"  # marks that can often be added or left out, with no effect
 QUOTES = "\"'`"
 
 
@@ -54,7 +55,7 @@ def _normalised(kind: _TokenType, value: str) -> list[str]:
         return ["a declaration"]
     if value.strip().isidentifier():
         return [value.strip()]
-    return [mark for mark in value if not mark.isspace() and mark not in ";\\"]
+    return [mark for mark in value if not mark.isspace() and mark not in OPTIONAL]
 
 
 def _code(token: str) -> int:
