@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.similarity.closest import closest_pairs
-from engine.similarity.positions import NO_ANSWER
+from engine.similarity.positions import MOST_RUNS, NO_ANSWER
 
 FEWEST_ANSWERS = 30
-LEAST_STEADINESS = 0.3  # from 0 for a bot that draws lots, to 1 for one that never does
+LEAST_STEADINESS = 0.15  # from 0 for a bot that draws lots, to 1 for one that never does
 LEAST_EVIDENCE = 10  # choices that no other bot makes: fewer cannot make two bots wholly alike
 
 
@@ -61,7 +61,7 @@ def compare_play(bots: Sequence[Choices], options: Sequence[int]) -> PlayFinding
 
 
 def _steadiness(actions: NDArray[np.int64], options: NDArray[np.int64]) -> float:
-    by_chance = np.mean(1 / options)
+    by_chance = np.mean((1 / options) ** (MOST_RUNS - 1))
     return float((np.mean(actions >= 0) - by_chance) / (1 - by_chance))
 
 

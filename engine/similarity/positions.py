@@ -20,7 +20,8 @@ from engine.sandbox import Launcher
 
 POSITIONS = 600
 MOST_DEALS = 60  # for each line-up of house bots, in a game with few choices
-SECONDS = 15  # for each of a bot's two runs, and for each line-up, after which no more is begun
+SECONDS = 15  # for each run of a bot, and about as long for each line-up
+MOST_RUNS = 4  # for a bot that draws lots; two show that it draws none
 MOST_FAULTS = 10  # in a run
 NO_ANSWER, UNSTEADY = -2, -1  # in place of the index of a legal action
 
@@ -95,17 +96,20 @@ def choices_of(
     launcher: Launcher,
     check: Callable[[], None] = never_stop,
 ) -> list[int]:
-    """For each position, the index of the action that the bot chose in both of two runs.
+    """For each position, the index of the action that the bot chose in every run.
 
     Each bot needs its own `seed`, or two that draw lots would draw the same.
     """
-    first, second = (
-        _run(program, positions, seed + bytes([run]), limits, launcher, check) for run in (1, 2)
-    )
-    return [
-        NO_ANSWER if NO_ANSWER in (one, other) else one if one == other else UNSTEADY
-        for one, other in zip(first, second, strict=True)
-    ]
+    choices = _run(program, positions, seed, limits, launcher, check)
+    for run in range(1, MOST_RUNS):
+        again = _run(program, positions, seed + bytes([run]), limits, launcher, check)
+        choices = [
+            NO_ANSWER if NO_ANSWER in (one, other) else one if one == other else UNSTEADY
+            for one, other in zip(choices, again, strict=True)
+        ]
+        if UNSTEADY not in choices:
+            break
+    return choices
 
 
 class _OutOfTimeError(Exception):
