@@ -31,7 +31,9 @@ MOST_BYTES = 2 * MAX_UNPACKED_BYTES  # of a bot, with all that is unpacked from 
 DEEPEST = 3  # packings within packings
 MOST_PARTS = 100  # of one packing
 NUMBER = re.compile(rb"(-?)\.?\d[\w.]*+(?:(?<=[eE])[-+]\d+)?")
-BASE64 = re.compile(rb"[A-Za-z0-9+/]{40,}+(?:[\s\"'\\,]++(?:\+\s++[\"'])?[A-Za-z0-9+/]{40,}+)*+")
+LETTER = rb"[A-Za-z0-9+/]"
+# Lines of it, which may be strings in a list or a sum.
+BASE64 = re.compile(rb"""(?<!%b)(?:%b{40,}+[\s"'\\,]*+(?:\+\s++["'])?)++""" % (LETTER, LETTER))
 
 
 class WeightsFinder:
