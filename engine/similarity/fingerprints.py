@@ -23,6 +23,7 @@ WINDOW = 3  # of so many runs in a row, at least one is kept
 MOST_BYTES = 500_000
 MOST_TOKENS = 40_000
 LEXING_SECONDS = 2.0
+HANDOUT_FACTOR = 3  # by which a handout may exceed these, as it may hold whole libraries
 
 FILE_STEP = 2**20  # a place is its file's number times this, plus its token's
 LONGEST_GAP = 24  # tokens that may differ within a passage
@@ -35,24 +36,21 @@ class HandedOut:
 
     def __init__(self, folders: Iterable[Files]) -> None:
         self.texts: set[str] = set()
-        hashes = [np.empty(0, np.int64)]
+        self._hashes: set[int] = set()
         for files in folders:
             for slug, language in languages().items():
                 texts = [_text(data) for path, data in files.items() if language.is_code(path)]
                 self.texts.update(texts)
-                deadline = time.process_time() + LEXING_SECONDS * 5
+                deadline = time.process_time() + LEXING_SECONDS * HANDOUT_FACTOR
                 tokens = (
                     code
                     for text in sorted(texts, key=len)
                     for code, _ in tokens_of(text, slug, deadline - time.process_time())
                 )
-                hashes.append(_hashes(islice(tokens, MOST_TOKENS * 5)))
-        self._hashes = np.unique(np.concatenate(hashes))
+                self._hashes.update(_hashes(islice(tokens, MOST_TOKENS * HANDOUT_FACTOR)).tolist())
 
     def has(self, hashes: Integers) -> NDArray[np.bool_]:
-        return np.searchsorted(self._hashes, hashes) != np.searchsorted(
-            self._hashes, hashes, "right"
-        )
+        return np.fromiter(map(self._hashes.__contains__, hashes.tolist()), np.bool_)
 
 
 class Fingerprints:

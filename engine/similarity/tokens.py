@@ -9,15 +9,17 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from typing import Any
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, Punctuation, String, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, Punctuation, String
 from pygments.util import ClassNotFound
 
 from engine.languages import languages
 
-Lexeme = tuple[_TokenType, str]
+Kind = Any  # of a token; Pygments' stubs do not know `kind in String`
+Lexeme = tuple[Kind, str]
 
 PLAIN = re.compile(r"(\w+)|\W")
 OPTIONAL = "(){};\\"  # marks that can often be added or left out, with no effect
@@ -46,7 +48,7 @@ def tokens_of(text: str, language: str, seconds: float) -> Iterator[tuple[int, i
         line += value.count("\n")
 
 
-def _normalised(kind: _TokenType, value: str) -> list[str]:
+def _normalised(kind: Kind, value: str) -> list[str]:
     if kind in Name:
         return ["a name"]
     if kind in Number:

@@ -1,9 +1,11 @@
 """The code that a report leaves out: what the arena or an organiser gave to everyone."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -23,6 +25,7 @@ from tournaments.spaces.current import current_space_id
 from tournaments.spaces.models import Space
 
 MOST_HANDOUTS = 20
+EXAMPLE = re.compile(rb"^```python\s(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def add_handout(upload: "UploadedFile[bytes]") -> Handout:
@@ -58,12 +61,14 @@ def _code_in(name: str, data: bytes) -> Files:
 
 
 def handed_out(game: str, handouts: Iterable[int]) -> Iterator[Files]:
-    """The starters, the kit, the game's rules and these handouts."""
+    """The starters, the kit, the manual's examples, the game's rules and these handouts."""
     for language in languages().values():
         with suppress(ProgramError):  # an operator's language need not have one
             yield starter(language).files
     for package in (arena_game, arena_kit):
         yield files_of(Path(package.__path__[0]), "*.py")
+    manual = files_of(settings.TEMPLATES_FOLDER.parent / "docs", "*.md")
+    yield {f"{name}.py": b"".join(EXAMPLE.findall(page)) for name, page in manual.items()}
     if game in GAMES:
         yield files_of(GAMES[game].folder, *FOR_BOTS)
     for archive in Handout.objects.filter(pk__in=handouts).values_list("archive", flat=True):

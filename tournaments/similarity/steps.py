@@ -97,9 +97,9 @@ def _compare_play(step: Step, inputs: Inputs, check: Callable[[], None]) -> Play
     answers = dict(step.report.steps.filter(kind=Kind.CHOICES).values_list("version", "result"))
     people, entrants = people_by_version(inputs.players), set(inputs.entrants)
     bots = [
-        Choices(pk, people[pk], pk in entrants, answers[pk])
+        Choices(pk, people[pk], pk in entrants, actions)
         for pk in inputs.players
-        if pk in people and answers.get(pk)
+        if pk in people and (actions := answers.get(pk))
     ]
     findings = compare_play(bots, positions.options)
     findings.silent.extend(pk for pk in inputs.entrants if not answers.get(pk))
