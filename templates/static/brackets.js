@@ -6,11 +6,15 @@ function showWhatApplies(form) {
   const twoStages = is("round-robin", "swiss") && Number(qualifiers.value) > 0;
   const twoSeats = table_size.value === "2";
   const single = is("single-elimination") || (twoStages && (!twoSeats || knockout.value === "single-elimination"));
+  const hasBands = is("gauntlet") && [...form.querySelectorAll("[name^=band_]")].some((cell) => cell.value);
   const applies = {
     tables: !is("double-elimination"),
     swiss: is("swiss"),
-    repeats: is("round-robin", "gauntlet"),
+    repeats: is("round-robin", "gauntlet") && !hasBands,
     gauntlet: is("gauntlet"),
+    houseBots: is("gauntlet") && !hasBands,
+    bands: hasBands,
+    noBands: !hasBands,
     firstStage: is("round-robin", "swiss"),
     groups: twoStages && is("round-robin"),
     knockoutKind: twoStages && twoSeats,
@@ -21,7 +25,10 @@ function showWhatApplies(form) {
 
   const houseBots = JSON.parse(document.getElementById("house-bots").textContent)[game.value] ?? [];
   for (const box of form.querySelectorAll("[name=house_bots]")) {
-    show(box.closest("div"), applies.gauntlet && houseBots.includes(box.value));
+    show(box.closest("div"), applies.houseBots && houseBots.includes(box.value));
+  }
+  for (const rival of form.querySelectorAll("[name=band_rival] [data-games]")) {
+    rival.hidden = !rival.dataset.games.split(" ").includes(game.value);
   }
 }
 

@@ -12,7 +12,9 @@ from tests.support.cast import GAME, STARTER, active_version, finish, ladder_mat
 from tests.support.members import listed_player, put_on_list
 from tests.support.spaces import first_space, make_space
 from tests.tournaments.access_notices import add_notices
+from tests.tournaments.brackets.marking.playing import mark_all
 from tests.tournaments.brackets.playing import run
+from tournaments.brackets.marking.changes import override
 from tournaments.brackets.models import Tournament
 from tournaments.brackets.running import controls
 from tournaments.brackets.setup.setting_up import create_from_values
@@ -90,7 +92,7 @@ def build_private(first):
 def _fill(world):
     world.names["watch_code"] = code = world.secret("watch", "organisers")
     Space.objects.filter(pk=world.space.pk).update(watch_code=code)
-    for part in (_people, _teams, _ladders, _reference_bot, _tables, _tournaments):
+    for part in (_people, _teams, _ladders, _reference_bot, _tables, _tournaments, _marks):
         part(world, **world.players)
     world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")
 
@@ -253,3 +255,14 @@ def _tournaments(world, owner, staff, **_):
     world.names |= {"match": match.pk, "held": held_match, "code": waiting.invitation}
     world.secrets |= {str(held_match): "assistants", waiting.invitation: "organisers"}
     world.secrets |= {tournament.secret_seed: "nobody" for tournament in (held, live, paused)}
+
+
+def _marks(world, rival, staff, **_):
+    band = {"name": "Pass", "mark": 50, "rival": "house:secret", "score": 0}
+    values = {"name": "marked", "game": GAME, "bands": [band]}
+    tournament = create_from_values(values, ["rival/bot"], staff)
+    controls.start(tournament, staff)
+    mark_all(tournament)
+    override(tournament, staff, rival, 45, world.secret("override", "assistants"))
+    world.names["marked"] = rival.pk
+    world.secrets[tournament.secret_seed] = "nobody"

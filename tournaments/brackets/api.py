@@ -64,7 +64,7 @@ def _described(request: HttpRequest, tournament: Tournament, held: bool = False)
         "seed": tournament.public_seed,
         "entrants": [
             {"seed": e.seed if report.has_seeds else None, "bot": str(e), "version": version.number}
-            for e in report.entrants
+            for e in report.shown_entrants
             if (version := e.version)
         ],
         "standings": [

@@ -31,6 +31,7 @@ of_one: list[URLPattern | URLResolver] = [
     ),
     path("sources.zip", public.sources, name="tournament-sources"),
     path("tournament.jsonl.gz", public.history, name="tournament-history"),
+    path("", include("tournaments.brackets.marking.urls")),
     path("manage/", include(for_organisers)),
 ]
 urlpatterns = [

@@ -11,6 +11,7 @@ from django.db.models import Min, Q
 
 from engine.programs import Program
 from tournaments.brackets.entry.entries import take_out
+from tournaments.brackets.marking.changes import erase_reasons
 from tournaments.brackets.models import Advance, Entrant, LogEntry, Participant, Tournament
 from tournaments.brackets.models.tournament import IN_PLAY
 from tournaments.brackets.reports.kept_names import keep_name
@@ -61,6 +62,7 @@ def erase_account(player: Player) -> None:
         roles.require_other_organisers(player)
         if not player.is_deleted:  # by another request, meanwhile
             keep_name(player)
+            erase_reasons(player)
             teams = _leave_teams(player)
             _erase_person(player)
             _erase_sources(player)

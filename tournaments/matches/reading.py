@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from engine.referee.seating import seated
 from tournaments.matches.models import Match, Records, Seat, SeatLog
 from tournaments.players.models import Visitor
 from tournaments.spaces import rules
+from tournaments.teams import owners
 
 
 class NotKeptError(Http404):
@@ -25,8 +26,13 @@ def find_match(match_id: int, visitor: Visitor) -> Match:
     """Find a match.
 
     Those who see marks can open a held match. Lists, which may be projected, never have one.
+    A match for marks stays held, and a pupil can open their own once its deals are no secret.
     """
-    matches = Match.with_held.all() if rules.SEE_MARKS.allows(visitor) else Match.objects.all()
+    matches = Match.with_held.all()
+    if not rules.SEE_MARKS.allows(visitor):
+        own = Seat.with_held.filter(match=OuterRef("pk"), bot__owner__in=owners.own_ids(visitor))
+        is_shown = Q(Exists(own), tournament__deals_shown_at__isnull=False)
+        matches = matches.filter(Q(held=False) | is_shown)
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
 

@@ -12,6 +12,8 @@ from django.db.models.functions import Coalesce
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from tournaments.brackets.marking import history as marking
+from tournaments.brackets.marking.api import marks_json
 from tournaments.brackets.models import Status, Tournament
 from tournaments.brackets.reports import exports
 from tournaments.brackets.reports.history import gzipped_history
@@ -112,6 +114,10 @@ def _members(organiser: Player) -> Iterable[bytes]:
 
 def _tournament(report: TournamentReport) -> Iterator[File]:
     folder = f"tournaments/{report.tournament.slug}"
+    if report.tournament.has_bands:
+        yield f"{folder}/marks.json", [json.dumps(marks_json(report.tournament), indent=2).encode()]
+        yield f"{folder}/tournament.jsonl.gz", marking.gzipped_history(report)
+        return
     for name in exports.SHEETS:
         yield f"{folder}/{name}.csv", [exports.sheet(report, name, "csv").content]
     if report.tournament.public_status == Status.FINISHED:

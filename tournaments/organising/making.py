@@ -3,7 +3,8 @@
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models, transaction
 
-from tournaments.brackets.models import Status, Tournament
+from tournaments.brackets.models import Band, Status, Tournament
+from tournaments.brackets.setup.bands import store_bands
 from tournaments.brackets.setup.forms import SETTINGS
 from tournaments.games.known import known_game
 from tournaments.ladders.models import Ladder
@@ -14,6 +15,7 @@ from tournaments.players.models import Player
 from tournaments.spaces.current import current_space, within
 from tournaments.spaces.models import Role, Space
 from tournaments.submissions import references
+from tournaments.submissions.models import Bot
 from tournaments.teams.models import TeamRules
 
 SHARED_PASSWORD = (
@@ -38,7 +40,9 @@ def copy(slug: str, name: str, organiser: Player) -> Space:
     """
     source = current_space()
     ladders = [ladder for ladder in Ladder.objects.current() if known_game(ladder.game).is_open]
-    tournaments = list(Tournament.objects.exclude(status=Status.CANCELLED).order_by("pk"))
+    # Those with bands come last, as a mark may count the place in another.
+    to_copy = Tournament.objects.exclude(status=Status.CANCELLED).order_by("has_bands", "pk")
+    tournaments = list(to_copy.select_related("place_in").prefetch_related("bands__rival"))
     reference_versions = references.versions_to_copy()
     own_rules, team_rules = SpaceRules.objects.first(), TeamRules.objects.first()
     space = Space(**_chosen(source) | {"slug": slug, "name": name}, copied_from=source)
@@ -52,9 +56,9 @@ def copy(slug: str, name: str, organiser: Player) -> Space:
             TeamRules.objects.create(**_chosen(team_rules))
         for ladder in ladders:
             Ladder.objects.create(**_chosen(ladder), game_edition=ladder.game_edition)
+        furnish()
         for tournament in tournaments:
             _copy_tournament(tournament)
-        furnish()
     return space
 
 
@@ -77,7 +81,22 @@ def _copy_tournament(old: Tournament) -> None:
     if not known.why_closed(table_size=old.table_size):
         held = None if old.shown_round is None else 0
         values = {name: value for name, value in _chosen(old).items() if name in SETTINGS}
-        Tournament.objects.create(**values, game_edition=known.edition, shown_round=held)
+        values["place_in"] = (
+            old.place_in and Tournament.objects.filter(slug=old.place_in.slug).first()
+        )
+        if not values["place_in"]:
+            values["place_mark"] = None
+        new = Tournament.objects.create(
+            **values, game_edition=known.edition, shown_round=held, has_bands=old.has_bands
+        )
+        store_bands(new, [_copy_band(band) for band in old.bands.all()])
+
+
+def _copy_band(old: Band) -> Band:
+    """A rival that was not copied has no version, so the start asks for one."""
+    same = {"owner_id": old.rival.owner_id, "game": old.rival.game, "name": old.rival.name}
+    rival, _ = Bot.objects.get_or_create({"is_reference": old.rival.is_reference}, **same)
+    return Band(position=old.position, name=old.name, mark=old.mark, score=old.score, rival=rival)
 
 
 def _chosen(row: models.Model) -> dict[str, object]:

@@ -57,7 +57,7 @@ def finish(match, judge=first_name_wins):
     records, ranks, more = [], [], match.deals
     while more:
         for deal in range(len(ranks), len(ranks) + more):
-            legs = [_game(match, names, deal, leg, judge(names)) for leg in range(len(names))]
+            legs = [game_of(match, names, deal, leg, judge(names)) for leg in range(len(names))]
             records += legs
             ranks.append([by_contender(final_ranks(game), game) for game in legs])
         result = Result.of(ranks)
@@ -73,7 +73,7 @@ def finish(match, judge=first_name_wins):
     finish_with(match, ranks, crashes, count=count)
 
 
-def _game(match, names, deal, leg, forfeiting):
+def game_of(match, names, deal, leg, forfeiting):
     game, seed, bots = GAMES[match.game], bytes.fromhex(match.seed), _rotated(names, leg)
     state = game.deal(len(bots), seeds.deal_seed(seed, deal))
     marks = [FaultMark(seat, "crash", 0) for seat, bot in enumerate(bots) if bot in forfeiting]

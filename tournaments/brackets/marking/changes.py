@@ -1,5 +1,6 @@
 """What organisers do to marks. Each change is logged, and refusals are ValidationErrors."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -15,8 +16,11 @@ from tournaments.brackets.marking.scheme import Scheme
 from tournaments.brackets.marking.uploads import take_in_uploads
 from tournaments.brackets.models import AttemptState, Status, Tournament
 from tournaments.members import log
+from tournaments.members.models import Change
 from tournaments.players.models import Player
 from tournaments.teams import owners
+
+OVERRIDE_IN_THE_LOG = re.compile(r": has the mark [^:]+(?=: )")  # the reason follows
 
 
 @contextmanager
@@ -110,6 +114,14 @@ def undo_override(tournament: Tournament, organiser: Player, player: Player) -> 
             _log(tournament, organiser, each.player, f"the override of {each.mark:g} is undone.")
             each.delete()
         telling.tell_of_marks(tournament, [each.player_id for each in undone], is_change=True)
+
+
+def erase_reasons(player: Player) -> None:
+    """Erase why a person's marks were overridden, which may be private. The marks stay."""
+    player.overrides.update(reason="")
+    for change in Change.objects.filter(kind=log.MARKS, player=player):
+        if found := OVERRIDE_IN_THE_LOG.search(change.text):
+            Change.objects.filter(pk=change.pk).update(text=f"{change.text[: found.end()]}.")
 
 
 def release(tournament: Tournament, organiser: Player) -> None:

@@ -125,6 +125,8 @@ class Mark:
     @property
     def note(self) -> str:
         """What the figures do not say."""
+        if self.participant.player.is_deleted:
+            return Absence.DELETED.label
         if self.is_being_marked:
             return "Being marked"
         if not self.results and (self.participant.absence or self.earned is not None):

@@ -38,6 +38,11 @@ def participants_of(tournament: Tournament) -> list[Participant]:
     return list(rows.values())
 
 
+def participant_for(tournament: Tournament, player: Player) -> Participant | None:
+    stored = tournament.participants.filter(player=player).first()
+    return stored or next((r for r in participants_of(tournament) if r.player == player), None)
+
+
 def named_by(tournament: Tournament, person_or_team: Player) -> list[Participant]:
     """The row of a person, or those of a team's members."""
     wanted = person_or_team.pk

@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from tournaments.brackets.marking import history as marking
 from tournaments.brackets.models import Status
 from tournaments.brackets.reports.history import gzipped_history, has_secret_games
 from tournaments.brackets.reports.marks import Cells, Marks
@@ -75,6 +76,8 @@ SHEETS = {
 
 
 def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
+    if report.tournament.has_bands:
+        raise Http404("A gauntlet with bands has marks, and no standings or results.")
     rows_of, public, private, adjusted = SHEETS[name]
     columns = private if report.shows_marks else public
     if report.tournament.setup.ranks_by_adjusted:
@@ -113,14 +116,18 @@ def history(report: TournamentReport) -> StreamingHttpResponse:
     It has the secret seed, so it waits for the public end.
     """
     tournament = report.tournament
-    if report.sight.hides_results:
+    if tournament.has_bands and tournament.started_at:
+        chunks = marking.gzipped_history(report)
+    elif report.sight.hides_results:
         raise PermissionDenied("The download has everyone's results, which are private here.")
-    if tournament.public_status != Status.FINISHED:
+    elif tournament.public_status != Status.FINISHED:
         raise Http404("A tournament can be downloaded once it has finished.")
+    else:
+        chunks = gzipped_history(report)
     if has_secret_games(report):
         raise PermissionDenied("The download has a reference bot's games, which are secret.")
     return StreamingHttpResponse(
-        gzipped_history(report),
+        chunks,
         content_type="application/gzip",
         headers=_attachment(f"{tournament.slug}.jsonl.gz"),
     )

@@ -20,18 +20,18 @@ def gzipped_history(report: TournamentReport) -> Iterator[bytes]:
     """Yield the download a few games at a time, as gzip files that join into one."""
     ranked = [proof.Ranked.of(row.standing, str(row.entrant)) for row in report.standings]
     events = list(report.tournament.events.order_by("pk"))
-    yield _line(_opening(report))
+    yield line(opening_of(report, [named(e.bot, e.version) for e in report.entrants]))
     tables, setup = (one.table for one in report.fixtures.values()), report.tournament.setup
     adjusted = {table.key for table in tables if table.is_adjusted_in(setup)}
     for event in events:
         if event.match_id:
             records = Records.objects.get(match=event.match_id)
             luck = records.read_luck() if event.data["table"] in adjusted else None
-            yield _line(event.data | {"luck": luck} if luck else event.data)
-            yield from _games(records)
+            yield line(event.data | {"luck": luck} if luck else event.data)
+            yield from games(records)
         else:
-            yield _line(event.data)
-    yield _line(proof.Ending(ranked))
+            yield line(event.data)
+    yield line(proof.Ending(ranked))
 
 
 def has_secret_games(report: TournamentReport) -> bool:
@@ -41,11 +41,11 @@ def has_secret_games(report: TournamentReport) -> bool:
     return any(not bot.shows_games_to(report.visitor) for bot in hidden)
 
 
-def _line(value: object) -> bytes:
+def line(value: object) -> bytes:
     return gzip.compress(msgspec.json.encode(value) + b"\n")
 
 
-def _opening(report: TournamentReport) -> proof.Opening:
+def opening_of(report: TournamentReport, entrants: list[proof.Bot]) -> proof.Opening:
     tournament = report.tournament
     edition = Edition.objects.filter(game=tournament.game, number=tournament.game_edition).first()
     return proof.Opening(
@@ -56,13 +56,13 @@ def _opening(report: TournamentReport) -> proof.Opening:
         setup=tournament.setup,
         seed=tournament.secret_seed,
         seed_hash=proof.seed_hash(tournament.secret_seed),
-        entrants=[_bot(entrant.bot, entrant.version) for entrant in report.entrants],
-        house=[_bot(version.bot, version) for version in report.rivals],
+        entrants=entrants,
+        house=[named(version.bot, version) for version in report.rivals],
         game_digest=edition.digest if edition else "",
     )
 
 
-def _bot(bot: Bot, version: Version | None) -> proof.Bot:
+def named(bot: Bot, version: Version | None) -> proof.Bot:
     assert version is not None
     digest = version.source_id
     if bot.is_reference:
@@ -72,7 +72,7 @@ def _bot(bot: Bot, version: Version | None) -> proof.Bot:
     return proof.Bot(str(bot), version.number, digest)
 
 
-def _games(records: Records) -> Iterator[bytes]:
+def games(records: Records) -> Iterator[bytes]:
     seats = Seat.with_held.filter(match=records.match_id).select_related("version__bot__owner")
     named = with_shown_names(records.read(), seats)
     return (gzip.compress(chunk, 6) for chunk in encode_in_chunks(named))

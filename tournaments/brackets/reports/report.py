@@ -46,7 +46,7 @@ class TournamentReport:
     @cached_property
     def stamp(self) -> str:
         """A cheap value that changes whenever what is shown does. Held results do not change it."""
-        if self.tournament.awaits_start:
+        if self.tournament.awaits_start or self.tournament.has_bands:
             return ""
         figures = self._tables().aggregate(
             tables=Count("pk"),
@@ -76,6 +76,8 @@ class TournamentReport:
     @property
     def shown_entrants(self) -> list[Entrant]:
         """Those whose results the visitor may see. A seed is a result too, as it follows Elo."""
+        if self.tournament.has_bands and self.tournament.started_at and not self.shows_marks:
+            return []  # they tell who was late, and which upload did better
         return list(filter(self._is_shown, self.entrants))
 
     def _is_shown(self, entrant: Entrant) -> bool:
@@ -97,8 +99,10 @@ class TournamentReport:
     def state(self) -> formats.Tournament | None:
         """The tournament as engine.formats takes it.
 
-        None while the entrants do not fit the set-up.
+        None while the entrants do not fit the set-up, and with bands, which have no rounds.
         """
+        if self.tournament.has_bands:
+            return None
         try:
             return state_of(self.tournament, self.entrants, self._rows)
         except formats.SetupError:

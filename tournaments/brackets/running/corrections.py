@@ -60,6 +60,8 @@ class Correction(ABC):
         return effects
 
     def _check(self) -> None:
+        if self.tournament.has_bands:
+            raise ValidationError("With bands, an organiser overrides a mark, or marks it again.")
         if not self.tournament.is_in_play and self.tournament.status != Status.FINISHED:
             status = self.tournament.get_status_display().lower()
             raise ValidationError(f"The tournament is {status}, so there is nothing to correct.")

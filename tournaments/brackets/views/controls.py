@@ -18,6 +18,7 @@ from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
 MOST_NAMES = 20
+LATER = "Late work, and that of anyone with more time, is marked when it comes."
 
 
 @rules.SET_UP.page
@@ -35,7 +36,7 @@ def control(request: HttpRequest, slug: str, action: str) -> HttpResponse:
         operate(action, tournament, signed_in_player(request), round)
     if request.POST.get("from") == "projector":
         return redirect("tournament-projector", slug)
-    if action.startswith("start") and not tournament.awaits_start:
+    if action.startswith("start") and not (tournament.awaits_start or tournament.has_bands):
         return redirect(tournament)
     return redirect(manage)
 
@@ -69,6 +70,8 @@ def _question(action: str, report: TournamentReport) -> Question | None:
 def _what_a_start_does(report: TournamentReport, *, waits: bool) -> str:
     ready = len(report.entrants)
     sentences = [f"Entry closes, with {ready} entrant{pluralize(ready)} ready to play."]
+    if report.tournament.has_bands:
+        return f"{sentences[0]} Marking begins, and the bands cannot be changed any more. {LATER}"
     if absent := [one.name for one in Marks(report).absent]:
         more = f" and {len(absent) - MOST_NAMES} more" if len(absent) > MOST_NAMES else ""
         sentences.append(f"With no bot to play so far: {', '.join(absent[:MOST_NAMES])}{more}.")

@@ -17,6 +17,7 @@ from tournaments.brackets.entry.additions import find_class
 from tournaments.brackets.entry.entry_forms import EntrantsForm, ExtensionForm
 from tournaments.brackets.entry.lineup import extensions_running
 from tournaments.brackets.marking.changes import give_time
+from tournaments.brackets.marking.views import for_manage_page
 from tournaments.brackets.models import Entry, Status, Tournament
 from tournaments.brackets.reports import kept_names
 from tournaments.brackets.reports.drawing import draw
@@ -104,6 +105,8 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
         "hosts_without_sandbox": Host.objects.without_sandbox(),
         "log": tournament.log.select_related("actor")[:LOG_LINES],
     }
+    if tournament.has_bands:
+        context |= for_manage_page(tournament)
     if tournament.awaits_start:
         context |= _before_the_start(report)
     return render(request, "brackets/manage.html", context)

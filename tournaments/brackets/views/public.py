@@ -1,10 +1,11 @@
 """The pages that everyone can see."""
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from tournaments.brackets.entry.own_entries import own_entries
+from tournaments.brackets.marking import views as marking
 from tournaments.brackets.models import Status, Tournament
 from tournaments.brackets.models.tournament import NOT_STARTED
 from tournaments.brackets.reports import exports, listing
@@ -48,12 +49,14 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _has_no_part(player: Player, slug: str) -> bool:
     concerned = Q(status__in=NOT_STARTED) | Q(entrants__bot__owner__in=owners.own_ids(player))
-    return not Tournament.objects.filter(concerned, slug=slug).exists()
+    return not Tournament.objects.filter(concerned | Q(has_bands=True), slug=slug).exists()
 
 
 @polled(shared=_has_no_part)
 def _tournament_page(request: HttpRequest, slug: str) -> HttpResponse:
     report = report_for(request, slug)
+    if report.tournament.has_bands:
+        return marking.tournament_page(request, report)
     stamp = report.stamp  # before the rest, so that a result which comes in meanwhile moves it
     asked = request.GET.get("round")
     round = next((number for number in report.rounds if str(number) == asked), report.round)
@@ -97,6 +100,8 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _projector(request: HttpRequest, slug: str) -> HttpResponse:
     report = TournamentReport(find_tournament(slug), request.user)
+    if report.tournament.has_bands:
+        raise Http404("Marks are private, so a gauntlet with bands has no projector view.")
     if _is_unchanged(request, report):
         return HttpResponse(status=NOTHING_NEW)
     context = {
