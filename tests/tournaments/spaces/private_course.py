@@ -31,7 +31,7 @@ from tournaments.spaces.current import within
 from tournaments.spaces.models import Space
 from tournaments.tables.playing import open_table
 
-SLUG = "ai-2027"
+SLUG = "umbrella-101"
 HOME, ROUTES = f"/spaces/{SLUG}/", f"{API}spaces/{SLUG}/"
 OWN_BOT, OTHER_BOTS = "zorba/zeppelin", ["quentin/quokka", "yellowfin/yeti", "wilhelmina/wombat"]
 OTHERS = {"xanthe", *(part for bot in OTHER_BOTS for part in bot.split("/"))}
