@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from urllib.parse import parse_qs, urljoin, urlsplit
 
@@ -16,6 +17,7 @@ from tests.support.spaces import make_space
 from tests.tournaments.access_visits import API
 from tests.tournaments.brackets.playing import run
 from tests.tournaments.test_access import routes
+from tournaments.api import api
 from tournaments.brackets.running import controls
 from tournaments.brackets.running.corrections import Departure
 from tournaments.brackets.setup.setting_up import create_from_values
@@ -55,20 +57,22 @@ class Course:
     def addresses(self):
         """Every route of a space, with what this one has in place of its parameters."""
         for route in routes(get_resolver()):
-            if not (route.startswith("admin/") or "(" in route or needs_no_space(f"/{route}")):
-                prefix = ROUTES if route.startswith("api/v1/") else HOME
-                yield from (prefix + path for path in self._filled(route.removeprefix("api/v1/")))
+            if not (re.match(r"admin/|api/|.*\(", route) or needs_no_space(f"/{route}")):
+                yield from (HOME + path for path in self._filled(route))
+        for route in _readable_routes():
+            yield from (ROUTES + path for path in self._filled(route))
         for words in ("", "o", "-"):
             yield from (f"{HOME}play/?q={words}", f"{HOME}ladders/{GAME}/?q={words}")
 
     def _filled(self, route):
+        slugs = ["league"] if "manage/" in route else ["league", "cup", "open"]
         for bot in [OWN_BOT, *OTHER_BOTS[:2]] if "<owner>" in route else [OWN_BOT]:
             owner, name = bot.split("/")
             values = {
                 "game": [GAME],
                 "owner": [owner],
                 "name": [name] if "<owner>" in route else ["standings", "results", "yellowfin"],
-                "slug": ["league", "cup", "open"] if route.startswith("tournaments") else [GAME],
+                "slug": slugs if route.startswith("tournaments") else [GAME],
                 "extension": ["csv"],
                 "match_id": [self.own_matches[0], self.own_matches[-1], self.others_matches[-1]],
                 "table_id": [self.table],
@@ -77,6 +81,13 @@ class Course:
             names = PARAMETER.findall(route)
             for chosen in product(*(values.get(name, [1]) for name in names)):
                 yield PARAMETER.sub("{}", route).format(*chosen)
+
+
+@cache
+def _readable_routes():
+    paths = api.get_openapi_schema()["paths"]
+    readable = (path.removeprefix(API) for path, methods in paths.items() if "get" in methods)
+    return [re.sub(r"{(\w+)}", r"<\1>", path) for path in readable]
 
 
 def build():
