@@ -15,6 +15,7 @@ from tournaments.erasure.deletion import delete_account
 from tournaments.erasure.tasks import finish_deletions
 from tournaments.members.models import Invitation
 from tournaments.members.roles import give_role, remove_member
+from tournaments.organising import watch_links
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Player, Token
 from tournaments.players.password_links import find_link, issue_links, use_link
@@ -101,10 +102,10 @@ def test_all_that_was_revoked_stays_so_and_all_that_is_newer_works(transactional
     assert invitation("next").pk > sent_since.pk
 
 
-def test_roles_above_member_stay_as_they_are_now(transactional_db, file):
+def test_roles_above_member_and_watch_links_stay_as_they_are_now(transactional_db, file):
     before = {"left": "organiser", "lowered": "assistant", "raised": "member", "pupil": "member"}
     people = {name: player(name) for name in before}
-    with within(course := make_space()):
+    with within(course := make_space(watch_code="revoked-later")):
         for name, role in before.items():
             give_role(people[name], role, by=None)
         save(file)
@@ -112,9 +113,12 @@ def test_roles_above_member_stay_as_they_are_now(transactional_db, file):
         give_role(people["lowered"], "member", by=None)
         for name in ("left", "pupil"):
             remove_member(people[name], by=people["raised"])
+        watch_links.revoke(people["raised"])
     restore(file, replace=True, save_first=False)
     after = dict(course.memberships.values_list("player__username", "role"))
     assert after == {"lowered": "member", "raised": "organiser", "pupil": "member"}
+    course.refresh_from_db()
+    assert course.watch_code == ""
 
 
 def test_credentials_hold_between_databases_of_the_first_release(transactional_db, file):
