@@ -6,7 +6,7 @@ import re
 # Also as they are quoted in the `next` of a sign-in page. deploy/nginx.conf has the same list.
 SECRET_IN_ADDRESS = re.compile(
     r"((?:/join|/reset/[\w-]+|invitation|/watch|/mail/confirm|/mail/stop)(?:[/=]|%2F)"
-    r"|[?&](?:code|state)=)[\w.:%~-]+",
+    r"|[?&](?:code|state)=)(?:[\w.:~-]|%(?!2F))+",
     re.IGNORECASE,
 )
 
