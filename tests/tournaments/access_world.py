@@ -265,4 +265,5 @@ def _marks(world, rival, staff, **_):
     mark_all(tournament)
     override(tournament, staff, rival, 45, world.secret("override", "assistants"))
     world.names["marked"] = rival.pk
+    create_from_values(values | {"name": "coming"}, [], staff)
     world.secrets[tournament.secret_seed] = "nobody"

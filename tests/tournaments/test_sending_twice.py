@@ -59,6 +59,7 @@ FORMS = [
     ("owner", "/editor/", {"name": "typed"}, "Submit"),
     ("owner", "/{bot}/v2/edit/", {"name": "edited"}, "Submit"),
     ("owner", "/bots/{game}/rival/bot/challenge/", {}, "Play the match"),
+    ("owner", "/tournaments/coming/check/", {}, "Check"),
     ("owner", "/{bot}/", {}, "Resume this version"),
     ("owner", "/{bot}/", {}, "Go back to version 1"),
     ("owner", "/play/?bot=rival/bot", {}, "Start the game"),

@@ -4,6 +4,7 @@ from tournaments.api.docs import DescribedAPI, SiteDocs
 from tournaments.api.limits import RequestsPerMinute
 from tournaments.brackets.api import router as brackets
 from tournaments.brackets.marking.api import router as marking
+from tournaments.brackets.marking.check_views import router as band_checks
 from tournaments.challenges.api import router as challenges
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
@@ -36,7 +37,7 @@ api = DescribedAPI(
     parser=api_errors.StorableText(),
 )
 api_errors.add_handlers(api)
-ROUTERS = [players, games, submissions, reports, matches, challenges, ladders]
+ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, band_checks]
 ROUTERS += [marking, brackets, tables]  # in this order, or marks.json would be taken for a sheet
 for router in [*ROUTERS, notices, deadlines, spaces, watch_links, members, teams]:
     api.add_router("", router)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from engine.records import GameRecord
 from engine.referee.annotations import Annotations, annotated_lines, annotations_by_game
 from engine.referee.seating import seated
+from tournaments.jobs.queues import Queue
 from tournaments.matches.models import Match, Records, Seat, SeatLog
 from tournaments.players.models import Visitor
 from tournaments.spaces import rules
@@ -27,12 +28,13 @@ def find_match(match_id: int, visitor: Visitor) -> Match:
 
     Those who see marks can open a held match. Lists, which may be projected, never have one.
     A match for marks stays held, and a pupil can open their own once its deals are no secret.
+    So does a challenge that checks a band, whose deals never are.
     """
     matches = Match.with_held.all()
     if not rules.SEE_MARKS.allows(visitor):
         own = Seat.with_held.filter(match=OuterRef("pk"), bot__owner__in=owners.own_ids(visitor))
-        is_shown = Q(Exists(own), tournament__deals_shown_at__isnull=False)
-        matches = matches.filter(Q(held=False) | is_shown)
+        is_shown = Q(tournament__deals_shown_at__isnull=False) | Q(queue=Queue.CHALLENGES)
+        matches = matches.filter(Q(held=False) | Q(Exists(own), is_shown))
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
 

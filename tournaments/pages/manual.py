@@ -46,6 +46,7 @@ SECTIONS = {
         "spaces.md",
         "tournaments.md",
         "formats.md",
+        "bands.md",
         "roles.md",
         "privacy.md",
         "teams.md",

@@ -1,19 +1,27 @@
+import gzip
 import io
 import zipfile
+from importlib import import_module
+from unittest.mock import Mock
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.cast import GAME, STARTER, active_version, program
+from tests.tournaments.brackets.playing import run
+from tests.tournaments.cli.test_client import home, report  # noqa: F401
+from tournaments.brackets.running import controls
+from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.ladders.roster import update_rosters
 from tournaments.members.roles import give_role
 from tournaments.organising import making
 from tournaments.players.accounts import house_player
-from tournaments.players.models import Player
+from tournaments.players.models import Player, Token
 from tournaments.spaces.current import within
 from tournaments.submissions import house, quotas
-from tournaments.submissions.models import Bot
+from tournaments.submissions.checks import record_verdict
+from tournaments.submissions.models import Bot, Version
 from tournaments.submissions.references import choose, find_rival
 from tournaments.submissions.uploads import submit
 
@@ -159,3 +167,32 @@ def test_the_spaces_export_has_its_source_but_no_house_bots(merit, teacher, clie
         name for name in zipfile.ZipFile(io.BytesIO(export)).namelist() if "sources/" in name
     ]
     assert [name.partition("sources/")[2] for name in sources] == [f"{GAME}/house/merit-v1.zip"]
+
+
+def test_a_tournaments_download_keeps_its_games_and_its_digest_from_members(
+    merit, owner, teacher, client_of
+):
+    active_version(owner)
+    values = {"name": "Cup", "game": GAME, "deals": 1}
+    controls.start(
+        cup := create_from_values(values, ["owner/bot", "house:merit"], teacher), teacher
+    )
+    run(cup)
+    member, address = client_of(owner), "/tournaments/cup/tournament.jsonl.gz"
+    assert [each.get(address).status_code for each in (member, client_of(teacher))] == [403, 200]
+    assert address not in member.get("/tournaments/cup/").text
+    choose(merit.bot, on_ladders=None, watchable=True)
+    download = gzip.decompress(member.get(address).getvalue()).decode()
+    assert "house:merit" in download
+    assert merit.source_id not in download
+
+
+def test_the_command_uploads_one_and_waits_for_its_verdict(live_server, teacher, monkeypatch):
+    def pass_its_check(_):
+        record_verdict(Version.objects.get(), reason="", log="")
+
+    clock = Mock(monotonic=int, sleep=pass_its_check)
+    monkeypatch.setattr(import_module("tournaments.cli.submit"), "time", clock)
+    report("login", live_server, typed=Token.objects.issue(teacher, "test"))
+    sent = report("submit", STARTER, "--game", GAME, "--name", "merit", "--reference", "--wait")
+    assert (sent["bot"], sent["status"]) == ("house:merit", "active")

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.brackets.marking import views
+from tournaments.brackets.marking import check_views, views
 
 of_a_person = [
     path("", views.person, name="mark"),
@@ -11,6 +11,7 @@ of_a_person = [
 ]
 urlpatterns = [
     path("mark/", views.own_mark, name="own-mark"),
+    path("check/", check_views.page, name="band-check"),
     path("manage/release/", views.release, name="release-marks"),
     path("marks/<int:player_id>/", include(of_a_person)),
 ]

@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 
 from tournaments.brackets.marking import history as marking
 from tournaments.brackets.models import Status
-from tournaments.brackets.reports.history import gzipped_history, has_secret_games
+from tournaments.brackets.reports.history import gzipped_history
 from tournaments.brackets.reports.marks import Cells, Marks
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.spaces import rules
@@ -124,7 +124,7 @@ def history(report: TournamentReport) -> StreamingHttpResponse:
         raise Http404("A tournament can be downloaded once it has finished.")
     else:
         chunks = gzipped_history(report)
-    if has_secret_games(report):
+    if report.has_secret_games:
         raise PermissionDenied("The download has a reference bot's games, which are secret.")
     return StreamingHttpResponse(
         chunks,

@@ -4,7 +4,6 @@ import gzip
 from collections.abc import Iterator
 
 import msgspec
-from django.db.models import Exists, OuterRef
 
 from engine import proof
 from engine.records import encode_in_chunks
@@ -32,13 +31,6 @@ def gzipped_history(report: TournamentReport) -> Iterator[bytes]:
         else:
             yield line(event.data)
     yield line(proof.Ending(ranked))
-
-
-def has_secret_games(report: TournamentReport) -> bool:
-    """Whether the download would show games that a reference bot keeps from its reader."""
-    seats = Seat.with_held.filter(match__tournament=report.tournament, bot=OuterRef("pk"))
-    hidden = Bot.objects.filter(Exists(seats), watchable=False)
-    return any(not bot.shows_games_to(report.visitor) for bot in hidden)
 
 
 def line(value: object) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, F, Max, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 
 from engine import formats
 from tournaments.brackets.entry.lineup import Lineup, gather
@@ -19,7 +19,7 @@ from tournaments.matches.models import Seat
 from tournaments.players.models import Visitor
 from tournaments.players.sight import current_sight
 from tournaments.spaces import rules
-from tournaments.submissions.models import Version
+from tournaments.submissions.models import Bot, Version
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,18 @@ class TournamentReport:
         )
         left = self.tournament.entrants.aggregate(Count("withdrawn_in"), Count("disqualified_in"))
         parts = [self.status, self.last_round, self.corrections.count(), self.is_held_up]
-        parts.append(self.sight.label)
-        return "-".join(map(str, [*parts, *figures.values(), *left.values()]))
+        return "-".join(map(str, [*parts, self.sight.label, *figures.values(), *left.values()]))
 
     @cached_property
     def is_held_up(self) -> bool:
         return self._tables().filter(attempt__status=JobStatus.PARKED).exists()
+
+    @cached_property
+    def has_secret_games(self) -> bool:
+        """Whether a reference bot has played here whose games the visitor may not see."""
+        seats = Seat.with_held.filter(match__tournament=self.tournament, bot=OuterRef("pk"))
+        hidden = Bot.objects.filter(Exists(seats), watchable=False)
+        return any(not bot.shows_games_to(self.visitor) for bot in hidden)
 
     @cached_property
     def lineup(self) -> Lineup:

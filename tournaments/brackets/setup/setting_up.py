@@ -16,6 +16,7 @@ from tournaments.brackets.setup.bands import rows_of, store_bands
 from tournaments.brackets.setup.forecast import checked_preview
 from tournaments.brackets.setup.forms import MARKING, SETTINGS, SetupForm
 from tournaments.brackets.setup.unused_options import reset_unused_options
+from tournaments.matches.models import Match
 from tournaments.members import log
 from tournaments.players.models import Player
 
@@ -103,6 +104,7 @@ def delete(tournament: Tournament) -> None:
     with tournament.locked():
         if tournament.started_at:
             raise ValidationError("A tournament that has started is kept. You can cancel it.")
+        Match.with_held.filter(check_batch__band_check__tournament=tournament).cancel()
         tournament.delete()
 
 

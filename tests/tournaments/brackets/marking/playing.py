@@ -28,7 +28,7 @@ def finish(match, *, with_games=True):
     bots = [seat.version.bot for seat in match.seats.select_related("version__bot__owner")]
     strengths = [STRENGTHS.get(bot.name, 0) for bot in bots]
     if with_games:
-        ranks = _store_games(match, list(map(str, bots)), strengths)
+        ranks = store_games(match, list(map(str, bots)), strengths)
     else:
         game = [1 + sum(other > own for other in strengths) for own in strengths]
         ranks = [[game] * len(bots)] * match.deals
@@ -40,7 +40,7 @@ def finish(match, *, with_games=True):
     finish_with(match, ranks, count=lambda _: Advance.objects.request(match.tournament_id))
 
 
-def _store_games(match, names, strengths):
+def store_games(match, names, strengths):
     """The loser of each game forfeits it."""
     deals = []
     for deal in range(match.deals):
