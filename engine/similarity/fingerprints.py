@@ -70,7 +70,7 @@ class Fingerprints:
         self.hashes, self.places = np.concatenate(hashes), np.concatenate(places)
 
     def passages_shared_with(self, other: "Fingerprints") -> list[tuple[Lines, Lines]]:
-        """The longest, in the order of this program."""
+        """The longest ones, longest first."""
         shared = np.intersect1d(self.hashes, other.hashes)
         ours, theirs = self._places_of(shared), other._places_of(shared)
         by_shift = defaultdict(list)
@@ -91,7 +91,7 @@ class Fingerprints:
                 break
         return [
             (self._lines_of(start, end), other._lines_of(start + shift, end + shift))
-            for start, end, shift in sorted(chosen)
+            for start, end, shift in chosen
         ]
 
     def _read(
