@@ -153,7 +153,7 @@ def _people(world, owner, assistant, organiser, **_):
 
 def _teams(world, owner, teammate, organiser, **_):
     """The owner's team has their name, so its bots are at the addresses that theirs would be."""
-    team = changing.store_team("owner", world.secret("group", "assistants"), by=organiser)
+    [team] = changing.store_teams({"owner": world.secret("group", "assistants")}, by=organiser)
     changing.move({owner: team, teammate: team}, by=organiser)
     cheat = listed_player(f"{world.space.slug}-cheat")
     spare = changing.make_team("spare", [cheat], by=organiser)

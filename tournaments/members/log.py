@@ -1,5 +1,7 @@
 """Writing to the current space's log."""
 
+from collections.abc import Iterable
+
 from tournaments.members.models import Change
 from tournaments.players.models import Player
 
@@ -12,3 +14,12 @@ def record(kind: Change.Kind, text: str, *, by: Player | None, about: Player | N
     Name a person only through `about`, and a bot as `owner/name`: a deletion renames those.
     """
     Change.objects.create(kind=kind, text=text, actor=by, player=about)
+
+
+def record_each(
+    kind: Change.Kind, lines: Iterable[tuple[str, Player | None]], *, by: Player | None
+) -> None:
+    """Log many changes at once, each as its text and whom it is about."""
+    Change.objects.bulk_create(
+        Change(kind=kind, text=text, actor=by, player=about) for text, about in lines
+    )

@@ -46,21 +46,27 @@ def teams_of(players: Iterable[Player]) -> dict[int, Team]:
 def make_team(name: str, players: Collection[Player], *, by: Player | None) -> Team:
     lock(players)
     _require_free(name)
-    team = store_team(name, by=by)
+    [team] = store_teams({name: ""}, by=by)
     _add(team, players, by)
     return team
 
 
-def store_team(name: str, group: str = "", *, by: Player | None) -> Team:
-    """Store a team with no members, under a name that is known to be free."""
-    owner = Player.objects.create(
-        username=f"team:{secrets.token_hex(12)}",  # no person's has a colon
-        team_name=name,
-        password=make_password(None),
-        is_active=False,
+def store_teams(groups: Mapping[str, str], *, by: Player | None) -> list[Team]:
+    """Store teams with no members. `groups` gives each one's group by a name known to be free."""
+    new_owners = Player.objects.bulk_create(
+        Player(
+            username=f"team:{secrets.token_hex(12)}",  # no person's has a colon
+            team_name=name,
+            password=make_password(None),
+            is_active=False,
+        )
+        for name in groups
     )
-    log.record(log.PEOPLE, f"Made the team {name}.", by=by)
-    return Team.objects.create(owner=owner, group=group)
+    log.record_each(log.PEOPLE, [(f"Made the team {name}.", None) for name in groups], by=by)
+    return Team.objects.bulk_create(
+        Team(owner=owner, group=group)
+        for owner, group in zip(new_owners, groups.values(), strict=True)
+    )
 
 
 @transaction.atomic
@@ -128,17 +134,29 @@ def move(wanted: Mapping[Player, Team | None], *, by: Player | None) -> None:
     TeamMember.objects.bulk_create(
         TeamMember(player=player, team=team) for player, team in joiners.items()
     )
+    lines = []
     for player, team in moves.items():
         owners.forget_team(player)
-        RosterEntry.objects.filter(player=player).update(team=team.label if team else "")
         if player.pk in now:
-            log.record(log.PEOPLE, f"Left the team {now[player.pk]}.", by=by, about=player)
+            lines.append((f"Left the team {now[player.pk]}.", player))
         if team:
-            log.record(log.PEOPLE, f"{JOINED} {team}.", by=by, about=player)
-    for team in sorted(left, key=lambda team: team.pk):
-        Team.objects.filter(pk=team.pk).update(code=new_invitation_code())  # the leaver knows it
-        if not team.members.exists():
-            _end(team, by)
+            lines.append((f"{JOINED} {team}.", player))
+    log.record_each(log.PEOPLE, lines, by=by)
+    _write_groups({player.pk: team.label if team else "" for player, team in moves.items()})
+    for team in left:
+        team.code = new_invitation_code()  # the leaver knows the old one
+    Team.objects.bulk_update(left, ["code"])
+    for team in Team.objects.filter(pk__in=[team.pk for team in left], members=None).order_by("pk"):
+        _end(team, by)
+
+
+def _write_groups(groups: Mapping[int, str]) -> None:
+    """Keep the class lists' groups, by player, in step with the teams."""
+    entries = RosterEntry.objects.filter(player__in=groups)
+    outdated = [entry for entry in entries if entry.team != groups[entry.player_id]]
+    for entry in outdated:
+        entry.team = groups[entry.player_id]
+    RosterEntry.objects.bulk_update(outdated, ["team"])
 
 
 def _retire_own_bots(joiners: Mapping[Player, Team]) -> None:

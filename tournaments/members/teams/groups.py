@@ -32,11 +32,14 @@ def put_in_groups(
     changing.lock(groups)
     teams = _by_group(classes)
     taken = _names_in_use()
+    seen, new = set(teams), {}
     for group in groups.values():
-        if _key(group) not in teams:
+        if _key(group) not in seen:
             name = next(name for name in _names_for(group) if name.lower() not in taken)
             taken.add(name.lower())
-            teams[_key(group)] = changing.store_team(name, group, by=by)
+            seen.add(_key(group))
+            new[name] = group
+    teams |= {_key(team.group): team for team in changing.store_teams(new, by=by)}
     changing.move({player: teams[_key(group)] for player, group in groups.items()}, by=by)
 
 
