@@ -32,6 +32,7 @@ TWICE = {"password1": NEW, "password2": NEW}
 REASON = {"reason": "A test"}
 EXTENSION = {"player": "owner", "until": "2999-01-01T00:00"}
 ROSTER = {"name": "class.csv", "mimeType": "text/csv", "buffer": b"Name\nEmmy Noether\n"}
+GRADEBOOK = ROSTER | {"buffer": b"Name,Grade\nEmmy Noether,\n"}
 
 # Who, on which page, fills in what, and presses which buttons in turn.
 FORMS = [
@@ -115,6 +116,7 @@ FORMS = [
         "Give more time",
     ),
     ("staff", "/tournaments/marked/marks/{marked}/", {}, "Set the mark", "Undo", "Mark again"),
+    ("staff", "/tournaments/marked/gradebook/", {"file": GRADEBOOK}, "Read the file", "Show what"),
     ("staff", "/tournaments/marked/manage/", {}, "Release the marks", "Release"),
     ("owner", "/bots/{game}/owner/spare/", {}, "Retire", "Retire"),
     ("owner", "/limits/", {"versions": True}, "Delete the chosen source", "Delete"),

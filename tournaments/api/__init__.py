@@ -6,6 +6,7 @@ from tournaments.brackets.api import router as brackets
 from tournaments.brackets.marking.api import router as marking
 from tournaments.brackets.marking.check_views import router as band_checks
 from tournaments.challenges.api import router as challenges
+from tournaments.gradebooks.api import router as gradebooks
 from tournaments.ladders.api import router as ladders
 from tournaments.matches.api import router as matches
 from tournaments.members.api import router as members
@@ -38,6 +39,7 @@ api = DescribedAPI(
 )
 api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, band_checks]
-ROUTERS += [marking, brackets, tables]  # in this order, or marks.json would be taken for a sheet
+# In this order, or brackets would take marks.json and marks.csv for its own sheets.
+ROUTERS += [gradebooks, marking, brackets, tables]
 for router in [*ROUTERS, notices, deadlines, spaces, watch_links, members, teams]:
     api.add_router("", router)

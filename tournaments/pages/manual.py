@@ -47,6 +47,7 @@ SECTIONS = {
         "tournaments.md",
         "formats.md",
         "bands.md",
+        "gradebooks.md",
         "roles.md",
         "privacy.md",
         "teams.md",

@@ -11,7 +11,7 @@ from tournaments.web.refusals import refusal
 
 # By the names of their addresses, what must work in an archived space too.
 STILL_ALLOWED = {
-    *("reopen", "copy", "erase", "erase-kept-names"),
+    *("reopen", "copy", "erase", "erase-kept-names", "gradebook"),
     *("members", "member", "remove-member", "leave-space", "add_member", "remove_member"),
     *("make-watch-link", "revoke-watch-link", "make_watch_link", "revoke_watch_link"),
     # These belong to the server, though they have addresses in the first space.

@@ -57,32 +57,12 @@ class MarksOut(ninja.Schema):
     marks: list[MarkOut]
 
 
-def _cells(mark: Mark) -> Json:
-    person, version = mark.participant, mark.counted.attempt.version if mark.counted else None
-    same = ["days_late", "penalty", "earned", "mark", "note"]
-    return {name: getattr(mark, name) for name in same} | {
-        "player": person.player.username,
-        "real_name": person.real_name,
-        "student_id": person.student_id,
-        "team": person.team and person.team.public_name,
-        "bot": version and str(version.bot),
-        "version": version and version.number,
-        "scores": dict(zip(map(str, mark.scheme.rivals), mark.scores, strict=True)),
-        "band": mark.band and mark.band.name,
-        "flagged": mark.is_flagged,
-        "place": mark.place and mark.place.rank,
-        "place_mark": mark.place and mark.place.mark,
-        "override_reason": mark.override and mark.override.reason,
-        "final": mark.is_final,
-    }
-
-
 def marks_json(tournament: Tournament, marks: list[Mark] | None = None) -> Json:
     """These marks, or else everyone's."""
     return {
         "released": tournament.released_at is not None,
         "full_mark": Scheme(tournament).full_mark,
-        "marks": [_cells(mark) for mark in (marks_of(tournament) if marks is None else marks)],
+        "marks": [mark.cells() for mark in (marks_of(tournament) if marks is None else marks)],
     }
 
 

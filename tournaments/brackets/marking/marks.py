@@ -133,6 +133,26 @@ class Mark:
             return Absence(self.participant.absence or Absence.NO_BOT).label
         return "Awaits the place" if self.awaits_place else ""
 
+    def cells(self) -> dict[str, object]:
+        """As the API and the sheets give it."""
+        person, version = self.participant, self.counted.attempt.version if self.counted else None
+        same = ["days_late", "penalty", "earned", "mark", "note"]
+        return {name: getattr(self, name) for name in same} | {
+            "player": person.player.username,
+            "real_name": person.real_name,
+            "student_id": person.student_id,
+            "team": person.team and person.team.public_name,
+            "bot": version and str(version.bot),
+            "version": version and version.number,
+            "scores": dict(zip(map(str, self.scheme.rivals), self.scores, strict=True)),
+            "band": self.band and self.band.name,
+            "flagged": self.is_flagged,
+            "place": self.place and self.place.rank,
+            "place_mark": self.place and self.place.mark,
+            "override_reason": self.override and self.override.reason,
+            "final": self.is_final,
+        }
+
 
 def marks_of(tournament: Tournament) -> list[Mark]:
     """Each person's mark, by name. It is for those who may see marks, and asks nobody's rights."""

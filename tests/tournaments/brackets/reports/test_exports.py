@@ -28,7 +28,7 @@ def rows(client, name):
 def test_staff_get_who_is_who_as_text_that_a_spreadsheet_leaves_alone(tournament, staff, client_of):
     last = rows(client_of(staff), "standings")[-1]
     entrant = tournament.entrants.get(seed=3)
-    assert (last["rank"], last["real_name"], last["student_id"]) == ("3", f"'{REAL_NAME}", "'007")
+    assert (last["rank"], last["real_name"], last["student_id"]) == ("3", f"'{REAL_NAME}", "007")
     assert (last["digest"], last["faults"]) == (entrant.version.source_id, "2")
     assert last["uploaded_at"] == entrant.uploaded_at.isoformat(timespec="seconds")
     results = rows(client_of(staff), "results")

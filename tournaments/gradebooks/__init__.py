@@ -1,0 +1,1 @@
+"""Marks for the organiser: the overview, sheets, and filling in a gradebook."""
