@@ -32,6 +32,7 @@ of_a_space = [
     path("", include("tournaments.matches.urls")),
     path("", include("tournaments.ladders.urls")),
     path("", include("tournaments.brackets.urls")),
+    path("", include("tournaments.similarity.urls")),
     path("", include("tournaments.gradebooks.urls")),
     path("", include("tournaments.challenges.urls")),
     path("", include("tournaments.tables.urls")),

@@ -12,6 +12,7 @@ from tests.support.cast import GAME, STARTER, active_version, finish, ladder_mat
 from tests.support.members import listed_player, put_on_list
 from tests.support.spaces import first_space, make_space
 from tests.tournaments.access_notices import add_notices
+from tests.tournaments.access_similarity import add_similarity
 from tests.tournaments.brackets.marking.playing import mark_all
 from tests.tournaments.brackets.playing import run
 from tournaments.brackets.marking.changes import override
@@ -94,6 +95,7 @@ def _fill(world):
     Space.objects.filter(pk=world.space.pk).update(watch_code=code)
     for part in (_people, _teams, _ladders, _reference_bot, _tables, _tournaments, _marks):
         part(world, **world.players)
+    add_similarity(world)
     world.secrets |= dict.fromkeys(Match.with_held.values_list("seed", flat=True), "nobody")
 
 

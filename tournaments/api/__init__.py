@@ -19,6 +19,7 @@ from tournaments.pages.board import router as deadlines
 from tournaments.pages.games import router as games
 from tournaments.players.api import router as players
 from tournaments.players.authentication import SIGNED_IN
+from tournaments.similarity.api import router as similarity
 from tournaments.submissions.api import router as submissions
 from tournaments.tables.api import router as tables
 from tournaments.web import api_errors
@@ -41,5 +42,5 @@ api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, band_checks]
 # In this order, or brackets would take marks.json and marks.csv for its own sheets.
 ROUTERS += [gradebooks, marking, brackets, tables]
-for router in [*ROUTERS, notices, deadlines, spaces, watch_links, members, teams]:
+for router in [*ROUTERS, similarity, notices, deadlines, spaces, watch_links, members, teams]:
     api.add_router("", router)

@@ -46,6 +46,7 @@ SECTIONS = {
         "spaces.md",
         "tournaments.md",
         "formats.md",
+        "copies.md",
         "bands.md",
         "gradebooks.md",
         "roles.md",

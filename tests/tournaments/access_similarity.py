@@ -1,0 +1,20 @@
+"""A finished similarity report for the access table, which quotes the owner's secret source."""
+
+import msgspec
+
+from engine.similarity.documents import Lines, SourceFindings, SourcePair
+from tournaments.brackets.models import Tournament
+from tournaments.similarity.inputs import Inputs
+from tournaments.similarity.making import bring_up_to_date
+from tournaments.similarity.models import Handout, Kind, Report
+
+
+def add_similarity(world):
+    world.names["handout"] = Handout.objects.create(name="given.py", digest="given").pk
+    Report.objects.create(tournament=Tournament.objects.get(slug="open"))  # out of date
+    report = bring_up_to_date(Tournament.objects.get(slug="done"))
+    keys, lines = tuple(Inputs.of(report).entrants), Lines(0, 1, 50)
+    findings = SourceFindings([SourcePair(keys, 1, [(lines, lines)])], [], [])
+    report.steps.exclude(kind=Kind.SOURCE).delete()
+    report.steps.update(status="done", result=msgspec.to_builtins(findings))
+    world.names["pair"] = "{}/{}".format(*keys)
