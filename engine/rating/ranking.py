@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from engine.rating.scale import RANKED_ERROR
 
 NEAR = 40.0  # Elo, within which a rival crowds a version
-SMALL_FIELD = 20  # a smaller field is no more crowded than one of this size with the same rivals
-CROWDING = 13.0  # set so that a class is in as good an order as after waiting for the anchor
+SMALL_FIELD = 32  # a smaller field is no more crowded than one of this size with the same rivals
+CROWDING = 32.0  # set so that a class is in as good an order as after waiting for the anchor
 MOST_CROWDED = 0.35  # of the field
 
 

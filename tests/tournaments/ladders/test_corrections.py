@@ -33,8 +33,9 @@ class Twins:
 
 
 def everything(ladder):
+    """All but the ranks, since a rank that was once given is kept with fewer games."""
     rows = [
-        (version, entry.rank, rating.elo, rating.margin, rating.matches, rating.fault_rate)
+        (version, rating.best_rank, rating.elo, rating.margin, rating.matches, rating.fault_rate)
         for version, entry in board(ladder).items()
         for rating in [entry.rating]
     ]
