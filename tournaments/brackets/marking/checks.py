@@ -24,6 +24,7 @@ from tournaments.jobs.queues import Queue
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
+from tournaments.spaces import rules
 from tournaments.spaces.current import current_space
 from tournaments.submissions import quotas
 from tournaments.submissions.models import PASSED, Version, VersionStatus
@@ -66,20 +67,25 @@ def terms_of(tournament: Tournament) -> CheckTerms:
 
 
 def version_to_check(tournament: Tournament, player: Player) -> Version:
-    """The version of the player's, or their team's, that would be marked if time were up now."""
+    """The version of the player's, or their team's, that would be marked if time were up now.
+
+    Organisers and assistants are not marked, and can check their last upload.
+    """
     owner = owners.owner_for(player)
     cutoffs = Scheme(tournament).cutoffs(owner.pk)
     is_open = Tournament.objects.taking_uploads().filter(pk=tournament.pk).exists()
     if not is_open or (cutoffs and cutoffs[-1] < timezone.now()):
         raise ValidationError("Your time for uploads is over, so there is nothing to check.")
-    version = None
-    if tournament.awaits_start:
+    working = Version.objects.filter(bot__owner=owner, bot__game=tournament.game)
+    working = working.filter(status=VersionStatus.ACTIVE).exclude(is_disqualified())
+    working, version = working.order_by("submissions__pk"), None
+    if rules.SEE_MARKS.allows(player):
+        version = working.last()
+    elif tournament.awaits_start:
         entrants = gather(tournament).entrants
         version = next((one.version for one in entrants if one.bot.owner_id == owner.pk), None)
     elif (row := participant_for(tournament, player)) and row.absence != Absence.NOT_ENTERED:
-        working = Version.objects.filter(bot__owner=owner, bot__game=tournament.game)
-        working = working.filter(status=VersionStatus.ACTIVE).exclude(is_disqualified())
-        version = working.order_by("submissions__pk").last()
+        version = working.last()
     if version is None:
         raise ValidationError("No bot of yours would be marked so far, so there is none to check.")
     return version

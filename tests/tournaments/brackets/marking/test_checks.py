@@ -150,6 +150,12 @@ def test_it_needs_a_bot_and_rivals_that_can_play(cup, owner, client_of):
 
 
 @pytest.mark.sqlite_only
+def test_an_organiser_can_try_the_bands_with_their_last_upload(cup, staff):
+    _, model_answer = active_version(staff, "weak"), active_version(staff, "strong")
+    assert checks.ask(cup, staff)[0].version == model_answer
+
+
+@pytest.mark.sqlite_only
 def test_after_the_start_only_those_with_more_time_can_ask(course, staff, client_of):
     ada, bob = (course.upload(name, "fair").bot.owner for name in ("ada", "bob"))
     cup = course.start()
