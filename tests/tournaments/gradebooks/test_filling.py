@@ -122,7 +122,7 @@ def test_a_file_that_cannot_be_filled_in_is_refused_with_the_cause(send):
         (b"x" * (3 << 20), {}, "2 MB"),
     ]:
         answer = send(content, **fields)
-        assert (answer.status_code, cause in answer.json()["detail"]) == (400, True), answer.text
+        assert (answer.status_code, cause in answer.json()["detail"]) == (422, True), answer.text
 
 
 def test_a_column_far_to_the_right_is_found(send):
