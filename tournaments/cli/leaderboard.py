@@ -7,8 +7,6 @@ from urllib.parse import quote
 
 import typer
 
-from engine.rating.scale import WIDEST_SHOWN_MARGIN
-from engine.scheduling.durations import in_words
 from tournaments.cli.terminal import AsJson, InSpace, printable
 
 
@@ -23,6 +21,7 @@ def leaderboard(
     from rich.console import Console
     from rich.table import Column, Table
 
+    from engine.scheduling.durations import in_words
     from tournaments.cli.client import Client
 
     board = Client.configured(space).get(f"ladders/{quote(os.fsencode(ladder), safe='')}", q=search)
@@ -53,6 +52,8 @@ def leaderboard(
 
 def _cells(entry: dict[str, Any]) -> dict[str, str]:
     """By column. An older arena gives no estimates, ranges or scores."""
+    from engine.scheduling.durations import in_words
+
     wait, score = entry.get("seconds_to_rank"), entry.get("score")
     return {
         "Rank": f"{entry['rank'] or entry['status']}{' ~' if entry['close_to_above'] else ''}",
@@ -68,6 +69,8 @@ def _cells(entry: dict[str, Any]) -> dict[str, str]:
 
 
 def _interval(entry: dict[str, Any]) -> str:
+    from engine.rating.scale import WIDEST_SHOWN_MARGIN
+
     low, high = entry["low"], entry["high"]
     if high - low > 2 * WIDEST_SHOWN_MARGIN:
         return ""
