@@ -25,7 +25,8 @@ class TournamentHooks(BotHooks):
         entrants = [entrant for coming in _coming(owner) for entrant in gather(coming).entrants]
         entrants += Entrant.objects.filter(bot__owner=owner)  # last, as one may start meanwhile
         marked = Attempt.objects.standing().filter(version__bot__owner=owner)
-        return [each.version_id for each in [*entrants, *marked] if each.version_id]
+        playing = [entrant.version_id for entrant in entrants if entrant.version_id]
+        return [*playing, *marked.values_list("version", flat=True)]
 
     def entries(self, owner: Player) -> Iterator[tuple[Bot, str]]:
         for tournament in _coming(owner):

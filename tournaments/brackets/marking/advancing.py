@@ -130,13 +130,15 @@ def _finish(scheme: Scheme, attempt: Attempt) -> None:
     drop(list(earlier.exclude(pk=attempt.pk)))  # it was marked again
     attempt.state = AttemptState.MARKED
     attempt.save()
-    if best := scheme.best(own):
-        _enter(scheme.tournament, best)
-    telling.tell_of_attempt(scheme.tournament, attempt)
+    update_entrant(scheme, attempt.owner_id)
+    telling.tell_owner_of_change(scheme.tournament, attempt.owner_id)
 
 
-def _enter(tournament: Tournament, counted: Attempt) -> None:
+def update_entrant(scheme: Scheme, owner_id: int) -> None:
     """Make the version that gives the mark its owner's entrant, as in the zip of sources."""
+    tournament = scheme.tournament
+    if not (counted := scheme.best(tournament.attempts.filter(owner=owner_id))):
+        return
     bot = counted.version.bot
     own = tournament.entrants.filter(bot__owner=bot.owner_id)
     entrant = own.filter(bot=bot).first() or own.exclude(seed=None).first() or Entrant()

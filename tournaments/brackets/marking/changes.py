@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from tournaments.brackets.entry import entries
 from tournaments.brackets.marking import people, telling
+from tournaments.brackets.marking.advancing import update_entrant
 from tournaments.brackets.marking.marks import marks_of
 from tournaments.brackets.marking.scheme import Scheme
 from tournaments.brackets.marking.uploads import take_in_uploads
@@ -50,9 +51,12 @@ def give_time(tournament: Tournament, actor: Player, player: Player, until: date
         tournament.admissions.filter(player__in=members).update(extension=None)  # it has theirs
         scheme = Scheme(tournament)
         for attempt in tournament.attempts.standing().filter(owner=owner):
-            attempt.days_late = scheme.days_late(attempt)
-            attempt.save(update_fields=["days_late"])
+            if attempt.days_late != scheme.days_late(attempt):
+                attempt.days_late = scheme.days_late(attempt)
+                attempt.save(update_fields=["days_late"])
+                telling.tell_owner_of_change(tournament, owner.pk)
         _reconsider(tournament, owner)
+        update_entrant(scheme, owner.pk)
 
 
 def mark_again(tournament: Tournament, organiser: Player, player: Player) -> None:
@@ -63,7 +67,7 @@ def mark_again(tournament: Tournament, organiser: Player, player: Player) -> Non
         is_first_time = own.filter(state=AttemptState.WAITING).exists()
         if own.filter(state=AttemptState.PLAYING).exists():
             raise ValidationError(f"{player} is being marked already.")
-        for attempt in [] if is_first_time else own.filter(state=AttemptState.MARKED):
+        for attempt in [] if is_first_time else list(own.filter(state=AttemptState.MARKED)):
             attempt.pk, attempt.state = None, AttemptState.WAITING
             attempt.band, attempt.findings = None, []
             attempt.save()

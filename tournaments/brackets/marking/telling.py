@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tournaments.brackets.models import Attempt, Tournament
+from tournaments.brackets.models import Tournament
 from tournaments.notices.models import Kind, Notice
 from tournaments.notices.telling import tell
 from tournaments.players.models import Player
@@ -21,10 +21,10 @@ def tell_of_marks(tournament: Tournament, player_ids: list[int], *, is_change: b
     tell(people, Kind.MARK, topic, text, tournament.reverse("own-mark", tournament.slug))
 
 
-def tell_of_attempt(tournament: Tournament, attempt: Attempt) -> None:
+def tell_owner_of_change(tournament: Tournament, owner_id: int) -> None:
     if tournament.released_at:
         rows = tournament.participants.all()
-        behind = [row.player_id for row in rows if row.owner_id == attempt.owner_id]
+        behind = [row.player_id for row in rows if row.owner_id == owner_id]
         tell_of_marks(tournament, behind, is_change=True)
 
 

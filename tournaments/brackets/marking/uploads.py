@@ -115,8 +115,6 @@ def _changes(tournament: Tournament) -> _Changes:
     for owner_id, uploads in _uploads(tournament, owner_ids, last).items():
         own = attempts[owner_id]
         in_time = [attempt for attempt in own if attempt.uploaded_at <= deadline]
-        if in_time:  # the start has frozen it
-            uploads = [upload for upload in uploads if upload.created_at > deadline]
         counted = list(_counted(uploads, scheme.cutoffs(owner_id), own, in_time, changes))
         wanted = {upload.created_at for upload in counted} | {one.uploaded_at for one in in_time}
         changes.replaced += [attempt for attempt in own if attempt.uploaded_at not in wanted]
@@ -156,23 +154,26 @@ def _counted(
 def _uploads(
     tournament: Tournament, owner_ids: set[int], last: datetime
 ) -> dict[int, list[Submission]]:
-    """Each owner's uploads that could count, oldest first."""
+    """Each owner's uploads that could count, oldest first. One in time is never replaced."""
     versions = Version.objects.filter(bot__game=tournament.game, bot__owner__in=owner_ids)
     barred = versions.filter(is_disqualified()).exclude(
         pk__in=tournament.attempts.values("version")
     )
+    deadline = tournament.entry_ends or last
+    frozen = tournament.attempts.standing().filter(uploaded_at__lte=deadline)
     uploads = (
         Submission.objects.filter(version__in=versions)
         .exclude(version__in=barred)
         .filter(created_at__lte=last)
+        .exclude(created_at__lte=deadline, version__bot__owner__in=frozen.values("owner"))
         .select_related("version__bot__owner")
         .defer("version__log", "version__reason")
     )
     left = dict(tournament.admissions.exclude(left_at=None).values_list("player", "left_at"))
-    deadline, by_owner = tournament.entry_ends or last, defaultdict(list)
+    by_owner = defaultdict(list)
     for upload in uploads.order_by("created_at", "pk"):
         bot, at = upload.version.bot, upload.created_at
-        was_taken_out = at < left.get(bot.owner_id, at) or (bot.retired and at <= deadline)
+        was_taken_out = at < (left.get(bot.owner_id) or at) or (bot.retired and at <= deadline)
         if not was_taken_out:
             by_owner[bot.owner_id].append(upload)
     return by_owner

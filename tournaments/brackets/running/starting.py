@@ -1,6 +1,7 @@
 """Closing entry, waiting for what was in time, and freezing the lineup."""
 
 from django.core.exceptions import ValidationError
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from engine import proof
@@ -142,7 +143,7 @@ def _freeze(tournament: Tournament, lineup: Lineup) -> None:
     tournament.secret_seed = proof.new_seed()
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     tournament.log.create(
-        text=f"Started with {len(lineup.entrants)} entrants.",
+        text=f"Started with {len(lineup.entrants)} entrant{pluralize(lineup.entrants)}.",
         effects=[f"{entrant} had no version that passed in time." for entrant in lineup.unready],
     )
     if tournament.has_bands:

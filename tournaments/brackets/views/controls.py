@@ -18,7 +18,6 @@ from tournaments.web.confirming import ask_first
 from tournaments.web.refusals import telling_refusals
 
 MOST_NAMES = 20
-LATER = "Late work, and that of anyone with more time, is marked when it comes."
 
 
 @rules.SET_UP.page
@@ -70,8 +69,12 @@ def _question(action: str, report: TournamentReport) -> Question | None:
 def _what_a_start_does(report: TournamentReport, *, waits: bool) -> str:
     ready = len(report.entrants)
     sentences = [f"Entry closes, with {ready} entrant{pluralize(ready)} ready to play."]
-    if report.tournament.has_bands:
-        return f"{sentences[0]} Marking begins, and the bands cannot be changed any more. {LATER}"
+    if (tournament := report.tournament).has_bands:
+        if tournament.entry_ends and not tournament.entry_has_ended:
+            sentences.append("The deadline is still to come, and this moves it to now.")
+        sentences.append("Marking begins, and the bands cannot be changed any more.")
+        sentences.append("Late work, and that of anyone with more time, is marked when it comes.")
+        return " ".join(sentences)
     if absent := [one.name for one in Marks(report).absent]:
         more = f" and {len(absent) - MOST_NAMES} more" if len(absent) > MOST_NAMES else ""
         sentences.append(f"With no bot to play so far: {', '.join(absent[:MOST_NAMES])}{more}.")
