@@ -21,7 +21,7 @@ from tournaments.jobs.leases import work_on
 from tournaments.members.roles import give_role
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Player
-from tournaments.similarity.models import Handout, Kind, Step
+from tournaments.similarity.models import Handout, Kind, Report, Step
 from tournaments.similarity.steps import do_step
 from tournaments.similarity.turns import release_steps
 from tournaments.spaces.current import everywhere, within
@@ -63,6 +63,7 @@ def test_copies_are_found_by_source_and_a_rewrite_by_play(
     upload, set_up, client_of, staff, rival, owner, monkeypatch
 ):
     monkeypatch.setattr(positions, "POSITIONS", 250)
+    monkeypatch.setattr(positions, "SECONDS", 600)  # a busy machine cuts no run short
     house("greedy")
     rewrite = submit(rival, GAME, "bot", in_javascript(write_bot(random.Random(2))))
     record_verdict(rewrite, reason="", log="")
@@ -78,7 +79,9 @@ def test_copies_are_found_by_source_and_a_rewrite_by_play(
     assert report["notes"] == ["Mostly plays at random, so its play is not compared: owner/bot."]
     assert shares.used_by_spaces()[1] > 0
     evidence = client.get(f"{REPORT}/{first['id']}").json()
-    assert evidence["play"]["agreed"] == evidence["play"]["positions"] > 200
+    given = Report.objects.get().result_of(Kind.POSITIONS, positions.Positions).options
+    assert len(given) == 250
+    assert evidence["play"]["agreed"] == evidence["play"]["positions"] == 250 - given.count(0)
     assert all(one["text"] and other["text"] for one, other in evidence["passages"])
     assert "never a penalty" in client.get(PAGE).text
     assert "def my_" in client.get(f"{PAGE}{first['id']}/").text

@@ -54,7 +54,7 @@ def test_a_wrong_token_is_refused_even_on_a_public_route(db, client):
 @pytest.fixture
 def upload_that_raises(owner, client_of, monkeypatch):
     def upload(error):
-        def submit(*_):
+        def submit(*_, **__):
             raise error
 
         monkeypatch.setattr(submissions, "submit", submit)
