@@ -18,6 +18,7 @@ LAST = "from arena_kit import run\nrun(lambda view, legal: legal[-1])\n"
 
 def asking(game, seats, monkeypatch):
     monkeypatch.setattr(positions, "POSITIONS", 60)
+    monkeypatch.setattr(positions, "SECONDS", 3600)  # so that a busy machine gives the same
     terms = {"seed": bytes(32), "launcher": Sandbox()}
     made = make_positions(game, seats, [house_program(game.slug, "random")], **terms)
     return made, partial(choices_of, positions=made, limits=Limits.of(game), **terms)

@@ -16,7 +16,7 @@ from tests.support.hosts import a_host
 from tests.support.spaces import make_space
 from tournaments.brackets.running.starting import start
 from tournaments.erasure.deletion import delete_account
-from tournaments.jobs import shares
+from tournaments.jobs import leases, shares
 from tournaments.jobs.leases import work_on
 from tournaments.members.roles import give_role
 from tournaments.players.accounts import house_player
@@ -33,6 +33,12 @@ REPORT = "/api/v1/tournaments/cup/similarity"
 PAGE = "/tournaments/cup/similarity/"
 
 
+@pytest.fixture(autouse=True)
+def no_renewals(monkeypatch):
+    """The thread that renews a lease cannot see the test's transaction, and would give it up."""
+    monkeypatch.setattr(leases, "LEASE_TIME", timedelta(days=1))
+
+
 def released():
     release_steps()
     return list(Step.objects.under_way().filter(Step.RELEASED).order_by("pk"))
@@ -43,7 +49,8 @@ def work():
     while steps := released():
         for step in steps:
             work_on(Step, step.pk, do_step)
-        assert not list(Step.objects.exclude(error="").values("error"))
+            step.refresh_from_db()
+            assert step.is_done, step.error
 
 
 def made(client, address=REPORT):
@@ -67,7 +74,7 @@ def test_copies_are_found_by_source_and_a_rewrite_by_play(
     house("greedy")
     rewrite = submit(rival, GAME, "bot", in_javascript(write_bot(random.Random(2))))
     record_verdict(rewrite, reason="", log="")
-    copies = upload("ada", 1), upload("bob", 1, renamed=True)
+    copies = upload("ada", 3), upload("bob", 3, renamed=True)
     set_up(*copies, upload("cy", 2), rewrite, active_version(owner))
     client = client_of(staff)
     report = made(client)
@@ -86,7 +93,7 @@ def test_copies_are_found_by_source_and_a_rewrite_by_play(
     assert "never a penalty" in client.get(PAGE).text
     assert "def my_" in client.get(f"{PAGE}{first['id']}/").text
 
-    newer = upload("ada", 3)
+    newer = upload("ada", 4)
     assert client.get(REPORT).json() == report | {"out_of_date": True}
     assert "out of date" in client.get(PAGE).text
     for _ in range(2):
