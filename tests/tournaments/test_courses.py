@@ -197,7 +197,7 @@ def test_a_course_goes_from_class_list_to_a_filled_in_gradebook(arena, page, ope
     course.enter_class()
     arena.sql(DEADLINE_PASSES.format(datetime.now(UTC).replace(tzinfo=None)))
     course.press("Start now")
-    page.locator("main button").first.click()
+    course.press("Start the tournament")
     expect(page.locator("#release")).to_be_visible()
 
     course.upload("cyd")
