@@ -1,9 +1,6 @@
 import pytest
-from django.core.exceptions import PermissionDenied, ValidationError
-from ninja.testing import TestClient
 
 from tests.support.cast import GAME, active_version, program
-from tournaments.challenges.api import router
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match
 from tournaments.players.accounts import house_player
@@ -15,14 +12,15 @@ def seated():
 
 
 @pytest.fixture
-def post(owner, rival):
+def post(owner, rival, client_of):
     for player in (owner, owner, rival, rival, house_player()):
         active_version(player)
     submit(owner, GAME, "unchecked", program())
+    client = client_of(owner)
 
     def post(**changes):
         asked = {"game": GAME, "bot": "bot", "rival": "rival/bot", **changes}
-        return TestClient(router).post("challenges", json=asked, user=owner)
+        return client.post("/api/v1/challenges", asked, "application/json")
 
     return post
 
@@ -61,6 +59,5 @@ def test_the_api_names_the_cause_of_a_refusal(post):
         ({"version": 9}, "no version 9"),
         ({"ladder": "gone"}, "not an open ladder"),
     ]:
-        with pytest.raises((PermissionDenied, ValidationError), match=cause):
-            post(**changes)
+        assert cause in post(**changes).json()["detail"]
     assert not Match.objects.exists()
