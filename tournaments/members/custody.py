@@ -21,7 +21,9 @@ from tournaments.players.models import PasswordLink, Player, Visitor
 from tournaments.spaces import rules
 from tournaments.spaces.current import current_space_id, everywhere
 from tournaments.spaces.models import Membership, Role
+from tournaments.spaces.models.space import FIRST_SPACE_ID
 from tournaments.submissions.models import Bot
+from tournaments.teams.models import TeamMember
 
 ONLY_STAFF = (
     "Only the server's staff can make a password link for this account. Organisers can for "
@@ -43,6 +45,7 @@ def in_custody(players: Iterable[Player]) -> set[int]:
             Membership.objects.filter(player__in=ids).exclude(space=here).values_list("player"),
             _roles_offered(ids).exclude(space=here).values_list("player"),
             Bot.objects.filter(owner__in=ids).exclude(space=here).values_list("owner"),
+            _sharing_bots_with_no_role(ids).exclude(space=here).values_list("player"),
         ]
         return ids - {player_id for rows in elsewhere for [player_id] in rows}
 
@@ -50,6 +53,12 @@ def in_custody(players: Iterable[Player]) -> set[int]:
 def _roles_offered(player_ids: set[int]) -> QuerySet[Invitation]:
     # Not a place on a class list: a pupil in two new courses needs the first one's link to take it.
     return Invitation.objects.filter(player__in=player_ids, from_list=False)
+
+
+def _sharing_bots_with_no_role(player_ids: set[int]) -> QuerySet[TeamMember]:
+    # Only in the first space does a team open its sources to someone with no Membership row.
+    places = TeamMember.objects.filter(player__in=player_ids, space=FIRST_SPACE_ID)
+    return places.exclude(team__owner__bots=None)
 
 
 def resettable(players: Sequence[Player], visitor: Visitor) -> set[int]:

@@ -77,7 +77,7 @@ def _enter(player: Player, signed_in_with: str, password: str | None) -> Player:
 
 @transaction.atomic
 def merge_unused(unused: Player, *, into: Player) -> None:
-    """Move all that the current space has of a never-used account to another, and delete it.
+    """Move all that a never-used account of the current space has to another, and delete it.
 
     The caller has made sure that both are one person's.
     """
@@ -88,8 +88,6 @@ def merge_unused(unused: Player, *, into: Player) -> None:
         raise ValidationError(f"{into} is on the class list already. Tell the organiser.")
     role = roles.memberships().get(player=unused).role
     RosterEntry.objects.filter(player=unused).update(player=into, made_account=False)
-    into.class_lists.add(*ClassList.objects.filter(players=unused))
-    unused.class_lists.clear()
     if not roles.memberships().filter(player=into).exists():
         roles.set_role(into, role, by=into)
     if team := changing.teams_of([unused]).get(unused.pk):
@@ -97,7 +95,9 @@ def merge_unused(unused: Player, *, into: Player) -> None:
         changing.move({into: team, unused: None}, by=into)
     _move_rows(unused, into)
     log.record(log.PEOPLE, "Took a place on the class list.", by=into, about=into)
-    with everywhere():
+    with everywhere():  # another space's list may name it too
+        into.class_lists.add(*ClassList.objects.filter(players=unused))
+        Invitation.objects.filter(player=into, space__memberships__player=into).delete()
         unused.delete()
 
 

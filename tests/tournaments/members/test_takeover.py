@@ -4,7 +4,9 @@ import pytest
 from django.test import Client
 
 from tests.support.cast import active_version
+from tournaments.members.teams.changing import make_team
 from tournaments.players.models import Player
+from tournaments.spaces.current import within
 
 FIRST, SECOND = "set-with-the-slip", "known-to-her-alone"
 
@@ -42,7 +44,7 @@ def test_an_organiser_gives_links_only_for_accounts_that_their_list_made(algebra
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.parametrize("elsewhere", ["role", "staff", "bot"])
+@pytest.mark.parametrize("elsewhere", ["role", "staff", "bot", "team"])
 def test_anything_elsewhere_ends_that(algebra, biology, elsewhere):
     used(algebra.enrol("emmy"))
     if elsewhere == "role":
@@ -50,6 +52,8 @@ def test_anything_elsewhere_ends_that(algebra, biology, elsewhere):
     elif elsewhere == "staff":
         Player.objects.filter(username="emmy").update(is_staff=True)
     else:
+        if elsewhere == "team":
+            make_team("pair", [emmy()], by=None)
         active_version(emmy())
     for course in (algebra, biology):
         assert course.client.post(link_page(course)).status_code in (403, 404)
@@ -137,3 +141,19 @@ def test_a_pupil_can_take_a_slips_place_with_the_account_that_they_have(algebra,
     assert (Player.objects.count(), emmy().class_lists.through.objects.count()) == (3, 2)
     assert hers.get(f"{slip}own-account/").status_code == 404
     assert biology.client.get(link_page(biology)).status_code == 403
+
+
+@pytest.mark.parametrize("is_member", [False, True])
+def test_taking_a_slips_place_keeps_its_class_in_another_space(
+    algebra, biology, owner, client_of, is_member
+):
+    slip, link = algebra.enrol("emmy"), biology.enrol("emmy")
+    if is_member:
+        biology.add(owner)
+    hers = client_of(owner)
+    hers.post(f"{slip}own-account/")
+    hers.post(link)
+    for course in (algebra, biology):
+        assert course.members()["owner"]["joined"]
+        with within(course.space):
+            assert owner.class_lists.get().name == course.space.name
