@@ -111,7 +111,7 @@ def keep(present: Credentials, made_at: datetime) -> None:
     )
     tokens = [row for row in present.tokens if row["player_id"] in ids]
     _keep_unrevoked(Token.objects.filter(player__in=ids), tokens, "digest", made_at)
-    _keep_invitations(present.invitations, made_at)
+    _keep_invitations(present, made_at)
     _keep_roles(present, {player.pk for player in outdated})
     for row in present.spaces:
         same_space = Space.objects.filter(pk=row["id"], created_at=row["created_at"])
@@ -129,10 +129,15 @@ def _keep_links(present: list[Row], player_ids: set[int]) -> None:
     PasswordLink.objects.bulk_create(PasswordLink(**row) for row in present)
 
 
+def _common_spaces(present: Credentials) -> set[int]:
+    """The ids of the spaces that both sides have. After a restore, an id can be another space's."""
+    now = {(row["id"], row["created_at"]) for row in present.spaces if not row["erasing"]}
+    return {pk for pk, made in Space.objects.values_list("pk", "created_at") if (pk, made) in now}
+
+
 def _keep_roles(present: Credentials, player_ids: set[int]) -> None:
     """Keep who is an organiser or assistant now, in the spaces that both sides have."""
-    now = {(row["id"], row["created_at"]) for row in present.spaces if not row["erasing"]}
-    spaces = {pk for pk, made in Space.objects.values_list("pk", "created_at") if (pk, made) in now}
+    spaces = _common_spaces(present)
     roles = {(row["space_id"], row["player_id"]): row["role"] for row in present.memberships}
     loaded = Membership.objects.filter(space__in=spaces, player__in=player_ids)
     for one in loaded.exclude(role=Role.MEMBER):
@@ -148,10 +153,10 @@ def _keep_roles(present: Credentials, player_ids: set[int]) -> None:
 
 
 @everywhere()
-def _keep_invitations(present: list[Row], made_at: datetime) -> None:
+def _keep_invitations(present: Credentials, made_at: datetime) -> None:
     """A personal link that was made since is not kept, as the restore undoes what led to it."""
-    rows = [{"space_id": FIRST_SPACE_ID, **row} for row in present]
-    spaces = set(Space.objects.values_list("pk", flat=True))
+    rows = [{"space_id": FIRST_SPACE_ID, **row} for row in present.invitations]
+    spaces = _common_spaces(present) | {FIRST_SPACE_ID}
     codes = set(Invitation.objects.values_list("code", flat=True))
     kept = [
         row

@@ -20,6 +20,7 @@ from tournaments.players.accounts import house_player
 from tournaments.players.models import Player, Token
 from tournaments.players.password_links import find_link, issue_links, use_link
 from tournaments.spaces.current import within
+from tournaments.spaces.models import Space
 
 OLD, NEW = "ripe bananas only", "green bananas too"
 RESTORED = "/accounts/restored/"
@@ -119,6 +120,19 @@ def test_roles_above_member_and_watch_links_stay_as_they_are_now(transactional_d
     assert after == {"lowered": "member", "raised": "organiser", "pupil": "member"}
     course.refresh_from_db()
     assert course.watch_code == ""
+
+
+@pytest.mark.sqlite_only
+def test_an_invitation_does_not_pass_to_another_space_with_the_same_id(db):
+    player("pupil")
+    made_at = timezone.now()
+    with within(club := make_space("club")):
+        invitation("to the club")
+        present = credentials.read()
+        Invitation.objects.all().delete()
+        Space.objects.filter(pk=club.pk).update(slug="course", created_at=made_at)
+        credentials.keep(present, made_at)
+        assert not Invitation.objects.exists()
 
 
 def test_credentials_hold_between_databases_of_the_first_release(transactional_db, file):
