@@ -20,15 +20,17 @@ from tournaments.brackets.reports.history import gzipped_history
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.jobs.models import JobStatus
 from tournaments.ladders.leaderboard import leaderboard
-from tournaments.ladders.models import Ladder
+from tournaments.ladders.models import Disqualification, Ladder
 from tournaments.ladders.sheet import leaderboard_sheet
 from tournaments.matches.models import Seat
 from tournaments.members import people
+from tournaments.members.models import Change, ClassList
 from tournaments.notices.announcing import rules_text
 from tournaments.notices.models import Announcement
 from tournaments.organising.schemas import SpaceOut
 from tournaments.players.models import Player, public_name_at
 from tournaments.players.names import HOUSE
+from tournaments.similarity.models import Handout
 from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Source, Version, VersionStatus
 from tournaments.teams.models import TeamMember
@@ -50,6 +52,17 @@ VERSION_COLUMNS = {
     "uploader": Coalesce("uploader__username", "bot__owner__username"),
 }
 TEAM_COLUMNS = {"team": "team__owner__team_name", "player": "player__username"}
+CLASS_COLUMNS = {"class": "classlist__name", "player": "player__username"}
+LOG_COLUMNS = {"at": "created_at", "by": "actor__username", "text": "text"}
+CHANGE_COLUMNS = LOG_COLUMNS | {"kind": "kind", "about": public_name_at("player")}
+DISQUALIFICATION_COLUMNS = {
+    "at": "created_at",
+    "by": "by__username",
+    "owner": Coalesce(public_name_at("player"), public_name_at("bot__owner")),
+    "game": "bot__game",
+    "bot": "bot__name",
+    "reason": "reason",
+}
 ANNOUNCEMENT_COLUMNS = {"title": "title", "text": "text", "made_at": "created_at"}
 SEAT_COLUMNS = {
     "match": "match",
@@ -79,12 +92,20 @@ def _files(organiser: Player) -> Iterator[File]:
     described = SpaceOut.from_orm(space).model_dump()
     yield "space.json", [json.dumps(described, cls=DjangoJSONEncoder, indent=2).encode()]
     yield "members.csv", _members(organiser)
-    if TeamMember.objects.exists():
-        yield "teams.csv", _sheet(TeamMember.objects.all(), TEAM_COLUMNS)
+    in_classes = ClassList.players.through.objects.filter(classlist__space=space)
+    for name, rows, columns in [
+        ("classes", in_classes, CLASS_COLUMNS),
+        ("teams", TeamMember.objects.all(), TEAM_COLUMNS),
+        ("log", Change.objects.all(), CHANGE_COLUMNS),
+        ("disqualifications", Disqualification.objects.all(), DISQUALIFICATION_COLUMNS),
+        ("announcements", Announcement.objects.all(), ANNOUNCEMENT_COLUMNS),
+    ]:
+        if rows.exists():
+            yield f"{name}.csv", _sheet(rows, columns)
     if text := rules_text():
         yield "rules.md", [text.encode()]
-    if Announcement.objects.exists():
-        yield "announcements.csv", _sheet(Announcement.objects.all(), ANNOUNCEMENT_COLUMNS)
+    for pk in Handout.objects.order_by("pk").values_list("pk", flat=True):
+        yield f"handouts/{pk}.zip", _archive(Handout.objects.filter(pk=pk))
     for ladder in Ladder.objects.all():
         yield f"ladders/{ladder.slug}.csv", csv_chunks(*leaderboard_sheet(leaderboard(ladder)))
     for tournament in Tournament.objects.exclude(started_at=None).order_by("pk"):
@@ -97,8 +118,12 @@ def _files(organiser: Player) -> Iterator[File]:
     yield "versions.csv", _sheet(versions, VERSION_COLUMNS)
     kept = versions.exclude(status=VersionStatus.DELETED)
     for game, owner, bot, number, _, _, digest, *_ in _rows(kept, VERSION_COLUMNS):
-        archives = Source.objects.filter(pk=digest).values_list("archive", flat=True)
-        yield f"sources/{game}/{owner}/{bot}-v{number}.zip", map(bytes, archives)
+        source = Source.objects.filter(pk=digest)
+        yield f"sources/{game}/{owner}/{bot}-v{number}.zip", _archive(source)
+
+
+def _archive(row: QuerySet[Any]) -> Iterable[bytes]:
+    return map(bytes, row.values_list("archive", flat=True))
 
 
 def _members(organiser: Player) -> Iterable[bytes]:
@@ -114,6 +139,7 @@ def _members(organiser: Player) -> Iterable[bytes]:
 
 def _tournament(report: TournamentReport) -> Iterator[File]:
     folder = f"tournaments/{report.tournament.slug}"
+    yield f"{folder}/log.csv", _sheet(report.tournament.log.all(), LOG_COLUMNS)
     if report.tournament.has_bands:
         yield f"{folder}/marks.json", [json.dumps(marks_json(report.tournament), indent=2).encode()]
         yield f"{folder}/tournament.jsonl.gz", marking.gzipped_history(report)

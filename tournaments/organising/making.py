@@ -12,12 +12,14 @@ from tournaments.members.roles import give_role
 from tournaments.notices.models import SpaceRules
 from tournaments.operations.games import furnish
 from tournaments.players.models import Player
+from tournaments.spaces import rules
 from tournaments.spaces.current import current_space, within
 from tournaments.spaces.models import Role, Space
 from tournaments.submissions import references
 from tournaments.submissions.models import Bot
 from tournaments.teams.models import TeamRules
 
+MOST_OPEN_SPACES = 20  # that an organiser gets by copying, as each has a share of the workers
 SHARED_PASSWORD = (
     "Another organiser may know the password of {}. Staff must give them a password link first."
 )
@@ -47,6 +49,7 @@ def copy(slug: str, name: str, organiser: Player) -> Space:
     own_rules, team_rules = SpaceRules.objects.first(), TeamRules.objects.first()
     space = Space(**_chosen(source) | {"slug": slug, "name": name}, copied_from=source)
     _store(space, organiser)
+    _require_room(organiser)  # whose row is locked by now
     with within(space):
         if own_rules:
             SpaceRules.objects.create(text=own_rules.text)
@@ -74,6 +77,14 @@ def _store(space: Space, organiser: Player | None) -> None:
         with within(space):
             if give_role(organiser, Role.ORGANISER, by=None):  # it would have to wait for them
                 raise ValidationError(SHARED_PASSWORD.format(organiser))
+
+
+def _require_room(organiser: Player) -> None:
+    own = organiser.memberships.filter(role=Role.ORGANISER, space__archived_at=None)
+    if own.count() > MOST_OPEN_SPACES and not rules.RUN_SERVER.allows(organiser):
+        raise ValidationError(
+            f"You organise {MOST_OPEN_SPACES} open spaces or more. Archive one, or ask the staff."
+        )
 
 
 def _copy_tournament(old: Tournament) -> None:

@@ -16,9 +16,11 @@ from tournaments.ladders.corrections import disqualify
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.tasks import tend_ladders
 from tournaments.matches.models import Match
+from tournaments.members.models import ClassList
 from tournaments.organising import erasing, making
 from tournaments.organising.tasks import finish_erasing
 from tournaments.players.models import Player
+from tournaments.similarity.models import Handout
 from tournaments.spaces.current import within
 from tournaments.spaces.models import Space
 from tournaments.submissions.models import Bot, Source
@@ -46,6 +48,8 @@ def play_a_year(space, owner, rival, shared_code=None):
         start(cup, owner, wait=False)
         assert run(cup).status == "finished"
         disqualify(rival, "Copied", owner)
+        ClassList.objects.create(name="Monday").players.add(rival)
+        Handout.objects.create(name="given.py", digest="given", archive=program().pack())
 
 
 def all_rows():
@@ -168,9 +172,22 @@ def test_a_copy_has_the_set_up_but_no_people_results_or_dates(course, owner, riv
         assert not cup.entrants.exists()
 
 
+@pytest.mark.sqlite_only
+def test_an_organiser_cannot_copy_without_end(course, owner, staff, client_of, monkeypatch):
+    def copy(player, slug):
+        return client_of(player).post(f"{API}/course/copy", {"slug": slug, "name": slug}, JSON)
+
+    monkeypatch.setattr(making, "MOST_OPEN_SPACES", 1)
+    assert "Archive one" in copy(owner, "next").json()["detail"]
+    client_of(owner).post(f"{API}/course/archive")
+    copies = [copy(owner, "next"), copy(staff, "a"), copy(staff, "b")]
+    assert [answer.status_code for answer in copies] == [201] * 3
+
+
 def test_an_export_has_all_of_its_space_and_nothing_else(course, owner, rival, staff, client_of):
     play_a_year(course, owner, rival)
-    active_version(staff, "elsewhere")
+    disqualify(active_version(staff, "elsewhere").bot, "Too strong", staff)
+    ClassList.objects.create(name="Friday").players.add(staff)
     archive = zipfile.ZipFile(
         io.BytesIO(client_of(owner).get(f"{API}/course/export.zip").getvalue())
     )
@@ -184,6 +201,12 @@ def test_an_export_has_all_of_its_space_and_nothing_else(course, owner, rival, s
     }
     assert len(archive.read("matches.csv").splitlines()) == 1 + 2 * 2
     assert b"organiser" in archive.read("members.csv")
+    assert b'"Monday","rival"' in archive.read("classes.csv")
+    assert b'"owner","rival","","","Copied"' in archive.read("disqualifications.csv")
+    assert b'"Joined as an organiser.","people","owner"' in archive.read("log.csv")
+    assert b"Entered owner/bot" in archive.read("tournaments/cup/log.csv")
+    [handout] = (name for name in archive.namelist() if name.startswith("handouts/"))
+    assert zipfile.is_zipfile(archive.open(handout))
     assert not [name for name in archive.namelist() if b"staff" in archive.read(name)]
 
 
