@@ -11,13 +11,16 @@ from django.core.management.color import no_style
 from django.db import connection
 from django.urls import get_resolver, is_valid_path
 
-from tests.support.cast import GAME, active_version, finish, ladder_match
+from tests.support.cast import GAME, active_version, finish, finish_with, ladder_match
 from tests.support.members import put_on_list
 from tests.support.spaces import make_space
+from tests.tournaments.access_similarity import finished_report
 from tests.tournaments.access_visits import API
+from tests.tournaments.brackets.marking.playing import mark_all, store_games
 from tests.tournaments.brackets.playing import run
 from tests.tournaments.test_access import routes
 from tournaments.api import api
+from tournaments.brackets.marking import changes, checks
 from tournaments.brackets.running import controls
 from tournaments.brackets.running.corrections import Departure
 from tournaments.brackets.setup.setting_up import create_from_values
@@ -31,14 +34,16 @@ from tournaments.players.models import Player
 from tournaments.spaces.addresses import needs_no_space
 from tournaments.spaces.current import within
 from tournaments.spaces.models import Space
+from tournaments.submissions.references import choose
 from tournaments.tables.playing import open_table
 
 SLUG = "umbrella-101"
 HOME, ROUTES = f"/spaces/{SLUG}/", f"{API}spaces/{SLUG}/"
 OWN_BOT, OTHER_BOTS = "zorba/zeppelin", ["quentin/quokka", "yellowfin/yeti", "wilhelmina/wombat"]
+REFERENCE = "house/secret"
 OTHERS = {"xanthe", *(part for bot in OTHER_BOTS for part in bot.split("/"))}
-OF_THE_SPACE = {"Umbrella Course", "Vortex League", "Vortex Cup", "Vortex Open", "Urgent notice"}
-OF_ORGANISERS = {"Ximena Realname", "private-log-text"}
+OF_THE_SPACE = {"Umbrella Course", "Vortex League", "Vortex Cup", "Vortex Marks", "Urgent notice"}
+OF_ORGANISERS = {"Ximena Realname", "private-log-text", "private-reason", "private-reference"}
 OTHERS_ELO = 2731
 LINK = re.compile(r'(?:href|hx-get|action|data-[a-z-]+)="([/?][^"#]*)')
 STAMP = re.compile(r'"Seen": "[^"]*"')  # counts and ids, by which a poll knows of a change
@@ -53,6 +58,8 @@ class Course:
     own_matches: list
     others_matches: list
     table: int
+    marking_matches: dict  # one of a check and one of the marking, by whose they are
+    pair: tuple
 
     def addresses(self):
         """Every route of a space, with what this one has in place of its parameters."""
@@ -61,12 +68,17 @@ class Course:
                 yield from (HOME + path for path in self._filled(route))
         for route in _readable_routes():
             yield from (ROUTES + path for path in self._filled(route))
+        for match in [*self.marking_matches["own"], *self.marking_matches["others"]]:
+            yield from (f"{HOME}matches/{match}/{part}" for part in ("", "records.jsonl"))
+            yield from (f"{ROUTES}matches/{match}{part}" for part in ("", "/records", "/logs"))
         for words in ("", "o", "-"):
             yield from (f"{HOME}play/?q={words}", f"{HOME}ladders/{GAME}/?q={words}")
 
     def _filled(self, route):
-        slugs = ["league"] if "manage/" in route else ["league", "cup", "open"]
-        for bot in [OWN_BOT, *OTHER_BOTS[:2]] if "<owner>" in route else [OWN_BOT]:
+        slugs = ["league"] if "manage/" in route else ["league", "cup", "open", "marked"]
+        if re.search("/(mark|check|gradebook)", route):
+            slugs = ["marked"]
+        for bot in [OWN_BOT, *OTHER_BOTS[:2], REFERENCE] if "<owner>" in route else [OWN_BOT]:
             owner, name = bot.split("/")
             values = {
                 "game": [GAME],
@@ -76,6 +88,9 @@ class Course:
                 "extension": ["csv"],
                 "match_id": [self.own_matches[0], self.own_matches[-1], self.others_matches[-1]],
                 "table_id": [self.table],
+                "player_id": [self.players["quentin"].pk],
+                "first": self.pair[:1],
+                "second": self.pair[1:],
                 **{name: [0] for name in ("deal", "leg")},
             }
             names = PARAMETER.findall(route)
@@ -113,8 +128,10 @@ def build():
         table.advance(state, [])
         done = Match.objects.done().order_by("pk").values_list("pk", flat=True)
         own = list(done.filter(seats__bot__owner=zorba))
+        others = list(done.exclude(pk__in=own))
         bots = {name: version.bot for name, version in versions.items()}
-        return Course(space, players, bots, own, list(done.exclude(pk__in=own)), table.pk)
+        marking = _marks(zorba, quentin, olga)
+        return Course(space, players, bots, own, others, table.pk, marking, finished_report("cup"))
 
 
 def _results(versions, olga):
@@ -138,6 +155,28 @@ def _results(versions, olga):
     SeatLog.objects.bulk_create(
         SeatLog(seat=seat, text="private-log-text") for seat in quentins.seats.all()
     )
+
+
+def _marks(zorba, quentin, olga):
+    """Check two pupils' bands against a reference bot, mark them, and release the marks."""
+    code = "print()  # private-reference\n"
+    choose(
+        active_version(olga, "secret", code, as_reference=True).bot, on_ladders=None, watchable=True
+    )
+    band = {"name": "Pass", "mark": 50, "rival": REFERENCE, "score": 0}
+    values = {"name": "Vortex Marks", "slug": "marked", "game": GAME, "bands": [band]}
+    tournament = create_from_values(values, [OWN_BOT, OTHER_BOTS[0]], olga)
+    for player in (zorba, quentin):
+        match = checks.ask(tournament, player)[0].batches.get().match
+        names = [str(seat.bot) for seat in match.seats.all()]
+        finish_with(match, store_games(match, names, [0, 0]), count=checks.count_result)
+    controls.start(tournament, olga)
+    mark_all(tournament)
+    changes.override(tournament, olga, quentin, 45, "private-reason")
+    changes.release(tournament, olga)
+    played = Match.with_held.filter(held=True).order_by("pk").values_list("pk", flat=True)
+    whose = {"own": zorba, "others": quentin}
+    return {name: list(played.filter(seats__bot__owner=one)) for name, one in whose.items()}
 
 
 def _start_match_ids_at(first, ladder):

@@ -75,7 +75,7 @@ def read(visitor, route):
 
 
 def aliases(olga):
-    return {bot["bot"]: bot["alias"] for bot in read(olga, "bots")["items"]}
+    return {bot["bot"]: bot["alias"] for bot in read(olga, "bots")["items"] if bot["alias"]}
 
 
 def watcher():
@@ -132,7 +132,10 @@ def test_under_aliases_a_member_finds_no_other_members_name(course, zorba, olga)
     digests = {course.bots[name].versions.get().source_id for name in OTHER_BOTS}
     team_row = course.bots["yellowfin/yeti"].owner.username
     assert not found_in(answers, OTHERS | OF_ORGANISERS | digests | {team_row})
-    shown = {OWN_BOT, OTHERS_ELO, *course.others_matches[-1:]}
+    for whose, status in [("own", 200), ("others", 404)]:
+        pages = [answers[f"{HOME}matches/{match}/"] for match in course.marking_matches[whose]]
+        assert {page.status for page in pages} == {status}
+    shown = {OWN_BOT, OTHERS_ELO, *course.others_matches[-1:], *course.marking_matches["own"]}
     shown |= {alias for name, alias in aliases(olga).items() if name != OWN_BOT}
     assert {secret for secret, _ in found_in(answers, shown)} == set(map(str, shown))
 
@@ -258,6 +261,7 @@ def test_with_private_results_a_member_finds_only_their_own(course, zorba, olga)
     answers = crawl(zorba, [*course.addresses(), f"{starts[0]}/", starts[1]])
     hidden = {OTHERS_ELO, f"{OTHERS_ELO}.0", *course.others_matches, "on purpose", "The same as"}
     assert not found_in(answers, OTHERS | OF_ORGANISERS | hidden | {"Copied"})
+    assert not found_in(answers, course.marking_matches["others"])
     own = set(map(str, course.own_matches))
     assert {secret for secret, _ in found_in(answers, own)} == own
 
@@ -298,7 +302,7 @@ def test_a_watcher_sees_results_under_aliases_and_nothing_else(course, olga):
     show("own")
     answers = crawl(watcher(), course.addresses())
     secrets = OTHERS | OF_ORGANISERS | {"zorba", "zeppelin", "Urgent notice", "the-code"}
-    assert not found_in(answers, secrets)
+    assert not found_in(answers, secrets.union(*course.marking_matches.values()))
     shown = {OTHERS_ELO, *aliases(olga).values()}
     assert {secret for secret, _ in found_in(answers, shown)} == set(map(str, shown))
     served = {address for address, answer in answers.items() if answer.status == 200}
