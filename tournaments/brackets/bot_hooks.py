@@ -8,7 +8,16 @@ from django.utils import timezone
 from engine.referee import Limits
 from tournaments.brackets.entry.entries import deadline_of, take_out, why_closed_to, with_teammates
 from tournaments.brackets.entry.lineup import gather
-from tournaments.brackets.models import Admission, Attempt, EnteredClass, Entrant, Entry, Tournament
+from tournaments.brackets.marking.scheme import Scheme
+from tournaments.brackets.models import (
+    Admission,
+    Attempt,
+    EnteredClass,
+    Entrant,
+    Entry,
+    Participant,
+    Tournament,
+)
 from tournaments.brackets.models.tournament import IN_PLAY, NOT_STARTED
 from tournaments.players.models import Player
 from tournaments.submissions.hooks import BotHooks
@@ -37,9 +46,22 @@ class TournamentHooks(BotHooks):
         return [one.name for one in _closed_to(bot.owner) if bot in gather(one).bots]
 
     def why_team_is_fixed(self, owner: Player) -> str | None:
-        """Or a pupil with no bot could take a friend's mark after the deadline."""
-        closed = _closed_to(owner)
-        return f"Entry for {closed[0]} has closed, and it has not started yet." if closed else None
+        """Or a pupil could take a friend's mark after the deadline, or upload for nothing."""
+        if closed := _closed_to(owner):
+            return f"Entry for {closed[0]} has closed, and it has not started yet."
+        rows = Participant.objects.filter(Q(player=owner, team=None) | Q(team=owner))
+        marking = Tournament.objects.taking_uploads().exclude(started_at=None).order_by("pk")
+        for tournament in marking.filter(pk__in=rows.values("tournament")):
+            if timezone.now() < Scheme(tournament).cutoffs(owner.pk)[-1]:
+                return f"Uploads for {tournament} still count, with the teams of its start."
+        return None
+
+    def why_not_retired(self, bot: Bot) -> str | None:
+        if bot.is_reference:
+            coming = Tournament.objects.filter(game=bot.game, status__in=NOT_STARTED).order_by("pk")
+            if names := ", ".join(one.name for one in coming if bot.name in one.house_bots):
+                return f"{bot} is a rival in {names}. Choose another rival there first."
+        return None
 
     def withdraw(self, bot: Bot) -> None:
         for tournament in _coming(bot.owner).filter(game=bot.game):

@@ -5,6 +5,7 @@ from itertools import chain
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
@@ -32,9 +33,17 @@ def find_match(match_id: int, visitor: Visitor) -> Match:
     """
     matches = Match.with_held.all()
     if not rules.SEE_MARKS.allows(visitor):
-        own = Seat.with_held.filter(match=OuterRef("pk"), bot__owner__in=owners.own_ids(visitor))
-        is_shown = Q(tournament__deals_shown_at__isnull=False) | Q(queue=Queue.CHALLENGES)
-        matches = matches.filter(Q(held=False) | Q(Exists(own), is_shown))
+        seats = Seat.with_held.filter(match=OuterRef("pk"))
+        own = seats.filter(bot__owner__in=owners.own_ids(visitor))
+        row = "match__tournament__participants__"  # it has the team that they were marked with
+        marked = seats.filter(
+            **{f"{row}player": visitor.pk}, bot__owner=Coalesce(f"{row}team", f"{row}player")
+        )
+        matches = matches.filter(
+            Q(held=False)
+            | Q(Exists(own), queue=Queue.CHALLENGES)
+            | Q(Exists(marked), tournament__deals_shown_at__isnull=False)
+        )
     return get_object_or_404(matches.for_listing(), pk=match_id)
 
 

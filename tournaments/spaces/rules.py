@@ -19,7 +19,7 @@ from django.http import HttpRequest, HttpResponseBase
 from tournaments.players.authentication import BearerToken
 from tournaments.players.models import Player, Visitor
 from tournaments.spaces.current import NoSpaceError, current_space_id
-from tournaments.spaces.models import Membership, Space
+from tournaments.spaces.models import Membership, Role, Space
 from tournaments.spaces.models.space import FIRST_SPACE_ID
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -116,6 +116,14 @@ def members() -> QuerySet[Player]:
     """The people of the current space. Look up a typed name here, so no other account is found."""
     people, space_id = Player.objects.people(), current_space_id()
     return people if space_id == FIRST_SPACE_ID else people.filter(memberships__space=space_id)
+
+
+def organisers() -> QuerySet[Player]:
+    """The current space's organisers. The first space is also the staff's."""
+    people, space_id = Player.objects.people(), current_space_id()
+    own = Membership.objects.filter(space=space_id, role=Role.ORGANISER).values("player")
+    chosen = people.filter(pk__in=own)
+    return chosen | people.filter(is_staff=True) if space_id == FIRST_SPACE_ID else chosen
 
 
 def forget_roles(player: Player) -> None:

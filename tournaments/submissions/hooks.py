@@ -31,6 +31,10 @@ class BotHooks:
         """Those of its `entries` for which it is too late to enter another bot."""
         return ()
 
+    def why_not_retired(self, bot: Bot) -> str | None:
+        """Why the bot may not be retired now."""
+        return None
+
     def why_team_is_fixed(self, owner: Player) -> str | None:
         """Why players may not join or leave this team by themselves, or this player any team."""
         return None
@@ -76,6 +80,10 @@ def entries(owner: Player) -> defaultdict[Bot, list[str]]:
 
 def closed_entries(bot: Bot) -> list[str]:
     return [name for hooks in _app_hooks() for name in hooks.closed_entries(bot)]
+
+
+def why_not_retired(bot: Bot) -> str | None:
+    return next(filter(None, (hooks.why_not_retired(bot) for hooks in _app_hooks())), None)
 
 
 def why_team_is_fixed(owner: Player) -> str | None:

@@ -38,7 +38,7 @@ def limits(request: HttpRequest) -> HttpResponse:
 @require_POST
 def retire(request: HttpRequest, game: str, owner: str, name: str) -> HttpResponse:
     bot, player = find_bot(game, owner, name), signed_in_player(request)
-    retiring.require_owner(bot, player)
+    retiring.require_retirable(bot, player)
     came_from = request.POST.get("back", "limits")
     back = (
         reverse(came_from)

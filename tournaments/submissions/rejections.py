@@ -1,6 +1,8 @@
 """Telling an author that a version was rejected. Call these in the verdict's transaction."""
 
-from tournaments.notices.telling import tell_owner, withdraw
+from tournaments.notices.models import Kind
+from tournaments.notices.telling import tell, tell_owner, withdraw
+from tournaments.spaces import rules
 from tournaments.submissions.models import Version
 
 
@@ -17,8 +19,13 @@ def tell_it_stopped_building(version: Version) -> None:
 
 
 def _tell(version: Version, what: str) -> None:
-    text = f"Version {version.number} of your bot {version.bot.name} {what}."
-    tell_owner(version.bot.owner_id, _topic(version), text, version.get_absolute_url())
+    bot, topic, path = version.bot, _topic(version), version.get_absolute_url()
+    text = f"Version {version.number} of your bot {bot.name} {what}."
+    if bot.is_reference:
+        withdraw(topic)
+        tell(rules.organisers(), Kind.BOT, topic, text, path)
+    else:
+        tell_owner(bot.owner_id, topic, text, path)
 
 
 def _topic(version: Version) -> str:

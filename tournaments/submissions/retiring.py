@@ -12,15 +12,22 @@ from django.db.models.functions import Length
 
 from tournaments.players.models import Player
 from tournaments.spaces.current import everywhere
-from tournaments.submissions.hooks import announce_change, needed_versions, withdraw_bot
+from tournaments.submissions.hooks import (
+    announce_change,
+    needed_versions,
+    why_not_retired,
+    withdraw_bot,
+)
 from tournaments.submissions.models import Bot, Source, Version, VersionStatus
 from tournaments.submissions.uploads import lock_bots_of
 from tournaments.teams import owners
 
 
-def require_owner(bot: Bot, player: Player) -> None:
+def require_retirable(bot: Bot, player: Player) -> None:
     if not bot.is_managed_by(player):
         raise PermissionDenied("Only a bot's owner can retire it.")
+    if reason := why_not_retired(bot):
+        raise PermissionDenied(reason)
 
 
 def retire_bot(bot: Bot, player: Player) -> None:
@@ -28,7 +35,7 @@ def retire_bot(bot: Bot, player: Player) -> None:
 
     It leaves the tournaments that have not started, and the ladders until an upload passes.
     """
-    require_owner(bot, player)
+    require_retirable(bot, player)
     withdraw_bot(bot)
     mark_retired(bot)
     announce_change(bot)

@@ -15,6 +15,7 @@ from tournaments.brackets.running import controls
 from tournaments.brackets.setup.setting_up import create_from_values
 from tournaments.ladders.roster import update_rosters
 from tournaments.members.roles import give_role
+from tournaments.notices.models import Notice
 from tournaments.organising import making
 from tournaments.players.accounts import house_player
 from tournaments.players.models import Player, Token
@@ -118,6 +119,23 @@ def test_another_organiser_manages_it_once_its_uploader_is_gone(merit, teacher, 
     assert client.post(f"{API}/versions/1/go-back").status_code < 300
     bot = Bot.objects.get()
     assert (bot.retired, bot.versions.get(status="active")) == (False, merit)
+
+
+def test_it_is_not_retired_while_a_coming_gauntlet_needs_it(merit, teacher, client_of):
+    bands = [{"name": "Pass", "mark": 50, "rival": "merit", "score": 0.5}]
+    cup = create_from_values({"name": "Cup", "game": GAME, "bands": bands}, [], teacher)
+    client = client_of(teacher)
+    for address in (f"{API}/retire", f"{PAGE}retire/"):
+        assert "is a rival in Cup" in client.post(address).text
+    assert not Bot.objects.get().retired
+    controls.cancel(cup, teacher)
+    assert client.post(f"{API}/retire").status_code == 204
+
+
+def test_the_organisers_are_told_when_it_is_rejected(teacher, owner, staff):
+    version = submit(teacher, GAME, "merit", program(), as_reference=True)
+    record_verdict(version, reason="It crashed.", log="")
+    assert {notice.player for notice in Notice.objects.all()} == {teacher, staff}
 
 
 def test_members_can_challenge_and_play_it_only_if_its_games_can_be_watched(

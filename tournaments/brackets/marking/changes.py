@@ -52,9 +52,9 @@ def give_time(tournament: Tournament, actor: Player, player: Player, until: date
         scheme = Scheme(tournament)
         for attempt in tournament.attempts.standing().filter(owner=owner):
             if attempt.days_late != scheme.days_late(attempt):
-                attempt.days_late = scheme.days_late(attempt)
-                attempt.save(update_fields=["days_late"])
                 telling.tell_owner_of_change(tournament, owner.pk)
+            attempt.days_late, attempt.due_at = scheme.days_late(attempt), scheme.due_at(attempt)
+            attempt.save(update_fields=["days_late", "due_at"])
         _reconsider(tournament, owner)
         update_entrant(scheme, owner.pk)
 

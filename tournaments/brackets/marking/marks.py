@@ -4,8 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.utils import timezone
+
 from engine.banding import Verdict
-from tournaments.brackets.marking.people import participants_of
+from tournaments.brackets.marking.people import has_changed_team, participants_of
 from tournaments.brackets.marking.places import Place, places_in
 from tournaments.brackets.marking.scheme import DIGITS, Scheme
 from tournaments.brackets.models import (
@@ -105,10 +107,20 @@ class Mark:
         return any(result.attempt.is_unfinished for result in self.results)
 
     @property
+    def awaits_upload(self) -> bool:
+        """Whether they have more time, and no upload so far."""
+        until = self.scheme.extensions.get(self.participant.owner_id)
+        return not self.results and until is not None and timezone.now() < until
+
+    @property
+    def has_changed_team(self) -> bool:
+        return has_changed_team(self.participant)
+
+    @property
     def is_final(self) -> bool:
-        """Whether nothing that has been uploaded, and no place, is still to count."""
-        is_waiting = self.is_being_marked or self.awaits_place or self.earned is None
-        return self.override is not None or not is_waiting
+        """Whether no upload and no place is still to count. Late work may yet raise it."""
+        is_waiting = self.is_being_marked or self.awaits_upload or self.awaits_place
+        return self.override is not None or not (is_waiting or self.earned is None)
 
     @property
     def earned(self) -> float | None:
@@ -129,6 +141,8 @@ class Mark:
             return Absence.DELETED.label
         if self.is_being_marked:
             return "Being marked"
+        if self.awaits_upload:
+            return "Has more time"
         if not self.results and (self.participant.absence or self.earned is not None):
             return Absence(self.participant.absence or Absence.NO_BOT).label
         return "Awaits the place" if self.awaits_place else ""

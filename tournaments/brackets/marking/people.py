@@ -12,19 +12,23 @@ from tournaments.teams import owners
 def participants_of(tournament: Tournament) -> list[Participant]:
     """A row for each person, with `entry` and `team`. Those who came after the start are unsaved.
 
-    Unless a class is entered, every pupil of the space has one, entered or not.
+    Unless a class is entered, every pupil of the space has one, entered or not. A team whose rows
+    are stored takes no more members here, or a newcomer could join one for its mark.
     """
+    stored = list(tournament.participants.select_related("player", "team"))
+    closed = {row.team_id for row in stored}
     classes = class_members(tournament)
     others, absence = list(classes), Absence.JOINED_LATE
     if not tournament.entered_classes.exists():
         others = list(all_pupils())
         absence = Absence.JOINED_LATE if tournament.enters_all_pupils else Absence.NOT_ENTERED
-    plays_for = owners.owners_for(others)
+    plays_for = owners.owners_for(others).items()
+    teams = {pk: owner for pk, owner in plays_for if owner.is_team and owner.pk not in closed}
     rows = {
         player.pk: Participant(
             tournament=tournament,
             player=player,
-            team=plays_for[player.pk] if plays_for[player.pk].is_team else None,
+            team=teams.get(player.pk),
             class_names=classes.get(player, []),
             absence=absence,
         )
@@ -32,7 +36,7 @@ def participants_of(tournament: Tournament) -> list[Participant]:
     }
     if not tournament.started_at:
         rows |= {row.player_id: row for row in gather(tournament).participants}
-    rows |= {row.player_id: row for row in tournament.participants.select_related("player", "team")}
+    rows |= {row.player_id: row for row in stored}
     for player_id, entry in RosterEntry.of_each(row.player for row in rows.values()).items():
         rows[player_id].entry = entry
     return list(rows.values())
@@ -41,6 +45,11 @@ def participants_of(tournament: Tournament) -> list[Participant]:
 def participant_for(tournament: Tournament, player: Player) -> Participant | None:
     stored = tournament.participants.filter(player=player).first()
     return stored or next((r for r in participants_of(tournament) if r.player == player), None)
+
+
+def has_changed_team(row: Participant) -> bool:
+    """Whether what they upload now belongs to another owner than the one that gives their mark."""
+    return owners.owner_for(row.player).pk != row.owner_id
 
 
 def named_by(tournament: Tournament, person_or_team: Player) -> list[Participant]:

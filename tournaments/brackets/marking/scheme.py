@@ -7,7 +7,7 @@ from math import ceil
 
 from engine.banding import Threshold
 from tournaments.brackets.entry.lineup import admissions_by_owner, deadline_with
-from tournaments.brackets.models import Attempt, Band, Tournament
+from tournaments.brackets.models import Attempt, Band, Status, Tournament
 from tournaments.submissions.models import Bot
 
 DAY = timedelta(days=1)
@@ -35,7 +35,11 @@ class Scheme:
 
     @property
     def full_mark(self) -> float:
-        return self.bands[-1].mark + (self.tournament.place_mark or 0)
+        """Without the part for a place that nobody can get, as its tournament is gone."""
+        top, source = self.bands[-1].mark, self.tournament.place_in
+        if source is None or source.status == Status.CANCELLED:
+            return top
+        return top + (self.tournament.place_mark or 0)
 
     @cached_property
     def extensions(self) -> dict[int, datetime]:
@@ -65,6 +69,11 @@ class Scheme:
         return max(
             (at for one in [None, *self.extensions] for at in self.cutoffs(one)), default=None
         )
+
+    def due_at(self, attempt: Attempt) -> datetime:
+        """The cutoff at which it counts."""
+        cutoffs = self.cutoffs(attempt.owner_id)
+        return next((at for at in cutoffs if attempt.uploaded_at <= at), cutoffs[-1])
 
     def days_late(self, attempt: Attempt) -> int:
         """A day that has begun counts as a whole one."""

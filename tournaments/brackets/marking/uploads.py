@@ -86,16 +86,15 @@ def drop(attempts: list[Attempt]) -> None:
 def new_attempt(scheme: Scheme, version: Version, uploaded_at: datetime) -> Attempt:
     """An unsaved attempt. One that was uploaded when the deals were known gets other deals."""
     tournament, owner_id = scheme.tournament, version.bot.owner_id
-    shown_at, cutoffs = tournament.deals_shown_at, scheme.cutoffs(owner_id)
+    shown_at = tournament.deals_shown_at
     attempt = Attempt(
         tournament=tournament,
         owner_id=owner_id,
         version=version,
         uploaded_at=uploaded_at,
-        due_at=cutoffs[min(bisect_left(cutoffs, uploaded_at), len(cutoffs) - 1)],
         salt=proof.new_seed() if shown_at and shown_at < uploaded_at else "",
     )
-    attempt.days_late = scheme.days_late(attempt)
+    attempt.days_late, attempt.due_at = scheme.days_late(attempt), scheme.due_at(attempt)
     return attempt
 
 

@@ -18,7 +18,7 @@ from tournaments.brackets.marking import changes
 from tournaments.brackets.marking.evidence import uploads_of
 from tournaments.brackets.marking.forms import OverrideForm, WhoseForm
 from tournaments.brackets.marking.marks import Mark, Result, mark_of, marks_of
-from tournaments.brackets.marking.people import participant_for
+from tournaments.brackets.marking.people import has_changed_team, participant_for
 from tournaments.brackets.marking.progress import Progress
 from tournaments.brackets.marking.scheme import Scheme
 from tournaments.brackets.models import Absence, Participant, Tournament
@@ -60,6 +60,7 @@ def _own_uploads(scheme: Scheme, row: Participant) -> dict[str, object]:
         "own_attempts": {one.uploaded_at: one for one in attempts}.values(),
         "own_deadline": deadline,
         "own_cutoff": is_open and cutoffs[-1],
+        "has_changed_team": has_changed_team(row),
         "is_in_time": is_open and deadline and timezone.now() < deadline,
     }
 

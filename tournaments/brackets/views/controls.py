@@ -50,9 +50,10 @@ def _question(action: str, report: TournamentReport) -> Question | None:
             button="Start the tournament",
         )
     if action == "cancel" and tournament.status in NOT_OVER:
+        lost = "no mark can be set or released" if tournament.has_bands else "there is no champion"
         return Question(
             question=f"Cancel {tournament}?",
-            consequence="No more matches are played, and there is no champion. "
+            consequence=f"No more matches are played, and {lost}. "
             "Results so far stay. It cannot be resumed.",
             button="Cancel the tournament",
         )
