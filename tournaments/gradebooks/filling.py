@@ -6,12 +6,14 @@ from functools import cached_property
 
 from tournaments.brackets.marking.marks import Mark
 from tournaments.brackets.marking.scheme import DIGITS
+from tournaments.brackets.models import Absence
 from tournaments.gradebooks.gradebook import Column, Gradebook
 from tournaments.gradebooks.matching import Matched, match_rows
 from tournaments.gradebooks.writing import with_cells
 from tournaments.members.importing.roster import tidy
 
 EXCUSED = "EX"  # as Canvas writes it
+EMPTY = ("", "-")  # Moodle writes the second
 
 
 @dataclass(frozen=True)
@@ -68,5 +70,8 @@ class Filling:
             return Line(matched, before, problem="The gradebook has them as excused.")
         if mark.mark is None or not mark.is_final:
             return Line(matched, before, problem="Their mark is not final yet.")
+        is_absent = mark.participant.absence == Absence.NOT_ENTERED and not mark.override
+        if is_absent and before not in EMPTY:  # as when a few pupils take the assignment again
+            return Line(matched, before, problem="They were not entered, and have a grade.")
         scale = self.out_of / self.full_mark if self.full_mark else 1
         return Line(matched, before, round(mark.mark * scale, DIGITS))

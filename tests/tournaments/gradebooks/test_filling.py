@@ -129,3 +129,12 @@ def test_a_column_far_to_the_right_is_found(send):
     others = "".join(f"Quiz {number}," for number in range(300))
     content = f"Name,{others}Bot\nAda Lovelace,{',' * 300}"
     assert send(content).text == f"{content}80"
+
+
+def test_a_second_try_for_a_few_keeps_the_grades_of_the_others(pupils, client_of, staff):
+    pupils.start(entrants=["ada/strong"], entry="invitation")
+    pupils.mark()
+    book = "Student ID,Bot\n7003,{}\n7004,65\n7005,{}\n"
+    fields = {"file": SimpleUploadedFile("g.csv", book.format(0, "-").encode()), "column": "Bot"}
+    answer = client_of(staff).post("/api/v1/tournaments/cup/gradebook", fields)
+    assert answer.content.decode() == book.format(80, 0)
