@@ -79,6 +79,7 @@ SECTIONS = {
         "architecture.md",
         "benchmarks.md",
         "rating-benchmarks.md",
+        "luck-benchmarks.md",
         "fault-drill.md",
     ],
 }
