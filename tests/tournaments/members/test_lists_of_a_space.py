@@ -6,7 +6,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.test import Client
 from django.utils import timezone
 
+from tournaments.brackets.entry.lineup import all_pupils
 from tournaments.members.models import ClassList, Invitation, RosterEntry
+from tournaments.members.roles import give_role
 from tournaments.players.models import Player
 
 LIST = """Last Name,First Name,Student ID,Username,E-Mail,Group
@@ -122,3 +124,13 @@ def test_an_arenas_lists_become_the_first_spaces(transactional_db):
         "abc",
     )
     assert ClassList.objects.create(name="Next").pk > 7
+
+
+@pytest.mark.sqlite_only
+def test_a_pupil_of_the_first_space_stays_one_on_joining_another(algebra):
+    listed, added, other = map(Player.objects.create_user, ("listed", "added", "other"))
+    ClassList.objects.create(name="7B").players.add(listed)
+    give_role(added, "member", by=None)
+    for player in (listed, added, other):
+        algebra.add(player)
+    assert list(all_pupils()) == [listed, added]

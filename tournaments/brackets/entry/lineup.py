@@ -21,6 +21,7 @@ from tournaments.brackets.models import (
 from tournaments.jobs.models import JobStatus
 from tournaments.ladders.disqualified import is_disqualified
 from tournaments.ladders.models import Ladder, Rating
+from tournaments.members.models import ClassList
 from tournaments.players.models import Player
 from tournaments.players.names import HOUSE
 from tournaments.spaces import rules
@@ -144,7 +145,10 @@ def active_members() -> QuerySet[Player]:
         return rules.members()
     elsewhere = Membership.objects.exclude(space=FIRST_SPACE_ID).values("player")
     with_bots = owners.people_behind(Bot.objects.values_list("owner", flat=True))
-    return rules.members().filter(~Q(pk__in=elsewhere) | Q(pk__in=with_bots))
+    in_classes = ClassList.objects.exclude(players=None).values("players")
+    with_roles = Membership.objects.filter(space=FIRST_SPACE_ID).values("player")
+    here = Q(pk__in=with_bots) | Q(pk__in=in_classes) | Q(pk__in=with_roles)
+    return rules.members().filter(~Q(pk__in=elsewhere) | here)
 
 
 def all_pupils() -> QuerySet[Player]:
