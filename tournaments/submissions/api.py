@@ -66,7 +66,7 @@ class BotOut(Schema):
     bot: str = Field(description="owner/name, or house:name.")
     game: str
     owner: str = Field(alias="shown_owner", description="A player or a team.")
-    name: str = Field(alias="shown_name")
+    name: str
     alias: str | None = Field(description=ALIAS)
     reference: bool = Field(alias="is_reference", description="An organiser's secret house bot.")
     on_ladders: bool

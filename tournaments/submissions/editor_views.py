@@ -65,9 +65,7 @@ def _editor(
             form.add_error(None, error)
         else:
             bot = version.bot
-            return redirect(
-                "edit-version", bot.game, bot.shown_owner, bot.shown_name, version.number
-            )
+            return redirect("edit-version", bot.game, bot.shown_owner, bot.name, version.number)
     context = {**context, "form": form, "language": language, "in_editor": True}
     context["game_asked"] = initial.get("game") in GAMES
     return render(request, "submissions/editor.html", context)

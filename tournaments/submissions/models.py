@@ -69,19 +69,15 @@ class Bot(OfASpace, OfAGame):
         ]
 
     def __str__(self) -> str:
-        return f"{self.shown_owner}{':' if self.owner.is_house else '/'}{self.shown_name}"
+        return f"{self.shown_owner}{':' if self.owner.is_house else '/'}{self.name}"
 
     def get_absolute_url(self) -> str:
-        return self.reverse("bot", self.game, self.shown_owner, self.shown_name)
+        return self.reverse("bot", self.game, self.shown_owner, self.name)
 
     @property
     def shown_owner(self) -> str:
         """The first part of its name and address. `BotQuerySet.named` finds it by them."""
         return self.owner.public_name
-
-    @property
-    def shown_name(self) -> str:
-        return self.name
 
     def masked_name(self, name: str) -> str:
         aliases = current_sight().aliases_for(self.owner_id)
@@ -234,7 +230,7 @@ class Version(InASpace):
 
     def get_absolute_url(self) -> str:
         bot = self.bot
-        return bot.reverse("version", bot.game, bot.shown_owner, bot.shown_name, self.number)
+        return bot.reverse("version", bot.game, bot.shown_owner, bot.name, self.number)
 
     @property
     def has_passed(self) -> bool:
