@@ -1,6 +1,21 @@
+import gc
+
 import pytest
 
 pytest_plugins = ["tests.support.games", "tests.support.seeding"]
+
+# Files that take long: those that use one of these fixtures, and those with these names or folders.
+SLOW_FIXTURES = {"arena", "browser", "postgresql", "database_url"}
+SLOW_NAMES = {
+    *("backup", "drills", "serving"),
+    *("test_access.py", "test_pgbouncer.py", "test_privacy.py", "test_properties.py"),
+}
+
+
+def pytest_collection_finish():
+    """Collect garbage less often, which otherwise takes a fifth of a migration's time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -12,6 +27,17 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.database)
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+    _put_long_files_first(items)
+
+
+def _put_long_files_first(items):
+    """A long file that began last would leave the other processes with nothing to do."""
+    long_files = {
+        item.path
+        for item in items
+        if SLOW_FIXTURES.intersection(item.fixturenames) or SLOW_NAMES.intersection(item.path.parts)
+    }
+    items.sort(key=lambda item: item.path not in long_files)
 
 
 @pytest.hookimpl(wrapper=True)

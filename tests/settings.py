@@ -17,6 +17,9 @@ os.environ["DATABASE_URL"] = "postgresql:///arena" if ON_POSTGRESQL else ""
 os.environ["ARENA_DATA"] = tempfile.mkdtemp(prefix="arena-tests-")
 atexit.register(shutil.rmtree, os.environ["ARENA_DATA"], ignore_errors=True)
 DataFolder.from_environment().prepare()
+if "TEST_RUN_FOLDER" not in os.environ:  # pytest's other processes inherit it
+    os.environ["TEST_RUN_FOLDER"] = tempfile.mkdtemp(prefix="arena-test-run-")
+    atexit.register(shutil.rmtree, os.environ["TEST_RUN_FOLDER"], ignore_errors=True)
 
 from tournaments.settings import *  # noqa: E402, F403
 from tournaments.settings import DATA_FOLDER, DATABASES  # noqa: E402

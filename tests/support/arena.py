@@ -17,6 +17,7 @@ from pathlib import Path
 import httpx
 import psutil
 import psycopg
+from filelock import FileLock
 
 from tests.support.waiting import eventually
 
@@ -25,12 +26,19 @@ ARENA = str(Path(sys.executable).with_name("arena"))
 
 @cache
 def migrated_database():
-    """The bytes of an SQLite file with every table, which take seconds to make."""
+    """The bytes of an SQLite file with every table, which take seconds to make.
+
+    All of pytest's processes share one.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        arena = Arena(Path(folder))
-        arena.command("manage", "migrate").check_returncode()
-        arena.sql("PRAGMA wal_checkpoint(TRUNCATE)")
-        return arena.database.read_bytes()
+        made = Path(os.environ.get("TEST_RUN_FOLDER", folder), "migrated.sqlite3")
+        with FileLock(made.with_suffix(".lock")):
+            if not made.exists():
+                arena = Arena(Path(folder))
+                arena.command("manage", "migrate").check_returncode()
+                arena.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                made.write_bytes(arena.database.read_bytes())
+        return made.read_bytes()
 
 
 class Arena:

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from django.conf import settings
@@ -8,7 +9,7 @@ from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 from redis import Redis
 
-from tests.support.arena import Arena
+from tests.support.arena import Arena, migrated_database
 from tests.support.cast import GAME
 from tests.support.postgresql import ROLE, PostgreSQL
 from tests.support.redis_server import running_redis
@@ -56,6 +57,14 @@ def django_db_modify_db_settings(request):
     if settings.ON_POSTGRESQL:
         folder = request.getfixturevalue("postgresql").folder
         settings.DATABASES["default"].update(HOST=str(folder), PORT=5432, USER=ROLE)
+    else:
+        Path(settings.DATABASES["default"]["TEST"]["NAME"]).write_bytes(migrated_database())
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Use the SQLite file that has just been written, so that no migration runs again."""
+    return not settings.ON_POSTGRESQL
 
 
 @pytest.fixture(scope="session")

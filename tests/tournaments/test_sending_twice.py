@@ -212,7 +212,7 @@ def test_every_kind_of_form_is_handled_once_and_ends_on_a_good_page(
         page.context.clear_cookies()
         if who:
             sign_in(Player.objects.get(username=who))
-        page.goto(live_server.url + address.format(**names))
+        assert page.goto(live_server.url + address.format(**names)).ok, address
         for name, value in fields.items():
             fill_in(page.locator(f"form [name={name}]").first, value)
         for label in buttons:

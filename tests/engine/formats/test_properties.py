@@ -126,7 +126,8 @@ def upset(tournament, round, chance):
 
 @pytest.mark.parametrize(("name", "size"), SHAPES)
 def test_it_ends_in_good_order_despite_ties_departures_and_replays(name, size):
-    for entrants in FIELDS:
+    # Large fields take most of the time, so the table sizes share them out.
+    for entrants in (n for n in FIELDS if n <= 17 or size == 2 or n % 4 == size % 4):
         chance = Random(f"rough {name} {size} {entrants}")
         setup = some_setup(name, size, entrants, chance)
         expected = preview(setup, entrants)

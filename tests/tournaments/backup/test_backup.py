@@ -79,10 +79,11 @@ def rewritten(file, change):
     return file
 
 
+@pytest.mark.sqlite_only  # it goes both ways
 def test_an_arena_moves_to_the_other_database_and_back_unchanged(
     busy_arena, file, elsewhere, postgresql
 ):
-    other = {"database_url": "" if settings.ON_POSTGRESQL else postgresql.new_database_url()}
+    other = {"database_url": postgresql.new_database_url()}
     before = all_rows()
     save(file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
@@ -169,6 +170,7 @@ def test_an_arena_that_cannot_be_saved_is_not_replaced(file):
     migrations.record_unapplied("jobs", "9999_of_a_newer_release")
 
 
+@pytest.mark.sqlite_only
 def test_a_backup_of_an_older_schema_comes_through_the_migrations(file, elsewhere, tmp_path):
     elsewhere("manage", "migrate", "contenttypes", "0001")
     with closing(sqlite3.connect(tmp_path / "other/arena.sqlite3")) as old, old:

@@ -34,21 +34,28 @@ def cut_to(new, old):
     return new
 
 
-def test_its_api_answers_as_before_and_more_spaces_can_be_made(file, client_of):
-    restore(shutil.copy(BACKUP, file), replace=True, save_first=False)
+def test_it_opens_whole_and_goes_on(file, client_of):
+    restore(shutil.copy(BACKUP, file), replace=True, save_first=False)  # once, as it takes seconds
     client = client_of(Player.objects.get(username="staff"))
+    assert_its_api_answers_as_before(client)
+    assert_its_ladder_goes_on_from_its_results()
+    assert_more_spaces_can_be_made(client)
+
+
+def assert_its_api_answers_as_before(client):
     for address, old in json.loads(BACKUP.with_suffix(".json").read_text()).items():
         assert cut_to(client.get(address).json(), old) == old, address
     assert client.get("/tournaments/done/").status_code == 200
 
+
+def assert_more_spaces_can_be_made(client):
     first = Space.objects.get()
     assert (first.is_first, first.is_public, first.games) == (True, True, None)
     making.make(Space(slug="next", name="Next", games=["cheeky-monkey"]))
     assert client.get("/api/v1/spaces/next/tournaments/done").status_code == 404
 
 
-def test_its_ladder_goes_on_from_its_results(file):
-    restore(shutil.copy(BACKUP, file), replace=True, save_first=False)
+def assert_its_ladder_goes_on_from_its_results():
     ladder = Ladder.objects.get(slug="cheeky-monkey")
     winner, loser = ladder.ratings.active().filter(games=50).order_by("-elo")
     assert (winner.games_won, loser.games_won) == (30, 20)
