@@ -53,7 +53,8 @@ class Row(NamedTuple):
 
     @property
     def route(self):
-        return resolve(re.sub("spaces/[^/]+/", "", self.address.partition("?")[0])).route
+        path = re.sub("spaces/[^/]+/", "", self.address.partition("?")[0])
+        return resolve(path).route.removeprefix("^")
 
     @property
     def request(self):

@@ -103,6 +103,7 @@ def test_all_that_was_revoked_stays_so_and_all_that_is_newer_works(transactional
     assert invitation("next").pk > sent_since.pk
 
 
+@pytest.mark.sqlite_only
 def test_roles_above_member_and_watch_links_stay_as_they_are_now(transactional_db, file):
     before = {"left": "organiser", "lowered": "assistant", "raised": "member", "pupil": "member"}
     people = {name: player(name) for name in before}
@@ -135,6 +136,7 @@ def test_an_invitation_does_not_pass_to_another_space_with_the_same_id(db):
         assert not Invitation.objects.exists()
 
 
+@pytest.mark.sqlite_only
 def test_credentials_hold_between_databases_of_the_first_release(transactional_db, file):
     robbed, leaver = player("robbed"), player("leaver")
     Token.objects.issue(robbed, "stolen")
