@@ -18,7 +18,7 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Mark tests by what they use, so that no author has to remember to."""
     for item in items:
@@ -27,6 +27,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.database)
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+    yield
     _put_long_files_first(items)
 
 

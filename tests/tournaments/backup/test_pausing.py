@@ -42,7 +42,7 @@ def test_an_old_message_or_lease_leaves_alone_the_job_that_now_has_its_id(match)
     Match.objects.update(status="waiting", lease=None, created_at="2020-01-01T00:00Z")
     play_challenge(match.pk)
     old.postpone("The connection was cut.")
-    assert Match.objects.values_list("status", "attempts").get() == ("waiting", 1)
+    assert Match.objects.values_list("status", "attempts").get(pk=match.pk) == ("waiting", 1)
 
 
 def test_no_other_connection_lives_through_a_restore(monkeypatch):

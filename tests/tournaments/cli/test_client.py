@@ -146,7 +146,7 @@ def test_a_language_that_only_the_arena_knows_is_submitted(
 
 
 def test_matches_and_logs_lead_to_a_bots_last_fault(signed_in, ladder, owner, rival):
-    assert "no bot 'owner/bot'" in arena("logs", "bot").stderr
+    assert "no bot 'bot'" in arena("logs", "bot").stderr
     mine, theirs = active_version(owner), active_version(rival)
     assert "has finished no match yet" in arena("logs", "bot").stderr
     faulty = finish(ladder_match(ladder, mine, theirs), 10, crashes={mine.pk: 1})
