@@ -13,7 +13,6 @@ from tournaments.gradebooks.writing import with_cells
 from tournaments.members.importing.roster import tidy
 
 EXCUSED = "EX"  # as Canvas writes it
-EMPTY = ("", "-")  # Moodle writes the second
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Filling:
         if mark.mark is None or not mark.is_final:
             return Line(matched, before, problem="Their mark is not final yet.")
         is_absent = mark.participant.absence == Absence.NOT_ENTERED and not mark.override
-        if is_absent and before not in EMPTY:  # as when a few pupils take the assignment again
+        if is_absent and before:  # as when a few pupils take the assignment again
             return Line(matched, before, problem="They were not entered, and have a grade.")
         scale = self.out_of / self.full_mark if self.full_mark else 1
         return Line(matched, before, round(mark.mark * scale, DIGITS))
