@@ -93,13 +93,14 @@ def _files(organiser: Player) -> Iterator[File]:
     yield "space.json", [json.dumps(described, cls=DjangoJSONEncoder, indent=2).encode()]
     yield "members.csv", _members(organiser)
     in_classes = ClassList.players.through.objects.filter(classlist__space=space)
-    for name, rows, columns in [
+    sheets: list[tuple[str, QuerySet[Any], Mapping[str, Any]]] = [
         ("classes", in_classes, CLASS_COLUMNS),
         ("teams", TeamMember.objects.all(), TEAM_COLUMNS),
         ("log", Change.objects.all(), CHANGE_COLUMNS),
         ("disqualifications", Disqualification.objects.all(), DISQUALIFICATION_COLUMNS),
         ("announcements", Announcement.objects.all(), ANNOUNCEMENT_COLUMNS),
-    ]:
+    ]
+    for name, rows, columns in sheets:
         if rows.exists():
             yield f"{name}.csv", _sheet(rows, columns)
     if text := rules_text():
