@@ -21,9 +21,14 @@ def pytest_collection_finish():
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Mark tests by what they use, so that no author has to remember to."""
+    first_cases = {}
     for item in items:
+        is_first = first_cases.setdefault(item.nodeid.partition("[")[0], item) is item
         uses_database = {"django_db_setup", "database_url"}.intersection(item.fixturenames)
-        if uses_database and not item.get_closest_marker("sqlite_only"):
+        runs_once = item.get_closest_marker("sqlite_only") or (
+            item.get_closest_marker("one_case_on_postgresql") and not is_first
+        )
+        if uses_database and not runs_once:
             item.add_marker(pytest.mark.database)
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)

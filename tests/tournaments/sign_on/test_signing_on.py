@@ -167,6 +167,7 @@ def test_a_closed_account_stays_closed_and_a_deleted_one_is_not_found_again(prov
     assert "Choose a username" in provider.sign_on("bob").text
 
 
+@pytest.mark.sqlite_only
 def test_the_same_subject_at_another_provider_is_another_person(provider, settings):
     join(provider, "ada")
     settings.SIGN_ON = provider.configuration(ISSUER=provider.url.replace("127.0.0.1", "localhost"))

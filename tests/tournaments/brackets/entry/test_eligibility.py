@@ -47,6 +47,7 @@ def copy_of_a_disqualified_bot(owner, staff):
         (copy_of_a_disqualified_bot, "owner/bot is disqualified"),
     ],
 )
+@pytest.mark.one_case_on_postgresql
 def test_no_way_in_takes_a_bot_that_cannot_play(set_up, owner, staff, post, client_of, make, words):
     tournament = set_up()
     make(owner, staff)

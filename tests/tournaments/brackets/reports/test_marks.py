@@ -55,6 +55,7 @@ def finished(pupil, post):
 
 @pytest.mark.parametrize(("by_staff", "note"), [(False, "Withdrew"), (True, "Removed by staff")])
 @pytest.mark.parametrize("verdict", ["", "crash"])
+@pytest.mark.one_case_on_postgresql
 def test_one_who_left_keeps_a_row_and_a_working_upload_brings_them_back(
     pupil, staff, post, row_at_the_start, by_staff, note, verdict
 ):
@@ -65,6 +66,7 @@ def test_one_who_left_keeps_a_row_and_a_working_upload_brings_them_back(
 
 
 @pytest.mark.parametrize(("verdict", "row"), [("", "c/bot"), ("crash", "Retired their bot")])
+@pytest.mark.one_case_on_postgresql
 def test_the_start_waits_for_the_upload_that_brings_a_retired_bot_back(
     pupil, post, row_at_the_start, verdict, row
 ):

@@ -171,9 +171,8 @@ class Lesson:
                 one.in_time = True
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(seed, marks=pytest.mark.sqlite_only) for seed in range(1, 5))]
-)
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.one_case_on_postgresql
 def test_every_member_has_one_row_and_the_right_upload_plays(
     seed, post, client_of, staff, owner, rival
 ):

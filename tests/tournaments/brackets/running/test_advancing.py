@@ -34,6 +34,7 @@ from tournaments.players.accounts import house_player
         (6, {"format": "round-robin", "groups": 2, "qualifiers": 4}, 9),
     ],
 )
+@pytest.mark.one_case_on_postgresql
 def test_a_tournament_runs_to_its_champion_and_its_download_verifies(
     started, shown, client, entrants, values, matches
 ):

@@ -82,6 +82,7 @@ def test_a_disqualified_champion_lets_those_it_beat_back_in(
 
 
 @pytest.mark.parametrize("format", ["swiss", "round-robin", "double-elimination"])
+@pytest.mark.one_case_on_postgresql
 def test_a_tournament_with_every_kind_of_correction_ends_and_verifies(
     started, post, shown, client, format
 ):

@@ -28,6 +28,7 @@ def seen_by(client):
 
 
 @pytest.mark.parametrize("format", ["double-elimination", "swiss"])
+@pytest.mark.one_case_on_postgresql
 def test_nothing_that_a_player_sees_changes_while_held_rounds_are_played(
     ladder, started, post, client_of, format
 ):

@@ -23,6 +23,7 @@ def first_match_of(shown, bot):
 
 
 @pytest.mark.parametrize("format", ["single-elimination", "round-robin"])
+@pytest.mark.one_case_on_postgresql
 def test_a_match_against_a_disqualified_bot_is_nobodys_win(started, post, shown, client, format):
     tournament = run(started(4, format=format))
     post("disqualify", bot="a/bot")
