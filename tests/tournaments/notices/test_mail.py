@@ -114,6 +114,7 @@ def test_a_refused_address_holds_up_no_other(inbox, announce, course):
     assert Notice._base_manager.exclude(mail_at=None).get().player.username == "full"
 
 
+@pytest.mark.sqlite_only
 def test_a_restore_repeats_no_mail_and_keeps_a_stop(
     transactional_db, inbox, announce, owner, tmp_path
 ):

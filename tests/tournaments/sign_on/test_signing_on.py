@@ -174,6 +174,7 @@ def test_the_same_subject_at_another_provider_is_another_person(provider, settin
     assert not signed_in(provider.sign_on("ada"))
 
 
+@pytest.mark.sqlite_only
 def test_a_restore_keeps_todays_connections(transactional_db, provider, tmp_path):
     robbed, leaver = join(provider, "thief"), join(provider, "leaver")
     save(tmp_path / "backup")

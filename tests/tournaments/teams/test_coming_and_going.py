@@ -156,6 +156,7 @@ def test_a_spaces_download_copy_and_erasure_cover_its_teams(club, staff, send, m
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.sqlite_only
 def test_a_backup_brings_back_teams_as_they_were(red, staff, ada, bob, tmp_path):
     active_version(bob)
     unused = make_team("blue", [enrol("cy")], by=None)
