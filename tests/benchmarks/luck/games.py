@@ -9,7 +9,6 @@ import io
 import os
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,29 +19,15 @@ from engine.referee import seeds
 from engine.referee.dealing import dealt_games
 from engine.referee.scoring import finishes_of
 from engine.referee.seating import by_contender, contenders_in
-from engine.scoring import deal_halves
 from tests.benchmarks.luck.bots import Bot, GiveUpError
 
 CACHE = Path(tempfile.gettempdir()) / "arena-luck-benchmark"
 DEALS_IN_A_FILE = 50
 
 
-class Outcomes(NamedTuple):
-    """What contender a took from contender b over the legs of each deal, in halves."""
-
-    halves: np.ndarray  # [deal, a, b]
-    luck: np.ndarray  # [deal, control, a, b]
-
-
 def played(slug, names, deals):
     """The records of a match between the bots of these names, by deal and leg."""
     return [deal for part in _parts(deals) for deal in _played(slug, names, part)][:deals]
-
-
-def outcomes(slug, names, deals):
-    """The scores and the luck of the games that `played` gives."""
-    halves = np.array([deal_halves(deal) for deal in finishes(slug, names, deals)])
-    return Outcomes(halves, controls(slug, names, deals).sum(axis=1))
 
 
 def finishes(slug, names, deals):
