@@ -18,7 +18,11 @@ from django.test import Client
 from tournaments.players.models import Token
 
 API = "/api/v1/"
-FILES = {"main.py": b"print()\n", "class.csv": b"Name\nEmmy Noether\n"}
+FILES = {
+    "main.py": b"print()\n",
+    "class.csv": b"Name\nEmmy Noether\n",
+    "grades.csv": b"Name,Grade\nEmmy Noether,\n",
+}
 CSRF = "c" * 32
 SIGN_IN_PAGES = ("/accounts/login/?", "/admin/login/?")
 

@@ -207,7 +207,7 @@ def test_reading_changes_nothing_and_nor_does_a_refused_request(answers):
 @pytest.mark.sqlite_only
 def test_each_change_in_the_table_is_one_that_works(rows, answers):
     """A request that failed for everyone would say nothing of those who are refused."""
-    changes = [row for row in rows if row.method != "GET" and row.fields != "-"]
+    changes = [row for row in rows if row.method != "GET" and not row.fields.startswith("-")]
     working = {(*row[:2], row.route) for (row, _), answer in answers.items() if answer.writes}
     none([row for row in changes if (*row[:2], row.route) not in working])
 

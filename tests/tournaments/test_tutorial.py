@@ -86,7 +86,7 @@ def test_the_tutorial_leads_from_nothing_to_a_ranked_bot(arena, laptop, tmp_path
             play_until_ranked(arena, token)
 
     assert "reader/mybot version 1 is active" in shown
-    assert re.search(r"\n +\d( ~)? +reader/mybot +1\d\d\d ", shown)
+    assert re.search(r"\n +\d( ~)? +\d(-\d)? +reader/mybot +1\d\d\d ", shown)
     assert "reader/mybot: log" in shown
     assert shown.count("Wrote 50 games") == 2
     assert "% risk" in (tmp_path / "latest.jsonl").read_text()
