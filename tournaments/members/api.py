@@ -63,7 +63,7 @@ class RosterOut(Schema):
 class ChangeOut(Schema):
     id: int
     created_at: datetime
-    kind: Change.Kind
+    kind: str = Field(json_schema_extra={"enum": [*Change.Kind.values]})
     text: str
     by: str | None = Field(None, alias="actor.username")
     about: str | None = Field(None, alias="player.public_name")

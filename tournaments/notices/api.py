@@ -39,7 +39,7 @@ class RulesText(Schema):
 class NoticeOut(Schema):
     id: int
     space: str = Field(alias="space.slug")
-    kind: Kind
+    kind: str = Field(json_schema_extra={"enum": [*Kind.values]})
     text: str
     path: str = Field(description="Of the page that says more.")
     created_at: datetime
@@ -58,7 +58,9 @@ def announcements(request: HttpRequest) -> QuerySet[Announcement]:
     return Announcement.objects.all()
 
 
-@router.post("announcements", response={201: AnnouncementOut}, auth=ORGANISER, summary="Announce")
+@router.post(
+    "announcements", response={201: AnnouncementOut}, auth=ORGANISER, summary="Make an announcement"
+)
 def announce(request: HttpRequest, body: AnnouncementIn) -> Status[Announcement]:
     """Every member gets a notice of it."""
     return Status(201, _publish(request, body, None))

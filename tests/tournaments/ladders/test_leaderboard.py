@@ -95,6 +95,7 @@ def test_the_spreadsheet_and_the_json_agree_and_are_whole(field, client, monkeyp
     rows = list(csv.DictReader(download.splitlines()))
     assert [entry["rank"] for entry in entries] == [1, 2, 3, 4]
     for entry, row in zip(entries, rows, strict=True):
+        assert entry.pop("alias") is None  # the spreadsheet has it only where there are aliases
         assert list(entry) == list(row)
         assert (row["bot"], row["language"], row["status"]) == (entry["bot"], "python", "ranked")
         assert float(row["low"]) == round(entry["low"], 1)
