@@ -31,13 +31,15 @@ MATCH = """
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.roster import enter_new_versions
 from tournaments.matches.models import Match
+from tournaments.spaces.current import within
 from tournaments.submissions.models import Version
 ladder = Ladder.objects.get(slug="hungry-monkey")
 enter_new_versions(ladder)
 ladder.deals = 3
 versions = Version.objects.filter(bot__game=ladder.game, bot__name__in=["talker", "greedy"])
 ids = versions.order_by("-pk").values_list("pk", flat=True)
-print(Match.objects.schedule(ladder, ids, queue="ladders", ladder=ladder).pk)
+with within(ladder.space_id):
+    print(Match.objects.schedule(ladder, ids, queue="ladders", ladder=ladder).pk)
 """
 # Plays as a hasty person does, by whatever the page offers, and checks the width as it goes.
 CLICK = """async (most) => {
