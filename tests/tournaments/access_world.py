@@ -215,6 +215,8 @@ def _reference_bot(world, organiser, **_):
     version.save()
     world.secrets[version.source_id] = "assistants"
     world.names["reference"] = f"bots/{GAME}/house/secret"
+    active_version(organiser, "spare", as_reference=True)  # no gauntlet needs it, so it can retire
+    world.names["spare_reference"] = f"bots/{GAME}/house/spare"
 
 
 def _tables(world, owner, rival, **_):
@@ -240,12 +242,12 @@ def _tournaments(world, owner, staff, **_):
     run(set_up("done", controls.start))
     match = Match.objects.filter(tournament__slug="done").latest("pk")
     _plant_log(world, match, owner_for(owner).bots.get().versions.get(number=2))
-    held_match = HELD_MATCH * world.space.pk
-    Match.objects.create(pk=held_match - 1, status="cancelled", **match.terms())
+    Match.objects.create(pk=HELD_MATCH * world.space.pk - 1, status="cancelled", **match.terms())
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [Match]):
             cursor.execute(statement)
     held = run(set_up("held", controls.start, hold=True))
+    held_match = Match.with_held.filter(tournament=held).earliest("pk").pk
     live = run(set_up("live", controls.start), rounds=0)
     paused = set_up("paused", controls.start, controls.pause)
     tomorrow = timezone.now() + timedelta(days=1)

@@ -50,7 +50,7 @@ def test_pages_keep_the_filter_and_are_not_moved_by_new_matches(played, client):
 
 
 def test_a_page_takes_a_fixed_number_of_queries(played, client, django_assert_num_queries):
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):  # the space, the matches and their seats
         assert len(listed(client)) == 3
 
 

@@ -32,6 +32,7 @@ def shown(match, client):
             )
         }
         one = client.get(f"/api/v1/matches/{match.pk}").json()
+        assert one.pop("seconds_left") is None  # a list leaves it out
         assert client.get("/api/v1/matches").json()["items"] == [one]
         return marks | {one["void"]}, "Elo change" in page, one["void_reason"]
 

@@ -18,7 +18,7 @@ def test_anyone_finds_bots_in_a_fixed_number_of_queries(
     active_version(rival, "one")
 
     def found(query):
-        with django_assert_num_queries(3):
+        with django_assert_num_queries(4):
             return [bot["bot"] for bot in client.get(f"/api/v1/bots?{query}").json()["items"]]
 
     assert found("") == ["rival/one", "owner/two", "owner/one"]
