@@ -7,7 +7,7 @@ from engine.rating.scale import RANKED_ERROR
 
 NEAR = 40.0  # Elo, within which a rival crowds a version
 SMALL_FIELD = 32  # a smaller field is no more crowded than one of this size with the same rivals
-CROWDING = 32.0  # set so that a class is in as good an order as after waiting for the anchor
+CROWDING = 15.0  # more gives a class a better order, and later ranks: docs/rating-benchmarks.md
 MOST_CROWDED = 0.35  # of the field
 
 
