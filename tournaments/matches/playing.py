@@ -77,12 +77,12 @@ def play(
         result = play_deals(deals=match.deals)
         while deals := more_deals(result.finishes):
             result = _joined(result, play_deals(deals=deals, first_deal=len(result.finishes)))
-    luck = None
-    if meter:
-        result = replace(result, seconds=result.seconds - meter.seconds)  # no part of a bot's pace
-        luck = meter.luck(result.finishes, evenness)
-        if meter.error:
-            logger.error("%s keeps its luck, as the evaluator failed. %s", match, meter.error)
+        luck = None
+        if meter:  # its time is charged, but is no part of a bot's pace
+            result = replace(result, seconds=result.seconds - meter.seconds)
+            luck = meter.luck(result.finishes, evenness)
+    if meter and meter.error:
+        logger.error("%s keeps its luck, as the evaluator failed. %s", match, meter.error)
     packed = packer.finish().encode()
     records = Records(match=match, packed=packed, luck=luck.encode() if luck else b"")
     stretch = stretch_of(game, len(seats))

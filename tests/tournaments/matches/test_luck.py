@@ -1,17 +1,21 @@
 """Luck in the matches of ladders and challenges, with real bots in the real sandbox."""
 
 import re
+import time
 
 import pytest
 
 from arena_game import GAMES
+from engine.luck.meter import LuckMeter
 from engine.rating.tally import PairTally
+from engine.scheduling.shares import HOUSE
 from tests.engine.luck.dice import add_dice, weights_by_hand
 from tests.engine.luck.dice_matches import BANKS_AT, BROKEN_FEATURES
 from tests.support.cast import active_version, ladder_match
 from tests.tournaments.ladders.driving import board, words
 from tournaments.challenges.challenging import challenge
 from tournaments.challenges.tasks import play_challenge
+from tournaments.jobs import shares
 from tournaments.ladders.ledger import unrate_match
 from tournaments.ladders.models import Ladder
 from tournaments.ladders.tasks import play_ladder_match
@@ -62,6 +66,13 @@ def test_only_slow_bots_are_adjusted_and_a_void_leaves_no_trace(dice, versions):
     assert board(dice)[versions[0]].rating.games == 14
     unrate_match(longer)
     assert rows(dice) == before
+
+
+@pytest.mark.sqlite_only
+def test_measuring_is_charged_but_is_not_the_matchs_time(dice, versions, monkeypatch):
+    monkeypatch.setattr(LuckMeter, "luck", lambda *_: time.sleep(0.3))
+    seconds = played(dice, versions, deals=1).seconds
+    assert shares.used_by_players()[HOUSE] > 0.9 * (seconds + 0.3)
 
 
 @pytest.mark.sqlite_only
