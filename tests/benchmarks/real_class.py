@@ -23,6 +23,8 @@ from tests.support.waiting import eventually
 
 THINKING_MS, WHOLE_CLOCK_MS = 10, 27  # a move, the second with its share of the reserve
 MOST_RANDOM = 0.25  # of the weakest pupil's moves
+# The model's deals are of bots like the pupils', since luck explains more for some than for others.
+NEIGHBOURS = {("greedy~10", "greedy~12"): 500}
 HOUSE = ["house:greedy", "house:expert", "house:random"]  # in the model's order
 POLL_SECONDS = 2
 LONGEST_SECONDS = 600
@@ -127,7 +129,7 @@ def main():
         names = upload(rig, options.pupils, options.scale)
         real = watch(rig, names, told)
         entries, paces = rig.entries(GAME), paces_found(rig)
-    source = SimulatedDeals(options.simulated) if options.simulated else RealDeals()
+    source = SimulatedDeals(options.simulated) if options.simulated else RealDeals(close=NEIGHBOURS)
     field = [*HOUSE, *names]
     model = modelled(
         source, [entries[each]["elo"] for each in field], [paces[each] for each in field]
