@@ -1,4 +1,5 @@
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from tests.support.cast import GAME
 from tests.support.postgresql import ROLE, PostgreSQL
 from tests.support.redis_server import running_redis
 from tests.support.spaces import first_space
+from tournaments.jobs.leases import Lease
 from tournaments.ladders.lifecycle import open_first_ladders
 from tournaments.ladders.models import Ladder
 from tournaments.players.models import Player, Token
@@ -41,6 +43,20 @@ def in_the_first_space():
     """A test's own code runs in it. Its requests and tasks find their space for themselves."""
     with within(first_space()):
         yield
+
+
+# Jobs
+
+
+@pytest.fixture(autouse=True)
+def no_renewals_in_a_tests_transaction(monkeypatch):
+    """The renewing thread cannot see its rows, so a job that took some seconds would be lost."""
+    renewed = Lease.renewed
+    monkeypatch.setattr(
+        Lease,
+        "renewed",
+        lambda lease: nullcontext() if connection.in_atomic_block else renewed(lease),
+    )
 
 
 # Servers

@@ -1,7 +1,10 @@
 """Restoring a backup. It is one transaction, so a failure at any point changes nothing."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
 from django.conf import settings
@@ -56,7 +59,8 @@ def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Re
                 _drop_tables()
                 _create_tables(set(manifest.migrations))
                 _load(zipped, tables)
-                migrating.migrate()
+                with connection.execute_wrapper(_check_before_altering):
+                    migrating.migrate()
                 _forget_workers()
                 Notice._base_manager.exclude(mail_at=None).update(mail_at=None)  # may have gone
                 if present:
@@ -158,6 +162,16 @@ def _load(zipped: ZipFile, tables: list[DatabaseTable]) -> None:
             ) from None
     connection.check_constraints()
     reset_sequences([table.model for table in tables])
+
+
+def _check_before_altering(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    """Run the deferred checks before a table is altered, as PostgreSQL alters none that has some.
+
+    In an upgrade each migration's commit does this, but here they all share one transaction.
+    """
+    if connection.vendor == "postgresql" and re.search("(ALTER|DROP) TABLE|CREATE.* INDEX", sql):
+        connection.check_constraints()
+    return execute(sql, *rest)
 
 
 def _forget_workers() -> None:
