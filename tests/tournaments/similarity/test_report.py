@@ -16,7 +16,7 @@ from tests.support.hosts import a_host
 from tests.support.spaces import make_space
 from tournaments.brackets.running.starting import start
 from tournaments.erasure.deletion import delete_account
-from tournaments.jobs import leases, shares
+from tournaments.jobs import shares
 from tournaments.jobs.leases import work_on
 from tournaments.members.roles import give_role
 from tournaments.players.accounts import house_player
@@ -31,12 +31,6 @@ from tournaments.submissions.uploads import submit
 
 REPORT = "/api/v1/tournaments/cup/similarity"
 PAGE = "/tournaments/cup/similarity/"
-
-
-@pytest.fixture(autouse=True)
-def no_renewals(monkeypatch):
-    """The thread that renews a lease cannot see the test's transaction, and would give it up."""
-    monkeypatch.setattr(leases, "LEASE_TIME", timedelta(days=1))
 
 
 def released():
