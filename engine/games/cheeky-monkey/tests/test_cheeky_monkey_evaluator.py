@@ -72,7 +72,7 @@ def test_the_shipped_weights_take_out_much_of_the_variance_at_every_table_size(p
     evaluator, records = evaluator_of(GAME), [mostly_greedy(players, n) for n in range(games)]
     raw = np.array([result_of(GAME, record) for record in records])
     luck = np.tensordot(evaluator.luck(records), evaluator.betas(players), (1, 0))
-    assert np.sum(raw**2) > 1.05 * np.sum((raw - luck) ** 2)
+    assert np.sum(raw**2) > 1.4 * np.sum((raw - luck) ** 2)
 
 
 def test_a_game_of_500_turns_of_busts_overflows_no_count():
