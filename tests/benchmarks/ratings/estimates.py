@@ -12,7 +12,7 @@ import numpy as np
 
 from engine import formats
 from engine.scheduling import estimates
-from engine.scheduling.costs import match_seconds
+from engine.scheduling.costs import match_seconds, seconds_left
 from engine.scheduling.estimates import Board, Ranking, Round, Standing
 from engine.scheduling.planner import Challenge, plan
 from tests.benchmarks.ratings.classroom import (
@@ -29,6 +29,7 @@ from tests.benchmarks.targets import at_least
 CLASSES = 6
 FACTOR, SHARE = 1.5, 0.9
 CHECK_SPREAD = 0.15  # of a pace's logarithm: a check's games are few, and against house:random
+LADDER_SPREAD = 0.05
 MOMENTS = (0, 0.25, 0.5, 0.75)  # of each wait, at which its estimate is judged
 LATE_UPLOADS, UPLOAD_GAP = 12, 900  # seconds, on average
 CHALLENGE_GAP, CHALLENGE_DEALS = 600, 25
@@ -65,8 +66,8 @@ class Waits:
         return [key for its_kind, key in self._open if its_kind == kind]
 
 
-def checked(pace, chance):
-    return pace._replace(game=pace.game * chance.lognormal(0, CHECK_SPREAD))
+def checked(pace, chance, spread=CHECK_SPREAD):
+    return pace._replace(game=pace.game * chance.lognormal(0, spread))
 
 
 def board_of(ladder, paces, by_checks):
@@ -107,6 +108,7 @@ class Term(Classroom):
         self.fit_every = FIT_EVERY
         self.by_checks = [checked(pace, self._chance) for pace in self.paces]
         self._rest_ends = {}
+        self._challengers = {}  # their true paces, by challenge
         self._challenge_at = self._chance.exponential(CHALLENGE_GAP)
 
     def watch(self, waits):
@@ -138,7 +140,7 @@ class Term(Classroom):
 
     def _seconds(self, match):
         if isinstance(match, Challenge):
-            return match.seconds * self._chance.lognormal(0, CHECK_SPREAD)
+            return played(self._challengers.pop(match.match), CHALLENGE_DEALS, self._chance)
         return super()._seconds(match)
 
     def _upload(self, waiting):
@@ -152,15 +154,25 @@ class Term(Classroom):
         self.paces.append(pace)
         self.by_checks.append(checked(pace, self._chance))
         for ladder in self.ladders.values():
-            owner = ladder.versions.pop(old).owner
-            ladder.enter(new, owner, start_seconds=pace.start, game_seconds=pace.game)
+            last = ladder.versions.pop(old)
+            known = {"start_seconds": pace.start, "game_seconds": pace.game}
+            ladder.enter(new, last.owner, previous_elo=last.elo, **known)
 
     def _challenge(self):
         own, *rivals = self._chance.choice(PUPILS, 1 + self._chance.choice([1, 1, 1, 2, 4]))
         for rival in rivals:
-            seconds = match_seconds([self.paces[own], self.paces[rival]], CHALLENGE_DEALS)
-            self.scheduler.challenges.append(Challenge(next(self._numbers), int(own), seconds))
+            number = next(self._numbers)
+            self._challengers[number] = [self.paces[own], self.paces[rival]]
+            known = [self._known_pace(each) for each in (own, rival)]
+            seconds = match_seconds(known, CHALLENGE_DEALS)
+            self.scheduler.challenges.append(Challenge(number, int(own), seconds))
         self._challenge_at = self.now + self._chance.exponential(CHALLENGE_GAP)
+
+    def _known_pace(self, version):
+        """A ladder's measure of a pace rests on about a minute of play."""
+        if version in self.ladders[2].versions and not self.ladders[2].versions[version].games:
+            return self.by_checks[version]
+        return checked(self.paces[version], self._chance, LADDER_SPREAD)
 
     def _estimate(self, waits):
         boards = [board_of(each, self.paces, self.by_checks) for each in self.ladders.values()]
@@ -171,7 +183,7 @@ class Term(Classroom):
         own = defaultdict(list)
         for ends, _, seconds, match in self._running:
             if isinstance(match, Challenge):
-                own[match.payer].append(max(match.seconds - (self.now - ends + seconds), 1))
+                own[match.payer].append(seconds_left(match.seconds, self.now - ends + seconds))
                 waits.note("challenge", match.match, self.now, own[match.payer][-1])
         for match in self.scheduler.challenges:
             own[match.payer].append(match.seconds)

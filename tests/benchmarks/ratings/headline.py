@@ -18,8 +18,8 @@ from tests.benchmarks.ratings.outcomes import AdjustedLadder, RealDeals, Simulat
 from tests.benchmarks.ratings.released import COMMIT, ReleasedLadder, ReleasedScheduler
 from tests.benchmarks.targets import at_least, at_most
 
-CLASSES = 24
-FIELDS = {32: 40, 256: 3}  # by bots
+CLASSES = 60
+FIELDS = {32: 28, 256: 2}  # by bots
 SHARE_OF_ELOS_GAMES = {32: round(1 / 6, 3), 256: 0.25}
 
 
@@ -62,8 +62,11 @@ def games(source, scale):
         error = order.fixed_k_error(source, truths)
         heading(f"{bots} bots, mean of {len(truths)}")
         before, now = (
-            order.games_to_reach(error, ladder, source, truths)
-            for ladder in (ReleasedLadder, AdjustedLadder)
+            order.games_to_reach(error, ladder, deals, source, truths)
+            for ladder, deals in [
+                (ReleasedLadder, order.DEALS),
+                (AdjustedLadder, order.SHORT_DEALS),
+            ]
         )
         show(f"games to match fixed-K Elo's {error:.2%} wrong", before, now, ",.0f")
         label = f"Share of the {order.ELO_GAMES:,} games that fixed-K Elo needs"

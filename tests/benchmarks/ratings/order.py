@@ -1,16 +1,20 @@
 """The share of pairs in the wrong order against games played, beside Elo with a fixed K.
 
-All methods rate the same random fields, in two-seat matches of 50 games.
+All methods rate the same random fields at two seats. The bots think, so today's ladder gives them
+short matches. The others' matches have 50 games.
 """
 
 import numpy as np
 from scipy.special import expit
 
 from engine.rating.scale import ELO_PER_LOGIT
+from engine.scheduling.costs import deals_for
+from tests.benchmarks.ratings.classroom import THINKING
 from tests.benchmarks.ratings.outcomes import wrong_share
 
 SPREAD = 80
 DEALS = 25
+SHORT_DEALS = deals_for([THINKING] * 2, DEALS)
 ELO_GAMES = 128_000
 KS = [6, 8, 10, 12, 16, 24, 32, 48, 64, 80, 96, 128]  # per match
 ELO_RUNS = 2_000  # bots in all: it is cheap, and picking the best K should not pick luck
@@ -43,14 +47,18 @@ def fixed_k_error(source, truths):
     return np.reshape(shares, (len(KS), -1)).mean(axis=1).min()
 
 
-def games_to_reach(error, ladder_class, source, truths):
+def games_to_reach(error, ladder_class, deals, source, truths):
     """The games after which these ladders have that share wrong, on average."""
     bots = truths.shape[1]
     owners = [None, *range(1, bots)]
-    ladders = [ladder_class(source, truth, owners, seed=seed) for seed, truth in enumerate(truths)]
+    ladders = [
+        ladder_class(source, truth, owners, seed=seed, deals=deals)
+        for seed, truth in enumerate(truths)
+    ]
+    refit_every = max(bots // 4, 20) * DEALS // deals  # matches
     games, looks = ELO_GAMES / 16, []
     while len(looks) < 3 or (looks[-2][1] > error and games < ELO_GAMES):
-        fits = [ladder.run(round(games), refit_every=max(bots // 4, 20)) for ladder in ladders]
+        fits = [ladder.run(round(games), refit_every) for ladder in ladders]
         elos = [[result.elos[bot] for bot in range(bots)] for result in fits]
         wrong = np.mean(list(map(wrong_share, truths, elos)))
         looks.append((np.mean([ladder.games for ladder in ladders]), wrong))

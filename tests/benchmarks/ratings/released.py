@@ -49,8 +49,8 @@ def released():
 class ReleasedLadder:
     """As outcomes.AdjustedLadder, on raw results."""
 
-    def __init__(self, source, elos, owners, *, seed, seats=2):
-        self.source, self.elos, self.seats = source, elos, seats
+    def __init__(self, source, elos, owners, *, seed, seats=2, deals=DEALS):
+        self.source, self.elos, self.seats, self.deals = source, elos, seats, deals
         self.chance, self.rng = np.random.default_rng([seed, seats]), Random(seed)
         self.rows = defaultdict(lambda: np.zeros(4, int))
         self.games = 0
@@ -72,13 +72,13 @@ class ReleasedLadder:
             candidates,
             seats=self.seats,
             count=count,
-            games_per_match=DEALS * self.seats,
+            games_per_match=self.deals * self.seats,
             anchor=ANCHOR,
             worker_seconds=seconds or {},
             rng=self.rng,
         )
 
-    def record(self, table, deals=DEALS):
+    def record(self, table, deals):
         drawn = self.source.draw([self.elos[version] for version in table], deals, self.chance)
         tally = released().tally.tally_match(drawn.finishes)
         for pair in released().tally.pair_tallies(tally, table):
@@ -99,11 +99,11 @@ class ReleasedLadder:
     def run(self, games, refit_every=20):
         while self.games < games:
             for _ in range(
-                min(refit_every, -((self.games - games) // (DEALS * self.seats))) // 4 or 1
+                min(refit_every, -((self.games - games) // (self.deals * self.seats))) // 4 or 1
             ):
                 tables = self.tables(4)
                 for table in tables:
-                    self.record(table)
+                    self.record(table, self.deals)
             result = self.refit()
             if not tables:
                 break
