@@ -7,6 +7,8 @@ from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 
 from tournaments.serving.compression import compress
 
+pytestmark = pytest.mark.sqlite_only
+
 GZIP = {"Accept-Encoding": "gzip, br"}
 
 

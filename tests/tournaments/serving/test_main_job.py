@@ -25,6 +25,7 @@ def test_an_uploaded_bot_is_checked_played_and_rated(arena):
     assert "author/first" in arena.command("leaderboard", "cheeky-monkey").stdout
 
 
+@pytest.mark.sqlite_only
 def test_a_broken_upload_is_rejected_with_its_log_as_plain_text(arena, tmp_path):
     bot = tmp_path / "broken.py"
     bot.write_text(r"raise SystemExit('\x1b[2J no bananas')")
@@ -35,6 +36,7 @@ def test_a_broken_upload_is_rejected_with_its_log_as_plain_text(arena, tmp_path)
     assert r"\x1b[2J no bananas" in result.stdout
 
 
+@pytest.mark.sqlite_only
 def test_the_commands_pass_on_what_the_arena_refuses(arena):
     options = ["--game", "cheeky-monkey", "--name", "bot"]
     assert "ARENA_TOKEN" in arena.command("submit", STARTER, *options).stderr
@@ -133,9 +135,8 @@ def test_a_running_arena_is_restored_and_carries_on(arena, tmp_path):
     restored = played()
     assert arena.api("tournaments/house-cup").json()["name"] == "Before"
     assert [each.is_running() for each in processes] == [False]
-    arena.sql(
-        "UPDATE ladders_rating SET games_to_confirm = 40"
-    )  # in case the ladders have come to rest
+    # In case the ladders have come to rest:
+    arena.sql("UPDATE ladders_rating SET games_to_confirm = 40")
     arena.sql("UPDATE ladders_ladder SET revision = revision + 1")
     eventually(lambda: played() > restored)
     assert "Traceback" not in arena.output
