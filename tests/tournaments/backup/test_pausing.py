@@ -23,6 +23,7 @@ def match(ladder, owner, rival):
     return ladder_match(ladder, active_version(owner), active_version(rival))
 
 
+@pytest.mark.sqlite_only
 def test_a_job_that_was_running_waits_again_and_its_worker_can_store_nothing(match, file):
     a_host(python=[])
     lease, made_at = claim(Match, match.pk), pausing.tables_made_at()

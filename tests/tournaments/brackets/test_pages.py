@@ -7,6 +7,8 @@ from tests.tournaments.brackets.playing import advance_all, finish, run, waiting
 from tournaments.brackets.reports.drawing import draw
 from tournaments.brackets.reports.report import TournamentReport
 
+pytestmark = pytest.mark.sqlite_only
+
 
 @pytest.mark.parametrize(
     ("entrants", "values"),

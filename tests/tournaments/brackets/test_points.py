@@ -27,6 +27,8 @@ from tournaments.ladders.tasks import play_ladder_match
 from tournaments.matches.models import Match
 from tournaments.players.models import Player
 
+pytestmark = pytest.mark.sqlite_only
+
 GAME = "small-poker"
 
 

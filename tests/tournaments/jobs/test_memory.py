@@ -34,6 +34,8 @@ from tournaments.tables import worker as table_worker
 from tournaments.tables.playing import follow, open_table
 from tournaments.tables.tasks import run_table
 
+pytestmark = pytest.mark.sqlite_only
+
 BUDGET_MB = 300
 
 

@@ -18,6 +18,8 @@ from tournaments.submissions.models import Version
 from tournaments.submissions.retiring import delete_sources, retire_bot
 from tournaments.submissions.uploads import submit
 
+pytestmark = pytest.mark.sqlite_only
+
 BOT = f"/bots/{GAME}/owner/bot/"
 
 

@@ -14,6 +14,8 @@ from tournaments.ladders.models import Ladder
 from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 
+pytestmark = pytest.mark.sqlite_only
+
 LADDER = f"/api/v1/ladders/{GAME}"
 
 

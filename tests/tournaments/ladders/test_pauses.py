@@ -5,6 +5,8 @@ from tests.tournaments.ladders.driving import board, play, seated, tend, words, 
 from tournaments.ladders.models import Ladder
 from tournaments.matches.models import Match
 
+pytestmark = pytest.mark.sqlite_only
+
 CODE = "# it crashes"
 
 

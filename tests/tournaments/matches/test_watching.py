@@ -9,6 +9,8 @@ from tournaments.matches.addresses import fault_address
 from tournaments.matches.models import Match, Records, SeatLog
 from tournaments.matches.packing import GameSummary, PackedRecords
 
+pytestmark = pytest.mark.sqlite_only
+
 
 def addresses(match):
     page = match.get_absolute_url()

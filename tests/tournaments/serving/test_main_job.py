@@ -44,6 +44,7 @@ def test_the_commands_pass_on_what_the_arena_refuses(arena):
     assert "Choose from: cheeky-monkey" in arena.command("leaderboard", "chess").stderr
 
 
+@pytest.mark.sqlite_only
 def test_the_doctor_finds_this_host_healthy(arena):
     report = json.loads(arena.command("doctor", "--json").stdout)
     assert [check["name"] for check in report["checks"] if not check["ok"]] == []

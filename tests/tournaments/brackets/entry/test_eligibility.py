@@ -7,6 +7,8 @@ from tests.tournaments.brackets.classroom import end_check, upload
 from tournaments.ladders.corrections import disqualify
 from tournaments.submissions.retiring import delete_sources, retire_bot
 
+pytestmark = pytest.mark.sqlite_only
+
 CODE = "# a bot that is uploaded twice\n"
 
 

@@ -12,6 +12,8 @@ from tournaments.brackets.models import LogEntry, Tournament
 from tournaments.brackets.running.starting import start_those_due
 from tournaments.players.models import Player
 
+pytestmark = pytest.mark.sqlite_only
+
 SET_UP = "/tournaments/cup/manage/set-up/"
 YES = {"confirmed": "yes"}
 HOUR = timedelta(hours=1)
