@@ -42,7 +42,18 @@ def default_matches_at_once() -> int:
 
 def cpus_for_matches() -> list[int]:
     """Every usable logical CPU, in the order to fill them: each core's first before any second."""
-    return [cpu for cpu in chain(*zip_longest(*physical_cores())) if cpu is not None]
+    return _spread(physical_cores())
+
+
+def cpus_for_a_command(most: int | None) -> list[int]:
+    """The CPUs that a local command plays on: `most` of them, or one for each physical core.
+
+    The present CPU comes first, so that commands which run side by side do not all share one.
+    """
+    present = _present_cpu() if _can_pin() else None
+    cores = [sorted(core, key=lambda cpu: cpu != present) for core in physical_cores()]
+    first = next((index for index, core in enumerate(cores) if present in core), 0)
+    return _spread(cores[first:] + cores[:first])[: most or default_matches_at_once()]
 
 
 @contextmanager
@@ -53,12 +64,12 @@ def pinned(core: int | None) -> Iterator[None]:
     another. It also gives every bot the same one core, however many threads it has.
     Other systems than Linux choose the cores themselves.
     """
-    if sys.platform != "linux" or not hasattr(os, "sched_setaffinity"):
+    if sys.platform != "linux" or not _can_pin():
         yield
         return
     allowed = os.sched_getaffinity(0)
     if core is None:
-        core = int(Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()[36])
+        core = _present_cpu()
     try:
         os.sched_setaffinity(0, {core})
     except OSError as error:
@@ -67,3 +78,15 @@ def pinned(core: int | None) -> Iterator[None]:
         yield
     finally:
         os.sched_setaffinity(0, allowed)
+
+
+def _can_pin() -> bool:
+    return sys.platform == "linux" and hasattr(os, "sched_setaffinity")
+
+
+def _present_cpu() -> int:
+    return int(Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()[36])
+
+
+def _spread(cores: list[list[int]]) -> list[int]:
+    return [cpu for cpu in chain(*zip_longest(*cores)) if cpu is not None]

@@ -17,6 +17,11 @@ class Log:
         if len(self._kept) > HEAD_BYTES + TAIL_BYTES:
             del self._kept[HEAD_BYTES:-TAIL_BYTES]
 
+    def extend(self, other: "Log") -> None:
+        """Go on with all that was written to another log."""
+        self.write(bytes(other._kept))
+        self.written += other.written - len(other._kept)
+
     def end(self, size: int) -> str:
         """The last `size` bytes, as text."""
         return storable(self._kept[len(self._kept) - min(size, TAIL_BYTES, len(self._kept)) :])

@@ -1,9 +1,9 @@
 """A match: the same deals played once in each leg, with the bots in other seats."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 from arena_game.contract import Game
@@ -14,6 +14,7 @@ from engine.referee.bot import Bot, never_stop
 from engine.referee.clock import Limits
 from engine.referee.dealing import DealtGame, dealt_games
 from engine.referee.faults import FaultReport
+from engine.referee.log import Log
 from engine.referee.notes import MoveNote
 from engine.referee.scoring import finishes_of
 from engine.referee.seating import by_contender
@@ -40,6 +41,7 @@ class BotResult:
     moves: list[MoveNote]  # only those that had a note or log text, or took a millisecond
     decisions: int = 0
     starts: Sequence[float] = ()  # of its seconds, each process's until its first reply
+    raw_log: Log = field(default_factory=Log, compare=False, repr=False)  # to join parts with
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,13 +71,16 @@ def play_match(
     stop_after: Callable[[GameRecord], object] = lambda _: False,
     core: int | None = None,
     first_deal: int = 0,
+    legs: range | None = None,
+    earlier_faults: Mapping[int, Sequence[FaultReport]] | None = None,
 ) -> MatchResult:
     """Play a match, or raise HostError or GameError. No process outlives the call.
 
     `check` is called at each move and every few milliseconds of a long one, and may raise to end
     the match. Without `keep_records`, only `on_game` sees them, and a long match needs little
     memory. The result covers the games up to and including the first for which `stop_after` is
-    true. With `first_deal`, it goes on from the deals that an earlier call played.
+    true. To play a part of a longer match, give its `first_deal` and `legs`, and by contender the
+    `earlier_faults` that count towards forfeiting its first leg.
     """
     if len(contenders) not in game.table_sizes:
         raise ValueError(f"{game.title} is not for {len(contenders)} seats.")
@@ -83,7 +88,10 @@ def play_match(
         raise ValueError("A match needs at least one deal.")
 
     began = time.perf_counter()
+    earlier = [(earlier_faults or {}).get(index, ()) for index in range(len(contenders))]
     bots = [Bot(contender.program, limits, launcher, check) for contender in contenders]
+    for bot, faults in zip(bots, earlier, strict=True):
+        bot.faults += faults
     names = [contender.name for contender in contenders]
     bounds = game.points_at(len(contenders))
     records = []
@@ -91,7 +99,7 @@ def play_match(
     with pinned(core), ExitStack() as cleanup:
         for bot in bots:
             cleanup.callback(bot.kill)
-        for dealt in _schedule(game, bots, seed, range(first_deal, first_deal + deals)):
+        for dealt in _schedule(game, bots, seed, range(first_deal, first_deal + deals), legs):
             record = play_game(game, bots, names, dealt, seed=seed, limits=limits)
             finished = by_contender(finishes_of(record, bounds), record)
             finishes.setdefault(dealt.deal, []).append(finished)
@@ -112,22 +120,27 @@ def play_match(
             fmean(shares),
             own_points,
             bot.log.text(),
-            bot.faults,
+            bot.faults[len(before) :],
             bot.forfeits,
             bot.seconds,
             bot.notes.moves,
             bot.decisions,
             bot.starts,
+            bot.log,
         )
-        for name, bot, shares, own_points in zip(names, bots, scores, points, strict=True)
+        for name, bot, shares, own_points, before in zip(
+            names, bots, scores, points, earlier, strict=True
+        )
     ]
     decisions = sum(bot.decisions for bot in bots)
     return MatchResult(records, decisions, seconds, list(finishes.values()), results)
 
 
-def _schedule(game: Game, bots: Sequence[Bot], seed: bytes, deals: range) -> Iterator[DealtGame]:
+def _schedule(
+    game: Game, bots: Sequence[Bot], seed: bytes, deals: range, legs: range | None
+) -> Iterator[DealtGame]:
     """Each game of each leg in turn. The bots' processes are ended as each leg is left."""
-    for leg in range(len(bots)):
+    for leg in legs or range(len(bots)):
         yield from dealt_games(game, len(bots), seed, deals, leg)
         for bot in bots:
             bot.end_leg()

@@ -1,178 +1,174 @@
-"""One long match, played in batches of deals by a process on each core."""
+"""A pool that plays batches of deals on several cores, for the commands on an author's machine."""
 
-import _thread
-import multiprocessing
-import signal
-import sys
-import tempfile
-import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from multiprocessing.connection import wait
-from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
 
-from arena_game import GAMES, GameError
+from arena_game import GAMES
 from engine.luck.meter import LuckMeter
 from engine.records import GameRecord
 from engine.referee.clock import Limits
+from engine.referee.faults import FaultReport
 from engine.referee.match import Contender, MatchResult, play_match
-from engine.sandbox import HostError, Launcher
+from engine.referee.workers import (
+    Job,
+    ProcessWorker,
+    Signal,
+    ThreadWorker,
+    Worker,
+    Workplace,
+    receive,
+    send,
+)
+from engine.sandbox import Launcher
 
 if TYPE_CHECKING:
     from engine.luck.features import Floats
 
 BATCH_DEALS = 25
-STOP_SECONDS = 20
+ALONE_SECONDS = 0.5  # work that is done by then would gain nothing from more processes
+WAIT_SECONDS = 0.1  # Windows would not notice Ctrl-C in a wait without end
 
-Pipe = Any  # multiprocessing has one class for it on Windows, and another elsewhere
+Result = TypeVar("Result")
+AnyJob = TypeVar("AnyJob", bound=Job[Any])
 
 
-@dataclass(frozen=True)
-class Plan:
+class Played(NamedTuple):
+    match: MatchResult
+    controls: "Floats | None" = None  # its measured luck, as LuckMeter gives it
+    evaluator_error: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some deals of a match, played by fresh processes of the bots."""
+
     game: str
     contenders: Sequence[Contender]
-    deals: int
+    deals: range
     seed: bytes
     limits: Limits
-    launcher: Launcher
-    measures_luck: bool = False
+    measures_luck: bool = False  # which needs all legs
+    keeps_records: bool = False
+    legs: range | None = None  # by default all
+    earlier_faults: Mapping[int, Sequence[FaultReport]] = field(default_factory=dict)
+
+    def run(self, place: Workplace) -> Played:
+        game = GAMES[self.game]
+        meter = LuckMeter(game, len(self.contenders)) if self.measures_luck else None
+
+        def on_game(record: GameRecord) -> None:
+            if meter:
+                meter.add(record)
+            place.on_game()
+
+        match = play_match(
+            game,
+            self.contenders,
+            deals=len(self.deals),
+            first_deal=self.deals.start,
+            legs=self.legs,
+            earlier_faults=self.earlier_faults,
+            seed=self.seed,
+            limits=self.limits,
+            launcher=place.launcher,
+            core=place.core,
+            check=place.check,
+            keep_records=self.keeps_records,
+            on_game=on_game,
+        )
+        return Played(match, meter.controls(), str(meter.error or "")) if meter else Played(match)
 
 
-class Batch(NamedTuple):
-    match: MatchResult
-    controls: "Floats | None"  # its measured luck, as LuckMeter gives it
-    evaluator_error: str
+class Pool:
+    """Runs jobs, such as batches, one on each core, starting them in the order of `submit`.
 
-
-def play_batches(
-    plan: Plan, cores: Sequence[int], on_game: Callable[[], None]
-) -> Generator[Batch, None, None]:
-    """Play the batches on several cores, and yield their results in order, without records.
-
-    It raises as `play_match` does. Close it to stop: no process and no file outlives it.
+    A method that waits raises the HostError or GameError of any job. Leaving the `with` stops all
+    work: no process and no file outlives it. Use it from the main thread.
     """
-    firsts = range(0, plan.deals, BATCH_DEALS)
-    unplayed = iter(firsts)
-    results: dict[int, Batch] = {}
-    with _workers(cores[: len(firsts)]) as pipes:
-        for pipe in pipes:
-            _send(pipe, plan)
-            _send(pipe, next(unplayed))
-        for first in firsts:
-            while first not in results:
-                # Windows would not notice Ctrl-C in a wait without end.
-                for pipe in wait(pipes, timeout=0.2):
-                    if (batch := _receive(pipe)) is None:
-                        on_game()
-                        continue
-                    results[batch[0]] = batch[1]
-                    if (following := next(unplayed, None)) is not None:
-                        _send(pipe, following)
-            yield results.pop(first)
 
+    def __init__(
+        self, launcher: Launcher, cores: Sequence[int], on_game: Callable[[], None] = lambda: None
+    ) -> None:
+        self._launcher = launcher
+        self._cores = cores
+        self._on_game = on_game
+        self._began = time.monotonic()
+        self._workers: list[Worker] = []
+        self._idle: list[Worker] = []
+        self._waiting: deque[Job[Any]] = deque()
+        self._running: dict[Worker, Job[Any]] = {}
+        self._done: dict[int, tuple[Job[Any], Any]] = {}  # by the job's id
 
-@contextmanager
-def _workers(cores: Sequence[int]) -> Iterator[list[Pipe]]:
-    context = multiprocessing.get_context("spawn")  # the only way that every system has
-    with ExitStack() as cleanup:
-        scratch = tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True)
-        folder = cleanup.enter_context(scratch)
-        closing = ExitStack()
-        pipes = []
-        try:
-            for core in cores:
-                ours, theirs = context.Pipe()
-                pipes.append(closing.enter_context(ours))
-                worker = context.Process(target=_work, args=(theirs, core, folder), daemon=True)
-                with theirs, _deaf_to_ctrl_c():
-                    worker.start()
-                    cleanup.callback(worker.join, STOP_SECONDS)
-            yield pipes
-        finally:
-            closing.close()
+    def __enter__(self) -> Self:
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.dismiss(is_busy=worker in self._running)
+        for worker in self._workers:
+            worker.join()
 
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Ignore Ctrl-C for a while.
+    @property
+    def has_room(self) -> bool:
+        """Whether a core has no job."""
+        return len(self._waiting) + len(self._running) < len(self._cores)
 
-    A process that starts meanwhile ignores it too, until it is ready.
-    """
-    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    def submit(self, job: Job[Any]) -> None:
+        self._waiting.append(job)
+        self._hand_out()
 
+    def result_of(self, job: Job[Result]) -> Result:
+        """Wait for a job that was submitted."""
+        while id(job) not in self._done:
+            self._listen()
+        return cast(Result, self._done.pop(id(job))[1])
 
-def _send(pipe: Pipe, message: object) -> None:
-    with suppress(OSError):  # the other end is gone, which reading will show
-        pipe.send(message)
+    def finished(self) -> list[tuple[Any, Any]]:
+        """The jobs that have ended, each with its result. It waits a moment, and may give none."""
+        if not self._done:
+            self._listen()
+        done, self._done = self._done, {}
+        return list(done.values())
 
+    def in_order(self, jobs: Iterable[AnyJob]) -> Iterator[tuple[AnyJob, Any]]:
+        """Run the jobs, and yield each with its result. One is read only when a core is free."""
+        unread = iter(jobs)
+        submitted: deque[AnyJob] = deque()
+        while True:
+            while (self.has_room or not submitted) and (job := next(unread, None)) is not None:
+                submitted.append(job)
+                self.submit(job)
+            if not submitted:
+                return
+            if id(submitted[0]) in self._done:
+                yield self._done.pop(id(submitted.popleft()))  # type: ignore[misc]
+            else:
+                self._listen()
 
-def _receive(pipe: Pipe) -> tuple[int, Batch] | None:
-    """Read a worker's message: a batch with its first deal, or None if a game has ended."""
-    try:
-        message: tuple[int, Batch] | Exception | None = pipe.recv()
-    except (EOFError, OSError):
-        raise HostError("One of the processes that play the deals has died.") from None
-    if isinstance(message, Exception):
-        raise message
-    return message
+    def _listen(self) -> None:
+        workers: dict[Any, Worker] = {worker.pipe: worker for worker in self._workers}
+        for pipe in wait(list(workers), timeout=WAIT_SECONDS):
+            message = receive(pipe)
+            if message is Signal.GAME_ENDED:
+                self._on_game()
+                continue
+            if message is not Signal.READY:
+                job = self._running.pop(workers[pipe])
+                self._done[id(job)] = job, message
+            self._idle.append(workers[pipe])
+        self._hand_out()
 
-
-def _work(pipe: Pipe, core: int, folder: str) -> None:
-    """Play the batches that are asked for. When the pipe closes, stop at once and clear up."""
-    tempfile.tempdir = folder
-    orders: SimpleQueue[Any] = SimpleQueue()
-    dismissed = threading.Event()
-
-    def listen() -> None:
-        with suppress(EOFError, OSError):
-            while True:
-                orders.put(pipe.recv())
-        dismissed.set()
-        _thread.interrupt_main()
-        orders.put(None)
-
-    def leave_if_dismissed(*_: object) -> None:
-        if dismissed.is_set():  # a Ctrl-C at the terminal is for the parent to act on
-            dismissed.clear()
-            sys.exit()
-
-    signal.signal(signal.SIGINT, leave_if_dismissed)
-    threading.Thread(target=listen, daemon=True).start()
-    plan: Plan = orders.get()
-    for first in iter(orders.get, None):
-        try:
-            _send(pipe, (first, _play_batch(plan, first, core, pipe)))
-        except (HostError, GameError) as error:
-            _send(pipe, error)
-
-
-def _play_batch(plan: Plan, first: int, core: int, pipe: Pipe) -> Batch:
-    game = GAMES[plan.game]
-    meter = LuckMeter(game, len(plan.contenders)) if plan.measures_luck else None
-
-    def on_game(record: GameRecord) -> None:
-        if meter:
-            meter.add(record)
-        _send(pipe, None)
-
-    match = play_match(
-        game,
-        plan.contenders,
-        deals=min(BATCH_DEALS, plan.deals - first),
-        first_deal=first,
-        seed=plan.seed,
-        limits=plan.limits,
-        launcher=plan.launcher,
-        core=core,
-        keep_records=False,
-        on_game=on_game,
-    )
-    if meter is None:
-        return Batch(match, None, "")
-    return Batch(match, meter.controls(), str(meter.error or ""))
+    def _hand_out(self) -> None:
+        while self._waiting and self._idle:
+            worker = self._idle.pop()
+            self._running[worker] = self._waiting.popleft()
+            send(worker.pipe, self._running[worker])
+        is_long = time.monotonic() - self._began > ALONE_SECONDS
+        wanted = min(len(self._waiting) + len(self._running), len(self._cores) if is_long else 1)
+        for core in self._cores[len(self._workers) : wanted]:
+            kind = ProcessWorker if self._workers else ThreadWorker
+            self._workers.append(kind(self._launcher, core))

@@ -6,8 +6,7 @@ import json
 import secrets
 import time
 from collections import Counter
-from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,7 +18,8 @@ from tournaments.cli.terminal import AsJson, printable, refuse
 if TYPE_CHECKING:
     from engine.luck.adjusting import Adjuster
     from engine.referee import FaultReport
-    from engine.referee.parallel import Plan
+    from engine.referee.parallel import Batch
+    from engine.sandbox import Launcher
     from engine.sprt import SequentialTest
 
 INTERRUPTED = 130
@@ -56,8 +56,8 @@ def compare(
     """Find out whether a change made a bot stronger. It plays until luck cannot be the cause."""
     from engine.rating.stretch import stretch_of
     from engine.referee import Limits
-    from engine.referee.affinity import cpus_for_matches, default_matches_at_once
-    from engine.referee.parallel import Plan
+    from engine.referee.affinity import cpus_for_a_command
+    from engine.referee.parallel import Batch
     from engine.sandbox import HostError
     from engine.sprt import SequentialTest, Verdict
 
@@ -82,8 +82,8 @@ def compare(
         contenders, launcher = local.prepare(contenders, no_sandbox)
         limits = Limits.of(rules, move_ms=move_ms or rules.move_ms, notes_length=0, logs_length=0)
         dealing = local.match_seed(seed)
-        plan = Plan(game, contenders, max_deals, dealing, limits, launcher, bool(adjuster))
-        _play(plan, cpus_for_matches()[: cores or default_matches_at_once()], test, sides, adjuster)
+        plan = Batch(game, contenders, range(max_deals), dealing, limits, bool(adjuster))
+        _play(plan, launcher, cpus_for_a_command(cores), test, sides, adjuster)
     except HostError as error:
         refuse(f"The deals could not be played. {error}", local.HOST_FAILED)
     except KeyboardInterrupt:
@@ -102,11 +102,16 @@ def compare(
 
 
 def _play(
-    plan: Plan, cores: list[int], test: SequentialTest, sides: list[Side], adjuster: Adjuster | None
+    plan: Batch,
+    launcher: Launcher,
+    cores: list[int],
+    test: SequentialTest,
+    sides: list[Side],
+    adjuster: Adjuster | None,
 ) -> None:
     from rich.progress import BarColumn, TimeElapsedColumn
 
-    from engine.referee.parallel import play_batches
+    from engine.referee.parallel import BATCH_DEALS, Pool
     from engine.scoring import game_scores
     from engine.sprt import Verdict
 
@@ -117,8 +122,12 @@ def _play(
         def count_game() -> None:
             bar.update(task, games=bar.tasks[0].fields["games"] + 1)
 
-        with closing(play_batches(plan, cores, count_game)) as batches:
-            for batch, controls, evaluator_error in batches:
+        batches = (
+            replace(plan, deals=plan.deals[first : first + BATCH_DEALS])
+            for first in plan.deals[::BATCH_DEALS]
+        )
+        with Pool(launcher, cores, count_game) as pool:
+            for _, (batch, controls, evaluator_error) in pool.in_order(batches):
                 for side, result in zip(sides, batch.bots, strict=True):
                     side.faults += result.faults
                     side.forfeits += result.forfeits

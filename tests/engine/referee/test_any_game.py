@@ -9,7 +9,7 @@ from arena_game import GameError
 from engine.referee import Limits, live
 from engine.referee.affinity import cpus_for_matches
 from engine.referee.clock import Clock
-from engine.referee.parallel import Plan, play_batches
+from engine.referee.parallel import Batch, Pool
 from engine.referee.rerun import rerun_leg
 from engine.sandbox import Sandbox
 from tests.support.examples import EXAMPLES
@@ -88,9 +88,10 @@ def test_a_games_failure_leaves_batches_reruns_and_peoples_games(add_game):
     rules = COUNTING["rules.py"] + "Count.apply = lambda *_: 1 / 0"
     game, program = add_game("broken", COUNTING | {"rules.py": rules}), bot().program
 
-    plan = Plan("broken", [bot(), bot()], 1, SEED, AMPLE, Sandbox())
-    with pytest.raises(GameError, match="ZeroDivisionError"):
-        list(play_batches(plan, cpus_for_matches()[:1], lambda: None))
+    batch = Batch("broken", [bot(), bot()], range(1), SEED, AMPLE)
+    pool = Pool(Sandbox(), cpus_for_matches()[:1])
+    with pool, pytest.raises(GameError, match="ZeroDivisionError"):
+        list(pool.in_order([batch]))
     with pytest.raises(GameError, match="ZeroDivisionError"):
         list(
             rerun_leg(

@@ -11,6 +11,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from engine.referee.affinity import cpus_for_matches
 from tests.engine.sandbox.test_process import is_gone
 from tests.support.waiting import eventually
 from tournaments.cli.compare import compare
@@ -77,12 +78,14 @@ def test_a_mistake_is_named_before_anything_is_played(words, reason):
 @pytest.mark.parametrize("options", [[], ["--no-sandbox"]], ids=["in", "out"])
 def test_ctrl_c_leaves_nothing_behind(tmp_path, options):
     (tmp_path / "slow.py").write_text(DAWDLER)
-    words = ["compare", GAME, "slow.py", "slow.py", "--move-ms", 60_000, "--cores", 1, "--json"]
+    words = ["compare", GAME, "slow.py", "slow.py", "--move-ms", 60_000, "--cores", 2, "--json"]
     with start(tmp_path, *words, *options) as command:
 
         def family_in_play():
             workers = psutil.Process(command.pid).children()
-            return any(map(is_playing, workers)) and psutil.Process(command.pid).children(True)
+            alone = len(cpus_for_matches()) == 1
+            in_play = workers if alone else any(map(is_playing, workers))
+            return in_play and psutil.Process(command.pid).children(True)
 
         try:
             family = eventually(family_in_play)
