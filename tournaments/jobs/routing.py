@@ -73,10 +73,16 @@ AnyNeed = Need | RulesNeed
 def needs_of(jobs: QuerySet[Any]) -> defaultdict[int, frozenset[AnyNeed]]:
     """By job."""
     needs = defaultdict[int, frozenset[AnyNeed]](frozenset)
-    if not (path := jobs.model.VERSIONS):
+    path, names_edition = jobs.model.VERSIONS, issubclass(jobs.model, OfAnEdition)
+    if not (path or names_edition):
         return needs
     known = KnownGame.objects.in_bulk()
-    edition = "game_edition" if issubclass(jobs.model, OfAnEdition) else Value(None, IntegerField())
+    if not path:  # it runs no bot, and needs only the rules
+        for job_id, game, number in jobs.order_by().values_list("pk", "game", "game_edition"):
+            if game in known:
+                needs[job_id] |= {RulesNeed.of(known[game], number)}
+        return needs
+    edition = "game_edition" if names_edition else Value(None, IntegerField())
     facts = ["bot__game", "language", "source__libraries", "source__build_failures"]
     columns = ["pk", "memory_needed_mb", edition, *(f"{path}__{fact}" for fact in facts)]
     for job_id, memory_mb, number, game, language, *source in jobs.order_by().values_list(*columns):

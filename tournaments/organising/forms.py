@@ -16,6 +16,7 @@ from tournaments.spaces.models.space import QUOTAS
 
 SLUG_HELP = "Its pages are at /spaces/ADDRESS/. If empty, it follows from the name."
 MEMBERS_SEE_HELP = "Each sees all of their own. Organisers and assistants see everything."
+REVIEWS_HELP = "They show members their mistakes, and the best move in each position."
 
 
 @nowhere()
@@ -95,9 +96,9 @@ class SettingsForm(forms.ModelForm[Space]):
 
     class Meta:
         model = Space
-        fields = ["name", "games", "visibility", "members_see", *QUOTAS]
+        fields = ["name", "games", "visibility", "members_see", "offers_reviews", *QUOTAS]
         widgets = {"visibility": forms.RadioSelect, "members_see": forms.RadioSelect}
-        help_texts = {"members_see": MEMBERS_SEE_HELP}
+        help_texts = {"members_see": MEMBERS_SEE_HELP, "offers_reviews": REVIEWS_HELP}
 
     def __init__(self, data: Any, space: Space, player: Player) -> None:
         # On a row of its own, as a form that is refused still changes its instance.

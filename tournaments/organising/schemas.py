@@ -6,6 +6,7 @@ from tournaments.spaces.models.space import QUOTAS
 
 GAMES = "The slugs of the games that it offers."
 MEMBERS_SEE = "Of each other: `names` and results, results under `aliases`, or only their `own`."
+REVIEWS = "Whether members can have their games reviewed."
 
 
 class NameIn(Schema):
@@ -26,6 +27,7 @@ class SettingsIn(Schema):
     games: list[str] = Field([], description=GAMES)
     visibility: Visibility = Visibility.MEMBERS
     members_see: MembersSee = Field(MembersSee.NAMES, description=MEMBERS_SEE)
+    offers_reviews: bool = Field(True, description=REVIEWS)
     uploads_per_hour: int | None = None
     bots_per_player: int | None = None
     storage_mb_per_player: int | None = None
@@ -37,6 +39,7 @@ class SpaceOut(NameIn):
     games: list[str] = Field(description=GAMES)
     visibility: Visibility
     members_see: MembersSee = Field(description=MEMBERS_SEE)
+    offers_reviews: bool = Field(description=REVIEWS)
     quotas: dict[str, int] = Field(description="The limits on each member.")
     archived: bool = Field(alias="is_archived")
     page: str = Field(alias="get_absolute_url")

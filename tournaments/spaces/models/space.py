@@ -69,6 +69,7 @@ class Space(models.Model):
         max_length=32, default="", editable=False, help_text="Of its watch link, if it has one."
     )
     games = models.JSONField(null=True, blank=True, help_text="Their slugs. Null offers them all.")
+    offers_reviews = models.BooleanField("offer game reviews", default=True, db_default=True)
 
     # Where one is empty, the server's setting holds.
     uploads_per_hour = _quota("uploads in an hour")
