@@ -34,6 +34,9 @@ class Evaluator:
         """By control, how much of it to take from a score between bots of about equal strength."""
         return np.array(self._betas[players])
 
+    def valuer(self, players: int) -> Valuer:
+        return self._valuers[players]
+
     def luck(self, records: Sequence[GameRecord]) -> Floats:
         """[game, control, seat, rival]: the halves that luck took from the rival for the seat.
 

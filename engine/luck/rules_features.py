@@ -105,7 +105,7 @@ class _Watcher:
 
     def events(self) -> ChanceEvents:
         by_event = np.array(self._events, int).reshape(-1, 3).T
-        return ChanceEvents(_array_of(self._positions), np.array(self._odds), *by_event)
+        return ChanceEvents(array_of(self._positions), np.array(self._odds), *by_event)
 
 
 def _options(state: RulesState, random_moves: float, rng: random.Random) -> list[str]:
@@ -119,18 +119,24 @@ def _best(states: list[RulesState], options: list[list[str]], values: Values) ->
     notes: list[tuple[int, int, int, float]] = []
     for number, (state, actions) in enumerate(zip(states, options, strict=True)):
         for option, action in enumerate(actions if len(actions) > 1 else ()):
-            after = copy_of(state.position)
-            after.apply(action)
-            weights = {} if _has_ended(after) else weights_of(after)
-            positions += _outcomes_of(after, weights) if weights else [after]
-            notes += [(number, option, state.seat, odds) for odds in _odds(weights) or [1]]
+            outcomes, chances = outcomes_of_action(state.position, action)
+            positions += outcomes
+            notes += [(number, option, state.seat, chance) for chance in chances]
     tried = np.arange(MOST_TRIED) < np.array([len(each) for each in options])[:, None]
     worth = np.where(tried, 0, -np.inf)
     if positions:
         numbers, chosen, seats, odds = map(np.array, zip(*notes, strict=True))
-        leads = values(_array_of(positions))[np.arange(len(seats)), seats].sum(axis=1)
+        leads = values(array_of(positions))[np.arange(len(seats)), seats].sum(axis=1)
         np.add.at(worth, (numbers, chosen), odds * leads)
     return [each[best] for each, best in zip(options, worth.argmax(axis=1), strict=True)]
+
+
+def outcomes_of_action(position: Rules, action: str) -> tuple[list[Rules], list[float]]:
+    """The positions that an action leads to, over the chance that is next, and their odds."""
+    after = copy_of(position)
+    after.apply(action)
+    weights = {} if _has_ended(after) else weights_of(after)
+    return (list(_outcomes_of(after, weights)), _odds(weights)) if weights else ([after], [1.0])
 
 
 def _has_ended(position: Rules) -> bool:
@@ -149,5 +155,5 @@ def _outcomes_of(position: Rules, outcomes: Iterable[str]) -> Iterator[Rules]:
         yield after
 
 
-def _array_of(positions: Sequence[Rules]) -> Positions:
+def array_of(positions: Sequence[Rules]) -> Positions:
     return np.fromiter(positions, object, len(positions))

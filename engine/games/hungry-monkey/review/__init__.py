@@ -1,0 +1,39 @@
+"""Reviews games of Hungry Monkey. See "Reviews" in ../README.md."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from engine.luck.features import Positions
+from engine.review.adviser import Adviser, Outcomes
+
+from ..evaluator.positions import as_array
+from ..rules.state import HungryMonkeyState
+from .mistakes import mistake
+from .worlds import World
+
+
+class HungryMonkeyAdviser(Adviser):
+    samples = 8
+
+    def positions(self, states: Sequence[HungryMonkeyState]) -> Positions:
+        return as_array([World(state).at_rest().packed() for state in states])
+
+    def outcomes(self, states: Sequence[HungryMonkeyState], actions: Sequence[str]) -> Outcomes:
+        found = [World(each).outcomes(action) for each, action in zip(states, actions, strict=True)]
+        rows, odds = zip(*(outcome for outcomes in found for outcome in outcomes), strict=True)
+        return Outcomes(as_array(list(rows)), np.array(odds), np.array(list(map(len, found))))
+
+    def meaning(self, state: HungryMonkeyState, action: str) -> Hashable:
+        """Slots differ only in what the seat knows of them, and plays only in their cards."""
+        verb, *words = action.split()
+        if verb == "play":
+            return verb, *sorted(words)
+        if not words:
+            return verb
+        owner = int(words[0]) if verb == "peek" else state.seat
+        known = state.known_rows[state.seat][owner][int(words[-1])]
+        return verb, *words[:-1], known
+
+    def mistake(self, state: HungryMonkeyState, action: str, best: str) -> str:
+        return mistake(state, action, best)
