@@ -8,6 +8,7 @@ import sys
 from functools import lru_cache
 from io import BufferedWriter
 
+from . import params
 from .turn import Chooser, Event, Turn
 
 STDIN, STDOUT, STDERR = range(3)
@@ -24,6 +25,7 @@ def run(choose: Chooser) -> None:
             message = json.loads(line.decode())
             if message["type"] == "start":
                 game, events = message["game"], []
+                params.receive(message)
                 random.seed(message["bot_seed"])
             elif message["type"] == "turn":
                 events += message["events"]

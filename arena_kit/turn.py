@@ -20,13 +20,20 @@ class Turn:
     current: "Turn | None" = None
 
     def __init__(
-        self, game: str, view: View, legal: list[str], events: Sequence[Event], time_ms: float
+        self,
+        game: str,
+        view: View,
+        legal: list[str],
+        events: Sequence[Event],
+        time_ms: float,
+        params: Mapping[str, Any] | None = None,
     ) -> None:
         self.game = game
         self.view = view
         self.legal = legal
         self.events = events
         self.deadline = time.process_time() + time_ms / 1000
+        self.params = params  # if they are not the bot's own
         self.note = ""
 
     @cached_property
@@ -79,9 +86,15 @@ def sample_state() -> State:
     return current_turn().sampler()
 
 
-def ask(choose: Chooser, game: str, state: State, time_ms: float = 520) -> str:
+def ask(
+    choose: Chooser,
+    game: str,
+    state: State,
+    time_ms: float = 520,
+    params: Mapping[str, Any] | None = None,
+) -> str:
     """What a bot would do for the seat to move, with no referee: for tests and for tuning."""
     seat, legal = state.seat, list(state.legal_actions())
     if len(legal) == 1:
         return legal[0]  # the referee asks only when there is a choice
-    return Turn(game, state.view(seat), legal, state.events(seat), time_ms).put_to(choose)
+    return Turn(game, state.view(seat), legal, state.events(seat), time_ms, params).put_to(choose)

@@ -18,6 +18,10 @@ UNIX = 3  # the zip format's number for the system that made a member
 # Levels of compression. On repetitive data the tight one, zlib's default, is several times slower.
 QUICK, TIGHT = 4, 6
 
+Scalar = bool | int | float | str
+Value = Scalar | list[Scalar]
+Params = Mapping[str, Value]
+
 
 class ProgramError(ValueError):
     """The code cannot be taken as a bot. The message is a sentence for its author."""
@@ -49,6 +53,9 @@ class Program:
     entry: str  # the file to run
     language: str = "python"
     build: Build | None = field(default=None, compare=False)  # no part of digest or stored form
+    # Parameters that override those in its bot.toml. They too are no part of either, so that all
+    # the variants of a bot share one build.
+    overrides: Params = field(default_factory=dict, repr=False)
 
     @property
     def definition(self) -> Language:

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
+from msgspec.structs import replace
+
 from arena_game.contract import GameError, State
-from engine.programs import Program
+from engine.programs import Program, params_of
 from engine.records import FaultKind
 from engine.referee import protocol
 from engine.referee.clock import Limits
@@ -40,6 +42,7 @@ class Bot:
         self.seconds = 0.0
         self.starts: list[float] = []  # of those seconds, each process's until its first reply
         self._program = program
+        self._params = params_of(program)
         self._limits = limits
         self._launcher = launcher
         self._check = check
@@ -57,7 +60,7 @@ class Bot:
         return self.faults[-1].kind
 
     def start_game(self, start: protocol.Start) -> None:
-        self._outbox += (start,)
+        self._outbox += (replace(start, params=self._params),)
         self._seat = start.seat
         self._events_told = 0
         if self._connection:

@@ -8,6 +8,7 @@ import msgspec
 
 from arena_game.contract import Event, Game, View
 from engine.languages import Language
+from engine.programs import Params
 from engine.referee import faults
 from engine.referee.clock import Limits
 
@@ -22,6 +23,7 @@ class Start(msgspec.Struct, tag_field="type", tag="start"):
     bot_seed: int
     move_ms: int
     reserve_ms: int
+    params: Params = {}
 
 
 class Turn(msgspec.Struct, tag_field="type", tag="turn", gc=False):

@@ -73,17 +73,23 @@ def showing_game_errors() -> Iterator[None]:
 
 
 def read_bot(game: Game, name: str) -> Contender:
-    from engine.programs import ProgramError, house_program, read_path
+    """Read a BOT as it was typed, with any parameters, or exit."""
+    from engine.programs import ProgramError, house_program, params_of, read_path
+    from engine.programs.params import read_params, split_bot
     from engine.referee import Contender
 
+    path, params = split_bot(name)
     try:
-        if name.startswith(HOUSE_PREFIX):
-            return Contender(name, house_program(game.slug, name.removeprefix(HOUSE_PREFIX)))
-        program = read_path(Path(name))
+        if path.startswith(HOUSE_PREFIX):
+            program = house_program(game.slug, path.removeprefix(HOUSE_PREFIX))
+        else:
+            program = read_path(Path(path))
+        program = replace(program, overrides=read_params(params))
+        params_of(program)  # together with those of bot.toml, they may be too long
     except ProgramError as error:
-        refuse(f"{name}: {error}")
+        refuse(f"{path}: {error}")
     if program.has_several_sources:
-        typer.echo(printable(f"{name}: starts from {program.entry}"), err=True)
+        typer.echo(printable(f"{path}: starts from {program.entry}"), err=True)
     return Contender(printable(name), program)
 
 

@@ -69,6 +69,7 @@ def _play(
     from engine.referee import Limits
     from engine.referee.rerun import rerun_leg
     from engine.referee.seating import contenders_in
+    from tournaments.cli.rerun_seats import with_recorded_params
 
     def contender_of(each: Rerun) -> int:
         return contenders_in(each.game.record)[each.seat]
@@ -89,7 +90,8 @@ def _play(
                 logs_length=NOTES_LENGTH,
             )
             seats = ((each.game.read().record, each.seat) for each in leg)
-            with closing(rerun_leg(seats, program, limits, launcher)) as answers:
+            variant = with_recorded_params(program, leg[0])
+            with closing(rerun_leg(seats, variant, limits, launcher)) as answers:
                 for each, given in zip(leg, answers, strict=True):
                     each.judge(given, move)
                     bar.advance(games)

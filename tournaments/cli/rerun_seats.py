@@ -1,10 +1,13 @@
 """Which games of a file `arena rerun` plays, and from which seats."""
 
 from collections.abc import Set
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 from arena_game import GAMES
+from engine.programs import Program, ProgramError, params_of
+from engine.programs.params import read_params, split_bot
 from tournaments.cli.record_files import AnnotatedGame, SpooledGame, game_on_line, numbered_lines
 from tournaments.cli.rerun_report import Rerun
 from tournaments.cli.terminal import refuse
@@ -70,8 +73,20 @@ def _whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) ->
 
 
 def _short(name: str) -> str:
-    """The last part of a path, or of OWNER/NAME."""
-    return Path(name).stem.casefold()
+    """The last part of a path, or of OWNER/NAME, without parameters."""
+    return Path(split_bot(name)[0]).stem.casefold()
+
+
+def with_recorded_params(program: Program, rerun: Rerun) -> Program:
+    """The program with the parameters that the seat's bot had, unless it overrides them."""
+    names = rerun.game.record.bots
+    try:
+        recorded = read_params(split_bot(names[rerun.seat])[1]) if names else {}
+        inheriting = replace(program, overrides=recorded | dict(program.overrides))
+        params_of(inheriting)
+    except ProgramError:  # a name that only looks as if it had parameters
+        return program
+    return inheriting
 
 
 def _annotated(game: AnnotatedGame) -> set[str]:

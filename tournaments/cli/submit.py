@@ -15,7 +15,9 @@ LONGEST_WAIT_SECONDS = 600
 
 
 def submit(
-    path: Annotated[Path, typer.Argument(help="The bot: a source file, a folder or an archive.")],
+    bot: Annotated[
+        str, typer.Argument(help="A source file, folder or archive. Parameters: mybot,risk=0.3")
+    ],
     game: Annotated[str, typer.Option(help="The game that it plays.")],
     name: Annotated[str, typer.Option(help="A new name, or that of your bot to replace.")],
     wait: Annotated[bool, typer.Option("--wait", help="Wait for the check's verdict.")] = False,
@@ -26,12 +28,19 @@ def submit(
     as_json: AsJson = False,
 ) -> None:
     """Upload a bot, or a new version of one. Exits 1 if it is rejected."""
+    from engine.programs import ProgramError
+    from engine.programs.params import read_params, split_bot
     from tournaments.cli.client import Client
 
     client = Client.configured(space)
     client.require_token()
     fields = {"game": game, "name": name, **({"reference": "true"} if reference else {})}
-    version = client.post("bots", data=fields, files={"file": _upload(path)})
+    path, params = split_bot(bot)
+    try:
+        fields |= {} if params is None else {"params": json.dumps(read_params(params))}
+    except ProgramError as error:
+        refuse(f"{path}: {error}")
+    version = client.post("bots", data=fields, files={"file": _upload(Path(path))})
 
     if wait and version["status"] == "checking":
         typer.echo("Uploaded. Waiting for the check…", err=True)
@@ -41,8 +50,8 @@ def submit(
             refuse(f"Uploaded, but still not checked. See {client.url}{version['page']}")
         time.sleep(pause)
         pause = min(1.25 * pause, LONGEST_PAUSE_SECONDS)
-        bot = version["bot"].replace(":", "/")
-        version = client.get(f"bots/{game}/{bot}/versions/{version['version']}")
+        stored = version["bot"].replace(":", "/")
+        version = client.get(f"bots/{game}/{stored}/versions/{version['version']}")
 
     typer.echo(json.dumps(version) if as_json else printable(_in_words(version, client.url)))
     if version["status"] == "rejected":

@@ -28,6 +28,7 @@ SECTIONS = {
         "python-kit.md",
         "languages.md",
         "uploading.md",
+        "parameters.md",
         "comparing.md",
     ],
     "The games": [EACH_GAME],

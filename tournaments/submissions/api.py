@@ -148,12 +148,14 @@ def upload(
     name: Form[str],
     file: File[UploadedFile],
     reference: Form[bool] = False,
+    params: Form[str] = "",
 ) -> Status[Version]:
     """Upload a source file or an archive as a version of your bot of that game and name.
 
-    With `reference`, an organiser uploads the reference bot house:NAME.
+    With `reference`, an organiser uploads the reference bot house:NAME. `params` is a JSON object
+    of parameters, which are written into the version's bot.toml.
     """
-    player, program = signed_in_player(request), read_uploaded_file(file)
+    player, program = signed_in_player(request), read_uploaded_file(file, params)
     return Status(201, submit(player, game, name, program, as_reference=reference))
 
 

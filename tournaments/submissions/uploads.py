@@ -7,6 +7,8 @@ from django.db.models import Max
 from django.utils import timezone
 
 from engine.programs import MAX_UPLOAD_BYTES, Program, ProgramError, read_upload
+from engine.programs.manifest import with_fixed_params
+from engine.programs.params import read_json
 from tournaments.games.known import require_open
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import JobStatus
@@ -22,10 +24,12 @@ from tournaments.teams import owners
 from tournaments.teams.models import Team
 
 
-def read_uploaded_file(file: UploadedFile[bytes]) -> Program:
+def read_uploaded_file(file: UploadedFile[bytes], params: str = "") -> Program:
+    """Read an upload. `params` is a JSON object of parameters to fix in it."""
     try:
         # One byte past the limit is enough to be refused for it.
-        return read_upload(file.name or "", file.read(MAX_UPLOAD_BYTES + 1))
+        program = read_upload(file.name or "", file.read(MAX_UPLOAD_BYTES + 1))
+        return with_fixed_params(program, read_json(params)) if params else program
     except ProgramError as error:
         raise ValidationError(str(error)) from None
 

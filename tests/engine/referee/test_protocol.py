@@ -38,7 +38,7 @@ def test_a_bot_that_records_its_input_has_only_what_its_seat_may_know(slug):
     for record in match.records:
         seat, told = record.bots.index("tested"), 0
         start = {"type": "start", "protocol": 1, "game": slug, "players": 2, "seat": seat}
-        clock = {"move_ms": 1000, "reserve_ms": 10_000}
+        clock = {"move_ms": 1000, "reserve_ms": 10_000, "params": {}}
         expected.append({**start, **clock, "bot_seed": seeds.bot_seed(SEED, record.deal, seat)})
         state = GAMES[slug].replay(2, record.chance)
         for index, action in enumerate(record.actions):

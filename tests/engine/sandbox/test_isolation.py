@@ -76,7 +76,7 @@ def test_a_bot_inherits_no_environment_and_no_open_files(monkeypatch):
     monkeypatch.setenv("SECRET_KEY", "key")
     source = """
         given = {"LC_CTYPE", "PYTHONPATH", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"}
-        print(set(os.environ) - given)
+        print(set(os.environ) - given - {"ARENA_REFEREE"})
         print(sum(libc.fcntl(descriptor, 1) != -1 for descriptor in range(1024)))
     """
     assert run(source) == ["set()", "3"]

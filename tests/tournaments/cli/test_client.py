@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from typer.testing import CliRunner
 
-from engine.programs import read_path
+from engine.programs import params_of, read_path
 from tests.support.cast import GAME, active_version, finish, ladder_match
 from tournaments.cli import app
 from tournaments.cli.client import login_file
@@ -125,6 +125,16 @@ def test_a_folder_is_submitted_as_the_bot_that_plays_locally(signed_in, tmp_path
     assert (version["bot"], version["status"]) == ("owner/mybot", "checking")
     assert version["digest"] == read_path(tmp_path / "mybot").digest
     assert set(Version.objects.get().source.unpacked().files) == {"main.py", "données.txt"}
+
+
+def test_parameters_are_stored_in_the_source_and_shown_nowhere_else(signed_in, tmp_path, client):
+    (tmp_path / "bot.py").write_text("import arena_kit")
+    for number, risk in (1, 0.31337), (2, 0.5), (1, 0.31337):
+        version = report("submit", f"bot.py,risk={risk}", "--game", GAME, "--name", "mybot")
+        assert version["version"] == number
+    assert params_of(Version.objects.get(number=1).source.unpacked()) == {"risk": 0.31337}
+    assert "0.31337" not in client.get(f"/api/v1/bots/{GAME}/owner/mybot/versions").text
+    assert "twice" in arena("submit", "bot.py,a=1,a=2", "--game", GAME, "--name", "mybot").stderr
 
 
 def test_a_language_that_only_the_arena_knows_is_submitted(
