@@ -16,6 +16,7 @@ from pathlib import Path
 
 from django.db import OperationalError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 
 from tournaments.backup.archive import BackupError
 from tournaments.storage import migrating
@@ -46,6 +47,10 @@ def tables_made_at() -> datetime:
     """
     first = MigrationRecorder(connection).migration_qs.earliest("pk")
     return first.applied  # type: ignore[no-any-return]
+
+
+def mark_tables_as_new() -> None:
+    MigrationRecorder(connection).migration_qs.update(applied=timezone.now())
 
 
 @contextmanager

@@ -16,9 +16,9 @@ from django.utils import timezone
 
 from tournaments.backup import archive, credentials
 from tournaments.backup.archive import BackupError, Manifest
-from tournaments.backup.pausing import sole_transaction
+from tournaments.backup.pausing import mark_tables_as_new, sole_transaction
 from tournaments.backup.saving import save
-from tournaments.backup.tables import DatabaseTable, reset_sequences, tables_after
+from tournaments.backup.tables import DatabaseTable, empty, reset_sequences, tables_after
 from tournaments.jobs.leases import ONE_ATTEMPT_FEWER
 from tournaments.jobs.models import Host, JobStatus, job_models
 from tournaments.notices.models import Notice
@@ -56,8 +56,9 @@ def restore(path: Path, *, replace: bool = False, save_first: bool = True) -> Re
             replaced = _save_replaced() if save_first and _holds_an_arena() else None
             try:
                 present = _present_credentials()
-                _drop_tables()
-                _create_tables(set(manifest.migrations))
+                if not _emptied(tables, set(manifest.migrations)):
+                    _drop_tables()
+                    _create_tables(set(manifest.migrations))
                 _load(zipped, tables)
                 with connection.execute_wrapper(_check_before_altering):
                     migrating.migrate()
@@ -126,6 +127,22 @@ def _save_replaced() -> Path:
             f"{str(error).rstrip('.')}. To erase it unsaved, add --no-save."
         ) from None
     return path
+
+
+def _emptied(tables: list[DatabaseTable], migrations: migrating.Migrations) -> bool:
+    """Empty the tables if they are the backup's own, and undamaged.
+
+    To make them anew would keep the arena paused for seconds more.
+    """
+    if migrating.applied_migrations() != migrations:
+        return False
+    try:
+        with transaction.atomic():
+            empty(tables)
+    except DatabaseError:
+        return False
+    mark_tables_as_new()
+    return True
 
 
 def _drop_tables() -> None:

@@ -86,6 +86,16 @@ def tables_after(migrations: Migrations) -> list[DatabaseTable]:
     ]
 
 
+def empty(tables: list[DatabaseTable]) -> None:
+    """Delete all rows. Raises DatabaseError if a table or a column is missing."""
+    names = [table.name for table in tables]
+    connection.ops.execute_sql_flush(
+        connection.ops.sql_flush(no_style(), names, reset_sequences=True)
+    )
+    for table in tables:
+        list(table.read())
+
+
 def reset_sequences(tables: list[type[models.Model]]) -> None:
     """Make each table's next id follow those that were written to it."""
     with connection.cursor() as cursor:

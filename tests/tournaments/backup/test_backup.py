@@ -159,6 +159,16 @@ def test_a_damaged_or_newer_backup_changes_nothing(owner, file):
     assert set(settings.DATA_FOLDER.path.glob("*.backup")) == saved
 
 
+@pytest.mark.sqlite_only
+def test_a_restore_mends_tables_that_have_lost_a_column(owner, file):
+    save(file)
+    before = all_rows()
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE players_player RENAME COLUMN last_login TO mangled")
+    restore(file, replace=True, save_first=False)
+    assert all_rows()["players.Player"] == before["players.Player"]
+
+
 def test_an_arena_that_cannot_be_saved_is_not_replaced(file):
     save(file)
     Player.objects.create_user("latecomer")
