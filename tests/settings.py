@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 from tournaments.configuration.data_folder import DataFolder
 
@@ -20,6 +21,10 @@ DataFolder.from_environment().prepare()
 if "TEST_RUN_FOLDER" not in os.environ:  # pytest's other processes inherit it
     os.environ["TEST_RUN_FOLDER"] = tempfile.mkdtemp(prefix="arena-test-run-")
     atexit.register(shutil.rmtree, os.environ["TEST_RUN_FOLDER"], ignore_errors=True)
+# Rust's libraries take half a minute to compile, so all of pytest's processes share them.
+BUILD_CACHE = Path(os.environ["TEST_RUN_FOLDER"], "cache")
+BUILD_CACHE.mkdir(exist_ok=True)
+Path(os.environ["ARENA_DATA"], "cache").symlink_to(BUILD_CACHE)
 
 from tournaments.settings import *  # noqa: E402, F403
 from tournaments.settings import DATA_FOLDER, DATABASES  # noqa: E402

@@ -32,9 +32,12 @@ class Awkward(Rules):
 
 
 @pytest.mark.parametrize("language", languages())
-def test_it_chooses_among_thousands_of_actions_with_any_text(add_game, tmp_path, language):
+def test_it_chooses_among_thousands_of_actions_with_any_text(
+    add_game, tmp_path, settings, language
+):
     game = add_game("awkward", {"game.toml": "", "rules.py": AWKWARD})
-    program = Builder(Sandbox(), FolderStore(tmp_path)).build(starter(languages()[language]))
+    builder = Builder(Sandbox(), FolderStore(settings.BUILD_CACHE))
+    program = builder.build(starter(languages()[language]), FolderStore(tmp_path))
     bots = Contender(language, program), house("random", game.slug)
     match = play(*bots, game=game.slug, limits=Limits.of(game))
     assert faults(match) == []

@@ -24,21 +24,38 @@ from tests.support.waiting import eventually
 ARENA = str(Path(sys.executable).with_name("arena"))
 
 
-@cache
-def migrated_database():
-    """The bytes of an SQLite file with every table, which take seconds to make.
-
-    All of pytest's processes share one.
-    """
+def _migrated_once(name, save, database_url=lambda: ""):
+    """What `save` gives of a newly migrated arena. All of pytest's processes share it."""
     with tempfile.TemporaryDirectory() as folder:
-        made = Path(os.environ.get("TEST_RUN_FOLDER", folder), "migrated.sqlite3")
+        made = Path(os.environ.get("TEST_RUN_FOLDER", folder), name)
         with FileLock(made.with_suffix(".lock")):
             if not made.exists():
-                arena = Arena(Path(folder))
+                arena = Arena(Path(folder), DATABASE_URL=database_url())
                 arena.command("manage", "migrate").check_returncode()
-                arena.sql("PRAGMA wal_checkpoint(TRUNCATE)")
-                made.write_bytes(arena.database.read_bytes())
+                made.write_bytes(save(arena))
         return made.read_bytes()
+
+
+@cache
+def migrated_database():
+    """The bytes of an SQLite file with every table, which take seconds to make."""
+
+    def save(arena):
+        arena.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        return arena.database.read_bytes()
+
+    return _migrated_once("migrated.sqlite3", save)
+
+
+def migrated_database_url(postgresql, name=None):
+    """The address of a new PostgreSQL database with every table."""
+
+    def save(arena):
+        return postgresql.dump(arena.environment["DATABASE_URL"])
+
+    url = postgresql.new_database_url(name)
+    postgresql.load(url, _migrated_once("postgresql.sql", save, postgresql.new_database_url))
+    return url
 
 
 class Arena:

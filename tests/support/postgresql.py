@@ -66,11 +66,18 @@ class PostgreSQL:
         if self._server.poll() is not None:
             self.start()
 
-    def new_database_url(self):
-        name = f"arena_{uuid.uuid4().hex}"
+    def new_database_url(self, name=None):
+        name = name or f"arena_{uuid.uuid4().hex}"
         with self._connect() as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return f"postgresql://{ROLE}@/{name}?host={self.folder}&port=5432"
+
+    def dump(self, url):
+        return subprocess.check_output([_program("pg_dump"), url])
+
+    def load(self, url, dump):
+        options = ["--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1", "--file=-"]
+        subprocess.check_output([_program("psql"), *options, url], input=dump)
 
     def _connect(self):
         return psycopg.connect(

@@ -10,7 +10,7 @@ from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 from redis import Redis
 
-from tests.support.arena import Arena, migrated_database
+from tests.support.arena import Arena, migrated_database, migrated_database_url
 from tests.support.cast import GAME
 from tests.support.postgresql import ROLE, PostgreSQL
 from tests.support.redis_server import running_redis
@@ -71,16 +71,17 @@ def postgresql():
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request):
     if settings.ON_POSTGRESQL:
-        folder = request.getfixturevalue("postgresql").folder
-        settings.DATABASES["default"].update(HOST=str(folder), PORT=5432, USER=ROLE)
+        server = request.getfixturevalue("postgresql")
+        migrated_database_url(server, "test_arena")
+        settings.DATABASES["default"].update(HOST=str(server.folder), PORT=5432, USER=ROLE)
     else:
         Path(settings.DATABASES["default"]["TEST"]["NAME"]).write_bytes(migrated_database())
 
 
 @pytest.fixture(scope="session")
 def django_db_keepdb():
-    """Use the SQLite file that has just been written, so that no migration runs again."""
-    return not settings.ON_POSTGRESQL
+    """Use the database that has just been filled, so that no migration runs again."""
+    return True
 
 
 @pytest.fixture(scope="session")
@@ -98,9 +99,9 @@ def redis(redis_server):
 
 @pytest.fixture(scope="module")
 def database_url(request):
-    """An empty database of the engine under test; no address means SQLite."""
+    """A database of the engine under test, with empty tables; no address means SQLite."""
     if settings.ON_POSTGRESQL:
-        return request.getfixturevalue("postgresql").new_database_url()
+        return migrated_database_url(request.getfixturevalue("postgresql"))
     return ""
 
 

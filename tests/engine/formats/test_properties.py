@@ -35,6 +35,11 @@ SHAPES = [
 ]
 
 
+def fields_for(size):
+    """Large fields take most of the time, so the table sizes share them out."""
+    return [n for n in FIELDS if n <= 17 or size == 2 or n % 4 == size % 4]
+
+
 def some_setup(name, size, entrants, chance):
     groups = chance.randint(1, min(entrants // 2, 5))
     groups = max(groups, entrants // 10)
@@ -90,7 +95,7 @@ def assert_well_formed(tournament):
 
 @pytest.mark.parametrize(("name", "size"), SHAPES)
 def test_the_strongest_is_champion_after_the_matches_that_the_preview_promised(name, size):
-    for entrants in FIELDS:
+    for entrants in fields_for(size):
         chance = Random(f"{name} {size} {entrants}")
         setup = some_setup(name, size, entrants, chance)
         strongest, *others = chance.sample(range(1, entrants + 1), entrants)
@@ -126,8 +131,7 @@ def upset(tournament, round, chance):
 
 @pytest.mark.parametrize(("name", "size"), SHAPES)
 def test_it_ends_in_good_order_despite_ties_departures_and_replays(name, size):
-    # Large fields take most of the time, so the table sizes share them out.
-    for entrants in (n for n in FIELDS if n <= 17 or size == 2 or n % 4 == size % 4):
+    for entrants in fields_for(size):
         chance = Random(f"rough {name} {size} {entrants}")
         setup = some_setup(name, size, entrants, chance)
         expected = preview(setup, entrants)

@@ -54,6 +54,7 @@ def test_an_arena_whose_workers_crash_at_the_start_stops_with_the_cause(fragile,
 
 def test_healthz_fails_and_the_log_has_the_cause_while_workers_crash(fragile, tmp_path):
     with fragile as arena:
+        arena.sql("UPDATE ladders_ladder SET status = 'paused'")
         assert health(arena).text == "ok"
         (tmp_path / "broken").touch()
         worker(arena, "arena-tables").kill()

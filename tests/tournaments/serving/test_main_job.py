@@ -12,7 +12,18 @@ from tests.support.cast import STARTER
 from tests.support.waiting import eventually
 
 
+@pytest.fixture(autouse=True)
+def ladders_paused(arena):
+    """A ladder that plays on would take half of the machine from the other tests."""
+    arena.sql("UPDATE ladders_ladder SET status = 'paused'")
+
+
+def open_ladder(arena):
+    arena.sql("UPDATE ladders_ladder SET status = 'open' WHERE slug = 'cheeky-monkey'")
+
+
 def test_an_uploaded_bot_is_checked_played_and_rated(arena):
+    open_ladder(arena)
     token = arena.create_player("author")
     verdict = arena.submit(STARTER, "first", token)
     assert (verdict["bot"], verdict["version"], verdict["status"]) == ("author/first", 1, "active")
@@ -52,6 +63,7 @@ def test_the_doctor_finds_this_host_healthy(arena):
 
 
 def test_a_newcomer_signs_up_uploads_and_watches_the_bot_get_rated(arena, page):
+    open_ladder(arena)
     page.goto(arena.url)
     page.get_by_role("link", name="Sign up").click()
     page.get_by_label("Username").fill("newcomer")
@@ -107,13 +119,12 @@ def test_a_new_arena_plays_its_house_cup(arena):
 
 @pytest.mark.sqlite_only
 def test_an_arena_that_falls_idle_gives_its_memory_back_and_wakes_for_the_next_job(arena):
-    arena.sql("UPDATE ladders_ladder SET status = 'paused'")
     eventually(lambda: arena.names()["arena-matches"] == arena.names()["arena-checks"] == 1)
     megabytes = arena.megabytes()
     megabytes["arena-web"] *= 2 / arena.names()["arena-web"]  # as on two cores
     assert megabytes.total() <= 450
 
-    arena.sql("UPDATE ladders_ladder SET status = 'open'")
+    open_ladder(arena)
     assert arena.submit(STARTER, "late", arena.create_player("latecomer"))["status"] == "active"
     assert httpx.get(f"{arena.url}/healthz", trust_env=False).text == "ok"
 
@@ -123,6 +134,7 @@ def test_a_running_arena_is_restored_and_carries_on(arena, tmp_path):
     def played():
         return arena.sql("SELECT count(*) FROM matches_match WHERE status = 'done'")
 
+    open_ladder(arena)
     rename = "UPDATE brackets_tournament SET name = '{}' WHERE slug = 'house-cup'".format
     arena.sql(rename("Before"))
     arena.command("backup", file := tmp_path / "arena.backup")

@@ -3,7 +3,7 @@
 import re
 import signal
 
-from tests.support.arena import Arena, Worker
+from tests.support.arena import Arena, Worker, migrated_database_url
 from tests.support.languages import define_toy, toy
 from tests.support.waiting import eventually
 
@@ -19,7 +19,7 @@ WHERE v.language = 'toy' AND m.status = '{status}' AND m.deals = {deals}
 def test_a_worker_alone_gets_what_only_it_can_run_and_hands_it_back_when_stopped(
     tmp_path, monkeypatch, postgresql, redis, settings
 ):
-    shared = {"DATABASE_URL": postgresql.new_database_url(), "REDIS_URL": settings.REDIS_URL}
+    shared = {"DATABASE_URL": migrated_database_url(postgresql), "REDIS_URL": settings.REDIS_URL}
     for name in ("server", "worker"):
         (tmp_path / name).mkdir()
     define_toy(tmp_path, monkeypatch, version="false")
