@@ -1,7 +1,8 @@
 """What a game is, and which games there are.
 
 The server, the tools and the sandbox all import it by this name. Bots load it as they start, so
-it uses only the standard library, and imports the slow parts of that when they are needed.
+it uses only the standard library, and imports the slow parts of that when they are needed. Only
+`encoding`, which is imported by name, needs numpy.
 """
 
 from .catalogue import GAMES

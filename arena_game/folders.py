@@ -17,7 +17,8 @@ from .manifest import read_manifest
 
 MANIFEST = "game.toml"
 RULES = ("rules.py", "rules/**/*")
-FOR_BOTS = (*RULES, "kit.py")
+ENCODER = "encoder.py"
+FOR_BOTS = (*RULES, "kit.py", ENCODER)
 WEIGHTS = "evaluator.npz"
 EVALUATOR = ("evaluator.py", "evaluator/**/*.py", WEIGHTS)
 REVIEW = ("review.py", "review/**/*.py")

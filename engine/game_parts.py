@@ -7,7 +7,7 @@ from engine.programs import ProgramError, house_bots, house_program
 from engine.replay.loading import scene_of
 
 KITS_OWN_NAMES = {"ask", "games", "history", "launcher", "note", "protocol", "run", "turn"}
-KITS_OWN_NAMES |= {"sample_state", "time_left_ms"}
+KITS_OWN_NAMES |= {"rl", "sample_state", "time_left_ms"}
 
 
 def load_parts(game: Game) -> None:

@@ -1,5 +1,6 @@
 """Where builds are kept, so that each is made once."""
 
+import os
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -49,3 +50,9 @@ class FolderStore:
             by_age = sorted(self._folder.iterdir(), key=lambda path: path.stat().st_mtime)
             for path in by_age[:-MOST_KEPT]:
                 path.unlink()
+
+
+def users_own_store() -> FolderStore:
+    """Where builds are kept on an author's machine."""
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return FolderStore(caches / "monkey-arena" / "builds")

@@ -9,7 +9,7 @@ from itertools import count
 
 from arena_game import Game, GameError, GameFolderError
 from arena_game.catalogue import package_of
-from arena_game.folders import EVALUATOR, files_of
+from arena_game.folders import ENCODER, EVALUATOR, files_of
 from engine.conformance import hiding, parts, play, repeating, source_lines, variety
 from engine.conformance.report import Finding, Report
 from engine.conformance.trial import FlawError, Trial
@@ -71,7 +71,7 @@ class Suite:
             self.run("secrets", hiding.check_twins, 2)
 
     def check_parts(self, launcher: Launcher | None) -> None:
-        """Check the scene, drawing, evaluator and house bots.
+        """Check the scene, drawing, evaluator, encoder and house bots.
 
         With no launcher, the house bots are only read.
         """
@@ -83,6 +83,7 @@ class Suite:
         self.run("scene", parts.check_scene, 0.5)
         self._attempt("drawing", partial(parts.check_scripts, self.game))
         self.check_evaluator()
+        self.check_encoder()
         sizes = sorted({self.game.table_sizes[0], self.game.table_sizes[-1]})
         for name in house_bots(self.game.slug) if launcher else ():
             for seed, players in enumerate([*sizes, *sizes][:2]):
@@ -96,6 +97,12 @@ class Suite:
             from engine.conformance.luck import check_evaluator  # numpy is slow to load
 
             self.run_on_many("evaluator", check_evaluator, self.effort)
+
+    def check_encoder(self) -> None:
+        if files_of(self.game.folder, ENCODER):
+            from engine.conformance.encoder import check_encoder  # numpy is slow to load
+
+            self.run("encoder", check_encoder, 2)
 
     def run(self, name: str, check: Check, share: float) -> None:
         """Run a check on at least one game of each table size.

@@ -1,21 +1,18 @@
 """Building an author's bots on their own machine."""
 
-import os
-from pathlib import Path
-
 import typer
 
-from engine.building import Builder, BuildError, FolderStore
+from engine.building import Builder, BuildError
+from engine.building.stores import users_own_store
 from engine.programs import Program
 from engine.sandbox.script import ScriptRunner
 from tournaments.cli.terminal import printable, refuse
 
 
 def local_builder(runner: ScriptRunner) -> Builder:
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return Builder(
         runner,
-        FolderStore(caches / "monkey-arena" / "builds"),
+        users_own_store(),
         announce=lambda step: typer.echo(printable(f"{step}…"), err=True),
     )
 

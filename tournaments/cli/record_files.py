@@ -1,23 +1,20 @@
 """Reading and writing a file of game records, with the annotations that its lines may carry."""
 
 import gzip
-import re
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Self, TextIO
+from typing import IO, Self
 
 import msgspec
 
+from engine import record_lines
+from engine.record_lines import RecordFileError, is_gzipped
 from engine.records import GameRecord, RecordError, decode_record, verify_lines
 from engine.replay import Annotation
 from tournaments.cli.terminal import refuse
-
-MAX_LINE_LENGTH = 20_000_000  # enough for a long game with every seat's notes and logs
-TOURNAMENT_LINE = re.compile(r'\s*\{\s*"type"')  # a downloaded tournament has these between games
 
 
 @dataclass(frozen=True)
@@ -54,38 +51,27 @@ class _Extras(msgspec.Struct):
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
     """The lines that should each hold a game, with their numbers from 1."""
-    for number, line in enumerate(lines_of(file), 1):
-        if line.strip() and not TOURNAMENT_LINE.match(line):
-            yield number, line
+    with reading():
+        yield from record_lines.numbered_lines(file)
 
 
 def lines_of(file: Path) -> Iterator[str]:
-    """Every line of a plain or gzipped file, one at a time. An overlong one is refused."""
-    with _opened(file) as text:
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
-            if len(line) > MAX_LINE_LENGTH:
-                refuse(
-                    f"Line {number} has over {MAX_LINE_LENGTH:,} characters, too many for a record."
-                )
-            yield line
+    with reading():
+        yield from record_lines.lines_of(file)
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[TextIO]:
-    """Open a plain or gzipped file. One that cannot be read to its end is refused."""
-    open_file = gzip.open if _is_gzipped(file) else open
+def reading() -> Iterator[None]:
+    """Refuse a file that cannot be read to its end."""
     try:
-        with open_file(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as text:
-            yield text
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        refuse(f"{str(file)!r} is not a whole gzip file: {error}.")
-    except OSError as error:
-        refuse(f"Cannot read {str(file)!r}: {error.strerror}.")
+        yield
+    except RecordFileError as error:
+        refuse(str(error))
 
 
 def write_chunks(file: Path, chunks: Iterable[bytes]) -> None:
     """Write a plain or gzipped file, or refuse."""
-    with writing(file), gzip.open(file, "wb") if _is_gzipped(file) else file.open("wb") as output:
+    with writing(file), gzip.open(file, "wb") if is_gzipped(file) else file.open("wb") as output:
         output.writelines(chunks)
 
 
@@ -96,10 +82,6 @@ def writing(file: Path) -> Iterator[None]:
         yield
     except OSError as error:
         refuse(f"Cannot write {str(file)!r}: {error.strerror}.")
-
-
-def _is_gzipped(file: Path) -> bool:
-    return file.suffix.lower() == ".gz"
 
 
 def game_on_line(file: Path, number: int, line: str) -> AnnotatedGame:

@@ -44,6 +44,7 @@ SERVER_ONLY = {f"tournaments/cli/{name}.py" for name in ("apparmor", "backup", "
 # numpy and rustworkx pair the rounds of a tournament again, for `arena verify`.
 DEPENDENCIES = {"httpx", "msgspec", "numpy", "pathspec", "platformdirs", "psutil", "pyseccomp"}
 DEPENDENCIES |= {"rich", "rustworkx", "truststore", "typer"}
+EXTRA = "rl"  # the libraries for training, which few authors need
 
 
 @cache
@@ -111,6 +112,7 @@ def _description(version: str) -> dict[str, str]:
     needed = [
         each for each in SERVER.requires or () if re.split(r"[^\w-]", each)[0] in DEPENDENCIES
     ]
+    needed += [each for each in SERVER.requires or () if re.search(f"extra == .{EXTRA}.$", each)]
     if any(game.openspiel for game in GAMES.values()):
         needed.append(f"{openspiel.PACKAGE}=={openspiel.version()}")  # so that they play alike
     facts = [
@@ -119,6 +121,7 @@ def _description(version: str) -> dict[str, str]:
         f"Version: {version}",
         "Summary: Write, try and submit bots for a Monkey Arena",
         f"Requires-Python: {SERVER.metadata['Requires-Python']}",
+        f"Provides-Extra: {EXTRA}",
         *(f"Requires-Dist: {requirement}" for requirement in needed),
     ]
     return {

@@ -7,10 +7,10 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from engine.record_lines import MAX_LINE_LENGTH
 from engine.records import FaultMark, encode_records
 from tests.engine.replay.games import CHEEKY, HUNGRY, positions, record_of
 from tests.tournaments.viewer.boards import assert_steps_through
-from tournaments.cli.record_files import MAX_LINE_LENGTH
 from tournaments.cli.view import MAX_GAMES, view
 
 MARKUP = '</script><!--<img src="x" onerror="alert(1)">{title}'

@@ -5,8 +5,11 @@ import sys
 import venv
 import zipfile
 from email import message_from_bytes
+from importlib.metadata import PathDistribution
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 from engine.languages.catalogue import BUILT_IN
 from engine.programs.kit import kit_files
@@ -36,7 +39,18 @@ def test_the_wheel_is_small_and_has_the_whole_kit_but_nothing_of_the_server(unpa
     }
     description = files[f"{wheel.NAME}-{wheel.SERVER.version}.dist-info/METADATA"]
     needs = message_from_bytes(description).get_all("Requires-Dist")
-    assert len(needs) == len(wheel.DEPENDENCIES)
+    assert len([each for each in needs if "extra ==" not in each]) == len(wheel.DEPENDENCIES)
+
+
+def test_it_has_the_projects_extra_for_training(unpacked, tmp_path, monkeypatch):
+    project = WheelBuilder(str(wheel.ROOT))  # what is installed may be older than pyproject.toml
+    (tmp_path / "METADATA").write_text(project.config.core_metadata_constructor(project.metadata))
+    monkeypatch.setattr(wheel, "SERVER", PathDistribution(tmp_path))
+    told = message_from_bytes(unpacked()[f"{wheel.NAME}-{wheel.SERVER.version}.dist-info/METADATA"])
+    extras = [Requirement(each) for each in told.get_all("Requires-Dist") if "extra ==" in each]
+    assert told.get_all("Provides-Extra") == ["rl"]
+    assert [each.name for each in extras] == ["gymnasium", "pettingzoo"]
+    assert all(each.marker.evaluate({"extra": "rl"}) for each in extras)
 
 
 def test_it_has_an_operators_new_languages_but_not_their_changes_to_ours(
