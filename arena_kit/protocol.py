@@ -18,18 +18,18 @@ def run(choose: Chooser) -> None:
     """Play until the referee closes the input, calling `choose(view, legal)` for each move."""
     if sys.stdin.isatty():
         sys.exit(f"A bot needs a referee. Try: arena play GAME {sys.argv[0]} house:random")
-    game = ""
+    start = {"game": ""}
     events: list[Event] = []
     with _take_standard_output() as replies:
         for line in sys.stdin.buffer:
             message = json.loads(line.decode())
             if message["type"] == "start":
-                game, events = message["game"], []
+                start, events = message, []
                 params.receive(message)
                 random.seed(message["bot_seed"])
             elif message["type"] == "turn":
                 events += message["events"]
-                turn = Turn(game, message["view"], message["legal"], events, message["time_ms"])
+                turn = Turn(start, message["view"], message["legal"], events, message["time_ms"])
                 action = turn.put_to(choose)
                 replies.write(_reply(action, turn.note))
                 replies.flush()

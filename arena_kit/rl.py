@@ -6,12 +6,14 @@ which need nothing but numpy.
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex
 
-from arena_game.encoding import NoEncoderError, encoding
+from arena_game.encoding import Mask, NoEncoderError, Observation, encoding
+
+from .turn import Chooser, View, current_turn
 
 if TYPE_CHECKING:
     from engine.training.all_seats import AllSeatsEnv
@@ -19,7 +21,9 @@ if TYPE_CHECKING:
     from engine.training.one_seat import OneSeatEnv
     from engine.training.rivals import RivalGiven
 
-__all__ = ["NoEncoderError", "encoding", "env", "examples", "gym_env"]
+__all__ = ["NoEncoderError", "as_bot", "encoding", "env", "examples", "gym_env"]
+
+Policy = Callable[[Observation, Mask], SupportsIndex]
 
 
 def env(game: str, players: int = 2, *, render_mode: str | None = None) -> "AllSeatsEnv":
@@ -67,6 +71,24 @@ def examples(
     from engine.training.examples import examples_in
 
     return examples_in(Path(file), game, bot, players)
+
+
+def as_bot(policy: Policy) -> Chooser:
+    """Make a bot of `policy(observation, action_mask)`, which gives the number of an action."""
+
+    def choose(view: View, legal: list[str]) -> str:
+        turn = current_turn()
+        code = encoding(turn.game, turn.start["players"])
+        observation, choices = code.of_turn(turn.start["seat"], view, turn.events, legal)
+        number = policy(observation, code.mask(choices))
+        if not (hasattr(number, "__index__") and number.__index__() in choices):
+            raise ValueError(
+                f"The policy returned {number!r:.80}, but the mask allows only "
+                f"{sorted(choices)!r:.400}."
+            )
+        return choices[number.__index__()]
+
+    return choose
 
 
 def _require(*libraries: str) -> None:

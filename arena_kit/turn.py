@@ -21,14 +21,15 @@ class Turn:
 
     def __init__(
         self,
-        game: str,
+        start: Mapping[str, Any],
         view: View,
         legal: list[str],
         events: Sequence[Event],
         time_ms: float,
         params: Mapping[str, Any] | None = None,
     ) -> None:
-        self.game = game
+        self.start = start  # the message that began the game
+        self.game: str = start["game"]
         self.view = view
         self.legal = legal
         self.events = events
@@ -97,4 +98,5 @@ def ask(
     seat, legal = state.seat, list(state.legal_actions())
     if len(legal) == 1:
         return legal[0]  # the referee asks only when there is a choice
-    return Turn(game, state.view(seat), legal, state.events(seat), time_ms, params).put_to(choose)
+    start = {"game": game, "players": state.players, "seat": seat}
+    return Turn(start, state.view(seat), legal, state.events(seat), time_ms, params).put_to(choose)

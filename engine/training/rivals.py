@@ -8,7 +8,6 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena_game import Game, State
@@ -16,7 +15,8 @@ from arena_game.catalogue import import_part
 from arena_kit.turn import Chooser, ask
 from engine.building import Builder, BuildError
 from engine.building.stores import users_own_store
-from engine.programs import Program, ProgramError, house_program, read_path
+from engine.programs import Params, Program, ProgramError
+from engine.programs.typed import HOUSE_PREFIX, typed_program
 from engine.referee import Limits, protocol
 from engine.referee.bot import FAULTS_PER_LEG, Bot
 from engine.referee.faults import FaultError
@@ -25,8 +25,6 @@ from engine.sandbox.unsandboxed import Unsandboxed
 
 if TYPE_CHECKING:
     from engine.sandbox import Sandbox
-
-HOUSE_PREFIX = "house:"
 
 RivalGiven = str | os.PathLike[str] | Chooser
 
@@ -74,9 +72,10 @@ class RandomRival(Rival):
 class FunctionRival(Rival):
     """A bot written with the kit, which is called with no clock."""
 
-    def __init__(self, game: Game, function: Chooser) -> None:
+    def __init__(self, game: Game, function: Chooser, params: Params | None = None) -> None:
         super().__init__(game)
         self._function = function
+        self._params = params
 
     def take_turn(self, state: State) -> None:
         # The kit's bots draw from `random`, which must follow the game's seed and not disturb
@@ -90,7 +89,7 @@ class FunctionRival(Rival):
 
     def choose(self, state: State) -> str:
         time_ms = self.limits.move_ms + self.limits.reserve_ms
-        return ask(self._function, self.game.slug, state, time_ms)
+        return ask(self._function, self.game.slug, state, time_ms, self._params)
 
 
 class ProgramRival(RandomRival):
@@ -142,18 +141,16 @@ def rival_maker(game: Game, given: RivalGiven, no_sandbox: bool) -> MakeRival:
     """Find and build a rival. Raises ProgramError or HostError."""
     if callable(given):
         return partial(FunctionRival, game, given)
-    name = os.fspath(given)
+    name, program = typed_program(game.slug, os.fspath(given))
     if not name.startswith(HOUSE_PREFIX):
-        program = read_path(Path(name))
         launcher = Unsandboxed() if no_sandbox else _sandbox(name)
         return partial(ProgramRival, game, name, _built(name, program, launcher), launcher)
     house = name.removeprefix(HOUSE_PREFIX)
-    program = house_program(game.slug, house)
     if not (game.folder / "house" / f"{house}.py").exists():
         if house == "random":
             return partial(RandomRival, game)
     elif _offers_choose(program) and (module := import_part(game.slug, f"house.{house}")):
-        return partial(FunctionRival, game, module.choose)
+        return partial(FunctionRival, game, module.choose, program.overrides)
     return partial(ProgramRival, game, name, program, Unsandboxed())  # trusted, as the rules are
 
 
