@@ -15,6 +15,7 @@ from arena_game import GameFolderError
 from tournaments.cli.check_game import check_game
 from tournaments.cli.compare import compare
 from tournaments.cli.fit_evaluator import fit_evaluator
+from tournaments.cli.game_output import diverting_game_output
 from tournaments.cli.games import games
 from tournaments.cli.leaderboard import leaderboard
 from tournaments.cli.local import showing_game_errors
@@ -64,7 +65,9 @@ def _without_server(context: typer.Context) -> None:
 
 for_game_authors = (new_game, check_game, fit_evaluator)
 for on_this_machine in (games, new, play, compare, view, rerun, verify, *for_game_authors):
-    app.command(rich_help_panel="Play on this machine")(showing_game_errors()(on_this_machine))
+    app.command(rich_help_panel="Play on this machine")(
+        diverting_game_output()(showing_game_errors()(on_this_machine))
+    )
 for as_client in (login, logout, submit, leaderboard, matches, logs, records):
     app.command(rich_help_panel="Take part in an arena")(as_client)
 if find_spec("tournaments.settings"):
