@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.likelihood import Outcomes, interval_end, misfit
+from engine.scoring import in_grains
 
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 MAX_ELO = 1200.0  # stands for the infinite lead of a bot that won every game
@@ -81,7 +82,7 @@ class SequentialTest:
 
         A verdict, once given, is final.
         """
-        scores = list(scores)
+        scores = list(map(in_grains, scores))  # so that 1 − score is exact
         if self.stretch is None and not set(scores).issubset(SCORES):
             raise ValueError("The mean score of a deal's two games is 0, 0.25, 0.5, 0.75 or 1.")
         if self.verdict is Verdict.GO_ON:
@@ -91,7 +92,7 @@ class SequentialTest:
                 self.is_adjusted = True
                 rounded = (round(steps * each) / steps for each in luck)
                 scores = [score - lucky for score, lucky in zip(scores, rounded, strict=True)]
-            self.outcomes.update(scores[:wanted])
+            self.outcomes.update(map(in_grains, scores[:wanted]))
             self._judge(len(scores[:wanted]))
         return self.verdict
 
@@ -168,12 +169,19 @@ def difference(counts: Outcomes) -> Difference:
     Unlike one from the sample's variance, it has a width when every deal has ended alike.
     """
     won = _won(counts)
-    lost = sum(counts.values()) - won
-    if won > 0 and lost > 0:
-        elo = max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
-    else:
-        elo = MAX_ELO * ((won > 0) - (lost > 0))
+    elo = _lead(won, sum(counts.values()) - won)
     return Difference(elo, -_highest_lead(_mirrored(counts), -elo), _highest_lead(counts, elo))
+
+
+def lead_of_score(score: float) -> float:
+    """The lead in Elo that gives this mean score."""
+    return _lead(score, 1 - score)
+
+
+def _lead(won: float, lost: float) -> float:
+    if won > 0 and lost > 0:
+        return max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
+    return MAX_ELO * ((won > 0) - (lost > 0))
 
 
 def _won(counts: Outcomes) -> float:

@@ -39,6 +39,10 @@ MoveMs = Annotated[
         min=1, max=3_600_000, help="CPU time for each move, in ms.", show_default=GAMES_OWN
     ),
 ]
+Cores = Annotated[
+    int | None,
+    typer.Option(min=1, help="Use at most this many.", show_default="all physical cores"),
+]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Agree to run the bots with all your own rights.")
 ]
@@ -183,6 +187,10 @@ def warn_of_evaluator(error: object) -> None:
     if error:
         warning = f"Warning: luck is not taken out, as the game's evaluator failed. {error}"
         typer.echo(printable(warning), err=True)
+
+
+def lead_in_words(elo: float, low: float, high: float) -> str:
+    return f"{round(elo):+,} Elo (95%: {round(low):+,} to {round(high):+,})"
 
 
 def count_faults(faults: Iterable[FaultReport], forfeits: int) -> str:

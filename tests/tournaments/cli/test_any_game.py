@@ -46,7 +46,8 @@ def test_the_commands_follow_the_games_seats_and_clock(add_game, tmp_path):
     assert "crash" not in arena("rerun", record, mine).stdout
     assert "crash" in arena("rerun", record, mine, "--move-ms", 20).stdout
     assert "needs 3 bots, not 1. Try with house:search." in arena("play", BIDS, mine).stderr
-    assert "needs a table for two" in arena("compare", BIDS, *rivals).stderr
+    found = json.loads(arena("compare", BIDS, mine, rivals[0], "--max-deals", 1, "--json").stdout)
+    assert (found["seats"], found["games"], found["bots"][0]["faults"]) == (3, 3, {})
 
     advice = json.loads(arena("new", tmp_path / "new", "--game", BIDS, "--json").stdout)["next"][0]
     assert arena(*advice.split()[1:], "--deals", 1).exit_code == 0

@@ -48,6 +48,16 @@ def test_the_verdict_is_the_same_on_any_number_of_cores():
     assert multiprocessing.active_children() == []
 
 
+def test_against_rivals_the_same_bot_leads_itself_by_nothing():
+    words = ["--rival", "house:random", "--rival", "house:greedy", "--seats", 3, "--max-deals", 2]
+    result = arena_compare(GAME, "house:greedy", "house:greedy", *words, "--json")
+    found = json.loads(result.stdout)
+    assert (found["elo"], found["deals"], found["games"], found["counts"]) == (0, 2, 12, None)
+    assert (found["score"], found["adjusted"]) == (found["old_score"], found["old_adjusted"])
+    assert [each["name"] for each in found["rivals"]] == ["house:random", "house:greedy"]
+    assert all(each["new_score"] == each["old_score"] is not None for each in found["rivals"])
+
+
 def test_the_cap_and_the_faults_are_told(tmp_path):
     (tmp_path / "main.py").write_text("import sys; sys.exit('oops')")
     result = arena_compare(GAME, "house:greedy", tmp_path, "--max-deals", 4)
@@ -67,6 +77,8 @@ def test_the_cap_and_the_faults_are_told(tmp_path):
         (["chess", "house:greedy", "house:random"], "no game 'chess'"),
         ([GAME, "missing.py", "house:random"], "Cannot read 'missing.py'"),
         ([GAME, "house:greedy", "house:random", "--elo", "nan"], "must be above 0"),
+        ([GAME, "house:greedy", "house:random", "--seats", 7], "is for 2 to 6 seats, not 7"),
+        ([GAME, "house:greedy", "house:random", "--rival", "house:boss"], "no house bot 'boss'"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_played(words, reason):
