@@ -92,6 +92,7 @@ class GameRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     faults: list[FaultMark] | None = None
     bot_seeds: list[int] | None = None  # as each seat was sent it, so that a game can be rerun
     contenders: list[int] | None = None  # by seat; read it through engine.referee.seating
+    first_deal: Index | None = None  # of its part, if the leg was cut into parts; None for 0
 
     @classmethod
     def of(cls, game: Game, state: State, **match_fields: Unpack[MatchFields]) -> Self:

@@ -54,7 +54,13 @@ class LuckMeter:
 
     def luck(self, finishes: Finishes, evenness: Evenness | None = None) -> MatchLuck | None:
         """What to take out of the whole match. `evenness` must date from before its first game."""
-        controls, adjuster, name = self.controls(), self.adjuster(evenness), self.name
+        return self.luck_from(self.controls(), finishes, evenness)
+
+    def luck_from(
+        self, controls: Floats | None, finishes: Finishes, evenness: Evenness | None = None
+    ) -> MatchLuck | None:
+        """The same, for a match that other meters have measured."""
+        adjuster, name = self.adjuster(evenness), self.name
         if controls is None or adjuster is None or name is None:
             return None
         units = (adjuster.add(finishes, controls) / UNIT).round().astype(int)

@@ -1,11 +1,12 @@
 """The limits of a match, and the time that they leave a bot in one game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from arena_game import Game
 
 NS_PER_MS = 1_000_000
+FOREVER_MS = 10**12
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,12 +18,18 @@ class Limits:
     idle_ms: int = 2_000  # time asleep, on top of what `Clock.idle` allows
     notes_length: int = 500_000  # characters of notes kept with a bot's moves in a match
     logs_length: int = 2_000_000  # and of log text: enough to print every view of 25 deals
+    parts: int = 1  # of a match that is played in parts, which share those two lengths
+    grace_ms: int = 0  # more CPU time for each move than the bot is told
 
     @classmethod
     def of(cls, game: Game, **changes: int) -> Self:
         """The limits that a game's folder sets, with any changes."""
         own = {"move_ms": game.move_ms, "reserve_ms": game.reserve_ms, "memory_mb": game.memory_mb}
         return cls(**own | changes)
+
+    def without_clock(self) -> Self:
+        """Limits under which no bot is ever late, though it is told the same times."""
+        return replace(self, grace_ms=FOREVER_MS, idle_ms=FOREVER_MS)
 
 
 class Clock:
@@ -33,7 +40,7 @@ class Clock:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._free_ns = limits.move_ms * NS_PER_MS
+        self._free_ns = (limits.move_ms + limits.grace_ms) * NS_PER_MS
         self._startup_ms = limits.startup_ms
         self.move_ns = 0  # the CPU time of the last move, or of this one when last looked at
         self.start_seconds = 0.0  # that the process took until its first reply

@@ -1,7 +1,7 @@
 """A match: the same deals played once in each leg, with the bots in other seats."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -111,14 +111,12 @@ def play_match(
                 break
     seconds = time.perf_counter() - began
 
-    games = [leg for deal in finishes.values() for leg in deal]
-    scores = zip(*map(game_scores, games), strict=True)
-    points = mean_points(games)
+    outcomes = scores_and_points(finishes.values())
     results = [
         BotResult(
             name,
-            fmean(shares),
-            own_points,
+            score,
+            points,
             bot.log.text(),
             bot.faults[len(before) :],
             bot.forfeits,
@@ -128,12 +126,17 @@ def play_match(
             bot.starts,
             bot.log,
         )
-        for name, bot, shares, own_points, before in zip(
-            names, bots, scores, points, earlier, strict=True
-        )
+        for name, bot, (score, points), before in zip(names, bots, outcomes, earlier, strict=True)
     ]
     decisions = sum(bot.decisions for bot in bots)
     return MatchResult(records, decisions, seconds, list(finishes.values()), results)
+
+
+def scores_and_points(deals: Iterable[list[list[Finish]]]) -> list[tuple[float, float | None]]:
+    """Each contender's mean game score, and its points in an average game."""
+    games = [leg for deal in deals for leg in deal]
+    scores = map(fmean, zip(*map(game_scores, games), strict=True))
+    return list(zip(scores, mean_points(games), strict=True))
 
 
 def _schedule(

@@ -26,11 +26,12 @@ class MoveNote(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
 class Room:
     """A cap on the characters that a match keeps of one kind of text."""
 
-    def __init__(self, length: int, of: str) -> None:
-        self._left = length
+    def __init__(self, length: int, of: str, parts: int) -> None:
+        self._left = length // parts
+        used = "those" if parts == 1 else "this part's share"
         self._why = (
             f"The {of} of this game are cut: a match keeps {length:,} characters of them "
-            "for each bot, and this bot has used those up."
+            f"for each bot, and this bot has used {used} up."
         )
         self._last_told: tuple[int, int] | None = None
 
@@ -58,9 +59,9 @@ class Notebook:
         self.deal = self.leg = 0
         self.log = log
         self._log_seen = 0
-        self._for_notes = Room(limits.notes_length, "notes")
-        self._for_logs = Room(limits.logs_length, "logs")
-        self._for_times = Room(limits.notes_length, "move times")
+        self._for_notes = Room(limits.notes_length, "notes", limits.parts)
+        self._for_logs = Room(limits.logs_length, "logs", limits.parts)
+        self._for_times = Room(limits.notes_length, "move times", limits.parts)
         self._place: tuple[int, int, int] | None = None  # of the last move that was added
 
     def start_process(self) -> None:

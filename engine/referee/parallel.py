@@ -121,9 +121,12 @@ class Pool:
         self._waiting.append(job)
         self._hand_out()
 
+    def is_done(self, job: Job[Any]) -> bool:
+        return id(job) in self._done
+
     def result_of(self, job: Job[Result]) -> Result:
         """Wait for a job that was submitted."""
-        while id(job) not in self._done:
+        while not self.is_done(job):
             self._listen()
         return cast(Result, self._done.pop(id(job))[1])
 
@@ -144,8 +147,8 @@ class Pool:
                 self.submit(job)
             if not submitted:
                 return
-            if id(submitted[0]) in self._done:
-                yield self._done.pop(id(submitted.popleft()))  # type: ignore[misc]
+            if self.is_done(submitted[0]):
+                yield submitted[0], self.result_of(submitted.popleft())
             else:
                 self._listen()
 

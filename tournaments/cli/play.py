@@ -6,8 +6,7 @@ import json
 import random
 import secrets
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -21,7 +20,8 @@ if TYPE_CHECKING:
     from arena_game import Game
     from engine.luck.meter import LuckMeter
     from engine.records import GameRecord
-    from engine.referee import BotResult, Contender, MatchResult
+    from engine.referee import BotResult, MatchResult
+    from engine.referee.parallel import Batch, Played
     from engine.sandbox import Launcher
 
 NOTES_LENGTH = 20_000_000
@@ -60,11 +60,23 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="Write the game records here; plain or .gz.")
     ] = None,
     logs: Annotated[bool, typer.Option("--logs", help="Show each bot's whole log.")] = False,
+    cores: local.Cores = None,
+    part_deals: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            help="Start the bots afresh after this many deals. Each part can have its own core.",
+            show_default="50 or more, in a match of over 100",
+        ),
+    ] = None,
     keep_luck: local.KeepLuck = False,
     no_sandbox: local.NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
     """Play one match between bots. Exits 0 if it was played, faults or not."""
+    from engine.referee import Limits
+    from engine.referee.parallel import Batch
+    from engine.referee.parts import default_part_deals
     from engine.sandbox import HostError
     from tournaments.cli.recording import Recording
 
@@ -78,18 +90,32 @@ def play(
     deals, move_ms = deals or rules.deals, move_ms or rules.move_ms
     seed = secrets.token_hex(8) if seed is None else seed
     meter = None if keep_luck else local.luck_meter(rules, len(bots))
-    with Recording(record) as recording:
+    dealing = local.match_seed(seed)
+    order = _first_order(len(bots), dealing)
+    room = NOTES_LENGTH if record else 0
+    limits = Limits.of(rules, move_ms=move_ms, notes_length=room, logs_length=room)
+    with Recording(record, len(bots)) as recording:
         try:
             contenders, launcher = local.prepare(contenders, no_sandbox)
-            match, rows = _play(
-                rules, contenders, deals, seed, move_ms, launcher, recording.add, meter
+            whole = Batch(
+                game,
+                [contenders[index] for index in order],
+                range(deals),
+                dealing,
+                limits,
+                measures_luck=bool(meter and meter.name),
+                keeps_records=bool(record),
             )
+            part_deals = part_deals or default_part_deals(rules, deals)
+            played = _play(whole, part_deals, launcher, cores, recording.add)
         except HostError as error:
             refuse(f"The match could not be played. {error}", local.HOST_FAILED)
+        match, rows = played.match, _rows(played, meter)
+        rows = [rows[order.index(index)] for index in range(len(order))]
         results = [row.result for row in rows]
         recording.save(results)
 
-    local.warn_of_evaluator(meter and meter.error)
+    local.warn_of_evaluator(played.evaluator_error or (meter and meter.error))
     if as_json:
         typer.echo(json.dumps(_summary(match, rows, seed)))
     else:
@@ -103,53 +129,38 @@ def play(
 
 
 def _play(
-    game: Game,
-    contenders: list[Contender],
-    deals: int,
-    seed: str,
-    move_ms: int,
+    whole: Batch,
+    part_deals: int,
     launcher: Launcher,
+    cores: int | None,
     keep: Callable[[GameRecord], None],
-    meter: LuckMeter | None,
-) -> tuple[MatchResult, list[Row]]:
-    """The match, and the bots' results in the order in which they were typed."""
-    from engine.referee import Limits, play_match
-
-    match_seed = local.match_seed(seed)
-    order = list(range(len(contenders)))
-    if len(order) > 2:  # a match may end before each bot has followed each other one equally often
-        random.Random(match_seed).shuffle(order)
+) -> Played:
+    from engine.referee.affinity import cpus_for_a_command
+    from engine.referee.parallel import Pool
+    from engine.referee.parts import play_in_parts
 
     with local.progress_bar() as bar:
-        games = bar.add_task("Playing", total=deals * len(order))
-
-        def on_game(record: GameRecord) -> None:
-            keep(record)
-            if meter:
-                meter.add(record)
-            bar.advance(games)
-
-        match = play_match(
-            game,
-            [contenders[index] for index in order],
-            deals=deals,
-            seed=match_seed,
-            limits=Limits.of(
-                game, move_ms=move_ms, notes_length=NOTES_LENGTH, logs_length=NOTES_LENGTH
-            ),
-            launcher=launcher,
-            on_game=on_game,
-            keep_records=False,
-        )
-    match = replace(match, seconds=match.seconds - (meter.seconds if meter else 0))
-    rows = _rows(match, meter)
-    return match, [rows[order.index(index)] for index in range(len(order))]
+        games = bar.add_task("Playing", total=len(whole.deals) * len(whole.contenders))
+        with Pool(launcher, cpus_for_a_command(cores), lambda: bar.advance(games)) as pool:
+            return play_in_parts(pool, whole, part_deals, keep)
 
 
-def _rows(match: MatchResult, meter: LuckMeter | None) -> list[Row]:
+def _first_order(seats: int, seed: bytes) -> list[int]:
+    """The typed bots' order in the first game.
+
+    It is drawn, as a match may end before each bot has followed each other one equally often.
+    """
+    order = list(range(seats))
+    if seats > 2:
+        random.Random(seed).shuffle(order)
+    return order
+
+
+def _rows(played: Played, meter: LuckMeter | None) -> list[Row]:
     from engine.rating.tally import tally_match
 
-    luck = meter.luck(match.finishes) if meter else None
+    match = played.match
+    luck = meter.luck_from(played.controls, match.finishes) if meter else None
     tally = tally_match(match.finishes, luck=luck.by_deal() if luck else None)
     columns = [tally.score_errors(), None, None]
     if tally.adjusted:
@@ -198,10 +209,30 @@ def _show_table(game: Game, match: MatchResult, rows: list[Row], seed: str) -> N
         cells += [] if result.points is None else [f"{result.points:,.2f}"]
         table.add_row(result.name, *cells, local.count_faults(result.faults, result.forfeits))
     Console(markup=False, emoji=False, highlight=False).print(table)
+    for line in _intervals(game, match, rows):
+        typer.echo(printable(line))
     typer.echo(
         f"{game.title}: {match.games:,} games, {match.decisions:,} decisions, "
         f"{match.seconds:.1f} s. Seed: {printable(seed)}"
     )
+
+
+def _intervals(game: Game, match: MatchResult, rows: list[Row]) -> Iterator[str]:
+    """What the margins mean, and at two seats the first bot's lead."""
+    from engine.rating.stretch import stretch_of
+    from engine.sprt import lead_of_score
+
+    first = rows[0]
+    score, error = first.result.score, first.score_error
+    if first.adjusted is not None:
+        score, error = first.adjusted, first.adjusted_error
+    if not error or len(match.finishes) < DEALS_FOR_A_MARGIN:
+        return
+    yield "The true score lies within the ± about 95 times in 100."
+    if len(rows) == 2:
+        stretch = stretch_of(game, 2) or 1
+        leads = (stretch * lead_of_score(score + errors * error) for errors in (0, -2, 2))
+        yield f"{first.result.name} against {rows[1].result.name}: {local.lead_in_words(*leads)}."
 
 
 def _with_margin(score: float, error: float | None, match: MatchResult) -> str:

@@ -13,30 +13,32 @@ from tournaments.cli.record_files import write_chunks, writing
 
 
 class Recording:
-    """Gathers games in a temporary file, so the named one keeps what it has until `save`.
+    """Gathers each leg in a temporary file, so the named one keeps what it has until `save`.
 
     With no file, it keeps nothing.
     """
 
-    def __init__(self, file: Path | None) -> None:
+    def __init__(self, file: Path | None, legs: int) -> None:
         self._file = file
+        self._leg_count = legs
 
     def __enter__(self) -> Self:
         if self._file:
             with writing(self._file):
                 self._file.open("ab").close()  # find out before the match whether it can be written
-                self._games = tempfile.TemporaryFile()
+                self._legs = [tempfile.TemporaryFile() for _ in range(self._leg_count)]  # noqa: SIM115
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._file:
             with writing(self._file):
-                self._games.close()
+                for leg in self._legs:
+                    leg.close()
 
     def add(self, record: GameRecord) -> None:
         if self._file:
             with writing(self._file):
-                self._games.write(encode_records([record]))
+                self._legs[record.leg or 0].write(encode_records([record]))
 
     def save(self, bots: Sequence[BotResult]) -> None:
         """Write the games with these bots' notes, times, logs and faults."""
@@ -44,5 +46,7 @@ class Recording:
             moves = chain.from_iterable(bot.moves for bot in bots)
             annotations = annotations_by_game(moves, chain(*(bot.faults for bot in bots)))
             with writing(self._file):
-                self._games.seek(0)
-            write_chunks(self._file, annotated_lines(map(decode_record, self._games), annotations))
+                for leg in self._legs:
+                    leg.seek(0)
+            records = map(decode_record, chain(*self._legs))
+            write_chunks(self._file, annotated_lines(records, annotations))
