@@ -1,4 +1,5 @@
 import gc
+import uuid
 
 import pytest
 
@@ -52,3 +53,9 @@ def pytest_runtest_makereport():
     if report.skipped:
         report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def own_kept_results(monkeypatch, tmp_path_factory):
+    """Keep each test's leagues and comparisons apart from other tests', and from the user's."""
+    monkeypatch.setenv("ARENA_RESULTS", str(tmp_path_factory.getbasetemp() / uuid.uuid4().hex))

@@ -52,7 +52,10 @@ class FolderStore:
                 path.unlink()
 
 
+def users_cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "monkey-arena"
+
+
 def users_own_store() -> FolderStore:
     """Where builds are kept on an author's machine."""
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return FolderStore(caches / "monkey-arena" / "builds")
+    return FolderStore(users_cache_folder() / "builds")
