@@ -1,15 +1,13 @@
 """The places on a leaderboard: each ranked version's rank, and everyone's likely range."""
 
-import math
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.rating.scale import Z_95
 
 TIE = 0.001  # Elo
-ALIKE_ERRORS = 1.05  # versions whose errors are within this multiple are compared with all at once
 
 
 class Placed(NamedTuple):
@@ -27,11 +25,6 @@ class Place(NamedTuple):
     worst: int
 
 
-class _Group(NamedTuple):
-    error: float  # the largest of its versions'
-    elos: list[float]  # in rising order
-
-
 class Places:
     """The places in a field, in which copies of one program stand once.
 
@@ -39,49 +32,29 @@ class Places:
     plainly worse. Plainly means that the 95% interval of the gap leaves out zero.
     """
 
-    def __init__(self, field: Iterable[Placed]):
-        self._field = field = sorted(field)
-        self._anchors = [each for each in field if not each.margin]
-        self._ranked = [each.elo for each in field if each.is_ranked]
-        self._provisional = _grouped(each for each in field if not each.is_ranked)
-        ranked = _grouped(each for each in field if each.is_ranked and each.margin)
-        self._groups = self._provisional + ranked
+    def __init__(self, field: ArrayLike):
+        """The field has a `Placed`, or a row of its four numbers, for each version."""
+        columns = np.asarray(field, float).reshape(-1, len(Placed._fields)).T
+        self._elos, errors, self._margins, is_ranked = np.ascontiguousarray(columns)
+        self._variances, self._is_ranked = errors**2, is_ranked > 0
+        self._anchors = np.flatnonzero(self._margins == 0)
 
     def of(self, own: Placed) -> Place:
         """The place of one of the field.
 
         A provisional version takes a rank from those below it only once it is plainly better.
         """
+        gaps = self._elos - own.elo
         if own.margin:
-            better, worse = _plainly_apart(own, self._groups)
-            passed_by, _ = _plainly_apart(own, self._provisional)
-            better += sum(each.elo > own.elo + own.margin for each in self._anchors)
-            worse += sum(each.elo < own.elo - own.margin for each in self._anchors)
+            margins = Z_95 * np.sqrt(self._variances + own.error**2) + TIE
+            margins[self._anchors] = own.margin
         else:  # the others' own intervals are those of their gaps to the anchor
-            above = [each for each in self._field if each.elo - each.margin > own.elo]
-            better, passed_by = len(above), sum(not each.is_ranked for each in above)
-            worse = sum(each.elo + each.margin < own.elo for each in self._field)
-        ahead = len(self._ranked) - bisect_right(self._ranked, own.elo + TIE)
-        rank = ahead + passed_by + 1 if own.is_ranked else None
-        return Place(rank, better + 1, len(self._field) - worse)
+            margins = self._margins
+        better, worse = gaps > margins, gaps < -margins
+        ahead = _count(self._is_ranked & (gaps > TIE)) + _count(better & ~self._is_ranked)
+        rank = ahead + 1 if own.is_ranked else None
+        return Place(rank, _count(better) + 1, len(gaps) - _count(worse))
 
 
-def _grouped(versions: Iterable[Placed]) -> list[_Group]:
-    """Versions by their error, so that a field of thousands takes a few searches and no scan."""
-    alike = defaultdict(list)
-    for each in versions:
-        alike[round(math.log(max(each.error, TIE), ALIKE_ERRORS))].append(each)
-    return [
-        _Group(max(each.error for each in group), [each.elo for each in group])
-        for group in alike.values()
-    ]
-
-
-def _plainly_apart(own: Placed, groups: Iterable[_Group]) -> tuple[int, int]:
-    """How many of these are plainly better, and how many plainly worse."""
-    better = worse = 0
-    for error, elos in groups:
-        margin = Z_95 * math.hypot(own.error, error) + TIE
-        better += len(elos) - bisect_right(elos, own.elo + margin)
-        worse += bisect_left(elos, own.elo - margin)
-    return better, worse
+def _count(chosen: ArrayLike) -> int:
+    return int(np.count_nonzero(chosen))

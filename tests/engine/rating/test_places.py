@@ -38,9 +38,9 @@ def test_ranges_hold_the_rank_and_nearly_always_the_true_place():
     assert sum(best <= true <= worst for true, (_, best, worst) in enumerate(found, 1)) > 285
 
 
-def test_ranges_are_those_of_comparing_every_two_versions_or_a_little_wider():
+def test_ranges_are_those_of_comparing_every_two_versions():
     rng = Random(1)
     field = [placed(rng.gauss(1500, 80), rng.uniform(5, 20)) for _ in range(100)]
     for own, place in zip(field, places(*field), strict=True):
         leads = [(each.elo - own.elo) / math.hypot(each.error, own.error) for each in field]
-        assert sum(lead > 2.06 for lead in leads) < place.best <= 1 + sum(z > 1.95 for z in leads)
+        assert sum(lead > 1.97 for lead in leads) < place.best <= 1 + sum(z > 1.95 for z in leads)
