@@ -9,12 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena_game import GameError
-from engine.luck.features import NOT_FINITE, ChanceEvents, Features, Floats
+from engine.luck.features import NOT_FINITE, ChanceEvents, Features, Floats, Habits
+from engine.luck.habits import habits_by_seat
 from engine.luck.valuing import Valuer
 from engine.luck.weights import Weights
 from engine.records import GameRecord
 
-GAMES_AT_ONCE = 16  # enough to hide numpy's cost for each call, in little memory
+SEATS_AT_ONCE = 100  # in all the games of a batch: enough to hide numpy's cost for each call
 
 
 class Evaluator:
@@ -40,19 +41,22 @@ class Evaluator:
     def luck(self, records: Sequence[GameRecord]) -> Floats:
         """[game, control, seat, rival]: the halves that luck took from the rival for the seat.
 
-        There must be at least one record, and all of one table size. Another machine or another
-        batch may give figures that differ in the fifth decimal place.
+        There must be at least one record, and all of one table size. Those that have a deal's
+        number must be of one match, and are measured with the help of its earlier deals among them.
+        Another machine or another batch may give figures that differ in the fifth decimal place.
         """
-        batches = [records[at : at + GAMES_AT_ONCE] for at in range(0, len(records), GAMES_AT_ONCE)]
+        step = SEATS_AT_ONCE // records[0].players
+        parts = [slice(at, at + step) for at in range(0, len(records), step)]
         try:
-            return np.concatenate([self._luck_of_batch(batch) for batch in batches])
+            habits = habits_by_seat(self.features, records)
+            return np.concatenate([self._luck_of(records[part], habits[part]) for part in parts])
         except Exception as error:
             raise GameError.of(error) from error
 
-    def _luck_of_batch(self, records: Sequence[GameRecord]) -> Floats:
+    def _luck_of(self, records: Sequence[GameRecord], habits: Sequence[list[Habits]]) -> Floats:
         players = records[0].players
         luck = np.zeros((len(records), len(self.controls), players, players))
-        games = [self.features.chance_events(record) for record in records]
+        games = list(map(self.features.chance_events_given, records, habits))
         if eventful := [game for game in games if len(game.at)]:
             by_event, _ = self._valuers[players].luck(ChanceEvents.joined(eventful))
             by_game = np.split(by_event, np.cumsum([len(game.at) for game in games]))

@@ -16,6 +16,7 @@ from engine.scoring import finishes, halves
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Positions = NDArray[Any]  # one position for each index of the first axis, in the game's own form
+Habits = Any  # what is known of one bot's way of playing, in the game's own form
 # Gives [position, seat, rival]: how far the seat should end ahead of the rival, from −1 to 1.
 Values = Callable[[Positions], Floats]
 
@@ -73,6 +74,18 @@ class Features(ABC):
     @abstractmethod
     def chance_events(self, record: GameRecord) -> ChanceEvents:
         """The chance events of a whole game. None may be chosen, or left out, by hindsight."""
+
+    def choices(self, record: GameRecord) -> Sequence[Any]:
+        """By seat, what a game shows of its way of playing, in any form that `habits` takes."""
+        return [None] * record.players
+
+    def habits(self, choices: Sequence[Any], players: int) -> Habits:
+        """A bot's habits, from its `choices` in each of some earlier games. There may be none."""
+        return None
+
+    def chance_events_given(self, record: GameRecord, habits: Sequence[Habits]) -> ChanceEvents:
+        """As `chance_events`, with each seat's habits in the positions, if the game uses them."""
+        return self.chance_events(record)
 
     @abstractmethod
     def movers(self, positions: Positions, players: int) -> Ints:

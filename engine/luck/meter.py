@@ -17,10 +17,12 @@ if TYPE_CHECKING:  # numpy is loaded only for a game that has an evaluator
     from engine.luck.evaluator import Evaluator
     from engine.luck.features import Floats
 
-# Raise it with any change to the figures that the same evaluator gives, here or in adjusting.py.
-# `arena verify` then knows that it cannot check older matches.
+# Raise it with any change to the figures that the same evaluator gives, here, in habits.py or in
+# adjusting.py. `arena verify` then knows that it cannot check older matches.
 METHOD = 1
-GAMES_AT_ONCE = 64
+# A match is measured in blocks of so many deals, from deal 0. Habits are learnt anew in each, so
+# that meters which are given whole blocks agree with one that is given the whole match.
+DEALS_TOGETHER = 25
 
 
 class LuckMeter:
@@ -30,7 +32,7 @@ class LuckMeter:
         self.error: Exception | None = None  # why the game's evaluator gives nothing
         self.seconds = 0.0  # spent on measuring
         self._table_size = table_size
-        self._waiting: list[GameRecord] = []
+        self._waiting: dict[int, list[GameRecord]] = {}  # by block
         self._controls: dict[tuple[int, int], Floats] = {}  # by deal and leg
         self._evaluator: Evaluator | None = None
         try:
@@ -48,9 +50,10 @@ class LuckMeter:
 
     def add(self, record: GameRecord) -> None:
         if self._evaluator:
-            self._waiting.append(record)
-        if len(self._waiting) == GAMES_AT_ONCE:
-            self._measure()
+            block = (record.deal or 0) // DEALS_TOGETHER
+            self._waiting.setdefault(block, []).append(record)
+            if len(self._waiting[block]) == DEALS_TOGETHER * self._table_size:
+                self._measure(block)
 
     def luck(self, finishes: Finishes, evenness: Evenness | None = None) -> MatchLuck | None:
         """What to take out of the whole match. `evenness` must date from before its first game."""
@@ -68,7 +71,8 @@ class LuckMeter:
 
     def controls(self) -> Floats | None:
         """The measured luck of all games so far, by deal, leg, control, contender and rival."""
-        self._measure()
+        for block in list(self._waiting):
+            self._measure(block)
         if not self._evaluator:
             return None
         import numpy as np
@@ -83,9 +87,9 @@ class LuckMeter:
 
         return Adjuster(self._evaluator.betas(self._table_size), self._table_size, evenness)
 
-    def _measure(self) -> None:
-        records, self._waiting = self._waiting, []
-        if not (records and self._evaluator):
+    def _measure(self, block: int) -> None:
+        records = self._waiting.pop(block)
+        if not self._evaluator:
             return
         began = time.perf_counter()
         try:
