@@ -131,11 +131,13 @@ def test_an_archived_space_can_be_read_but_plays_and_changes_nothing(
         tend_ladders()
         assert not Match.objects.under_way()
     assert "is archived" in organiser.get(f"/spaces/course/ladders/{GAME}/").text
+    assert "New announcement" not in organiser.get("/spaces/course/").text
     assert organiser.post(f"{API}/course/ladders/{GAME}/pause").status_code == 409
     assert organiser.post(f"/spaces/course/ladders/{GAME}/pause/").status_code == 409
     assert organiser.patch(f"{API}/course", {"name": "New"}, JSON).status_code == 422
 
     assert not organiser.post(f"{API}/course/reopen").json()["archived"]
+    assert "New announcement" in organiser.get("/spaces/course/").text
     tend_ladders()
     with within(course):
         assert Match.objects.under_way()
