@@ -10,7 +10,6 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from tournaments.brackets.marking import history as marking
 from tournaments.brackets.marking.api import marks_json
@@ -34,6 +33,7 @@ from tournaments.similarity.models import Handout
 from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Source, Version, VersionStatus
 from tournaments.teams.models import TeamMember
+from tournaments.web.downloads import saved_as
 from tournaments.web.spreadsheets import csv_chunks
 
 File = tuple[str, Iterable[bytes]]
@@ -79,11 +79,10 @@ SEAT_COLUMNS = {
 
 
 def download(organiser: Player) -> StreamingHttpResponse:
-    filename = content_disposition_header(True, f"{current_space().slug}.zip")
     return StreamingHttpResponse(
         _zipped(_files(organiser)),
         content_type="application/zip",
-        headers={"Content-Disposition": str(filename), "Cache-Control": "no-store"},
+        headers=saved_as(f"{current_space().slug}.zip") | {"Cache-Control": "no-store"},
     )
 
 

@@ -1,9 +1,9 @@
 """A version's files, to download."""
 
 from django.http import Http404, HttpResponse
-from django.utils.http import content_disposition_header
 
 from tournaments.submissions.models import Version, VersionStatus
+from tournaments.web.downloads import saved_as
 
 
 def download(version: Version) -> HttpResponse:
@@ -13,5 +13,5 @@ def download(version: Version) -> HttpResponse:
     return HttpResponse(
         bytes(version.source.archive),
         content_type="application/zip",
-        headers={"Content-Disposition": content_disposition_header(True, filename)},
+        headers=saved_as(filename),
     )

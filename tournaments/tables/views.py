@@ -19,6 +19,7 @@ from tournaments.spaces import rules
 from tournaments.tables import opponents, playing
 from tournaments.tables.models import PlayedTables, Table
 from tournaments.teams import owners
+from tournaments.web.downloads import saved_as
 
 BOTS_LISTED = 10
 RECENT_GAMES = 5
@@ -153,7 +154,7 @@ def download_record(table: Table) -> HttpResponse:
     return HttpResponse(
         encode_records([table.record()]),
         content_type="application/jsonl",
-        headers={"Content-Disposition": f'attachment; filename="table-{table.pk}.jsonl"'},
+        headers=saved_as(f"table-{table.pk}.jsonl"),
     )
 
 

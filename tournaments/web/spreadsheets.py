@@ -10,7 +10,8 @@ from itertools import chain, starmap, zip_longest
 from types import SimpleNamespace
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+
+from tournaments.web.downloads import saved_as
 
 CSV = "text/csv; charset=utf-8"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -29,9 +30,7 @@ _WOULD_BE_CONVERTED = re.compile(
 
 
 def attachment(filename: str, chunks: Iterable[bytes], media_type: str) -> HttpResponse:
-    response = HttpResponse(chunks, content_type=media_type)
-    response["Content-Disposition"] = str(content_disposition_header(True, filename))
-    return response
+    return HttpResponse(chunks, content_type=media_type, headers=saved_as(filename))
 
 
 def csv_response(

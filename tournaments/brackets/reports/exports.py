@@ -8,7 +8,6 @@ from typing import NamedTuple
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from tournaments.brackets.marking import history as marking
 from tournaments.brackets.models import Status
@@ -17,6 +16,7 @@ from tournaments.brackets.reports.marks import Cells, Marks
 from tournaments.brackets.reports.report import TournamentReport
 from tournaments.spaces import rules
 from tournaments.submissions.models import Version
+from tournaments.web.downloads import saved_as
 from tournaments.web.spreadsheets import csv_response
 
 STANDING = ["rank", "bot", "version", "seed", "status", "group", "points", "buchholz"]
@@ -91,7 +91,7 @@ def sheet(report: TournamentReport, name: str, extension: str) -> HttpResponse:
     filename = f"{report.tournament.slug}-{name}.{extension}"
     if extension == "csv":
         return csv_response(filename, columns, (list(row.values()) for row in rows))
-    return JsonResponse(rows, safe=False, headers=_attachment(filename))
+    return JsonResponse(rows, safe=False, headers=saved_as(filename))
 
 
 def sources(report: TournamentReport) -> FileResponse:
@@ -129,9 +129,5 @@ def history(report: TournamentReport) -> StreamingHttpResponse:
     return StreamingHttpResponse(
         chunks,
         content_type="application/gzip",
-        headers=_attachment(f"{tournament.slug}.jsonl.gz"),
+        headers=saved_as(f"{tournament.slug}.jsonl.gz"),
     )
-
-
-def _attachment(filename: str) -> dict[str, str]:
-    return {"Content-Disposition": str(content_disposition_header(True, filename))}
