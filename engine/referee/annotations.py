@@ -36,11 +36,15 @@ def annotations_by_game(moves: Iterable[MoveNote], faults: Iterable[FaultReport]
     return dict(games)
 
 
-def annotated_lines(records: Iterable[GameRecord], annotations: Annotations) -> Iterator[bytes]:
+def annotated_lines(
+    records: Iterable[GameRecord], annotations: Annotations, **first_keys: object
+) -> Iterator[bytes]:
     """A file of records with their `annotations`, a few lines at a time."""
 
     def annotated(record: GameRecord) -> object:
         own = annotations.get((record.deal, record.leg))
-        return msgspec.to_builtins(record) | {"annotations": own} if own else record
+        if not (own or first_keys):
+            return record
+        return first_keys | msgspec.to_builtins(record) | ({"annotations": own} if own else {})
 
     return encode_in_chunks(map(annotated, records))

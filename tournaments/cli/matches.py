@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import tempfile
 from datetime import datetime
 from pathlib import Path
@@ -93,22 +94,60 @@ def _show(matches: list[dict[str, Any]]) -> None:
 
 
 def records(
-    match: MatchOrBot,
+    match: Annotated[
+        str,
+        typer.Argument(
+            metavar="[MATCH]",
+            help="A match's number, or a bot for its latest match.",
+            show_default=False,
+        ),
+    ] = "",
     output: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Plain or .gz.", show_default="match-NUMBER.jsonl"),
+        typer.Option(metavar="FILE", help="Plain or .gz.", show_default="named for its games"),
+    ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="All the bot's matches, or with no bot everyone's.")
+    ] = False,
+    ladder: Annotated[str, typer.Option(help="This ladder's matches.", show_default=False)] = "",
+    tournament: Annotated[
+        str, typer.Option(help="This tournament's matches.", show_default=False)
+    ] = "",
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="The newest so many matches.")
     ] = None,
     game: Game = "",
     faults: WithFaults = False,
     space: InSpace = "",
     as_json: AsJson = False,
 ) -> None:
-    """Download a match's games, to view, verify or rerun. Your own bot's notes come with them."""
+    """Download the games of one match or of many. Your own bot's notes come with them.
+
+    Many matches are added to their file, so the same command later fetches only what is missing.
+    """
     from tournaments.cli.client import Client
+
+    is_many = every or ladder or tournament or limit
+    if not (match or is_many):
+        refuse("Name a match or a bot, or choose many with --all, --ladder or --tournament.")
+    if is_many and _is_number(match):
+        refuse(f"{match} is one match. To download many, name a bot, a ladder or a tournament.")
+    client = Client.configured(space)
+    if not is_many:
+        _download_one(client, int(find_match(client, match, game, faults)["id"]), output, as_json)
+        return
+    from tournaments.cli.many_records import download_matches
+
+    wanted = {"bot": match and _full_name(client, match), "game": game}
+    wanted |= {"ladder": ladder, "tournament": tournament}
+    words = re.findall(r"\w+", " ".join(["games", *wanted.values(), "faults" * faults]))
+    path = output or Path(f"{'-'.join(words)}.jsonl.gz")
+    download_matches(client, {**wanted, "faults": faults}, limit, path, as_json)
+
+
+def _download_one(client: Client, number: int, output: Path | None, as_json: bool) -> None:
     from tournaments.cli.record_files import write_chunks, writing
 
-    client = Client.configured(space)
-    number = int(find_match(client, match, game, faults)["id"])
     path = output or Path(f"match-{number}.jsonl")
     # The file keeps what it has until the whole download is there.
     with writing(path), tempfile.TemporaryFile() as lines:
@@ -123,8 +162,12 @@ def records(
         typer.echo(printable(f"Wrote the {games} games of match {number} to {path}"))
 
 
+def _is_number(match_or_bot: str) -> bool:
+    return match_or_bot.isascii() and match_or_bot.isdecimal()
+
+
 def find_match(client: Client, match_or_bot: str, game: str, faults: bool) -> Any:
-    if match_or_bot.isascii() and match_or_bot.isdecimal():
+    if _is_number(match_or_bot):
         return client.get(f"matches/{match_or_bot}")
     bot = _full_name(client, match_or_bot)
     found = client.get("matches", bot=bot, game=game, faults=faults, limit=1)["items"]

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, Max, OuterRef, QuerySet
@@ -8,7 +9,7 @@ from ninja.pagination import paginate
 
 from tournaments.jobs.models import JobStatus
 from tournaments.matches.models import Match, MatchQuerySet, Seat, SeatLog
-from tournaments.matches.reading import download_records, find_match, logs_open_to
+from tournaments.matches.reading import download_many, download_records, find_match, logs_open_to
 from tournaments.players.authentication import ANYONE
 from tournaments.players.models import Visitor
 from tournaments.players.names import split_bot_name
@@ -17,12 +18,13 @@ from tournaments.submissions.lookups import find_bot, require_open
 from tournaments.submissions.models import Bot, Version
 from tournaments.teams import owners
 from tournaments.web.api_files import download
-from tournaments.web.api_paging import ById
+from tournaments.web.api_paging import LARGEST_ID, ById
 
 router = Router(tags=["matches"])
 
 ONE = "matches/{int:match_id}"
 MANY_SEATS = 5000
+MATCHES_PER_DOWNLOAD = 100
 
 
 class MatchFilter(Schema):
@@ -33,6 +35,13 @@ class MatchFilter(Schema):
     tournament: str = ""
     status: JobStatus = JobStatus.DONE
     faults: bool = Field(False, description="Only those in which `bot` or `owner` had a fault.")
+    kept: bool = Field(False, description="Only those whose games are still kept.")
+
+
+class ChosenMatches(Schema):
+    match: list[Annotated[int, Field(ge=1, le=LARGEST_ID)]] = Field(
+        min_length=1, max_length=MATCHES_PER_DOWNLOAD, description="Repeat it for each match."
+    )
 
 
 class SeatOut(Schema):
@@ -107,6 +116,8 @@ def matches(
         found = found.exclude(status__in=[each for each in JobStatus if each != JobStatus.DONE])
     else:
         found = found.filter(status=wanted.status)
+    if wanted.kept:
+        found = found.filter(records__isnull=False)
     if wanted.bot or wanted.owner:
         seats, before = _chosen_seats(wanted, request.user), paging["page"].before
         found = _with_any_of(seats.filter(match__lt=before) if before else seats, found)
@@ -149,6 +160,20 @@ def _chosen_seats(wanted: MatchFilter, asker: Visitor) -> QuerySet[Seat]:
 def records(request: HttpRequest, match_id: int) -> StreamingHttpResponse:
     """One record a line, with the `annotations` of your own bots."""
     return download_records(find_match(match_id, request.user), request.user)
+
+
+@router.get(
+    "records",
+    auth=ANYONE,
+    summary="Download many matches' games",
+    openapi_extra=download("application/jsonl"),
+)
+def many_records(request: HttpRequest, chosen: Query[ChosenMatches]) -> StreamingHttpResponse:
+    """As for one match, and each line also has its `match` and that match's `finished_at`.
+
+    A match is left out if its games are not kept, or not yours to see.
+    """
+    return download_many(chosen.match, request.user)
 
 
 @router.get(f"{ONE}/logs", response=list[LogOut], summary="Read your bots' logs")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from django.core.exceptions import PermissionDenied
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.http import Http404, StreamingHttpResponse
@@ -14,7 +15,7 @@ from engine.records import GameRecord
 from engine.referee.annotations import Annotations, annotated_lines, annotations_by_game
 from engine.referee.seating import seated
 from tournaments.jobs.queues import Queue
-from tournaments.matches.models import Match, Records, Seat, SeatLog
+from tournaments.matches.models import Match, MatchQuerySet, Records, Seat, SeatLog
 from tournaments.players.models import Visitor
 from tournaments.spaces import rules
 from tournaments.teams import owners
@@ -25,7 +26,11 @@ class NotKeptError(Http404):
 
 
 def find_match(match_id: int, visitor: Visitor) -> Match:
-    """Find a match.
+    return get_object_or_404(_matches_open_to(visitor), pk=match_id)
+
+
+def _matches_open_to(visitor: Visitor) -> MatchQuerySet:
+    """The matches that the visitor can open.
 
     Those who see marks can open a held match. Lists, which may be projected, never have one.
     A match for marks stays held, and a pupil can open their own once its deals are no secret.
@@ -44,7 +49,7 @@ def find_match(match_id: int, visitor: Visitor) -> Match:
             | Q(Exists(own), queue=Queue.CHALLENGES)
             | Q(Exists(marked), tournament__deals_shown_at__isnull=False)
         )
-    return get_object_or_404(matches.for_listing(), pk=match_id)
+    return matches.for_listing()
 
 
 def may_watch(visitor: Visitor, match: Match) -> bool:
@@ -115,6 +120,28 @@ def download_records(match: Match, visitor: Visitor) -> StreamingHttpResponse:
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="match-{match.pk}.jsonl"'},
     )
+
+
+def download_many(match_ids: Iterable[int], visitor: Visitor) -> StreamingHttpResponse:
+    """The records of those matches whose games are kept, and open to the visitor.
+
+    Each line also says which match it is from, and when that finished.
+    """
+
+    def lines() -> Iterator[bytes]:
+        for match in _matches_open_to(visitor).filter(pk__in=match_ids):
+            try:
+                stored = find_records(match, visitor)
+            except (PermissionDenied, Http404):
+                continue
+            yield from annotated_lines(
+                with_shown_names(stored.read(), match.seats.all()),
+                annotations_open_to(visitor, match),
+                match=match.pk,
+                finished_at=DjangoJSONEncoder().default(match.finished_at),  # as a list gives it
+            )
+
+    return StreamingHttpResponse(lines(), content_type="application/jsonl")
 
 
 def _logs(visitor: Visitor, match: Match) -> QuerySet[SeatLog]:

@@ -43,7 +43,7 @@ CONTENTS = [
 SERVER_ONLY = {f"tournaments/cli/{name}.py" for name in ("apparmor", "backup", "doctor", "server")}
 # numpy and rustworkx pair the rounds of a tournament again, for `arena verify`.
 DEPENDENCIES = {"httpx", "msgspec", "numpy", "pathspec", "platformdirs", "psutil", "pyseccomp"}
-DEPENDENCIES |= {"rich", "rustworkx", "truststore", "typer"}
+DEPENDENCIES |= {"filelock", "rich", "rustworkx", "truststore", "typer"}
 EXTRA = "rl"  # the libraries for training, which few authors need
 
 

@@ -71,6 +71,9 @@ class Course:
         for match in [*self.marking_matches["own"], *self.marking_matches["others"]]:
             yield from (f"{HOME}matches/{match}/{part}" for part in ("", "records.jsonl"))
             yield from (f"{ROUTES}matches/{match}{part}" for part in ("", "/records", "/logs"))
+        marking = [*self.marking_matches["own"], *self.marking_matches["others"]]
+        matches = [*self.own_matches, *self.others_matches, *marking]
+        yield f"{ROUTES}records?" + "&".join(f"match={match}" for match in matches)
         for words in ("", "o", "-"):
             yield from (f"{HOME}play/?q={words}", f"{HOME}ladders/{GAME}/?q={words}")
 
