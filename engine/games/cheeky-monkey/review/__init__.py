@@ -1,75 +1,56 @@
 """Reviews games of Cheeky Monkey. See "Reviews" in ../README.md."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from engine.luck.features import Floats, Positions
-from engine.review.adviser import Adviser, Choice, Outcomes, by_choice, scores_of
+from engine.review.adviser import Adviser, Choice, Outcomes, scores_of
 
-from ..evaluator import habits
-from ..evaluator.positions import MAY_SWAP, as_positions, outcomes, row_of
-from ..rules.chips import MONKEY
-from ..rules.state import STACK_ACTIONS, CheekyMonkeyState
+from ..evaluator.players import STYLES, TO_WIN
+from ..evaluator.positions import as_positions, outcomes
+from ..rules.state import CheekyMonkeyState
 from .mistakes import mistake
-
-NO_HABITS = np.zeros(habits.WIDTH, np.int8)
+from .rows import after, ends_of_turn, strong_row, with_steals
+from .search import Leaf, Search
 
 
 class CheekyMonkeyAdviser(Adviser):
-    style = 1
+    style = STYLES.index(TO_WIN)
     least_cost = 0.005
 
     def positions(self, states: Sequence[CheekyMonkeyState]) -> Positions:
-        return as_positions([_row(next(_rests(state))) for state in states])
+        return as_positions(list(map(_row_at_rest, states)))
 
     def outcomes(self, states: Sequence[CheekyMonkeyState], actions: Sequence[str]) -> Outcomes:
         rows = [
-            _row(state if action == "draw" else next(_rests(_after(state, action))))
+            strong_row(state) if action == "draw" else _row_at_rest(after(state, action))
             for state, action in zip(states, actions, strict=True)
         ]
-        return Outcomes(*outcomes(as_positions(rows), [each == "draw" for each in actions])[:3])
+        return _outcomes(rows, [action == "draw" for action in actions])
 
     def mistake(self, state: CheekyMonkeyState, action: str, best: str) -> str:
-        return mistake(state, action, best)
+        return mistake(action, best)
 
     def worths(self, choices: Sequence[Choice]) -> list[Floats]:
-        rows, drawing, seats, starts = [], [], [], []
-        for [state], actions in choices:
-            for action in actions:
-                starts.append(len(rows))
-                for rest in [state] if action == "draw" else _rests(_after(state, action)):
-                    rows.append(_row(rest))
-                    drawing.append(action == "draw")
-                    seats.append(state.seat)
-        scores = scores_of(
-            self.expected_leads(Outcomes(*outcomes(as_positions(rows), drawing)[:3]))
-        )
-        return by_choice(np.maximum.reduceat(scores[range(len(rows)), seats], starts), choices)
+        search = Search()
+        nodes = [[search.add(state, each) for each in actions] for [state], actions in choices]
+        scores = np.array(search.scores(self._scores(search.leaves())))
+        return [scores[None, each] for each in nodes]
+
+    def _scores(self, leaves: list[Leaf]) -> list[float]:
+        if not leaves:
+            return []
+        found = _outcomes([leaf.row for leaf in leaves], [True] * len(leaves))
+        by_seat = scores_of(self.expected_leads(found))
+        return list(by_seat[range(len(leaves)), [leaf.seat for leaf in leaves]].tolist())
 
 
-def _after(state: CheekyMonkeyState, *actions: str) -> CheekyMonkeyState:
-    after = state.copy()
-    for action in actions:
-        after.apply(action)
-    return after
+def _row_at_rest(state: CheekyMonkeyState) -> bytes:
+    """The evaluator knows no position with chips half stacked, or with a steal still to make."""
+    return strong_row(next(ends_of_turn(state)) if state.stopped else with_steals(state))
 
 
-def _rests(state: CheekyMonkeyState) -> Iterator[CheekyMonkeyState]:
-    legal = state.legal_actions()
-    if state.stopped:
-        front = sorted(state.front, key=lambda animal: -state.bag[animal])
-        for top in dict.fromkeys(reversed(front)):
-            yield _after(state, *map(STACK_ACTIONS.__getitem__, sorted(front, key=top.__eq__)))
-        if "tuck" in legal:
-            yield _after(state, "tuck")
-    elif steals := [action for action in legal if action.startswith("steal")]:
-        yield from _rests(_after(state, steals[0]))
-    else:
-        yield state
-
-
-def _row(state: CheekyMonkeyState) -> bytes:
-    row = bytearray(row_of(state, [NO_HABITS] * state.players))
-    row[MAY_SWAP] = state.stealable == MONKEY and state.actions[-1] == "draw"
-    return bytes(row)
+def _outcomes(rows: list[bytes], drawing: list[bool]) -> Outcomes:
+    found = outcomes(as_positions(rows), drawing)
+    return Outcomes(found.positions, found.odds, found.sizes)

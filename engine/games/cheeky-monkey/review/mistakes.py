@@ -1,7 +1,5 @@
 """The kinds of mistake in Cheeky Monkey."""
 
-from ..rules.state import CheekyMonkeyState
-
 # By the verbs of the chosen action and of the best one. None stands for any other verb.
 KINDS = {
     ("stop", "draw"): "stops too early",
@@ -17,6 +15,6 @@ KINDS = {
 }
 
 
-def mistake(state: CheekyMonkeyState, action: str, best: str) -> str:
+def mistake(action: str, best: str) -> str:
     verb, better = action.split()[0], best.split()[0]
     return KINDS.get((verb, better)) or KINDS.get((None, better)) or KINDS[verb, None]

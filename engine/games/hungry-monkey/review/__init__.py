@@ -4,12 +4,13 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from engine.luck.features import Positions
-from engine.review.adviser import Adviser, Outcomes
+from engine.luck.features import Floats, Positions
+from engine.review.adviser import Adviser, Choice, Outcomes, scores_of
 
 from ..evaluator.positions import as_array
 from ..rules.state import HungryMonkeyState
 from .mistakes import mistake
+from .trials import Trials
 from .worlds import World
 
 
@@ -36,4 +37,10 @@ class HungryMonkeyAdviser(Adviser):
         return verb, *words[:-1], known
 
     def mistake(self, state: HungryMonkeyState, action: str, best: str) -> str:
-        return mistake(state, action, best)
+        return mistake(state.effect, action, best)
+
+    def worths(self, choices: Sequence[Choice]) -> list[Floats]:
+        trials = Trials()
+        tables = [trials.add(*choice) for choice in choices]
+        scores = scores_of(self.leads(as_array(trials.rows)))
+        return [table.filled_from(scores) for table in tables]
