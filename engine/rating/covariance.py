@@ -8,7 +8,7 @@ others were known, and what the doubt about those others adds comes from simulat
 import numpy as np
 from scipy import linalg
 
-from engine.rating.graph import Floats, Indices, PairGraph, solve
+from engine.rating.graph import Floats, Indices, Matrix, PairGraph, solve
 
 ALL_EXACT_UP_TO = 1_000  # versions
 SAMPLES = 128
@@ -25,7 +25,7 @@ class Covariance:
         self._place = {node: place for place, node in enumerate(core.tolist())}
 
         # The product of these two is the core's covariance; few of its entries are ever needed.
-        self._inverse = _invert(h[core][:, core].toarray())
+        self._inverse = _invert(h[core][:, core])
         self._spread: Floats = v[core][:, core] @ self._inverse
         self._variances: Floats = v.diagonal() / h.diagonal() ** 2
         self._variances[core] = np.einsum("ij,ij->j", self._inverse, self._spread)
@@ -63,9 +63,10 @@ class Covariance:
         return np.maximum(variances, 0)
 
 
-def _invert(matrix: Floats) -> Floats:
+def _invert(matrix: Matrix) -> Floats:
+    dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     # Symmetric, so the transposes only spare LAPACK a copy into its own layout.
-    inverse: Floats = linalg.inv(matrix.T, overwrite_a=True, check_finite=False, assume_a="pos").T
+    inverse: Floats = linalg.inv(dense.T, overwrite_a=True, check_finite=False, assume_a="pos").T
     return inverse
 
 

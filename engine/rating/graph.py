@@ -13,6 +13,9 @@ from engine.rating.tally import PAIR_KEY, PairTally
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Matrix = Floats | sparse.csr_array
+
+DENSE_UP_TO = 150  # nodes, below which making a sparse matrix takes longer than solving a dense one
 
 
 class PairGraph:
@@ -70,10 +73,15 @@ class PairGraph:
         gaps: Floats = per_node[self.first] - per_node[self.second]
         return gaps
 
-    def laplacian(self, per_edge: Floats, *, held_diagonal: float) -> sparse.csr_array:
+    def laplacian(self, per_edge: Floats, *, held_diagonal: float) -> Matrix:
         """The weighted Laplacian, with the held nodes cut loose from the rest."""
-        upper = self._upper(np.where(self.held[self.first] | self.held[self.second], 0, per_edge))
+        links = np.where(self.held[self.first] | self.held[self.second], 0, per_edge)
         diagonal = np.where(self.held, held_diagonal, self.node_sums(per_edge))
+        if self.size <= DENSE_UP_TO:
+            matrix = np.diag(diagonal)
+            matrix[self.first, self.second] = matrix[self.second, self.first] = -links
+            return matrix
+        upper = self._upper(links)
         return sparse.diags_array(diagonal, format="csr") - upper - upper.T
 
     def _upper(self, per_edge: Floats) -> sparse.csr_array:
@@ -83,12 +91,14 @@ class PairGraph:
         return np.bincount(nodes, per_edge, self.size).astype(float)
 
 
-def solve(matrix: sparse.csr_array, targets: Floats, tolerance: float) -> Floats:
-    """Solve the linear system for all columns at once, by conjugate gradients.
+def solve(matrix: Matrix, targets: Floats, tolerance: float) -> Floats:
+    """Solve the linear system for all columns at once; a sparse one by conjugate gradients.
 
     That is several times faster than scipy's, which takes one column at a time. Factorising is no
     option, as the factors of such a graph are not sparse.
     """
+    if isinstance(matrix, np.ndarray):
+        return np.linalg.solve(matrix, targets).astype(float)
     scale = 1 / np.sqrt(matrix.diagonal())[:, None]
     scaling = sparse.diags_array(scale[:, 0], format="csr")
     scaled = scaling @ matrix @ scaling

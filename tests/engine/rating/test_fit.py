@@ -6,7 +6,7 @@ import choix
 import numpy as np
 import pytest
 
-from engine.rating import covariance
+from engine.rating import covariance, graph
 from engine.rating.fit import fit
 from engine.rating.graph import PairGraph
 from engine.rating.likelihood import Likelihood
@@ -179,6 +179,7 @@ def test_errors_on_a_ladder_too_big_to_solve_exactly_are_close_to_exact(monkeypa
     rows = random_rows(np.linspace(1400, 1600, 150), seats=2, matches=1500, seed=3, deals=10)
     exact = fit_duels(rows, wanted=range(30))
     monkeypatch.setattr(covariance, "ALL_EXACT_UP_TO", 0)
+    monkeypatch.setattr(graph, "DENSE_UP_TO", 0)
     sampled = fit_duels(rows, wanted=range(30))
     for version in range(1, 30):
         assert sampled.ratings[version][:3] == pytest.approx(exact.ratings[version][:3], rel=0.05)
