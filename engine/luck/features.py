@@ -103,6 +103,16 @@ class Features(ABC):
         """[position, pair]: its value from −1 to 1 where that is known exactly, and else NaN."""
         return None
 
+    def look_ahead(
+        self, positions: Positions, players: int, values: Callable[[Positions], Floats]
+    ) -> Floats:
+        """[position, style, seat, rival]: the values by which chance events are judged.
+
+        `values` gives the network's own, which a game may improve by search. No position's value
+        may depend on which other positions are given.
+        """
+        return values(positions)
+
     @abstractmethod
     def practise(
         self, players: int, style: str, count: int, rng: random.Random, values: Values

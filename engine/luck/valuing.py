@@ -41,7 +41,8 @@ class Valuer:
 
     def luck(self, events: ChanceEvents) -> tuple[Floats, Floats]:
         """[event, style, seat, rival], twice: each event's luck, and the value of what came."""
-        values, starts = self.values(events.positions), events.starts
+        values = self.features.look_ahead(events.positions, self.players, self.values)
+        starts = events.starts
         expected = np.add.reduceat(values * events.odds[:, None, None, None], starts)
         came = values[starts + events.came]
         return came - expected, came
