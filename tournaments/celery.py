@@ -21,6 +21,7 @@ CHORE_SECONDS = {
     "tournaments.ladders.tasks.tend_ladders": 2,
     "tournaments.ladders.tasks.check_rosters": 30,
     "tournaments.similarity.tasks.tend_reports": 2,
+    "tournaments.reviews.tasks.tend_reviews": 2,
     "tournaments.pages.tasks.finish_deletions": 10,
     "tournaments.organising.tasks.finish_erasing": 10,
     "tournaments.operations.tasks.remind_of_deadlines": 60,

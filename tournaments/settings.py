@@ -101,6 +101,7 @@ INSTALLED_APPS = [
     "tournaments.brackets",
     "tournaments.challenges",
     "tournaments.tables",
+    "tournaments.reviews",
     "tournaments.similarity",
     "tournaments.operations",
     "tournaments.erasure",

@@ -36,6 +36,7 @@ of_a_space = [
     path("", include("tournaments.gradebooks.urls")),
     path("", include("tournaments.challenges.urls")),
     path("", include("tournaments.tables.urls")),
+    path("", include("tournaments.reviews.urls")),
     path("", include(organising)),
 ]
 # The first space serves these to anyone, and even while the database is down.

@@ -4,7 +4,7 @@ import { withWholeBoards } from "./viewer/changes.js";
 import { createViewer } from "./viewer/viewer.js";
 
 const element = document.getElementById("viewer");
-const annotations = JSON.parse(document.getElementById("annotations")?.textContent ?? "{}");
+const dataOf = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 
 async function load(seat) {
   const response = await fetch(element.dataset.frames + (seat === null ? "" : `?seat=${seat}`));
@@ -13,4 +13,23 @@ async function load(seat) {
   return withWholeBoards(await response.json());
 }
 
-createViewer(element).open({ load, annotations });
+const viewer = createViewer(element);
+viewer.open({ load, annotations: dataOf("annotations") ?? {}, review: dataOf("review-graph") });
+
+// The review's section asks for itself again until it has the graph.
+document.addEventListener("htmx:afterSwap", () => {
+  const review = dataOf("review-graph");
+  if (review) viewer.showReview(review);
+});
+
+// A redirect keeps the fragment, so the page comes back at the same move.
+document.addEventListener("submit", ({ target }) => {
+  if (target.closest("#review")) target.action = new URL(location.hash, target.action);
+});
+
+// A link to a move lies under the viewer, which may be out of sight.
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest(".review-moves a")) return;
+  element.scrollIntoView();
+  viewer.focus();
+});

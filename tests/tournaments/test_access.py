@@ -31,6 +31,7 @@ AUDIENCES = {
     "owner+assistants": OWNERS | ASSISTANTS,
     "owner+organisers": OWNERS | ORGANISERS,
     "owner": OWNERS,
+    "owner+rival": {"rival", *OWNERS},
     "self+staff": {"owner", "staff"},
     "self": {"owner"},
     "assistants": ASSISTANTS,

@@ -19,6 +19,7 @@ from tournaments.pages.board import router as deadlines
 from tournaments.pages.games import router as games
 from tournaments.players.api import router as players
 from tournaments.players.authentication import SIGNED_IN
+from tournaments.reviews.api import router as reviews
 from tournaments.similarity.api import router as similarity
 from tournaments.submissions.api import router as submissions
 from tournaments.tables.api import router as tables
@@ -41,6 +42,6 @@ api = DescribedAPI(
 api_errors.add_handlers(api)
 ROUTERS = [players, games, submissions, reports, matches, challenges, ladders, band_checks]
 # In this order, or brackets would take marks.json and marks.csv for its own sheets.
-ROUTERS += [gradebooks, marking, brackets, tables]
+ROUTERS += [gradebooks, marking, brackets, tables, reviews]
 for router in [*ROUTERS, similarity, notices, deadlines, spaces, watch_links, members, teams]:
     api.add_router("", router)

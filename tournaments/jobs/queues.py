@@ -15,14 +15,16 @@ class Queue(TextChoices):
     LADDERS = "ladders"
     TABLES = "tables"
     SIMILARITY = "similarity"
+    REVIEWS = "reviews"
 
 
 # In order of priority. Checks also have workers of their own, so these only help in a rush.
 # The worker that ends a round also pairs the next, or it would take a ladder match in between.
-# A similarity report's step is sent only once its turn has come.
+# A similarity report's step and a review are sent only once their turn has come.
 MATCH_QUEUES = [
     Queue.ROUNDS,
     Queue.SIMILARITY,
+    Queue.REVIEWS,
     Queue.TOURNAMENTS,
     Queue.CHECKS,
     Queue.CHALLENGES,

@@ -8,7 +8,12 @@ from django.urls import reverse
 
 def move_address(match_id: int, deal: int, leg: int, at: int) -> str:
     """The address of the position just after the action with index `at`."""
-    return f"{reverse('replay', args=[match_id, deal, leg])}#move={at + 1}"
+    return reverse("replay", args=[match_id, deal, leg]) + move_fragment(at)
+
+
+def move_fragment(at: int) -> str:
+    """The end of that address, in any page that has the viewer."""
+    return f"#move={at + 1}"
 
 
 def fault_address(match_id: int, fault: Mapping[str, Any]) -> str:

@@ -26,6 +26,7 @@ from django.db.models.functions import Cast, Length, Now
 
 from tournaments.ladders.models import Rating
 from tournaments.matches.models import Records, SeatLog
+from tournaments.reviews.models import Review
 from tournaments.tables.models import Table
 
 logger = logging.getLogger(__name__)
@@ -80,6 +81,7 @@ def prune(days: int, megabytes: int) -> None:
         for kind in LARGE_ROWS
     ]
     expired.append(Table.objects.filter(moved_at__lt=long_ago))  # finished, or long abandoned
+    expired.append(Review.objects.filter(created_at__lt=long_ago))  # it can be made again
     expired.append(Session.objects.filter(expire_date__lt=Now()))
     # In turn, so that a flood of one kind leaves time for the others.
     while expired and time.monotonic() < deadline:
@@ -97,7 +99,7 @@ def _newest_match_without_room(room: int) -> int:
 def _delete_oldest(rows: QuerySet[Any]) -> int:
     batch = list(rows.order_by("pk").values_list("pk", flat=True)[:DELETED_AT_ONCE])
     if batch:
-        rows.filter(pk__in=batch).delete()
+        rows.filter(pk__in=batch).only("pk").delete()
         kind = rows.model._meta.model_name
         logger.info("Deleted %s of %s", len(batch), kind, extra={"kind": kind, "rows": len(batch)})
         time.sleep(PAUSE_SECONDS)

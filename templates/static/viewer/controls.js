@@ -1,6 +1,6 @@
 // The buttons, slider and menus under a replay, and the keys that do the same.
 
-import { fill, h, range } from "./dom.js";
+import { fill, h, range, shape } from "./dom.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const ICONS = {
@@ -15,14 +15,7 @@ const ICONS = {
   screen: "M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z",
 };
 
-function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("viewBox", "0 0 24 24");
-  path.setAttribute("d", ICONS[name]);
-  return fill(svg, path);
-}
+const icon = (name) => shape("svg", { viewBox: "0 0 24 24" }, shape("path", { d: ICONS[name] }));
 
 function dress(button, name, label) {
   button.title = button.ariaLabel = label;
@@ -111,6 +104,8 @@ export function handleKey(event, player, speed) {
     "-": () => changeSpeed(-1),
     "+": () => changeSpeed(1),
     f: player.toggleFullScreen,
+    n: () => player.jumpToMistake(1),
+    p: () => player.jumpToMistake(-1),
   }[event.key];
   const ownKey = event.target.matches(event.key === " " ? "select, button" : "select");
   if (!command || ownKey || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -12,6 +12,13 @@ export function h(name, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
+/** As `h`, for an element of an SVG picture. */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  return fill(element, ...children);
+}
+
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat().filter(present));
   return element;

@@ -2,6 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { isPlain } from "./plain.js";
+import { listOptions, sign, verdictsOf } from "./verdicts.js";
 
 const HIDDEN = "?"; // an action that the perspective did not see
 
@@ -17,11 +18,13 @@ export function createMoves(onPick) {
   let frames = [];
   let hint = "";
   let annotationOf = () => undefined;
+  let verdicts = new Map();
 
-  function load(replay, annotations) {
+  function load(replay, annotations, review) {
     frames = replay.frames;
     hint = hintFor(replay);
-    element.toggleAttribute("data-annotated", Object.keys(annotations).length > 0);
+    verdicts = review ? verdictsOf(review) : new Map();
+    element.toggleAttribute("data-annotated", Object.keys(annotations).length + verdicts.size > 0);
     // A rival's notes are no part of what a seat knew.
     annotationOf = ({ index, mover }) =>
       [null, mover].includes(replay.seat) ? annotations[index - 1] : undefined;
@@ -31,6 +34,7 @@ export function createMoves(onPick) {
 
   function entry(frame) {
     const { note, log, cut } = annotationOf(frame) ?? {};
+    const verdict = verdicts.get(frame.index);
     return h(
       "li",
       { value: frame.index, "data-new-mover": frame.mover !== frames[frame.index - 1]?.mover },
@@ -40,6 +44,7 @@ export function createMoves(onPick) {
         {},
         frame.notice ? h("span.fault-notice", {}, `${frame.notice} `) : null,
         frame.text,
+        verdict?.grade ? sign(verdict) : null,
         note || log ? h("span.move-mark", {}, note ? "note" : "log") : null,
         cut ? h("span.move-mark", {}, "cut") : null,
         frame.result && h("b", {}, ` ${frame.result.text}`),
@@ -71,11 +76,15 @@ export function createMoves(onPick) {
     const actions = (legal.length ? legal : seen).map((action) =>
       h("li", {}, action === frame.action ? h("mark", {}, action) : action),
     );
+    const verdict = verdicts.get(frame.index);
+    const isRated = verdict?.options !== undefined;
+    const allAreRated = isRated && verdict.options.length >= legal.length;
     return [
       h("h3", {}, `${who} ${did}`, time),
       fault ? h("p.fault-notice", {}, fault) : null,
       note ? h("p.bot-note", {}, note) : null,
-      h("ul.legal-actions", { "aria-label": "Legal actions" }, actions),
+      isRated && listOptions(verdict),
+      !allAreRated && h("ul.legal-actions", { "aria-label": "Legal actions" }, actions),
       log ? h("pre.bot-log", { "aria-label": "Log" }, log) : null,
     ];
   }

@@ -1,10 +1,11 @@
-// The replay viewer: a table, its controls and the list of moves.
+// The replay viewer: a table, its controls, the list of moves and the graph of any review.
 
 import { createControls, handleKey } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { loadDrawing } from "./drawings.js";
 import { fit, toggleFullScreen } from "./fitting.js";
 import { readNumber, writeNumbers } from "./fragment.js";
+import { createGraph } from "./graph.js";
 import { createMoves } from "./moves.js";
 import { createTable } from "./table.js";
 
@@ -35,6 +36,7 @@ export function createViewer(element) {
       state.speed = speed;
       controls.update(state);
     },
+    jumpToMistake: (direction) => graph.jump(direction),
     setSeat: (seat) => load(seat, null),
     toggleFullScreen: () => toggleFullScreen(root),
     async copyLink() {
@@ -52,7 +54,8 @@ export function createViewer(element) {
   const stage = h("div");
   const controls = createControls(player);
   const moves = createMoves(player.go);
-  const main = h("div.replay-main", {}, stage, controls.element);
+  const graph = createGraph(player);
+  const main = h("div.replay-main", {}, stage, controls.element, graph.element);
   const layout = h("div.replay-layout", { hidden: true }, main, moves.element);
   const message = h("p.replay-message", { role: "status" }, "Loading the game…");
   const root = h("section.replay", { "aria-label": "Replay", tabindex: -1 }, message, layout);
@@ -70,7 +73,7 @@ export function createViewer(element) {
       replay = loaded;
       table = createTable(stage, drawing, replay);
       controls.load(replay);
-      moves.load(replay, source.annotations);
+      loadCommentary(index ?? state.index);
       message.hidden = true;
       layout.hidden = false;
       show(index ?? state.index);
@@ -89,6 +92,20 @@ export function createViewer(element) {
     root.ariaBusy = "false";
   }
 
+  function loadCommentary(index) {
+    moves.load(replay, source.annotations, source.review);
+    graph.load(source.review, replay.bots, index);
+  }
+
+  /** Adds a review to the game that is open. */
+  function showReview(review) {
+    source.review = review;
+    if (layout.hidden) return; // it is shown once the game has loaded
+    loadCommentary(state.index);
+    moves.update(state.index);
+    resize();
+  }
+
   async function show(index) {
     const turn = ++shows;
     const last = replay.frames.length - 1;
@@ -96,6 +113,7 @@ export function createViewer(element) {
     state.playing &&= state.index < last;
     controls.update(state);
     moves.update(state.index);
+    graph.update(state.index, state.playing);
     clearTimeout(addressTimer);
     if (!state.playing) addressTimer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
 
@@ -120,13 +138,13 @@ export function createViewer(element) {
     return load(readNumber("seat"), readNumber("move") ?? 0);
   }
 
-  function open({ load: loadReplay, annotations = {} }) {
+  function open({ load: loadReplay, annotations = {}, review = null }) {
     const loaded = new Map();
     async function loadOnce(seat) {
       if (!loaded.has(seat)) loaded.set(seat, await loadReplay(seat));
       return loaded.get(seat);
     }
-    source = { load: loadOnce, annotations };
+    source = { load: loadOnce, annotations, review };
     return followAddress();
   }
 
@@ -138,7 +156,7 @@ export function createViewer(element) {
     if (mine && !layout.hidden) handleKey(event, player, state.speed);
   });
 
-  return { open, focus: () => root.focus({ preventScroll: true }) };
+  return { open, showReview, focus: () => root.focus({ preventScroll: true }) };
 }
 
 function inSight(element) {

@@ -1,0 +1,1 @@
+"""Game reviews for the owners of bots, and for people who have played one."""

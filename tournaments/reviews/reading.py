@@ -1,0 +1,90 @@
+"""A subject's review as it stands, for pages and the API."""
+
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from django.urls import reverse
+from msgspec.structs import replace
+
+from engine.review import GameReview, Summary, Verdict, summarise
+from tournaments.matches.addresses import move_address, move_fragment
+from tournaments.reviews.availability import reviewer_of, why_not_offered
+from tournaments.reviews.models import Review
+from tournaments.reviews.subjects import Subject
+
+
+class Status(StrEnum):
+    UNAVAILABLE = "unavailable"
+    UNASKED = "unasked"
+    WAITING = "waiting"
+    FAILED = "failed"  # to ask again may help
+    DONE = "done"
+
+
+class Mistake(NamedTuple):
+    review: Review
+    verdict: Verdict
+
+    @property
+    def page(self) -> str:
+        """The address of this move in the replay."""
+        review, at = self.review, self.verdict.at
+        if review.records_id:
+            return move_address(review.records_id, review.deal, review.leg, at)
+        return reverse("table", args=[review.table_id]) + move_fragment(at)
+
+
+class Totals(NamedTuple):
+    """A summary, with the costliest of its moves."""
+
+    summary: Summary[Review]
+    mistakes: list[Mistake]
+    seat: int | None  # if it is of one game
+
+    @classmethod
+    def of(cls, games: list[tuple[Review, GameReview]], most: int) -> "Totals":
+        summary = summarise((row, result, result.seats[0]) for row, result in games)
+        seat = games[0][1].seats[0] if len(games) == 1 else None
+        return cls(summary, list(map(Mistake._make, summary.moves[:most])), seat)
+
+
+class Reading:
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.why_not = why_not_offered(subject)
+        rows = [] if self.why_not else list(subject.stored().order_by("pk"))
+        problems = {row: row.why_failed(reviewer_of(subject.game)) for row in rows}
+        self.asked = len(rows)
+        self.problem = self.why_not or next(filter(None, problems.values()), "")
+        self.waiting = sum(row.is_under_way and not problems[row] for row in rows)
+        self.done = [row for row in rows if row.is_done and not problems[row]]
+
+    @property
+    def status(self) -> Status:
+        if self.why_not:
+            return Status.UNAVAILABLE
+        if self.waiting:
+            return Status.WAITING
+        if self.problem:
+            return Status.FAILED
+        return Status.DONE if self.done else Status.UNASKED
+
+    def totals(self, most: int) -> Totals:
+        """Of all the games that are done."""
+        return Totals.of(self._results, most)
+
+    def totals_by_seat(self, most: int) -> list[Totals]:
+        games = sorted(self._results, key=lambda game: game[1].seats)
+        return [Totals.of([game], most) for game in games]
+
+    def game(self) -> GameReview | None:
+        """The review of a single game, with the moves of all the visitor's seats in it."""
+        if not (results := [result for _, result in self._results]):
+            return None
+        moves = sorted((move for each in results for move in each.moves), key=lambda move: move.at)
+        return replace(results[0], seats=sorted(each.seats[0] for each in results), moves=moves)
+
+    @cached_property
+    def _results(self) -> list[tuple[Review, GameReview]]:
+        return [(row, row.read()) for row in self.done]

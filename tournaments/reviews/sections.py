@@ -1,0 +1,39 @@
+"""What the templates need to show a review."""
+
+import msgspec
+
+from tournaments.reviews.reading import Reading
+from tournaments.reviews.subjects import (
+    MOST_SAMPLE_GAMES,
+    SAMPLE_GAMES,
+    MatchGame,
+    TableGame,
+    VersionGames,
+)
+from tournaments.spaces.current import current_space
+
+MISTAKES_IN_A_SECTION = 5
+
+
+def game_section(subject: MatchGame | TableGame) -> dict[str, object]:
+    reading = Reading(subject)
+    return _common(reading) | {
+        "is_of_a_person": isinstance(subject, TableGame),
+        "graph": msgspec.to_builtins(reading.game()),
+        "seats": reading.totals_by_seat(MISTAKES_IN_A_SECTION),
+    }
+
+
+def version_section(subject: VersionGames, most: int = MISTAKES_IN_A_SECTION) -> dict[str, object]:
+    reading = Reading(subject)
+    games = min(reading.asked + SAMPLE_GAMES, MOST_SAMPLE_GAMES, subject.games_played)
+    return _common(reading) | {
+        "totals": reading.totals(most) if reading.done else None,
+        "next_size": games,
+        "more_games": max(games - reading.asked, 0),
+    }
+
+
+def _common(reading: Reading) -> dict[str, object]:
+    may_ask = not current_space().is_archived
+    return {"reading": reading, "subject": reading.subject, "may_ask": may_ask}
