@@ -1,8 +1,8 @@
 """Rating maths, with no storage and no I/O. docs/ratings.md explains the method.
 
 Versions are named by integer ids. `versions` below is the id at each contender position of a
-match, where a house bot may appear several times. Only `fit` loads scipy, and only `fit` and
-`matchmaking` load numpy.
+match, where a house bot may appear several times. Only `fit`, `matchmaking` and `places` load
+numpy. Only the fit of a large ladder loads scipy, which the authors' tools lack.
 
 When a match ends:
 

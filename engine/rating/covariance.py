@@ -6,7 +6,6 @@ others were known, and what the doubt about those others adds comes from simulat
 """
 
 import numpy as np
-from scipy import linalg
 
 from engine.rating.graph import Floats, Indices, Matrix, PairGraph, solve
 
@@ -64,7 +63,11 @@ class Covariance:
 
 
 def _invert(matrix: Matrix) -> Floats:
-    dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+    if isinstance(matrix, np.ndarray):
+        return np.linalg.inv(matrix).astype(float)
+    from scipy import linalg
+
+    dense = matrix.toarray()
     # Symmetric, so the transposes only spare LAPACK a copy into its own layout.
     inverse: Floats = linalg.inv(dense.T, overwrite_a=True, check_finite=False, assume_a="pos").T
     return inverse

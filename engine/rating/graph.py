@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from engine.rating.tally import PAIR_KEY, PairTally
+
+if TYPE_CHECKING:  # only a large graph loads scipy
+    from scipy import sparse
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Matrix = Floats | sparse.csr_array
+Matrix: TypeAlias = "Floats | sparse.csr_array"
 
 DENSE_UP_TO = 150  # nodes, below which making a sparse matrix takes longer than solving a dense one
 
@@ -48,7 +50,7 @@ class PairGraph:
         self.second = np.searchsorted(self.ids, second)
         self._row_starts = np.searchsorted(self.first, np.arange(self.size + 1))
 
-        self.group: Indices = connected_components(self._upper(self.games), directed=False)[1]
+        self.group = self._connected_groups()
         claim = np.where(self.ids == anchor, np.inf, self.node_sums(self.games))
         by_claim = np.argsort(-claim, kind="stable")
         self.held = np.zeros(self.size, bool)
@@ -81,11 +83,19 @@ class PairGraph:
             matrix = np.diag(diagonal)
             matrix[self.first, self.second] = matrix[self.second, self.first] = -links
             return matrix
-        upper = self._upper(links)
+        from scipy import sparse
+
+        upper = sparse.csr_array((links, self.second, self._row_starts), (self.size, self.size))
         return sparse.diags_array(diagonal, format="csr") - upper - upper.T
 
-    def _upper(self, per_edge: Floats) -> sparse.csr_array:
-        return sparse.csr_array((per_edge, self.second, self._row_starts), (self.size, self.size))
+    def _connected_groups(self) -> Indices:
+        """By node, the number of its group. Each round joins groups to their lowest neighbours."""
+        root = np.arange(self.size)
+        while ((one := root[self.first]) != (other := root[self.second])).any():
+            np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
+            while (root != root[root]).any():
+                root = root[root]
+        return np.unique(root, return_inverse=True)[1]
 
     def _at(self, nodes: Indices, per_edge: Floats) -> Floats:
         return np.bincount(nodes, per_edge, self.size).astype(float)
@@ -99,6 +109,8 @@ def solve(matrix: Matrix, targets: Floats, tolerance: float) -> Floats:
     """
     if isinstance(matrix, np.ndarray):
         return np.linalg.solve(matrix, targets).astype(float)
+    from scipy import sparse
+
     scale = 1 / np.sqrt(matrix.diagonal())[:, None]
     scaling = sparse.diags_array(scale[:, 0], format="csr")
     scaled = scaling @ matrix @ scaling

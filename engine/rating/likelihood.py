@@ -1,9 +1,9 @@
 """The Bradley–Terry model on a graph of pairs. Strengths here are in logits, not Elo."""
 
 import numpy as np
-from scipy.special import expit, log_expit
 
 from engine.rating.graph import Floats, PairGraph, solve
+from engine.rating.logistic import expit, log_expit
 
 MAX_STEPS = 60
 CONVERGED = 1e-5  # logits; 0.002 Elo

@@ -7,9 +7,9 @@ which are won or lost outright. Paired deals bring it below 1, and taking luck o
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from engine.rating.graph import Floats, Mask, PairGraph
+from engine.rating.logistic import expit
 from engine.rating.scale import pair_weight
 
 # These three are variances of independent games, where 1 is four even games' worth. A ratio that

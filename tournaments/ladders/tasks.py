@@ -56,4 +56,5 @@ def _load_the_fit(sender: Any, **_: object) -> None:
     if CHORES in sender.app.amqp.queues.consume_from:
         # By default its threads spin after each call, for longer than a small ladder's fit takes.
         os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-        import_module("engine.rating.fit")
+        for module in ("engine.rating.fit", "scipy.linalg", "scipy.sparse"):
+            import_module(module)

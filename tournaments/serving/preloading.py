@@ -23,7 +23,10 @@ LATE_IMPORTS = [
     "celery.worker.components",
     "celery.worker.strategy",
     "kombu.transport.redis",
-    "engine.rating.fit",  # scipy, which tournaments' pages use too
+    "engine.rating.fit",
+    "scipy.linalg",  # these two for the fit of a large ladder
+    "scipy.sparse",
+    "scipy.special",  # for tournaments' pages
 ]
 
 
