@@ -6,7 +6,6 @@ same deals against the same rivals, and the test gets the difference. See docs/c
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +21,8 @@ if TYPE_CHECKING:
     from engine.luck.meter import LuckMeter
 
 NEW, OLD, FIRST_RIVAL = range(3)
-FEWEST_BATCH_DEALS = 10  # with fewer, quick bots would spend most of their time starting
+# Short batches show less luck and start the bots more often, but many long ones make a long round.
+MANY_RIVALS, SHORT_BATCH_DEALS = 8, 10
 EVEN_GAMES = 2  # are added to each rival's, so that a clean sweep still gives a finite scale
 
 LineUp = tuple[int, ...]  # indexes into the bots, with the one that is judged first
@@ -56,6 +56,7 @@ class Comparison:
         self.sides = [Side(each.name) for each in whole.contenders]
         self.rivals = range(FIRST_RIVAL, len(self.sides))
         self.games = 0
+        self.evaluator = meter.name if meter else None
         self.evaluator_error = ""
         self._stretch = test.stretch or 1  # the game's own
         if self.rivals or seats > 2:
@@ -69,11 +70,11 @@ class Comparison:
         }
         self._line_up_of: dict[Batch, LineUp] = {}
         self._round: list[tuple[LineUp, Played]] = []
-        self._batch_deals = max(math.ceil(BATCH_DEALS / len(self._groups)), FEWEST_BATCH_DEALS)
+        self.batch_deals = SHORT_BATCH_DEALS if len(self.rivals) > MANY_RIVALS else BATCH_DEALS
 
     def batches(self) -> Iterator[Batch]:
         """Every batch, in the order in which `add` must get them."""
-        deals, size = self.whole.deals, self._batch_deals
+        deals, size = self.whole.deals, self.batch_deals
         for number, first in enumerate(range(0, len(deals), size)):
             for line_up in self._groups[number % len(self._groups)]:
                 batch = replace(
@@ -85,11 +86,16 @@ class Comparison:
                 self._line_up_of[batch] = line_up
                 yield batch
 
+    def judged_in(self, batch: Batch) -> int:
+        """NEW or OLD, for a batch that has not been added yet."""
+        return self._line_up_of[batch][0]
+
     def add(self, batch: Batch, played: Played) -> None:
         """Take the next result. The test looks only once every rival has had its turn."""
         line_up = self._line_up_of.pop(batch)
         self._round.append((line_up, played))
-        is_last = batch.deals.stop == self.whole.deals.stop and line_up[0] == bool(self.rivals)
+        ends_its_deals = line_up[0] == OLD or not self.rivals
+        is_last = ends_its_deals and batch.deals.stop == self.whole.deals.stop
         if is_last or len(self._round) == sum(map(len, self._groups)):
             self._judge_round()
 

@@ -8,7 +8,7 @@ from multiprocessing.connection import wait
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
 
 from arena_game import GAMES
-from engine.luck.meter import LuckMeter
+from engine.luck.meter import DEALS_TOGETHER, LuckMeter
 from engine.records import GameRecord
 from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
@@ -28,7 +28,7 @@ from engine.sandbox import Launcher
 if TYPE_CHECKING:
     from engine.luck.features import Floats
 
-BATCH_DEALS = 25
+BATCH_DEALS = DEALS_TOGETHER
 ALONE_SECONDS = 0.5  # work that is done by then would gain nothing from more processes
 WAIT_SECONDS = 0.1  # Windows would not notice Ctrl-C in a wait without end
 

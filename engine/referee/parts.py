@@ -6,7 +6,7 @@ Where the cuts fall depends on the match alone, so its result is the same on any
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 
 from arena_game import GAMES, Game
-from engine.luck.meter import LuckMeter
+from engine.luck.meter import DEALS_TOGETHER, LuckMeter
 from engine.records import GameRecord
 from engine.referee.bot import FAULTS_PER_LEG
 from engine.referee.faults import FaultReport
@@ -36,7 +36,8 @@ def default_part_deals(game: Game, deals: int) -> int:
     """How many deals one process of a bot plays in a match of this length."""
     if deals <= max(WHOLE_LEG_DEALS, game.deals):
         return deals
-    even = min(math.ceil(deals / PARTS_IN_A_LEG), MOST_PART_DEALS)
+    blocks = math.ceil(deals / PARTS_IN_A_LEG / DEALS_TOGETHER)
+    even = min(blocks * DEALS_TOGETHER, MOST_PART_DEALS)
     return max(even, FEWEST_PART_DEALS, game.deals)
 
 
@@ -71,7 +72,7 @@ def play_in_parts(
     legs: list[list[MatchResult]] = [[] for _ in whole.contenders]
     measuring: deque[Measuring] = deque()
     measured = []
-    for records in _play(pool, whole, part_deals, legs):
+    for records in _in_blocks(_play(pool, whole, part_deals, legs)):
         for record in records if whole.keeps_records else ():
             keep(record)
         if whole.measures_luck:
@@ -122,6 +123,20 @@ def _play(
             parts.append(replace(match, records=[]))
             records += match.records
         yield [msgspec.structs.replace(each, first_deal=deals.start or None) for each in records]
+
+
+def _in_blocks(cuts: Iterable[list[GameRecord]]) -> Iterator[list[GameRecord]]:
+    """Regroup records so that each group is whole blocks of deals, as a LuckMeter needs them."""
+    waiting: list[GameRecord] = []
+    for records in cuts:
+        waiting += records
+        played = (records[-1].deal or 0) + 1 if records else 0
+        end = played - played % DEALS_TOGETHER
+        if blocks := [record for record in waiting if (record.deal or 0) < end]:
+            yield blocks
+            waiting = [record for record in waiting if (record.deal or 0) >= end]
+    if waiting:
+        yield waiting
 
 
 def _missed_a_forfeit(tried: Batch, match: MatchResult, due: Batch) -> bool:

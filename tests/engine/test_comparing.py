@@ -56,15 +56,15 @@ def test_against_unequal_rivals_it_keeps_its_error_rates():
 
 
 def test_both_bots_get_the_same_deals_and_rivals_and_each_rival_as_many_seats():
-    batches = list(comparison_of(range(5), 3, max_deals=60).batches())
+    batches = list(comparison_of(range(5), 3, max_deals=150).batches())
     for new, old in zip(batches[::2], batches[1::2], strict=True):
         assert (new.deals, new.contenders[1:]) == (old.deals, old.contenders[1:])
         assert (new.contenders[0].name, old.contenders[0].name) == ("bot 0", "bot 1")
-    assert [deal for batch in batches[::2] for deal in batch.deals] == list(range(60))
+    assert [deal for batch in batches[::2] for deal in batch.deals] == list(range(150))
     seats = Counter(each.name for batch in batches for each in batch.contenders[1:])
     assert seats == {"bot 2": 8, "bot 3": 8, "bot 4": 8}
 
 
 def test_the_cap_may_fall_within_a_round():
-    comparison = simulated([0] * 5, 2, np.random.default_rng(2), max_deals=14)
-    assert (comparison.test.is_capped, comparison.test.deals, comparison.games) == (True, 14, 56)
+    comparison = simulated([0] * 5, 2, np.random.default_rng(2), max_deals=34)
+    assert (comparison.test.is_capped, comparison.test.deals, comparison.games) == (True, 34, 136)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-import secrets
 import time
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +17,7 @@ from tournaments.cli.terminal import AsJson, printable, refuse
 if TYPE_CHECKING:
     from engine.comparing import Comparison
     from engine.sandbox import Launcher
+    from tournaments.cli.compare_progress import Progress
 
 INTERRUPTED = 130
 EXPLAINED_FAULTS = 3
@@ -45,6 +46,9 @@ def compare(
         int, typer.Option(min=1, max=1_000_000, help="Give up after this many deals.")
     ] = 5_000,
     seed: local.Seed = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Start again, and drop an unfinished comparison.")
+    ] = False,
     cores: local.Cores = None,
     move_ms: local.MoveMs = None,
     keep_luck: local.KeepLuck = False,
@@ -58,7 +62,9 @@ def compare(
     from engine.referee.parallel import Batch
     from engine.sandbox import HostError
     from engine.sprt import SequentialTest, Verdict
+    from tournaments.cli.compare_progress import Progress
     from tournaments.cli.compare_report import report, summary
+    from tournaments.cli.kept import open_store
 
     rules = local.find_game(game)
     seats = rules.table_sizes[0] if seats is None else seats
@@ -71,28 +77,30 @@ def compare(
         test = SequentialTest(elo=elo, max_deals=max_deals, stretch=stretch_of(rules, seats))
     except ValueError as error:
         refuse(f"--elo: {error}")
-    seed = secrets.token_hex(8) if seed is None else seed
     meter = None if keep_luck else local.luck_meter(rules, seats)
     local.warn_of_evaluator(meter and meter.error)
     limits = Limits.of(rules, move_ms=move_ms or rules.move_ms, notes_length=0, logs_length=0)
     began = time.perf_counter()
-    whole = Batch(game, contenders, range(max_deals), local.match_seed(seed), limits)
-    comparison = Comparison(whole, seats, test, meter)
-    try:
-        built, launcher = local.prepare(contenders, no_sandbox)
-        comparison.whole = replace(whole, contenders=built)
-        _play(comparison, launcher, cores)
-    except HostError as error:
-        refuse(f"The deals could not be played. {error}", local.HOST_FAILED)
-    except KeyboardInterrupt:
-        pass
+    comparison = Comparison(
+        Batch(game, contenders, range(max_deals), b"", limits), seats, test, meter
+    )
+    with open_store() as store, closing(Progress(store, comparison, seed, fresh)) as progress:
+        try:
+            built, launcher = local.prepare(contenders, no_sandbox)
+            comparison.whole = replace(comparison.whole, contenders=built)
+            _play(comparison, progress, launcher, cores)
+        except HostError as error:
+            refuse(f"The deals could not be played. {error}", local.HOST_FAILED)
+        except KeyboardInterrupt:
+            if progress.is_kept and store.path:
+                typer.echo("To go on, run the same command again.", err=True)
     seconds = time.perf_counter() - began
 
     local.warn_of_evaluator(comparison.evaluator_error)
     if as_json:
-        typer.echo(json.dumps(summary(comparison, seconds, seed)))
+        typer.echo(json.dumps(summary(comparison, seconds, progress.seed)))
     else:
-        typer.echo(printable("\n".join(report(comparison, seconds, seed))))
+        typer.echo(printable("\n".join(report(comparison, seconds, progress.seed))))
     for side in comparison.sides:
         for line in chain(*local.explain_faults(side.name, side.faults)[:EXPLAINED_FAULTS]):
             typer.echo(printable(line), err=as_json)
@@ -100,7 +108,9 @@ def compare(
         raise typer.Exit(INTERRUPTED)
 
 
-def _play(comparison: Comparison, launcher: Launcher, cores: int | None) -> None:
+def _play(
+    comparison: Comparison, progress: Progress, launcher: Launcher, cores: int | None
+) -> None:
     from rich.progress import BarColumn, TimeElapsedColumn
 
     from engine.referee.affinity import cpus_for_a_command
@@ -108,17 +118,21 @@ def _play(comparison: Comparison, launcher: Launcher, cores: int | None) -> None
     from engine.sprt import Verdict
     from tournaments.cli.compare_report import lead
 
-    test = comparison.test
+    test, batches = comparison.test, progress.catch_up()
+    if test.deals:
+        typer.echo(
+            f"Going on from {test.deals:,} deals that were kept. --fresh starts again.", err=True
+        )
     columns = ("Evidence", BarColumn(20), "{task.fields[games]:,} games", "{task.description}")
     with local.progress_bar(*columns, TimeElapsedColumn()) as bar:
-        task = bar.add_task("", total=1, games=0)
+        task = bar.add_task("", total=1, games=comparison.games)
 
         def count_game() -> None:
             bar.update(task, games=bar.tasks[0].fields["games"] + 1)
 
         with Pool(launcher, cpus_for_a_command(cores), count_game) as pool:
-            for batch, played in pool.in_order(comparison.batches()):
-                comparison.add(batch, played)
+            for batch, played in pool.in_order(batches):
+                progress.add(batch, played)
                 if test.verdict is not Verdict.GO_ON:
                     return
                 if test.deals:

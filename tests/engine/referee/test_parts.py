@@ -44,21 +44,21 @@ def all_at_once(monkeypatch):
     monkeypatch.setattr(parallel, "ProcessWorker", ThreadWorker)
 
 
-def test_parts_give_the_games_logs_and_luck_of_the_uncut_match(all_at_once):
+def test_parts_give_the_games_logs_and_luck_of_the_uncut_match(all_at_once, monkeypatch):
+    for module in ("engine.luck.meter", "engine.luck.habits", "engine.referee.parts"):
+        monkeypatch.setattr(f"{module}.DEALS_TOGETHER", 3)
     contenders = bot(on_message="log(message.get('bot_seed', ''))"), house(), house("random")
-    uncut = play(*contenders, deals=3)
-    played, records = in_parts(*contenders, deals=3, part_deals=2, cores=3, luck=True)
+    uncut = play(*contenders, deals=4)
+    played, records = in_parts(*contenders, deals=4, part_deals=2, cores=3, luck=True)
     assert games(records) == games(uncut.records)
-    assert [each.first_deal for each in records] == [None, None, 2] * 3
+    assert [each.first_deal for each in records] == [None, None, 2, 2] * 3
     assert untimed(played.match) == untimed(uncut)
     assert (played.match.finishes, played.match.decisions) == (uncut.finishes, uncut.decisions)
 
     meter = LuckMeter(GAMES[GAME], 3)
     for record in uncut.records:
-        if record.deal < 2:
-            meter.add(record)
-    assert len(played.controls) == 3
-    np.testing.assert_allclose(played.controls[:2], meter.controls(), atol=1e-6)
+        meter.add(record)
+    np.testing.assert_allclose(played.controls, meter.controls(), atol=1e-6)
 
 
 @pytest.mark.parametrize("cores", [1, 6])
