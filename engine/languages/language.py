@@ -67,6 +67,7 @@ class Mistakes(TomlSection, frozen=True):
     log: str = ""
     early_exit: str = ""
     out_of_memory: str = ""
+    debugger: Hint | None = None
     missing_file: str = ""
     missing_import: str = ""
     own_import: str = ""
@@ -98,6 +99,7 @@ class Language(TomlSection, frozen=True):
         patterns += [self.mistakes.missing_file, self.mistakes.missing_import]
         patterns += [each.when for each in self.lone_names]
         patterns += [each.when for each in self.mistakes.hints]
+        patterns += [self.mistakes.debugger.when] if self.mistakes.debugger else []
         patterns += [each.used_if for each in self.libraries]
         for pattern in patterns:
             try:

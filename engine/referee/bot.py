@@ -11,7 +11,7 @@ from engine.records import FaultKind
 from engine.referee import protocol
 from engine.referee.clock import Limits
 from engine.referee.connection import Connection
-from engine.referee.faults import FaultError, FaultReport
+from engine.referee.faults import FaultError, FaultReport, explanation_of
 from engine.referee.game_errors import game_code
 from engine.referee.log import Log
 from engine.referee.notes import Notebook
@@ -100,7 +100,9 @@ class Bot:
         assert self._connection
         log_end = self._connection.log_end()
         self.notes.add(at, self._connection.clock.move_ns)
-        self.faults.append(FaultReport(fault.kind, deal, leg, at, fault.explanation, log_end))
+        last_words = self._connection.output.decode(errors="replace") + "\n" + log_end
+        explanation = explanation_of(fault, last_words, self._program.definition)
+        self.faults.append(FaultReport(fault.kind, deal, leg, at, explanation, log_end))
         self.kill()
 
     def end_game(self, state: State, ranks: list[int], scores: list[float] | None) -> None:

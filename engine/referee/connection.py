@@ -36,6 +36,7 @@ class Connection:
         check: Callable[[], None],
     ) -> None:
         self.clock = Clock(limits)
+        self.output = b""  # the last that was read as a reply
         self._process = process
         self._program = program
         self._language = program.definition
@@ -68,6 +69,7 @@ class Connection:
         action = self._known_replies.get(output)
         if action is None and b"\n" not in output:
             output, unsent = self._await_line(output, unsent, has_waited=prompt is None)
+        self.output = output
 
         cpu_ns = process.cpu_ns()
         if cpu_ns >= self._measure_at_ns:

@@ -103,6 +103,12 @@ def exited(code: int, log_end: str, memory_mb: int, program: Program) -> FaultEr
     return FaultError(FaultKind.CRASH, f"The bot {how}. {advice}")
 
 
+def explanation_of(fault: FaultError, last_words: str, language: Language) -> str:
+    """The fault's explanation, unless the bot's last output and log show a debugger's prompt."""
+    debugger = language.mistakes.debugger
+    return debugger.say if debugger and re.search(debugger.when, last_words) else fault.explanation
+
+
 def out_of_memory(memory_mb: int) -> FaultError:
     return FaultError(
         FaultKind.MEMORY,

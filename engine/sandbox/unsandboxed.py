@@ -29,16 +29,8 @@ class Unsandboxed:
 
     @contextmanager
     def launch(self, program: Program, memory_mb: int) -> Iterator[Process]:
-        with ExitStack() as cleanup:
-            root = _temporary_folder(cleanup)
-            folder = _write(root / "bot", program.files)
-            build = _write(root / "build", program.products)
-            kit = _write(root, {"kit.zip": kit_archive()}) / "kit.zip"
-            for name in ARENA_PACKAGES:
-                if any(folder.glob(f"{name}/**/*.py")) and f"{name}.py" not in program.files:
-                    (folder / name / "__init__.py").touch()
-            command, environment = run_command(program, memory_mb, *map(str, (folder, build, kit)))
-            yield _start(command, environment, folder, cleanup)
+        with laid_out(program, memory_mb) as place, ExitStack() as cleanup:
+            yield _start(*place, cleanup)
 
     def run(self, script: Script) -> ScriptResult:
         """With no limits, since its author is watching."""
@@ -61,6 +53,21 @@ class Unsandboxed:
                 raise ScriptError("failed", words.text())
             made = sorted(filter(Path.is_file, (root / "OUT").iterdir()))
             return ScriptResult(words.text(), {path.name: path.read_bytes() for path in made})
+
+
+@contextmanager
+def laid_out(program: Program, memory_mb: int) -> Iterator[tuple[list[str], dict[str, str], Path]]:
+    """Write a program to a temporary folder. Gives its command, its environment and that folder."""
+    with ExitStack() as cleanup:
+        root = _temporary_folder(cleanup)
+        folder = _write(root / "bot", program.files)
+        build = _write(root / "build", program.products)
+        kit = _write(root, {"kit.zip": kit_archive()}) / "kit.zip"
+        for name in ARENA_PACKAGES:
+            if any(folder.glob(f"{name}/**/*.py")) and f"{name}.py" not in program.files:
+                (folder / name / "__init__.py").touch()
+        command, environment = run_command(program, memory_mb, *map(str, (folder, build, kit)))
+        yield command, environment, folder
 
 
 def _temporary_folder(cleanup: ExitStack) -> Path:

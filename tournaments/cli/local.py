@@ -133,7 +133,7 @@ def _launcher(contenders: Sequence[Contender], no_sandbox: bool) -> Sandbox | Un
     elif sandbox := _working_sandbox():
         return sandbox
     elif others := [each.name for each in contenders if not each.name.startswith(HOUSE_PREFIX)]:
-        _require_agreement(others)
+        require_agreement(others, "There is no sandbox here")
     else:
         typer.echo("There is no sandbox, but house bots need none.", err=True)
     return Unsandboxed()
@@ -153,10 +153,10 @@ def _working_sandbox() -> Sandbox | None:
     return None
 
 
-def _require_agreement(names: Sequence[str]) -> None:
+def require_agreement(names: Sequence[str], why: str) -> None:
     """Exit unless a person at the terminal agrees to run these bots with no sandbox."""
     typer.echo(
-        f"There is no sandbox here, so {', '.join(dict.fromkeys(names))} could do all that you "
+        f"{why}, so {', '.join(dict.fromkeys(names))} could do all that you "
         "can, such as read, change or delete your files.",
         err=True,
     )

@@ -8,6 +8,7 @@ from typing import IO
 from arena_game import GAMES
 from engine.programs import Program, ProgramError, params_of
 from engine.programs.params import read_params, split_bot
+from engine.referee.seating import contenders_in
 from tournaments.cli.record_files import AnnotatedGame, SpooledGame, game_on_line, numbered_lines
 from tournaments.cli.rerun_report import Rerun
 from tournaments.cli.terminal import refuse
@@ -19,9 +20,9 @@ def choose_seats(
     bot: str,
     *,
     name: str | None,
-    seat: int | None,
-    deal: int | None,
-    leg: int | None,
+    seat: int | None = None,
+    deal: int | None = None,
+    leg: int | None = None,
 ) -> list[Rerun]:
     """Choose the games and seats to rerun.
 
@@ -54,6 +55,17 @@ def choose_seats(
         terms = ", ".join(f"{key} {value}" for key, value in wanted.items() if value is not None)
         refuse(f"No game in {str(file)!r} has {terms}. Deals and legs count from 1, seats from 0.")
     return reruns
+
+
+def contender_of(rerun: Rerun) -> int:
+    return contenders_in(rerun.game.record)[rerun.seat]
+
+
+def process_of(rerun: Rerun) -> object:
+    """What is the same for all the games that one process of a bot was meant to play."""
+    record = rerun.game.record
+    bots = sorted(record.bots or ())
+    return contender_of(rerun), record.game, record.leg, record.first_deal, bots
 
 
 def _whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) -> str:

@@ -29,6 +29,7 @@ SECTIONS = {
         "languages.md",
         "uploading.md",
         "parameters.md",
+        "debugging.md",
         "comparing.md",
     ],
     "The games": [EACH_GAME],
@@ -42,7 +43,7 @@ SECTIONS = {
         "luck.md",
         "points.md",
     ],
-    "Reference": ["command-line.md", "api.md", "records.md"],
+    "Reference": ["command-line.md", "api.md", "records.md", "porting.md"],
     "Organise": [
         "spaces.md",
         "roles.md",
