@@ -17,7 +17,6 @@ from .search import Leaf, Search
 
 class CheekyMonkeyAdviser(Adviser):
     style = STYLES.index(TO_WIN)
-    least_cost = 0.005
 
     def positions(self, states: Sequence[CheekyMonkeyState]) -> Positions:
         return as_positions(list(map(_row_at_rest, states)))

@@ -49,7 +49,7 @@ def with_steals(state: CheekyMonkeyState) -> CheekyMonkeyState:
 
 
 def ends_of_turn(state: CheekyMonkeyState) -> Iterator[CheekyMonkeyState]:
-    """The ways to stack after a stop: one for each animal on top, the scarcest first, and a tuck."""
+    """The ways to stack after a stop: each animal on top, the scarcest first, and then a tuck."""
     front = sorted(state.front, key=lambda animal: (-state.bag[animal], animal))
     for top in dict.fromkeys(reversed(front)):
         yield after(state, *(STACK_ACTIONS[each] for each in sorted(front, key=top.__eq__)))

@@ -15,6 +15,7 @@ from .worlds import World
 
 
 class HungryMonkeyAdviser(Adviser):
+    least_cost = 0.02
     samples = 8
 
     def positions(self, states: Sequence[HungryMonkeyState]) -> Positions:
@@ -37,7 +38,7 @@ class HungryMonkeyAdviser(Adviser):
         return verb, *words[:-1], known
 
     def mistake(self, state: HungryMonkeyState, action: str, best: str) -> str:
-        return mistake(state.effect, action, best)
+        return mistake(state, action, best)
 
     def worths(self, choices: Sequence[Choice]) -> list[Floats]:
         trials = Trials()

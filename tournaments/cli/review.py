@@ -1,0 +1,83 @@
+"""`arena review`: what a bot loses to each kind of mistake, and its costliest moves."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tournaments.cli import local
+from tournaments.cli.terminal import AsJson, printable, refuse
+
+if TYPE_CHECKING:
+    from engine.review import GameReview
+    from tournaments.cli.rerun_report import Rerun
+
+MOVES_SHOWN = 10
+
+
+def review(
+    file: Annotated[Path, typer.Argument(help="Game records, one a line; plain or .gz.")],
+    name: Annotated[
+        str | None, typer.Option("--as", help="The recorded bot to review.", show_default="yours")
+    ] = None,
+    seat: Annotated[int | None, typer.Option(min=0, help="Only this seat, from 0.")] = None,
+    deal: Annotated[int | None, typer.Option(min=1, help="Only this deal, from 1.")] = None,
+    leg: Annotated[int | None, typer.Option(min=1, help="Only this leg, from 1.")] = None,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="Only the first so many games.", show_default="all")
+    ] = None,
+    kind: Annotated[
+        str, typer.Option(metavar="WORDS", help="List only moves whose kind has these words.")
+    ] = "",
+    top: Annotated[
+        int | None,
+        typer.Option(min=0, help="List so many moves.", show_default=f"{MOVES_SHOWN}; all in JSON"),
+    ] = None,
+    cores: local.Cores = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find out why a bot loses: what each kind of mistake costs it, and its costliest moves."""
+    import msgspec
+
+    from engine.review import NoReviewError, summarise, why_no_review
+    from tournaments.cli.rerun_seats import choose_seats
+    from tournaments.cli.review_report import as_data, report
+
+    with tempfile.TemporaryFile() as spool:
+        seats = choose_seats(file, spool, "", name=name, seat=seat, deal=deal, leg=leg)[:games]
+        slug, *others = sorted({each.game.record.game for each in seats})
+        if others:
+            refuse(f"{str(file)!r} mixes {slug} with {others[0]}. Give each game its own file.")
+        if reason := why_no_review(local.find_game(slug)):
+            refuse(reason)
+        try:
+            summary = summarise(_reviewed(seats, cores))
+        except NoReviewError as error:
+            refuse(str(error))
+
+    moves = [each for each in summary.moves if kind.casefold() in str(each[1].kind).casefold()]
+    bots = seats[0].game.record.bots
+    bot = bots[seats[0].seat] if bots and (name or seat is None) else None
+    if as_json:
+        typer.echo(msgspec.json.encode(as_data(bot, summary._replace(moves=moves[:top]))))
+    else:
+        shown = summary._replace(moves=moves[: MOVES_SHOWN if top is None else top])
+        typer.echo(printable("\n".join(report(file, bot or f"Seat {seat}", shown))))
+
+
+def _reviewed(seats: list[Rerun], cores: int | None) -> Iterator[tuple[int, GameReview, int]]:
+    """For each seat: its game's line, the game's review, and the seat."""
+    from engine.referee.affinity import default_matches_at_once
+    from engine.review.processes import review_games
+
+    games = [list(group) for _, group in groupby(seats, lambda each: each.line)]
+    jobs = ((game[0].game.read().record, [each.seat for each in game]) for game in games)
+    reviews = review_games(jobs, len(games), cores or default_matches_at_once())
+    with local.progress_bar() as bar:
+        for found, game in zip(reviews, bar.track(games, description="Reviewing"), strict=True):
+            yield from ((each.line, found, each.seat) for each in game)
