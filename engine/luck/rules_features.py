@@ -41,12 +41,18 @@ class RulesFeatures(Features):
         self.plans = tuple(Plan({size: GAMES // (size - 1)}) for size in game.table_sizes)
 
     def chance_events(self, record: GameRecord) -> ChanceEvents:
+        return self._events_of(record, with_every_move=False)
+
+    def _events_of(self, record: GameRecord, with_every_move: bool) -> ChanceEvents:
         position = new_position(self.game.rules, record.players)
         watcher = _Watcher(position, record.chance)
         state = RulesState(self.game, position, watcher).begin()
         for action in record.actions:
             watcher.chosen += 1
+            drawn = len(state.chance)
             state.apply(action)
+            if with_every_move and len(state.chance) == drawn:
+                watcher.note_position()
         return watcher.events()
 
     def movers(self, positions: Positions, players: int) -> Ints:
@@ -74,15 +80,20 @@ class RulesFeatures(Features):
     def practise(
         self, players: int, style: str, count: int, rng: random.Random, values: Values
     ) -> Iterator[tuple[GameRecord, ChanceEvents]]:
+        """Positions that no chance leads to are learnt too, since moves are judged by them."""
+        for record in self.test_games(players, style, count, rng, values):
+            yield record, self._events_of(record, with_every_move=True)
+
+    def test_games(
+        self, players: int, style: str, count: int, rng: random.Random, values: Values
+    ) -> list[GameRecord]:
         """Each seat takes the action that the network likes best, or now and then any."""
         playing = states = [self.game.deal(players, rng.randbytes(32)) for _ in range(count)]
         while playing := [state for state in playing if not state.over]:
             options = [_options(state, RANDOM_MOVES[style], rng) for state in playing]
             for state, action in zip(playing, _best(playing, options, values), strict=True):
                 state.apply(action)
-        for state in states:
-            record = GameRecord.of(self.game, state)
-            yield record, self.chance_events(record)
+        return [GameRecord.of(self.game, state) for state in states]
 
 
 class _Watcher:
@@ -102,6 +113,12 @@ class _Watcher:
         self._odds += _odds(weights)
         self._events.append((len(weights), list(weights).index(came), self.chosen))
         return came, self
+
+    def note_position(self) -> None:
+        """Add the position as it stands, as an event with one outcome."""
+        self._positions.append(copy_of(self._position))
+        self._odds.append(1)
+        self._events.append((1, 0, self.chosen))
 
     def events(self) -> ChanceEvents:
         by_event = np.array(self._events, int).reshape(-1, 3).T

@@ -9,6 +9,8 @@ import numpy as np
 from engine.luck.features import Floats, Ints, Positions
 from engine.luck.valuing import Valuer
 
+TRIED_AT_ONCE = 512  # actions; so that a game with very many needs little memory
+
 
 class Choice(NamedTuple):
     """Some actions of the seat to move, in states that it cannot tell from the real one."""
@@ -33,7 +35,7 @@ class Adviser(ABC):
 
     style = 0  # which of the evaluator's styles of play is the best
     least_cost = 0.01  # a smaller difference may be the evaluator's own error
-    samples = 16  # of the hidden cards to choose the best action; twice as many then give the cost
+    samples = 32  # of what is hidden, to choose the best action; twice as many then give the cost
 
     def __init__(self, valuer: Valuer) -> None:
         self.valuer = valuer
@@ -59,9 +61,12 @@ class Adviser(ABC):
     def worths(self, choices: Sequence[Choice]) -> list[Floats]:
         """For each choice [world, action]: the score that the mover can expect."""
         tried = [(w, action) for each in choices for w in each.worlds for action in each.actions]
-        worlds, actions = zip(*tried, strict=True)
-        scores = scores_of(self.expected_leads(self.outcomes(worlds, actions)))
-        return by_choice(scores[range(len(worlds)), [world.seat for world in worlds]], choices)
+        worths = []
+        for first in range(0, len(tried), TRIED_AT_ONCE):
+            worlds, actions = zip(*tried[first : first + TRIED_AT_ONCE], strict=True)
+            scores = scores_of(self.expected_leads(self.outcomes(worlds, actions)))
+            worths.append(scores[range(len(worlds)), [world.seat for world in worlds]])
+        return _by_choice(np.concatenate(worths), choices)
 
     def leads(self, positions: Positions) -> Floats:
         """[position, seat, rival]: how far the seat should end ahead, from −1 to 1."""
@@ -79,7 +84,7 @@ def scores_of(leads: Floats) -> Floats:
     return scores
 
 
-def by_choice(worths: Floats, choices: Sequence[Choice]) -> list[Floats]:
+def _by_choice(worths: Floats, choices: Sequence[Choice]) -> list[Floats]:
     """Cut figures that are listed by choice, world and action into a table for each choice."""
     ends = np.cumsum([len(each.worlds) * len(each.actions) for each in choices])
     parts = zip(np.split(worths, ends[:-1]), choices, strict=True)

@@ -1,6 +1,6 @@
 """Judges choices on what their seats could know, which is their views and events and no more.
 
-Among many noisy estimates the highest is too high. So where cards are hidden, one set of samples
+Among many noisy estimates the highest is too high. So where anything is hidden, one set of samples
 picks the best action, and a new set measures what the chosen one cost.
 """
 
@@ -11,12 +11,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from arena_game import GameError, State
-from arena_game.contract import Event, Sampler, View
+from arena_game.contract import Event, View
 from engine.luck.features import NOT_FINITE, Floats
 from engine.review.adviser import Adviser, Choice
 from engine.review.results import DIGITS, Grade, Verdict
 
-STANDARD_ERRORS = 2  # by which a sampled cost must be above nothing
+STANDARD_ERRORS = 2.5  # by which a sampled cost must be above nothing
 OPTIONS_KEPT = 3
 
 
@@ -35,53 +35,21 @@ class Decision(NamedTuple):
         return cls(len(state.actions), view, events, state.legal_actions(), action)
 
 
-class _Case(NamedTuple):
-    decision: Decision
-    sampler: Sampler
-    choice: Choice  # its first action is the chosen one
-
-
 def judge(adviser: Adviser, decisions: Sequence[Decision]) -> list[Verdict]:
     """The verdict on each decision. The `random` module is left as it was."""
     saved = random.getstate()
     try:
-        cases = [_case_of(adviser, decision) for decision in decisions]
-        means = [each.mean(axis=0) for each in _worths(adviser, [case.choice for case in cases])]
-        bests = [int(each.round(DIGITS).argmax()) for each in means]  # the chosen one wins a tie
-        gaps = [each[best] - each[0] for each, best in zip(means, bests, strict=True)]
-        errors = [0.0] * len(cases)
-        if adviser.game.has_secrets:
-            doubted = [number for number, gap in enumerate(gaps) if gap >= adviser.least_cost / 2]
-            retrials = [_retrial(adviser, cases[number], bests[number]) for number in doubted]
-            for number, worths in zip(doubted, _worths(adviser, retrials), strict=True):
-                gains = worths[:, 1] - worths[:, 0]
-                gaps[number], errors[number] = gains.mean(), gains.std(ddof=1) / len(gains) ** 0.5
+        cases = [_Case(adviser, decision) for decision in decisions]
+        for case, worths in zip(cases, _worths(adviser, [c.choice for c in cases]), strict=True):
+            case.pick_best(worths)
+        doubted = [case for case in cases if case.needs_measuring()]
+        for case, worths in zip(
+            doubted, _worths(adviser, [c.pair() for c in doubted]), strict=True
+        ):
+            case.measure(worths)
+        return [case.verdict() for case in cases]
     finally:
         random.setstate(saved)
-    return [
-        _verdict(adviser, *each) for each in zip(cases, means, bests, gaps, errors, strict=True)
-    ]
-
-
-def _case_of(adviser: Adviser, decision: Decision) -> _Case:
-    sampler = adviser.game.sampler(decision.view, decision.events)
-    count = adviser.samples if adviser.game.has_secrets else 1
-    worlds = _sampled(sampler, count, f"choose {decision.at} {decision.legal}")
-    by_meaning: dict[Hashable, str] = {}
-    for action in (decision.action, *decision.legal):
-        by_meaning.setdefault(adviser.meaning(worlds[0], action), action)
-    return _Case(decision, sampler, Choice(worlds, list(by_meaning.values())))
-
-
-def _retrial(adviser: Adviser, case: _Case, best: int) -> Choice:
-    decision = case.decision
-    worlds = _sampled(case.sampler, 2 * adviser.samples, f"measure {decision.at} {decision.legal}")
-    return Choice(worlds, [decision.action, case.choice.actions[best]])
-
-
-def _sampled(sampler: Sampler, count: int, seed: str) -> list[State]:
-    random.seed(seed)
-    return [sampler() for _ in range(count)]
 
 
 def _worths(adviser: Adviser, choices: list[Choice]) -> list[Floats]:
@@ -91,19 +59,59 @@ def _worths(adviser: Adviser, choices: list[Choice]) -> list[Floats]:
     return worths
 
 
-def _verdict(
-    adviser: Adviser, case: _Case, means: Floats, best: int, gap: float, error: float
-) -> Verdict:
-    (worlds, actions), decision = case.choice, case.decision
-    best = best if gap > 0 else 0
-    # The options agree with the cost, which may come from other samples than the means.
-    worths = means.copy()
-    worths[[0, best]] = means.max() - max(gap, 0), means.max()
-    ranked = sorted(range(len(actions)), key=lambda each: (each != best, -worths[each]))
-    kept = [each for place, each in enumerate(ranked) if place < OPTIONS_KEPT or each == 0]
-    options = [(actions[each], round(max(float(worths[each]), 0), DIGITS)) for each in kept]
-    facts = decision.at, worlds[0].seat, decision.action, actions[best]
-    if gap < max(adviser.least_cost, STANDARD_ERRORS * error):
-        return Verdict(*facts, 0.0, options)
-    cost, kind = round(float(gap), DIGITS), adviser.mistake(worlds[0], actions[0], actions[best])
-    return Verdict(*facts, cost, options, kind, Grade.of(cost))
+class _Case:
+    """One decision on its way to a verdict. Actions are numbered, with the chosen one as 0."""
+
+    def __init__(self, adviser: Adviser, decision: Decision) -> None:
+        self._adviser, self._at = adviser, decision.at
+        self._sampler = adviser.game.sampler(decision.view, decision.events)
+        self._seed = repr((decision.view, decision.events)) if adviser.game.has_secrets else ""
+        worlds = self._sampled(adviser.samples if adviser.game.has_secrets else 1, "pick")
+        by_meaning: dict[Hashable, str] = {}
+        for action in (decision.action, *decision.legal):
+            by_meaning.setdefault(adviser.meaning(worlds[0], action), action)
+        self.choice = Choice(worlds, list(by_meaning.values()))
+        self._means: list[float] = []
+        self._best, self._gap, self._error = 0, 0.0, 0.0
+
+    def pick_best(self, worths: Floats) -> None:
+        """Take the worths of `choice`. The chosen action wins a tie."""
+        self._means = worths.mean(axis=0).round(DIGITS).tolist()
+        self._best = self._means.index(max(self._means))
+        self._gap = self._means[self._best] - self._means[0]
+
+    def needs_measuring(self) -> bool:
+        return self._adviser.game.has_secrets and self._gap >= self._adviser.least_cost / 2
+
+    def pair(self) -> Choice:
+        """The chosen action and the best one, in new samples."""
+        actions = self.choice.actions
+        worlds = self._sampled(2 * self._adviser.samples, "measure")
+        return Choice(worlds, [actions[0], actions[self._best]])
+
+    def measure(self, worths: Floats) -> None:
+        """Take the worths of `pair`."""
+        gains = worths[:, 1] - worths[:, 0]
+        self._gap, self._error = float(gains.mean()), float(gains.std(ddof=1) / len(gains) ** 0.5)
+
+    def verdict(self) -> Verdict:
+        [world, *_], actions = self.choice
+        gap = max(round(self._gap, DIGITS), 0.0)
+        best = self._best if gap else 0
+        facts = self._at, world.seat, actions[0], actions[best]
+        if gap < max(self._adviser.least_cost, STANDARD_ERRORS * self._error):
+            return Verdict(*facts, 0.0, self._options(best, gap))
+        kind = self._adviser.mistake(world, actions[0], actions[best])
+        return Verdict(*facts, gap, self._options(best, gap), kind, Grade.of(gap))
+
+    def _options(self, best: int, gap: float) -> list[tuple[str, float]]:
+        """The chosen action's chances are made to agree with the gap, which is measured apart."""
+        worths = [max(self._means) - gap, *self._means[1:]]
+        ranked = sorted(range(len(worths)), key=lambda each: (each != best, -worths[each]))
+        kept = [each for place, each in enumerate(ranked) if place < OPTIONS_KEPT or each == 0]
+        actions = self.choice.actions
+        return [(actions[each], round(min(max(worths[each], 0.0), 1.0), DIGITS)) for each in kept]
+
+    def _sampled(self, count: int, purpose: str) -> list[State]:
+        random.seed(purpose + self._seed)
+        return [self._sampler() for _ in range(count)]

@@ -57,10 +57,10 @@ def review(
     after, before = np.concatenate(leads), np.concatenate(expected)
     if not np.isfinite([after, before]).all():
         raise GameError(NOT_FINITE)
-    costs = [_fault_cost(fault, after, by_points=bounds is not None) for fault in faults]
-    for each in (after, before):
-        _settle_faults(each, faults, by_points=bounds is not None)
-    chances, luck = scores_of(after), scores_of(after) - scores_of(before)
+    by_points = bounds is not None
+    costs = [_fault_cost(fault, faults, after, by_points) for fault in faults]
+    chances = scores_of(_with_faults(after, faults, by_points))
+    luck = chances - scores_of(_with_faults(before, faults, by_points))
     chances[-1] = game_scores(finishes_of(record, bounds))
     return GameReview(_rounded(chances), _rounded(luck), sorted(set(seats)), moves, costs)
 
@@ -95,20 +95,27 @@ def _first_row_after(fault: FaultMark) -> int:
     return 0 if fault.is_forfeit else fault.at + 1
 
 
-def _settle_faults(leads: Floats, faults: Sequence[FaultMark], by_points: bool) -> None:
-    """Change leads by [row, seat, rival], so that from its fault on a seat loses to the others."""
+def _with_faults(leads: Floats, faults: Sequence[FaultMark], by_points: bool) -> Floats:
+    """Leads by [row, seat, rival], where from its fault on a seat loses to those with none."""
     faulted = np.zeros(leads.shape[:2], int)
     for fault in faults:
         faulted[_first_row_after(fault) :, fault.seat] = 1
     own, rival = faulted[:, :, None], faulted[:, None]
-    np.copyto(leads, (rival - own) * (abs(leads) if by_points else 1), where=own + rival > 0)
+    return np.where(own + rival > 0, (rival - own) * (abs(leads) if by_points else 1), leads)
 
 
-def _fault_cost(fault: FaultMark, leads: Floats, by_points: bool) -> FaultCost:
-    """What the seat could have expected had it played on, less what a fault leaves it."""
-    own = np.delete(leads[fault.at, fault.seat], fault.seat)
-    cost = float(np.mean(own + (abs(own) if by_points else 1))) / 2
-    return FaultCost(fault.at, fault.seat, FAULTS.get(fault.kind, "fails"), round(cost, DIGITS))
+def _fault_cost(
+    fault: FaultMark, faults: Sequence[FaultMark], leads: Floats, by_points: bool
+) -> FaultCost:
+    """What the seat could have expected had it played on, less what the fault leaves it."""
+    row = _first_row_after(fault)
+    standing = np.repeat(leads[fault.at, None], row + 1, axis=0)  # before the referee's move
+    played_on, faulted = (
+        scores_of(_with_faults(standing, counted, by_points)[row])[fault.seat]
+        for counted in ([other for other in faults if other != fault], faults)
+    )
+    cost = round(float(played_on - faulted), DIGITS)
+    return FaultCost(fault.at, fault.seat, FAULTS.get(fault.kind, "fails"), cost)
 
 
 def _rounded(figures: Floats) -> list[list[float]]:

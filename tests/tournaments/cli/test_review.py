@@ -1,0 +1,85 @@
+"""`arena review`."""
+
+import gzip
+import json
+
+import msgspec
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from arena_game import GAMES
+from engine.records import encode_records
+from tests.engine.luck.dice import add_dice
+from tests.engine.review.games import played, played_by
+from tournaments.cli.review import review
+
+app = typer.Typer()
+app.command()(review)
+
+
+def arena_review(file, *words):
+    return CliRunner().invoke(app, [str(file), *map(str, words)], catch_exceptions=False)
+
+
+def saved(folder, records, name="games.jsonl"):
+    (folder / name).write_bytes(encode_records(records))
+    return folder / name
+
+
+@pytest.fixture(scope="module")
+def records():
+    return played_by(GAMES["cheeky-monkey"], ["greedy", "random"], deals=2)
+
+
+def test_the_json_names_each_mistake_by_line_and_index_with_the_costliest_first(tmp_path, records):
+    file = tmp_path / "games.jsonl.gz"
+    file.write_bytes(gzip.compress(b"\xef\xbb\xbf\r\n" + encode_records(records)))
+    found = json.loads(arena_review(file, "--as", "random", "--json").stdout)
+    assert (found["bot"], found["games"]) == ("random", 2)
+    costs = [move["cost"] for move in found["moves"]]
+    assert costs == sorted(costs, reverse=True)
+    assert 0 < costs[-1] <= costs[0] <= 1
+    assert sum(kind["count"] for kind in found["kinds"]) == len(costs)
+    assert sum(kind["cost"] for kind in found["kinds"]) == pytest.approx(sum(costs) / 2, abs=1e-3)
+    for move in found["moves"]:
+        assert records[move["line"] - 2].actions[move["at"]] == move["action"] != move["best"]
+
+
+def test_the_report_gives_the_command_that_opens_each_move(tmp_path, records):
+    file = saved(tmp_path, records, "my games.jsonl")
+    words = ["--as", "random", "--games", 1, "--kind", "Steal", "--top", 1]
+    [move] = json.loads(arena_review(file, *words, "--json").stdout)["moves"]
+    text = arena_review(file, *words).stdout
+    assert text.startswith("random, in 1 game. A win is 100 points.")
+    assert f'{100 * move["cost"]:.1f}  misses a steal: chose "{move["action"]}"' in text
+    assert text.count("arena view") == 1
+    assert text.endswith(f"arena view '{file}' --lines 1 --move {move['at'] + 1} --review\n")
+
+
+def test_an_operators_game_gets_the_same_review_on_any_number_of_cores(tmp_path, add_game):
+    game = add_dice(add_game, goal=10)
+    games = (played(game, 2 + seed % 3, seed) for seed in range(40))
+    named = [msgspec.structs.replace(each, bots=["mine"] * each.players) for each in games]
+    one, two = (arena_review(saved(tmp_path, named), "--json", "--cores", n) for n in (1, 2))
+    assert json.loads(one.stdout)["games"] == sum(each.players for each in named)
+    assert json.loads(one.stdout)["moves"]
+    assert two.stdout == one.stdout
+
+
+def test_what_cannot_be_reviewed_is_refused_in_words(tmp_path, add_game, records):
+    unfitted = played(add_dice(add_game, fitted=False), 2, 0)
+    too_large = played(add_dice(add_game, "larger", seats=(2, 5)), 5, 0)
+    false = msgspec.structs.replace(records[0], actions=records[0].actions[:-1])
+    for games, words, told in (
+        ([], [], "holds no game records"),
+        (records, [], "Give --as one of: greedy, random"),
+        (records, ["--as", "other"], "Which bot is 'other'?"),
+        ([false], ["--seat", 0], "Line 1"),
+        ([unfitted], ["--seat", 0], "has no evaluator"),
+        ([too_large], ["--seat", 0], "not fitted at that table size"),
+        ([unfitted, *records], ["--seat", 0], "mixes cheeky-monkey with dice"),
+    ):
+        result = arena_review(saved(tmp_path, games), *words)
+        assert (result.exit_code, result.stdout) == (2, "")
+        assert told in result.stderr
