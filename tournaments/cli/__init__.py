@@ -26,6 +26,7 @@ from tournaments.cli.new import new
 from tournaments.cli.new_game import new_game
 from tournaments.cli.play import play
 from tournaments.cli.rerun import rerun
+from tournaments.cli.review import review
 from tournaments.cli.submit import submit
 from tournaments.cli.terminal import BAD_USAGE, printable, refuse
 from tournaments.cli.vectors import vectors
@@ -65,7 +66,18 @@ def _without_server(context: typer.Context) -> None:
 
 
 for_game_authors = (new_game, check_game, fit_evaluator)
-for on_this_machine in (games, new, play, compare, view, rerun, vectors, verify, *for_game_authors):
+for on_this_machine in (
+    games,
+    new,
+    play,
+    compare,
+    view,
+    review,
+    rerun,
+    vectors,
+    verify,
+    *for_game_authors,
+):
     app.command(rich_help_panel="Play on this machine")(
         diverting_game_output()(showing_game_errors()(on_this_machine))
     )

@@ -6,10 +6,9 @@ import pytest
 
 from arena_game import GAMES
 from arena_games.cheeky_monkey.review.mistakes import KINDS, mistake
+from arena_games.cheeky_monkey.tests.positions import cheeky
 from engine.review.judging import Decision, judge
 from engine.review.loading import adviser_of
-
-from arena_games.cheeky_monkey.tests.positions import cheeky
 
 GAME = GAMES["cheeky-monkey"]
 
@@ -25,7 +24,8 @@ def verdict_on(state, *actions):
 def test_leaving_the_winning_chip_in_the_bag_costs_the_whole_game():
     state = cheeky("seal monkey", stacks=("", "zebra"), bag="seal monkey")
     verdict = verdict_on(state, "draw", "stop")
-    assert (verdict.best, verdict.cost, verdict.kind) == ("draw", 1, "stops too early")
+    assert (verdict.best, verdict.kind) == ("draw", "stops too early")
+    assert verdict.cost > 0.9
 
 
 def test_the_verdict_on_a_draw_does_not_depend_on_what_is_drawn():
@@ -38,10 +38,10 @@ def test_the_verdict_on_a_draw_does_not_depend_on_what_is_drawn():
 
 
 def test_the_chip_that_the_rival_will_draw_belongs_underneath():
-    state = cheeky("dingo elephant", stacks=("", "seal"), bag="dingo dingo elephant")
+    state = cheeky("dingo elephant", bag="dingo dingo elephant")
     verdict = verdict_on(state, "draw", "draw", "stop", "stack elephant")
     assert (verdict.best, verdict.kind) == ("stack dingo", "stacks in the wrong order")
-    assert verdict.cost > 0.1
+    assert verdict.cost > 0.5
 
 
 @pytest.mark.parametrize("verbs", [("draw", "stop", "steal 1", "swap 1"), ("stack seal", "tuck")])

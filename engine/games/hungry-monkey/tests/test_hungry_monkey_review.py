@@ -7,10 +7,9 @@ import pytest
 
 from arena_game import GAMES, RulesError
 from arena_games.hungry_monkey.review.mistakes import mistake
+from arena_games.hungry_monkey.tests.positions import hungry
 from engine.records import GameRecord
 from engine.review import review_game
-
-from arena_games.hungry_monkey.tests.positions import hungry
 
 GAME = GAMES["hungry-monkey"]
 
