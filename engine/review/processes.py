@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
@@ -39,6 +40,7 @@ def review_games(jobs: Iterable[Job], count: int, cores: int) -> Iterator[GameRe
 
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    sys.stdout = sys.stderr  # a `print` in a game's code must not spoil the command's output
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
 
 

@@ -55,16 +55,17 @@ def rerun(
     import msgspec
 
     from engine.sandbox import HostError
+    from tournaments.cli.recorded_seats import choose_seats
     from tournaments.cli.rerun_input import earlier_games
-    from tournaments.cli.rerun_report import report, summary
-    from tournaments.cli.rerun_seats import choose_seats
+    from tournaments.cli.rerun_report import Rerun, report, summary
 
     if show_input + debug + as_json > 1:
         refuse("Choose only one of --input, --debug and --json.")
     if with_earlier and not (show_input or debug):
         refuse("--with-earlier goes with --input or --debug.")
     with tempfile.TemporaryFile() as spool:
-        reruns = choose_seats(file, spool, bot, name=name, seat=seat, deal=deal, leg=leg)
+        seats = choose_seats(file, spool, bot, name=name, seat=seat, deal=deal, leg=leg)
+        reruns = [Rerun(*each) for each in seats]
         for option, is_given in {"--input": show_input, "--debug": debug, "--move": move}.items():
             if is_given and len(reruns) > 1:
                 refuse(
@@ -74,7 +75,8 @@ def rerun(
         contender = local.read_bot(local.find_game(record.game), bot)
         if with_earlier and record.bots and record.leg is not None:
             own = record.bots[reruns[0].seat]
-            others = choose_seats(file, spool, bot, name=own, leg=record.leg + 1)
+            seats = choose_seats(file, spool, bot, name=own, leg=record.leg + 1)
+            others = [Rerun(*each) for each in seats]
             reruns[:0] = earlier_games(reruns[0], others)
         try:
             if show_input or debug:

@@ -1,60 +1,11 @@
-"""Which games of a file `arena rerun` plays, and from which seats."""
+"""How the seats that `arena rerun` plays were first played: by which process, with what."""
 
-from collections.abc import Set
 from dataclasses import replace
-from pathlib import Path
-from typing import IO
 
-from arena_game import GAMES
 from engine.programs import Program, ProgramError, params_of
 from engine.programs.params import read_params, split_bot
 from engine.referee.seating import contenders_in
-from tournaments.cli.record_files import AnnotatedGame, SpooledGame, game_on_line, numbered_lines
 from tournaments.cli.rerun_report import Rerun
-from tournaments.cli.terminal import refuse
-
-
-def choose_seats(
-    file: Path,
-    spool: IO[bytes],
-    bot: str,
-    *,
-    name: str | None,
-    seat: int | None = None,
-    deal: int | None = None,
-    leg: int | None = None,
-) -> list[Rerun]:
-    """Choose the games and seats to rerun.
-
-    They wait in `spool`, a temporary file, to save memory.
-    """
-    games: dict[int, SpooledGame] = {}
-    names: set[str] = set()
-    annotated: set[str] = set()
-    is_empty = True
-    for number, line in numbered_lines(file):
-        game, is_empty = game_on_line(file, number, line), False
-        record = game.record
-        names.update(record.bots or ())
-        annotated |= _annotated(game)
-        if (not deal or record.deal == deal - 1) and (not leg or record.leg == leg - 1):
-            games[number] = SpooledGame.of(game, spool)
-    if is_empty:
-        refuse(f"{str(file)!r} holds no game records.")
-    if name is not None or seat is None:
-        name = _whose(names, annotated, bot, name)
-    reruns = [
-        Rerun(number, game, place)
-        for number, game in games.items()
-        for place in range(game.record.players)
-        if seat in (None, place)
-        and (name is None or (game.record.bots and game.record.bots[place] == name))
-    ]
-    if not reruns:
-        wanted = {"deal": deal, "leg": leg, "seat": seat, "the bot": name}
-        terms = ", ".join(f"{key} {value}" for key, value in wanted.items() if value is not None)
-        refuse(f"No game in {str(file)!r} has {terms}. Deals and legs count from 1, seats from 0.")
-    return reruns
 
 
 def contender_of(rerun: Rerun) -> int:
@@ -68,27 +19,6 @@ def process_of(rerun: Rerun) -> object:
     return contender_of(rerun), record.game, record.leg, record.first_deal, bots
 
 
-def _whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) -> str:
-    """The recorded bot that was asked for, or else the only one that can be the author's."""
-    if not names:
-        refuse("These records name no bots. Choose a seat with --seat.")
-    wanted = bot if asked is None else asked
-    guesses = [names & {wanted}, {name for name in names if _short(name) == _short(wanted)}]
-    if asked is None:
-        # An arena's download has annotations for the visitor's own bots alone.
-        guesses += [annotated, {name for name in names if not name.startswith("house:")}]
-    clear = [guess for guess in guesses if len(guess) == 1]
-    if not clear:
-        problem = "Which bot is yours?" if asked is None else f"Which bot is {asked!r}?"
-        refuse(f"{problem} Give --as one of: {', '.join(sorted(names))}.")
-    return min(clear[0])
-
-
-def _short(name: str) -> str:
-    """The last part of a path, or of OWNER/NAME, without parameters."""
-    return Path(split_bot(name)[0]).stem.casefold()
-
-
 def with_recorded_params(program: Program, rerun: Rerun) -> Program:
     """The program with the parameters that the seat's bot had, unless it overrides them."""
     names = rerun.game.record.bots
@@ -99,16 +29,3 @@ def with_recorded_params(program: Program, rerun: Rerun) -> Program:
     except ProgramError:  # a name that only looks as if it had parameters
         return program
     return inheriting
-
-
-def _annotated(game: AnnotatedGame) -> set[str]:
-    """The names of the bots whose moves have annotations."""
-    names = set()
-    record = game.record
-    if record.bots and game.annotations:
-        state = GAMES[record.game].replay(record.players, record.chance)
-        for at, action in enumerate(record.actions):
-            if at in game.annotations:
-                names.add(record.bots[state.seat])
-            state.apply(action)
-    return names

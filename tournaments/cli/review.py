@@ -15,7 +15,7 @@ from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
     from engine.review import GameReview
-    from tournaments.cli.rerun_report import Rerun
+    from tournaments.cli.recorded_seats import RecordedSeat
 
 MOVES_SHOWN = 10
 
@@ -45,11 +45,11 @@ def review(
     import msgspec
 
     from engine.review import NoReviewError, summarise, why_no_review
-    from tournaments.cli.rerun_seats import choose_seats
+    from tournaments.cli.recorded_seats import choose_seats
     from tournaments.cli.review_report import as_data, report
 
     with tempfile.TemporaryFile() as spool:
-        seats = choose_seats(file, spool, "", name=name, seat=seat, deal=deal, leg=leg)[:games]
+        seats = choose_seats(file, spool, name=name, seat=seat, deal=deal, leg=leg)[:games]
         slug, *others = sorted({each.game.record.game for each in seats})
         if others:
             refuse(f"{str(file)!r} mixes {slug} with {others[0]}. Give each game its own file.")
@@ -70,7 +70,9 @@ def review(
         typer.echo(printable("\n".join(report(file, bot or f"Seat {seat}", shown))))
 
 
-def _reviewed(seats: list[Rerun], cores: int | None) -> Iterator[tuple[int, GameReview, int]]:
+def _reviewed(
+    seats: list[RecordedSeat], cores: int | None
+) -> Iterator[tuple[int, GameReview, int]]:
     """For each seat: its game's line, the game's review, and the seat."""
     from engine.referee.affinity import default_matches_at_once
     from engine.review.processes import review_games
