@@ -11,30 +11,37 @@ from itertools import islice
 from pathlib import Path
 
 from arena_kit import rl
+from tests.engine.referee.cast import house, play
 from tests.support.arena import Arena
 
 GAME = "cheeky-monkey"
 MATCHES = 1000
 EXAMPLES = 50_000
-FILL = """
-from django.utils import timezone
-from tests.engine.referee.cast import house, play
-from tournaments.ladders.models import Ladder
-from tournaments.matches.models import Match, Records, Seat
-from tournaments.submissions.models import Version
+FILL = "from tests.benchmarks.downloads import fill; fill()"
 
-ladder, stored = Ladder.objects.get(slug="{game}"), Records()
-stored.write(play(house("random"), deals=25).records)
-versions = Version.objects.filter(bot__game="{game}", bot__name__in=["greedy", "random"])
-fields = ladder.terms() | dict(ladder=ladder, deals=25, status="done", finished_at=timezone.now())
-matches = Match.objects.bulk_create(Match(**fields) for _ in range({matches}))
-Records.objects.bulk_create(Records(match=match, packed=stored.packed) for match in matches)
-Seat.objects.bulk_create(
-    Seat(match=match, number=number, version=version, bot=version.bot)
-    for match in matches
-    for number, version in enumerate(versions)
-)
-"""
+
+def fill():
+    """Store one real match many times over. It runs in the arena's own shell."""
+    from django.utils import timezone
+
+    from tournaments.ladders.models import Ladder
+    from tournaments.matches.models import Match, Records, Seat
+    from tournaments.spaces.current import within
+    from tournaments.spaces.models.space import FIRST_SPACE_ID
+    from tournaments.submissions.models import Version
+
+    with within(FIRST_SPACE_ID):
+        ladder, stored = Ladder.objects.get(slug=GAME), Records()
+        stored.write(play(house("random"), deals=25).records)
+        versions = Version.objects.filter(bot__game=GAME, bot__name__in=["greedy", "random"])
+        terms = ladder.terms() | {"deals": 25, "status": "done", "finished_at": timezone.now()}
+        matches = Match.objects.bulk_create(Match(ladder=ladder, **terms) for _ in range(MATCHES))
+        Records.objects.bulk_create(Records(match=each, packed=stored.packed) for each in matches)
+        Seat.objects.bulk_create(
+            Seat(match=match, number=number, version=version, bot_id=version.bot_id)
+            for match in matches
+            for number, version in enumerate(versions)
+        )
 
 
 def download(arena, label, file, *options):
@@ -57,7 +64,7 @@ def main():
         for ladder in arena.api("ladders").json():
             arena.api(f"ladders/{ladder['slug']}/pause", token, "POST")
         arena.api("tournaments/house-cup/cancel", token, "POST")
-        filled = arena.command("manage", "shell", "-c", FILL.format(game=GAME, matches=MATCHES))
+        filled = arena.command("manage", "shell", "-c", FILL)
         assert filled.returncode == 0, filled.stderr
         download(arena, "10 matches", Path(folder, "few.jsonl.gz"), "--limit", 10)
         download(arena, f"{MATCHES:,} matches", file, "--limit", MATCHES)

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import IO, Annotated
 
 import msgspec
-import platformdirs
 from filelock import FileLock, Timeout
 
 from arena_game.contract import MOST_SEATS
+from engine.building.stores import users_cache_folder
 from engine.record_lines import BrokenGzipError, is_gzipped, lines_of
 from tournaments.cli.record_files import reading, writing
 from tournaments.cli.terminal import refuse
@@ -130,7 +130,7 @@ class GameCollection:
 def collecting(path: Path) -> Iterator[GameCollection]:
     """Open the file for one download. A second one at the same time is refused."""
     name = hashlib.sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()
-    folder = platformdirs.user_cache_path("monkey-arena", appauthor=False) / "locks"
+    folder = users_cache_folder() / "locks"
     lock = FileLock(folder / name, blocking=False)
     with writing(folder):
         try:

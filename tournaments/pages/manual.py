@@ -31,6 +31,7 @@ SECTIONS = {
         "parameters.md",
         "debugging.md",
         "comparing.md",
+        "training.md",
     ],
     "The games": [EACH_GAME],
     "Compete": [
@@ -61,6 +62,7 @@ SECTIONS = {
         "games-with-secrets.md",
         "checking-games.md",
         "evaluators.md",
+        "encoders.md",
         "game-folders.md",
         "openspiel.md",
         "viewer.md",
