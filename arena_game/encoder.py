@@ -1,7 +1,7 @@
 """The base class of a game's encoder.py, which turns views into numbers. See docs/encoders.md."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 
@@ -21,7 +21,7 @@ class Encoder(ABC):
         """Every action that can ever be legal. An action's number is its place in this list."""
 
     @abstractmethod
-    def observe(self, view: Any, events: Sequence[Any]) -> Sequence[float]:
+    def observe(self, view: Any, events: Sequence[Any]) -> Collection[float]:
         """Numbers that describe what a seat knows. There must always be as many."""
 
     def listed_as(self, action: str, seat: int) -> str:

@@ -18,6 +18,7 @@ from tests.benchmarks.targets import at_least
 STEPS = 2000
 ROUNDS = 3
 TARGET = 2
+SAMPLED = ", with sample(mask)"  # Gymnasium's own way to pick, which is slow
 
 
 def pick(mask):
@@ -25,13 +26,14 @@ def pick(mask):
     return random.choice(np.flatnonzero(mask).tolist())
 
 
-def step_all_seats(env):
+def step_all_seats(env, is_sampled=False):
     steps = 0
     while steps < STEPS:
         env.reset(seed=random.getrandbits(32))
-        for _ in env.agent_iter():
+        for agent in env.agent_iter():
             observation, _, terminated, truncated, _ = env.last()
-            env.step(None if terminated or truncated else pick(observation["action_mask"]))
+            choose = env.action_space(agent).sample if is_sampled else pick
+            env.step(None if terminated or truncated else choose(observation["action_mask"]))
             steps += 1
     return steps
 
@@ -65,15 +67,16 @@ def main():
     }
     theirs = {"connect_four_v3": connect_four.env(), "without its wrappers": connect_four.raw_env()}
     runs = {name: partial(step_all_seats, env) for name, env in (theirs | own).items()}
+    runs[f"connect_four_v3{SAMPLED}"] = partial(step_all_seats, connect_four.env(), True)
     for slug, game in GAMES.items():
+        runs[slug + SAMPLED] = partial(step_all_seats, rl.env(slug), True)
         runs[f"{slug} against house:{game.anchor}"] = partial(step_one_seat, rl.gym_env(slug))
     costs = microseconds(runs)
     for name, cost in costs.items():
         print(f"{name}: {cost:.0f} µs a step")
-    met = [
-        at_least(f"{name}, times as fast", costs["connect_four_v3"] / costs[name], TARGET)
-        for name in own
-    ]
+    pairs = [(name, "connect_four_v3") for name in own]
+    pairs += [(slug + SAMPLED, f"connect_four_v3{SAMPLED}") for slug in GAMES]
+    met = [at_least(f"{a}: times as fast", costs[b] / costs[a], TARGET) for a, b in pairs]
     return not all(met)
 
 

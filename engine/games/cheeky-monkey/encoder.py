@@ -66,10 +66,9 @@ def _of_stacks(stacks: Stacks) -> "array[float]":
     held, seats = zip(*map(_of_stack, stacks), strict=True)
     scores = list(map(len, stacks))
     for place, counts in enumerate(zip(*held, strict=True)):
-        most = max(counts)
-        if counts.count(most) == 1:
-            scores[counts.index(most)] += TOTALS[place]
-        numbers[LEAD + place] = _share(counts[0] - max(counts[1:]), SAFE_LEAD)
+        leader, numbers[LEAD + place] = _of_animal(counts)
+        if leader is not None:
+            scores[leader] += TOTALS[place]
     numbers[SCORE_LEAD] = _share(scores[0] - max(scores[1:]), SAFE_SCORE_LEAD)
     start = SEATS
     for own, score in zip(seats, scores, strict=True):
@@ -96,6 +95,14 @@ def _of_stack(stack: tuple[str, ...]) -> tuple[list[int], "array[float]"]:
     if run:
         numbers[TOP + PLACES[stack[-1]]], numbers[RUN] = 1, run / MANY_CHIPS
     return counts, numbers
+
+
+@lru_cache(1024)
+def _of_animal(counts: tuple[int, ...]) -> tuple[int | None, float]:
+    """The seat that has the most of an animal, unless several do, and the first seat's lead."""
+    most = max(counts)
+    leader = counts.index(most) if counts.count(most) == 1 else None
+    return leader, _share(counts[0] - max(counts[1:]), SAFE_LEAD)
 
 
 def _share(lead: int, safe: int) -> float:

@@ -3,9 +3,11 @@
 Trained bots depend on every number's place and meaning, so none may change.
 """
 
-from array import array
 from collections.abc import Sequence
 from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from arena_game.contract import MOST_SEATS
 from arena_game.encoder import Encoder
@@ -26,6 +28,14 @@ PLAYING, HAND_SIZE, ROW_LEFT, SLOTS = range(4)
 SLOT_PLACES = SORT_ORDER | {UNKNOWN: KINDS}
 SEAT_SIZE = SLOTS + ROW_SIZE * len(SLOT_PLACES)
 EFFECTS = {"sparrow": SPARROW, "snake": SNAKE}
+
+# Things are counted in bytes, which is quick, and then divided by these all at once.
+DIVISORS = np.array(
+    [1, 1, GANG_SIZE, MANY_CARDS, MANY_CARDS]
+    + [most for most in (COPIES, 1, COPIES, COPIES) for _ in CARDS]
+    + [1, MANY_CARDS, ROW_SIZE, *[1] * (SEAT_SIZE - SLOTS)] * MOST_SEATS,
+    np.float32,
+)
 
 
 class HungryMonkeyEncoder(Encoder):
@@ -50,42 +60,33 @@ class HungryMonkeyEncoder(Encoder):
 
     def observe(
         self, view: HungryMonkeyView, events: Sequence[HungryMonkeyEvent]
-    ) -> Sequence[float]:
+    ) -> NDArray[np.float32]:
         pile, top, effect = view["pile"], view["top"], view["effect"]
-        numbers = array("f", [0]) * (SEATS + MOST_SEATS * SEAT_SIZE)
+        counts = bytearray(len(DIVISORS))
         if effect:
-            numbers[EFFECTS[effect]] = 1
+            counts[EFFECTS[effect]] = 1
         if top:
-            numbers[TOP + SORT_ORDER[top]] = 1
-        numbers[RUN] = run_length(pile, top) / GANG_SIZE
-        numbers[PILE_SIZE] = min(len(pile) / MANY_CARDS, 1)
-        numbers[DRAW_PILE] = view["draw_pile"] / MANY_CARDS
-        numbers[HAND : HAND + KINDS] = _shares(tuple(view["hand"]))
-        numbers[PILE : PILE + KINDS] = _shares(tuple(pile))
-        numbers[DISCARDS : DISCARDS + KINDS] = _shares(tuple(view["discards"]))
+            counts[TOP + SORT_ORDER[top]] = 1
+        counts[RUN] = run_length(pile, top)
+        counts[PILE_SIZE] = min(len(pile), MANY_CARDS)
+        counts[DRAW_PILE] = view["draw_pile"]
+        for start, cards in (HAND, view["hand"]), (PILE, pile), (DISCARDS, view["discards"]):
+            for card in cards:
+                counts[start + SORT_ORDER[card]] += 1
         for seat, row in enumerate(view["rows"]):
             if seat not in view["out"]:
                 start = SEATS + (seat - view["seat"]) % self.players * SEAT_SIZE
-                numbers[start : start + SEAT_SIZE] = _of_seat(view["hand_sizes"][seat], *row)
-        return numbers
+                counts[start : start + SEAT_SIZE] = _of_row(*row)
+                counts[start + HAND_SIZE] = min(view["hand_sizes"][seat], MANY_CARDS)
+        return np.frombuffer(counts, np.uint8).astype(np.float32) / DIVISORS
 
 
-@lru_cache(1024)  # a move changes few of the places where cards lie
-def _shares(cards: tuple[str, ...]) -> "array[float]":
-    """For each kind of card, the share of its copies that are among these."""
-    counts = [0] * KINDS
-    for card in cards:
-        counts[SORT_ORDER[card]] += 1
-    return array("f", [count / COPIES for count in counts])
-
-
-@lru_cache(1024)
-def _of_seat(hand_size: int, *row: str | None) -> "array[float]":
-    numbers = array("f", [0]) * SEAT_SIZE
-    numbers[PLAYING] = 1
-    numbers[HAND_SIZE] = min(hand_size / MANY_CARDS, 1)
-    numbers[ROW_LEFT] = 1 - row.count(None) / ROW_SIZE
+@lru_cache(1024)  # few moves change a row
+def _of_row(*row: str | None) -> bytes:
+    """A seat's counts, apart from the size of its hand."""
+    counts = bytearray(SEAT_SIZE)
+    counts[PLAYING], counts[ROW_LEFT] = 1, ROW_SIZE - row.count(None)
     for slot, card in enumerate(row):
         if card:
-            numbers[SLOTS + slot * len(SLOT_PLACES) + SLOT_PLACES[card]] = 1
-    return numbers
+            counts[SLOTS + slot * len(SLOT_PLACES) + SLOT_PLACES[card]] = 1
+    return bytes(counts)
