@@ -19,6 +19,7 @@ django_stubs_ext.monkeypatch()  # lets annotations say ModelAdmin[Bot]
 configured = Configuration(os.environ)
 DATA_FOLDER = DataFolder.from_environment()
 UNKNOWN_VARIABLES = configured.unknown_names
+PACKAGES: tuple[str, ...] = configured.packages
 TEMPLATES_FOLDER = Path(__file__).resolve().parent.parent / "templates"
 
 SECRET_KEY = configured.secret_key or DATA_FOLDER.secret_key
@@ -27,6 +28,7 @@ SECRET_KEY = configured.secret_key or DATA_FOLDER.secret_key
 
 UPLOADS_PER_HOUR: int = configured.uploads_per_hour
 BOTS_PER_PLAYER: int = configured.bots_per_player
+UPLOAD_MB: int = configured.upload_mb
 STORAGE_MB_PER_PLAYER: int = configured.storage_mb_per_player
 CHALLENGES_PER_HOUR: int = configured.challenges_per_hour
 BAND_CHECKS_PER_DAY: int = configured.band_checks_per_day

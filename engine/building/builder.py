@@ -49,9 +49,16 @@ class Builder:
         state = (language, last_change(language))
         probed_state, toolchain = self._probed.get(language.slug, (None, None))
         if not toolchain or probed_state != state:
-            toolchain = probe(language, self._runner)
+            if toolchain := probe(language, self._runner):
+                added = self._runner.packages.versions(language.slug)
+                toolchain = replace(toolchain, libraries=toolchain.libraries | added)
             self._probed[language.slug] = (state, toolchain)
         return toolchain
+
+    def libraries_used(self, program: Program) -> set[str]:
+        """Those that its source names, of its language's own and of the added packages."""
+        own = program.definition.libraries_used(program.files)
+        return own | self._runner.packages.used_by(program)
 
     def require(self, language: Language) -> Toolchain:
         if toolchain := self.toolchain(language):

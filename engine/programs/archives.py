@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from .limits import MAX_TAR_BYTES, MAX_UNPACKED_BYTES, MB
+from .limits import MB, TAR_TIMES, UNPACKED_TIMES
 from .members import Member, read_members
 from .program import ProgramError
 
@@ -51,9 +51,10 @@ def is_archive(filename: str, data: bytes) -> bool:
     return signed or filename.lower().endswith(ARCHIVE_SUFFIXES)
 
 
-def read_archive(data: bytes) -> dict[str, bytes]:
+def read_archive(data: bytes, upload_mb: int) -> dict[str, bytes]:
     try:
-        return read_members(_list_zip(data) if data.startswith(ZIP_SIGNATURES) else _list_tar(data))
+        is_zip = data.startswith(ZIP_SIGNATURES)
+        return read_members(_list_zip(data) if is_zip else _list_tar(data, upload_mb), upload_mb)
     except ProgramError:
         raise
     except DAMAGE as error:
@@ -89,11 +90,12 @@ def _read_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         return file.read(info.file_size + 1)
 
 
-def _list_tar(data: bytes) -> Iterator[Member]:
+def _list_tar(data: bytes, upload_mb: int) -> Iterator[Member]:
     if data.startswith(GZIP_SIGNATURE):
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_TAR_BYTES + 1)
-        if len(data) > MAX_TAR_BYTES:
-            limit = MAX_UNPACKED_BYTES // MB
+        most_bytes = TAR_TIMES * upload_mb * MB
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most_bytes + 1)
+        if len(data) > most_bytes:
+            limit = UNPACKED_TIMES * upload_mb
             raise ProgramError(f"The archive is over the limit of {limit} MB unpacked.")
     header = _guarded_tar_header(data)
     for info in tarfile.TarFile(fileobj=io.BytesIO(data), tarinfo=header, encoding="utf-8"):

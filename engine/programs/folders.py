@@ -18,12 +18,12 @@ from .tool_folders import is_tool_folder, output_folders
 Ignores = list[tuple[Path, GitIgnoreSpec]]  # by the folder of each .gitignore, the nearest first
 
 
-def read_folder(root: Path) -> dict[str, bytes]:
+def read_folder(root: Path, upload_mb: int) -> dict[str, bytes]:
     """Read a folder's files, by path.
 
     The paths start with the folder's name if Python may import it by that name.
     """
-    files = read_members(_list_folder(root))
+    files = read_members(_list_folder(root), upload_mb)
     name = root.resolve().name
     has_python = any(path.endswith(".py") and "/" not in path for path in files)
     if has_python and name.isidentifier() and not is_litter(name):

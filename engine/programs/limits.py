@@ -2,8 +2,9 @@
 
 MB = 1024 * 1024
 
-MAX_UPLOAD_BYTES = 8 * MB
-MAX_UNPACKED_BYTES = 32 * MB
+UPLOAD_MB = 8  # unless the operator raises it
+MOST_UPLOAD_MB = 100  # that an operator can allow, and so what local commands allow
+UNPACKED_TIMES = 4  # how much larger than that limit a bot may be when it is unpacked
 MAX_FILES = 200
 MAX_PATH_BYTES = 255
 MAX_MANIFEST_BYTES = 4096
@@ -13,4 +14,4 @@ MAX_PROJECT_FILE_BYTES = 32_768  # of a package.json or the like, to be read
 
 # What is left out of a bot (.git, caches) counts against these alone.
 MAX_ARCHIVE_MEMBERS = 10_000
-MAX_TAR_BYTES = 2 * MAX_UNPACKED_BYTES
+TAR_TIMES = 2 * UNPACKED_TIMES

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from engine.languages import languages
 
-from .limits import MAX_ARCHIVE_MEMBERS, MAX_FILES, MAX_PATH_BYTES, MAX_UNPACKED_BYTES, MB
+from .limits import MAX_ARCHIVE_MEMBERS, MAX_FILES, MAX_PATH_BYTES, MB, UNPACKED_TIMES
 from .program import ProgramError, quoted
 from .tool_folders import is_tool_folder, output_folders
 
@@ -52,7 +52,7 @@ def clean_path(path: str) -> str:
     return unicodedata.normalize("NFC", "/".join(names))
 
 
-def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
+def read_members(listing: Iterable[Member], upload_mb: int) -> dict[str, bytes]:
     """Read the files by path, without those that are hidden or were left by a tool."""
     members = _without_litter(listing)
     if not members:
@@ -61,8 +61,8 @@ def read_members(listing: Iterable[Member]) -> dict[str, bytes]:
         )
     if len(members) > MAX_FILES:
         raise ProgramError(f"The bot has {len(members)} files; the limit is {MAX_FILES}.")
-    if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
-        raise ProgramError(f"The bot is over the limit of {MAX_UNPACKED_BYTES // MB} MB unpacked.")
+    if sum(member.size for member in members) > (most := UNPACKED_TIMES * upload_mb) * MB:
+        raise ProgramError(f"The bot is over the limit of {most} MB unpacked.")
     for member in members:
         _check_member(member)
     check_clashes([member.path for member in members])

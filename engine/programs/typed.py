@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .house import house_program
+from .limits import MOST_UPLOAD_MB
 from .manifest import params_of
 from .params import read_params, split_bot
 from .program import Program, ProgramError
@@ -19,7 +20,7 @@ def typed_program(game_slug: str, typed: str) -> tuple[str, Program]:
         if path.startswith(HOUSE_PREFIX):
             program = house_program(game_slug, path.removeprefix(HOUSE_PREFIX))
         else:
-            program = read_path(Path(path))
+            program = read_path(Path(path), MOST_UPLOAD_MB)
         program = replace(program, overrides=read_params(params))
         params_of(program)  # together with those of bot.toml, they may be too long
     except ProgramError as error:

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from engine.programs import Program
@@ -15,8 +16,10 @@ from engine.sandbox.filesystem import (
     BUILD_TOOLS,
     KIT_PATH,
     OUT_FOLDER,
+    PACKAGES_FOLDER,
     PREPARED_FOLDER,
     TMP_MB,
+    one_core,
     own_path,
     scratch,
     system_mounts,
@@ -26,6 +29,7 @@ from engine.sandbox.kit_archive import kit_archive
 from engine.sandbox.linux_process import LinuxProcess
 from engine.sandbox.meter import Meter, unmetered
 from engine.sandbox.openspiel import with_openspiel
+from engine.sandbox.packages import NO_PACKAGES, Packages
 from engine.sandbox.process import run_command
 from engine.sandbox.script import Script, ScriptResult
 from engine.sandbox.seccomp import compile_filter
@@ -34,12 +38,19 @@ from engine.sandbox.watching import read_products, watch
 THREADS = 64
 OPEN_FILES = 64
 SCRIPT_OPEN_FILES = 512
+NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1"}  # or onnxruntime logs that it cannot report home
 
 
 class Sandbox:
     """Runs bots and builds in isolation. `hidden` folders stay unseen even in a system folder."""
 
-    def __init__(self, hidden: Sequence[Path] = (), meter: Meter = unmetered) -> None:
+    def __init__(
+        self,
+        hidden: Sequence[Path] = (),
+        meter: Meter = unmetered,
+        packages: Packages = NO_PACKAGES,
+    ) -> None:
+        self.packages = packages
         self._hidden = tuple(hidden)
         self._meter = meter
 
@@ -81,8 +92,11 @@ class Sandbox:
             threads=THREADS,
             open_files=OPEN_FILES,
         )
+        cell = with_openspiel(cell)
+        if self.packages.used_by(program):
+            cell = _with_packages(cell, self.packages.folder)
         with self._meter(program) as report, ExitStack() as cleanup:
-            yield gate.start(with_openspiel(cell), cleanup, report).process
+            yield gate.start(cell, cleanup, report).process
 
     def run(self, script: Script) -> ScriptResult:
         host.require_linux()
@@ -116,3 +130,12 @@ class Sandbox:
                 kept.callback(os.close, out)
                 words = watch(process, init_pid, folders, limits)
             return ScriptResult(words, read_products(out, limits))
+
+
+def _with_packages(cell: Cell, folder: Path) -> Cell:
+    return replace(
+        cell,
+        mounts=[*cell.mounts, "--ro-bind", str(folder), PACKAGES_FOLDER],
+        files={**cell.files, **one_core()},
+        environment={**cell.environment, **NO_TELEMETRY},
+    ).importing_from(PACKAGES_FOLDER)

@@ -1,13 +1,16 @@
 """The bubblewrap options that build all that a bot can see of the host."""
 
+import os
 import stat
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 BOT_FOLDER = "/bot"
 BUILD_FOLDER = "/build"  # in play, what the bot's build made
 OUT_FOLDER = "/out"  # in a build, where it goes
 PREPARED_FOLDER = "/prepared"
+PACKAGES_FOLDER = "/packages"
 KIT_PATH = "/kit.zip"
 TMP_MB = 16
 LIBRARIES = [Path(folder) for folder in ("/usr/lib", "/usr/lib64", "/lib", "/lib64")]
@@ -43,8 +46,27 @@ def scratch(folder: str, megabytes: int) -> list[str]:
 
 
 def own_path(executable: str) -> list[str]:
-    """The only part of /proc: the link by which runtimes and compilers find their own files."""
+    """The link by which runtimes and compilers find their own files."""
     return ["--symlink", executable, "/proc/self/exe"]
+
+
+@cache
+def one_core() -> dict[str, bytes]:
+    """Files that describe a machine with only this one's first core.
+
+    Without them, libraries for neural networks fill the log with errors and take their slow paths.
+    """
+    first, *_ = Path("/proc/cpuinfo").read_bytes().partition(b"\n\n")
+    lists = {f"/sys/devices/system/cpu/{name}": b"0\n" for name in ("possible", "present")}
+    return lists | {"/proc/cpuinfo": first + b"\n\n"}
+
+
+def bubblewrap_can_read(path: Path) -> bool:
+    """Started by root, it runs as nobody."""
+    return os.geteuid() != 0 or bool(
+        path.stat().st_mode & stat.S_IROTH
+        and all(folder.stat().st_mode & stat.S_IXOTH for folder in path.resolve().parents)
+    )
 
 
 def matching(patterns: Iterable[str]) -> list[Path]:

@@ -14,10 +14,10 @@ import signal
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from engine.sandbox import host, syscalls
 from engine.sandbox.errors import HostError, SandboxError
@@ -49,6 +49,11 @@ class Cell:
     threads: int
     open_files: int
     scratch: Sequence[str] = ("/tmp",)  # the writable folders among the mounts
+
+    def importing_from(self, folder: str) -> Self:
+        """The cell with this folder at the end of Python's import path."""
+        path = ":".join(filter(None, [self.environment.get("PYTHONPATH"), folder]))
+        return replace(self, environment={**self.environment, "PYTHONPATH": path})
 
 
 class Started(NamedTuple):

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from engine.sandbox.packages import Packages
+
 KEPT_BYTES = 16 * 1024
 
 
@@ -57,6 +59,8 @@ class ScriptError(Exception):
 
 
 class ScriptRunner(Protocol):
+    packages: Packages  # those that it adds to the system's own
+
     def run(self, script: Script) -> ScriptResult:
         """Run a script to its end, or raise ScriptError or HostError."""
 

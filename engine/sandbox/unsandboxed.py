@@ -12,6 +12,7 @@ from pathlib import Path
 from engine.programs import Program
 from engine.sandbox.errors import HostError
 from engine.sandbox.kit_archive import kit_archive
+from engine.sandbox.packages import NO_PACKAGES
 from engine.sandbox.portable_process import PortableProcess
 from engine.sandbox.process import Process, run_command
 from engine.sandbox.script import Script, ScriptError, ScriptResult, Words
@@ -26,6 +27,8 @@ NO_SHELL = (
 
 class Unsandboxed:
     """Uses this Python and the tools on the PATH, on any system. Bots are still timed."""
+
+    packages = NO_PACKAGES  # this Python has its own
 
     @contextmanager
     def launch(self, program: Program, memory_mb: int) -> Iterator[Process]:

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from engine.luck.weights import Weights
 from engine.programs.archives import DAMAGE, ZIP_SIGNATURES
-from engine.programs.limits import MAX_UNPACKED_BYTES
+from engine.programs.limits import MB
 from engine.similarity.documents import Files, WeightsFound
 
 Signs = NDArray[np.bool_]
@@ -27,6 +27,7 @@ Signs = NDArray[np.bool_]
 RUN = 48  # signs in a row that must agree
 LEAST_CHANGES = 12  # of sign in a run, and as many places with none: any table has plainer runs
 FEWEST, CERTAIN = 4 * RUN, 20 * RUN  # numbers that are reported, and that give a similarity of 1
+MAX_UNPACKED_BYTES = 32 * MB  # of one compressed file; no more of it is compared
 MOST_BYTES = 2 * MAX_UNPACKED_BYTES  # of a bot, with all that is unpacked from its files
 DEEPEST = 3  # packings within packings
 MOST_PARTS = 100  # of one packing

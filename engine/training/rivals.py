@@ -168,14 +168,13 @@ def _offers_choose(program: Program) -> bool:
 def _sandbox(name: str) -> "Sandbox":
     cause = ""
     if sys.platform == "linux":
-        from engine.sandbox import Sandbox, SandboxError
+        from engine.building.installing import users_sandbox
+        from engine.sandbox import SandboxError
 
         try:
-            Sandbox().check()
+            return users_sandbox()
         except SandboxError as error:
             cause = f"\n{error}"
-        else:
-            return Sandbox()
     raise HostError(
         f"There is no sandbox here, so {name} could do all that you can, such as read, change or "
         f"delete your files. If you trust the code, pass no_sandbox=True.{cause}"

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -78,20 +77,14 @@ def showing_game_errors() -> Iterator[None]:
 
 def read_bot(game: Game, name: str) -> Contender:
     """Read a BOT as it was typed, with any parameters, or exit."""
-    from engine.programs import ProgramError, house_program, params_of, read_path
-    from engine.programs.params import read_params, split_bot
+    from engine.programs import ProgramError
+    from engine.programs.typed import typed_program
     from engine.referee import Contender
 
-    path, params = split_bot(name)
     try:
-        if path.startswith(HOUSE_PREFIX):
-            program = house_program(game.slug, path.removeprefix(HOUSE_PREFIX))
-        else:
-            program = read_path(Path(path))
-        program = replace(program, overrides=read_params(params))
-        params_of(program)  # together with those of bot.toml, they may be too long
+        path, program = typed_program(game.slug, name)
     except ProgramError as error:
-        refuse(f"{path}: {error}")
+        refuse(str(error))
     if program.has_several_sources:
         typer.echo(printable(f"{path}: starts from {program.entry}"), err=True)
     return Contender(printable(name), program)
@@ -142,14 +135,15 @@ def _launcher(contenders: Sequence[Contender], no_sandbox: bool) -> Sandbox | Un
 def _working_sandbox() -> Sandbox | None:
     """The sandbox, if it works here. If it fails on Linux, the cause goes to standard error."""
     if sys.platform == "linux":
-        from engine.sandbox import Sandbox, SandboxError
+        from engine.building.installing import users_sandbox
+        from engine.sandbox import HostError, SandboxError
 
         try:
-            Sandbox().check()
+            return users_sandbox(lambda step: typer.echo(f"{step}…", err=True))
         except SandboxError as error:
             typer.echo(error, err=True)
-        else:
-            return Sandbox()
+        except HostError as error:
+            refuse(str(error), HOST_FAILED)
     return None
 
 

@@ -3,11 +3,14 @@
 import json
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tournaments.cli.terminal import AsJson, InSpace, printable, refuse
+
+if TYPE_CHECKING:
+    from tournaments.cli.client import Client
 
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3  # a whole class may be waiting
@@ -40,7 +43,7 @@ def submit(
         fields |= {} if params is None else {"params": json.dumps(read_params(params))}
     except ProgramError as error:
         refuse(f"{path}: {error}")
-    version = client.post("bots", data=fields, files={"file": _upload(Path(path))})
+    version = client.post("bots", data=fields, files={"file": _upload(Path(path), client)})
 
     if wait and version["status"] == "checking":
         typer.echo("Uploaded. Waiting for the check…", err=True)
@@ -58,26 +61,28 @@ def submit(
         raise typer.Exit(1)
 
 
-def _upload(path: Path) -> tuple[str, bytes]:
+def _upload(path: Path, client: "Client") -> tuple[str, bytes]:
     """The name and bytes to upload.
 
     The arena finds the language and the entry, since it may know more languages than these tools.
     """
-    from engine.programs import MAX_UPLOAD_BYTES, ProgramError
+    from engine.programs import ProgramError
     from engine.programs.folders import read_folder, zip_of
+    from engine.programs.limits import MB, MOST_UPLOAD_MB, UPLOAD_MB
 
     try:
         if path.is_dir():
-            upload = "bot.zip", zip_of(read_folder(path))
+            upload = "bot.zip", zip_of(read_folder(path, MOST_UPLOAD_MB))
         else:
             with path.open("rb") as file:
-                upload = printable(path.name), file.read(MAX_UPLOAD_BYTES + 1)
+                upload = printable(path.name), file.read(MOST_UPLOAD_MB * MB + 1)
     except ProgramError as error:
         refuse(str(error))
     except OSError as error:
         refuse(f"Cannot read {str(error.filename or path)!r}: {error.strerror}.")
-    if len(upload[1]) > MAX_UPLOAD_BYTES:
-        refuse(f"{str(path)!r} is over the limit of {MAX_UPLOAD_BYTES >> 20} MB for an upload.")
+    size = len(upload[1]) / MB
+    if size > UPLOAD_MB and size > (most := client.get("me/limits")["upload_mb"]):
+        refuse(f"{str(path)!r} is over the limit of {most} MB for an upload.")
     return upload
 
 

@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
+from engine.building.installing import read_requirements
+from engine.programs.limits import MOST_UPLOAD_MB, UPLOAD_MB
 from tournaments.configuration import values
 from tournaments.configuration.values import number, one_of, secret
 
@@ -56,9 +58,12 @@ class Configuration:
         self.mail_url = optional("ARENA_MAIL_URL", values.mail_url)
         self.mail_from = optional("ARENA_MAIL_FROM", values.mail_address)
 
+        self.packages = read("ARENA_PACKAGES", read_requirements, "")
+
         self.signups_per_hour = read("ARENA_SIGNUPS_PER_HOUR", number(1), "600")
         self.uploads_per_hour = read("ARENA_UPLOADS_PER_HOUR", number(1), "60")
         self.bots_per_player = read("ARENA_BOTS_PER_PLAYER", number(1), "20")
+        self.upload_mb = read("ARENA_UPLOAD_MB", number(UPLOAD_MB, MOST_UPLOAD_MB), str(UPLOAD_MB))
         self.storage_mb_per_player = read("ARENA_STORAGE_MB", number(1), "200")
         self.challenges_per_hour = read("ARENA_CHALLENGES_PER_HOUR", number(1), "30")
         self.band_checks_per_day = read("ARENA_BAND_CHECKS_PER_DAY", number(1), "3")

@@ -1,11 +1,13 @@
 """The one way in which the service runs a bot."""
 
+import sys
 import threading
 import time
 from functools import cache
 
 from django.conf import settings
 
+from engine.building.installing import installed
 from engine.sandbox import Sandbox, SandboxError
 from tournaments.jobs import memory
 
@@ -18,7 +20,12 @@ needs_check.set()
 
 @cache
 def sandbox() -> Sandbox:
-    return Sandbox(hidden=[settings.DATA_FOLDER.path], meter=memory.meter)
+    """The first call installs ARENA_PACKAGES if this host lacks them, or raises HostError."""
+    data = settings.DATA_FOLDER.path
+    packages = installed(
+        settings.PACKAGES, data / "packages", lambda step: print(f"{step}…", file=sys.stderr)
+    )
+    return Sandbox(hidden=[data], meter=memory.meter, packages=packages)
 
 
 def wait_for_sandbox() -> None:

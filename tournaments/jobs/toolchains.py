@@ -66,7 +66,7 @@ def runnable(program: Program, needs: Collection[str] | None, store: Store) -> P
             raise BetterElsewhereError
         raise NotInstalledError(f"No worker has {slug}. `arena doctor` says how to install it.")
 
-    wanted = language.libraries_used(program.files) if needs is None else set(needs)
+    wanted = builder().libraries_used(program) if needs is None else set(needs)
     if lacking := wanted - toolchain.libraries.keys():
         if any(libraries & wanted > wanted - lacking for libraries in _elsewhere(slug)):
             raise BetterElsewhereError

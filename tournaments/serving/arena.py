@@ -13,6 +13,8 @@ from django.conf import settings
 from django.db import DatabaseError
 from filelock import FileLock, Timeout
 
+from engine.sandbox import HostError
+from tournaments.jobs.sandbox import sandbox
 from tournaments.serving import restore_watcher, services
 from tournaments.serving.first_start import prepare_database
 from tournaments.serving.forking import Fork
@@ -67,6 +69,10 @@ def _run(
     """Runs the services, and starts them anew after each restore so that none keeps old data."""
     for name in settings.UNKNOWN_VARIABLES:
         logger.warning("%s is no setting, and has no effect. docs/settings.md lists them.", name)
+    try:
+        sandbox()  # once for all the workers, which are forks of this process
+    except HostError as error:
+        raise CannotStartError(error) from None
     must_wait = restore_watcher.is_under_way()
     while True:
         if must_wait:

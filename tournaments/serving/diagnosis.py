@@ -11,7 +11,7 @@ from arena_game import GAMES
 from engine.building import install_line
 from engine.languages import Language, languages
 from engine.referee import Limits
-from engine.sandbox import SandboxError
+from engine.sandbox import HostError, SandboxError
 from tournaments.games import comparing
 from tournaments.games.models import KnownGame
 from tournaments.jobs import memory
@@ -78,6 +78,8 @@ def _sandbox() -> list[Finding]:
         sandbox().check()
     except SandboxError as error:
         return [Finding("sandbox", False, error.problem, error.cure)]
+    except HostError as error:
+        return [Finding("sandbox", False, str(error), "Correct ARENA_PACKAGES, or unset it.")]
     return [
         Finding("sandbox", True, "It starts, and runs a program."),
         *map(_language, languages().values()),

@@ -15,7 +15,7 @@ import arena_kit
 from arena_game import GAMES
 from arena_game.folders import FOR_BOTS, files_of
 from engine.languages import languages
-from engine.programs import MAX_UPLOAD_BYTES, Program, ProgramError, starter
+from engine.programs import Program, ProgramError, starter
 from engine.programs.archives import is_archive, read_archive
 from engine.programs.limits import MB
 from engine.programs.program import quoted
@@ -31,7 +31,7 @@ EXAMPLE = re.compile(rb"^```python\s(.*?)^```", re.MULTILINE | re.DOTALL)
 def add_handout(upload: "UploadedFile[bytes]") -> Handout:
     """Store a source file or an archive. The same files again change nothing."""
     name = upload.name or ""
-    program = Program(_code_in(name, upload.read(MAX_UPLOAD_BYTES + 1)), "", "")
+    program = Program(_code_in(name, upload.read(settings.UPLOAD_MB * MB + 1)), "", "")
     values = {"name": name, "archive": program.pack()}
     with transaction.atomic():
         Space.objects.select_for_update(no_key=True).get(pk=current_space_id())
@@ -42,10 +42,10 @@ def add_handout(upload: "UploadedFile[bytes]") -> Handout:
 
 
 def _code_in(name: str, data: bytes) -> Files:
-    if len(data) > MAX_UPLOAD_BYTES:
-        raise ValidationError(f"{quoted(name)} is over the limit of {MAX_UPLOAD_BYTES // MB} MB.")
+    if len(data) > settings.UPLOAD_MB * MB:
+        raise ValidationError(f"{quoted(name)} is over the limit of {settings.UPLOAD_MB} MB.")
     try:
-        files = read_archive(data) if is_archive(name, data) else {name: data}
+        files = read_archive(data, settings.UPLOAD_MB) if is_archive(name, data) else {name: data}
     except ProgramError as error:
         raise ValidationError(str(error)) from None
     known = languages().values()

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
@@ -98,6 +99,7 @@ class LimitsOut(Schema):
     uploads: quotas.Share = Field(description="In the last hour.")
     bots: quotas.Share
     storage: quotas.Share = Field(description="In bytes, as zipped.")
+    upload_mb: int = Field(description="The largest upload.")
 
 
 def described_bots() -> BotQuerySet:
@@ -122,13 +124,14 @@ def own_bots(request: HttpRequest) -> QuerySet[Bot]:
 
 
 @router.get("me/limits", response=LimitsOut, summary="See how much of each limit you use")
-def limits(request: HttpRequest) -> dict[str, quotas.Share]:
+def limits(request: HttpRequest) -> dict[str, object]:
     """The members of a team share theirs."""
     owner = owners.owner_for(signed_in_player(request))
     return {
         "uploads": quotas.uploads(owner),
         "bots": quotas.bots(owner),
         "storage": quotas.storage(owner),
+        "upload_mb": settings.UPLOAD_MB,
     }
 
 

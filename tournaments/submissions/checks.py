@@ -20,6 +20,7 @@ from tournaments.jobs.leases import Lease
 from tournaments.jobs.messages import announce
 from tournaments.jobs.models import UNDER_WAY, JobStatus
 from tournaments.jobs.sandbox import sandbox
+from tournaments.jobs.toolchains import builder
 from tournaments.spaces.current import everywhere
 from tournaments.submissions.building import built
 from tournaments.submissions.hooks import open_limits
@@ -68,7 +69,7 @@ def _build_and_play(lease: Lease[Submission]) -> None:
         _conclude(version, reason=reason, log=program.build.words + log)
         Version.objects.filter(pk=version.pk).update(timing=msgspec.to_builtins(timing))
         if not reason and version.source.libraries is None:
-            used = program.definition.libraries_used(program.files)
+            used = builder().libraries_used(program)
             libraries = sorted(used.intersection(program.build.libraries))
             Source.objects.filter(pk=version.source_id).update(libraries=libraries)
 

@@ -1,9 +1,11 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 
 from engine.languages import Language
-from engine.programs import MAX_UPLOAD_BYTES, Program
+from engine.programs import Program
+from engine.programs.limits import MB
 from tournaments.games.forms import GameField
 from tournaments.players.names import LONGEST_NAME, validate_name
 from tournaments.submissions.editing import MOST_CHARACTERS, program_of
@@ -23,8 +25,8 @@ class BotForm(forms.Form):
 
 class UploadForm(BotForm):
     file = forms.FileField(
-        help_text=f"One source file, or a zip of a folder. Up to {MAX_UPLOAD_BYTES >> 20}\xa0MB.",
-        widget=forms.FileInput(attrs={"data-most-bytes": MAX_UPLOAD_BYTES}),
+        help_text=f"One source file, or a zip of a folder. Up to {settings.UPLOAD_MB}\xa0MB.",
+        widget=forms.FileInput(attrs={"data-most-bytes": settings.UPLOAD_MB * MB}),
     )
     reference = forms.BooleanField(
         label="It is a reference bot",

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Self
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
@@ -8,7 +9,8 @@ from django.db.models.functions import Lower
 from arena_game import GAMES
 from engine.building import stores
 from engine.languages import languages
-from engine.programs import MAX_UPLOAD_BYTES, Program
+from engine.programs import Program
+from engine.programs.limits import MB
 from engine.programs.program import TIGHT
 from engine.sandbox.script import ScriptResult
 from tournaments.games.models import OfAGame
@@ -139,7 +141,7 @@ class Source(models.Model):
 
     def shrink_if_oversized(self) -> None:
         """Pack it more tightly than its upload had time for, so that its zip can be sent again."""
-        if len(self.archive) > MAX_UPLOAD_BYTES:
+        if len(self.archive) > settings.UPLOAD_MB * MB:
             archive = self.unpacked().pack(TIGHT)
             Source.objects.filter(pk=self.pk).exclude(archive=b"").update(archive=archive)
 

@@ -1,12 +1,14 @@
 """Storing an upload as a version, and deciding which version plays."""
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from engine.programs import MAX_UPLOAD_BYTES, Program, ProgramError, read_upload
+from engine.programs import Program, ProgramError, read_upload
+from engine.programs.limits import MB
 from engine.programs.manifest import with_fixed_params
 from engine.programs.params import read_json
 from tournaments.games.known import require_open
@@ -28,7 +30,8 @@ def read_uploaded_file(file: UploadedFile[bytes], params: str = "") -> Program:
     """Read an upload. `params` is a JSON object of parameters to fix in it."""
     try:
         # One byte past the limit is enough to be refused for it.
-        program = read_upload(file.name or "", file.read(MAX_UPLOAD_BYTES + 1))
+        data = file.read(settings.UPLOAD_MB * MB + 1)
+        program = read_upload(file.name or "", data, settings.UPLOAD_MB)
         return with_fixed_params(program, read_json(params)) if params else program
     except ProgramError as error:
         raise ValidationError(str(error)) from None

@@ -67,7 +67,7 @@ def test_a_project_has_one_entry_as_a_zip_a_folder_and_a_download(entry, tmp_pat
     program = read_upload("a.zip", zipped({f"top/{path}": data for path, data in files.items()}))
     assert (program.entry, program.files) == (entry, files)
     folder = write_folder(tmp_path, files)
-    assert read_path(folder) == read_upload("sent.zip", zip_of(read_folder(folder))) == program
+    assert read_path(folder) == read_upload("sent.zip", zip_of(read_folder(folder, 8))) == program
     assert read_upload("download.zip", program.pack()) == program
 
 

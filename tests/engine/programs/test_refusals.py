@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from engine.programs import MAX_UPLOAD_BYTES, ProgramError, read_path, read_upload
-from engine.programs.limits import MAX_FILES, MAX_TAR_BYTES, MAX_UNPACKED_BYTES
+from engine.programs import ProgramError, read_path, read_upload
+from engine.programs.limits import MAX_FILES, MB
 
 from .packing import SOURCE, tar_header, tarred, write_folder, zipped
 
@@ -129,16 +129,16 @@ def test_tar_headers_that_are_costly_to_parse_are_refused(headers):
 
 
 def test_an_upload_past_the_limit_is_refused():
-    assert "limit of 8 MB" in refusal(b"#" * (MAX_UPLOAD_BYTES + 1), "bot.py")
+    assert "limit of 8 MB" in refusal(b"#" * (8 * MB + 1), "bot.py")
 
 
 def test_bombs_are_refused():
-    assert "32 MB unpacked" in refusal(zipped(MAIN | {"zeros": bytes(MAX_UNPACKED_BYTES)}))
-    assert "32 MB unpacked" in refusal(gzip.compress(bytes(MAX_TAR_BYTES // 16)) * 1000)
+    assert "32 MB unpacked" in refusal(zipped(MAIN | {"zeros": bytes(32 * MB)}))
+    assert "32 MB unpacked" in refusal(gzip.compress(bytes(4 * MB)) * 1000)
 
 
 def test_a_folder_that_could_not_be_uploaded_is_refused(tmp_path):
-    write_folder(tmp_path, MAIN | {"noise": random.Random(0).randbytes(MAX_UPLOAD_BYTES)})
+    write_folder(tmp_path, MAIN | {"noise": random.Random(0).randbytes(8 * MB)})
     with pytest.raises(ProgramError, match="8 MB as a zip"):
         read_path(tmp_path)
 

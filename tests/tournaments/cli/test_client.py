@@ -2,11 +2,13 @@
 
 import json
 import os
+import random
 import stat
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -181,3 +183,15 @@ def test_help_imports_nothing_slow():
     source = "import sys, tournaments.cli; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", source], text=True).split()
     assert {"django", "engine", "httpx", "msgspec", "numpy", "psutil"}.isdisjoint(imported)
+
+
+@pytest.mark.sqlite_only
+def test_large_weights_are_refused_until_the_operator_raises_the_limit(signed_in, settings):
+    Path("big").mkdir()
+    Path("big/main.py").write_text("print()")
+    Path("big/weights.bin").write_bytes(random.Random(0).randbytes(10 << 20))
+    submit = "submit", "big", "--game", GAME, "--name", "big"
+    assert "over the limit of 8 MB" in arena(*submit).stderr
+    settings.UPLOAD_MB = 11
+    assert report(*submit)["status"] == "checking"
+    assert len(Version.objects.get().source.unpacked().files["weights.bin"]) == 10 << 20

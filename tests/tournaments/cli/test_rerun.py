@@ -104,4 +104,4 @@ def test_a_long_file_is_never_all_in_memory(tmp_path):
     finally:
         tracemalloc.stop()
     assert json.loads(result.stdout)["games"] == 30
-    assert peak < file.stat().st_size / 2  # reading the bot alone sets 8 MB aside
+    assert peak < file.stat().st_size / 2

@@ -17,7 +17,7 @@ from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
 from django.urls import path
 
 from tests.support.waiting import eventually
-from tournaments.serving.web.limits import LARGEST_BODY_BYTES, WebLimits
+from tournaments.serving.web.limits import WebLimits, largest_body_bytes
 from tournaments.serving.web.server import WebServer
 
 MB = 2**20
@@ -189,14 +189,14 @@ def test_past_the_most_connections_the_quietest_gives_way(serve):
 
 
 def test_the_largest_body_arrives_whole(serve):
-    body = bytes(range(256)) * (LARGEST_BODY_BYTES // 256)
+    body = bytes(range(256)) * (largest_body_bytes() // 256)
     assert serve().client.post("/api/echo", content=body).json()["checksum"] == zlib.crc32(body)
 
 
 def test_a_larger_body_is_refused_before_it_is_sent(serve):
     site = serve()
     for header in ("", "Expect: 100-continue\r\n"):
-        assert site.post(LARGEST_BODY_BYTES + 1, header=header).recv(12) == b"HTTP/1.1 413"
+        assert site.post(largest_body_bytes() + 1, header=header).recv(12) == b"HTTP/1.1 413"
 
 
 @pytest.mark.parametrize("body", [b"".join, iter], ids=["with a length", "in chunks"])

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from engine.programs import MAX_UPLOAD_BYTES
+from engine.programs.limits import MB
 from tests.support.cast import GAME, STARTER, active_version
 from tournaments.submissions.models import Bot, Source, Version
 
@@ -52,8 +52,8 @@ def test_a_name_may_serve_for_each_game_and_each_player(owner, rival, client_of)
         ({"game": "chess"}, "chess"),
         ({"content": b""}, "empty"),
         ({"content": zipped({"../main.py": "pass"}), "filename": "bot.zip"}, "../main.py"),
-        ({"content": b"#" * (MAX_UPLOAD_BYTES + 1)}, "8 MB"),
-        ({"content": b"#" * (2 * MAX_UPLOAD_BYTES)}, "8 MB"),
+        ({"content": b"#" * (8 * MB + 1)}, "8 MB"),
+        ({"content": b"#" * (16 * MB)}, "8 MB"),
     ],
     ids=["bad name", "long name", "game", "empty", "escape", "just too large", "far too large"],
 )

@@ -52,11 +52,11 @@ def test_a_check_that_no_host_has_the_memory_for_says_so(owner, client_of):
     assert "It needs 900 MB." in client_of(owner).get(version.get_absolute_url()).text
 
 
-def test_a_check_shrinks_a_stored_zip_that_would_be_too_big_to_send_again(owner, monkeypatch):
+def test_a_check_shrinks_a_stored_zip_that_would_be_too_big_to_send_again(owner, settings):
     table = random.Random(0).randbytes(50_000).translate(b"ab" * 128)
     large = Program({"main.py": GIVES_UP.encode(), "table": table}, "main.py")
     limit = len(large.pack()) - 1
-    monkeypatch.setattr("tournaments.submissions.models.MAX_UPLOAD_BYTES", limit)
+    settings.UPLOAD_MB = limit / 2**20
     checked(submit(owner, GAME, "bot", large))
     submit(owner, GAME, "copy", large)
     source = Source.objects.get()

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
-from engine.programs import MAX_UPLOAD_BYTES
+from django.conf import settings
+
+from engine.programs.limits import MB
 
 FORM_OVERHEAD_BYTES = 64 * 1024
-LARGEST_BODY_BYTES = MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES
+
+
+def largest_body_bytes() -> int:
+    return settings.UPLOAD_MB * MB + FORM_OVERHEAD_BYTES
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from urllib.parse import unquote_to_bytes
 
 from uvicorn._types import ASGIReceiveCallable, HTTPScope
 
-from tournaments.serving.web.limits import LARGEST_BODY_BYTES, WebLimits
+from tournaments.serving.web.limits import WebLimits, largest_body_bytes
 from tournaments.serving.web.spool import Spool
 
 
@@ -30,7 +30,7 @@ class Request:
         """
         length = int(dict(self._scope["headers"]).get(b"content-length", 0))
         async with asyncio.timeout(self._limits.body_seconds):
-            while length <= LARGEST_BODY_BYTES and not self._is_whole:
+            while length <= largest_body_bytes() and not self._is_whole:
                 async with asyncio.timeout(self._limits.silent_seconds):
                     body.write(await self._next_piece())
                 length = body.size
