@@ -14,7 +14,7 @@ from engine.training import episodes
 from engine.training.rewards import rewards
 
 
-class AllSeatsEnv(AECEnv):  # type: ignore[misc]
+class AllSeatsEnv(episodes.WithGameState, AECEnv):  # type: ignore[misc]
     """`player_N` has seat N. It makes the checks of PettingZoo's wrappers itself, as they are slow.
 
     An action that the mask forbids ends the game, as in PettingZoo's own board games.
@@ -38,14 +38,6 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         self.choices: Choices = {}  # of the agent to move
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._generator = np.random.default_rng()
-        self._state: State | None = None
-
-    @property
-    def game_state(self) -> State:
-        """The whole game, secrets included."""
-        if self._state is None:
-            raise episodes.not_started()
-        return self._state
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]

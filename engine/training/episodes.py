@@ -15,6 +15,19 @@ ILLEGAL_REWARD = -1.0
 DEALS_TRIED = 1000  # for one in which there is a choice to make
 
 
+class WithGameState:
+    """The part of an environment that holds the game being played."""
+
+    _state: State | None = None
+
+    @property
+    def game_state(self) -> State:
+        """The whole game, secrets included."""
+        if self._state is None:
+            raise not_started()
+        return self._state
+
+
 def metadata(render_mode: str | None) -> dict[str, Any]:
     """An environment's `metadata`. Refuses a mode that it does not have."""
     if render_mode not in (None, *RENDER_MODES):

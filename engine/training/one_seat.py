@@ -18,7 +18,7 @@ from engine.training.rivals import MakeRival, Rival
 BOT_SEEDS = 2**31
 
 
-class OneSeatEnv(gymnasium.Env[Observation, Any]):
+class OneSeatEnv(episodes.WithGameState, gymnasium.Env[Observation, Any]):
     """Each game seats the agent and its rivals at random.
 
     An action that the mask forbids loses the game, as it does in the arena.
@@ -50,14 +50,6 @@ class OneSeatEnv(gymnasium.Env[Observation, Any]):
         copies = ceil((encoding.players - 1) / len(rivals))
         self._pool = [make() for make in rivals for _ in range(copies)]
         self._seated: dict[int, Rival] = {}
-        self._state: State | None = None
-
-    @property
-    def game_state(self) -> State:
-        """The whole game, secrets included."""
-        if self._state is None:
-            raise episodes.not_started()
-        return self._state
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
