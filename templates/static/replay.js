@@ -17,8 +17,8 @@ const viewer = createViewer(element);
 viewer.open({ load, annotations: dataOf("annotations") ?? {}, review: dataOf("review-graph") });
 
 // The review's section asks for itself again until it has the graph.
-document.addEventListener("htmx:afterSwap", () => {
-  const review = dataOf("review-graph");
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const review = target.id === "review" && dataOf("review-graph");
   if (review) viewer.showReview(review);
 });
 

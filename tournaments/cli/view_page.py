@@ -7,6 +7,7 @@ import json
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ import msgspec
 from arena_game import GAMES
 from engine.referee import final_ranks
 from engine.replay.packing import pack
+from engine.review import GameReview
 from tournaments.cli.record_files import AnnotatedGame
 
 STATIC = Path(__file__).resolve().parents[2] / "templates" / "static"
@@ -38,7 +40,7 @@ PAGE = """\
 <img src="{icon}" alt="" width="32" height="32"><h1></h1><p class="muted">{title}</p>
 </header>
 <noscript><p class="notice">The replay viewer needs JavaScript.</p></noscript>
-<div id="viewer"></div>
+<div id="viewer" data-move="{move}"></div>
 <nav id="games" aria-label="Games"></nav>
 </main>
 <script type="application/json" id="records">{games}</script>
@@ -55,7 +57,11 @@ PICTURE_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".jpg": "image/jp
 PICTURE_TYPES |= {".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp"}
 
 
-def page_of(title: str, games: Sequence[AnnotatedGame]) -> str:
+def page_of(
+    title: str, games: Sequence[AnnotatedGame], reviews: Sequence[GameReview] = (), move: int = 0
+) -> str:
+    """`reviews` has one for each game, or none. The page opens at `move` of its first game."""
+    entries = [_entry(game, review) for game, review in zip_longest(games, reviews)]
     styles = _stylesheet(STATIC / "site.css") + _stylesheet(VIEWER / "offline.css")
     modules = json.dumps({"imports": _import_map({game.record.game for game in games})})
     return PAGE.format(
@@ -68,12 +74,13 @@ def page_of(title: str, games: Sequence[AnnotatedGame]) -> str:
         styles=styles,
         modules=modules,
         start=START,
+        move=move,
         # With no "<" in it, no name or note can end the script element.
-        games=msgspec.json.encode(list(map(_entry, games))).decode().replace("<", "\\u003c"),
+        games=msgspec.json.encode(entries).decode().replace("<", "\\u003c"),
     )
 
 
-def _entry(game: AnnotatedGame) -> dict[str, object]:
+def _entry(game: AnnotatedGame, review: GameReview | None) -> dict[str, object]:
     record = game.record
     return {
         "title": GAMES[record.game].title,
@@ -83,6 +90,7 @@ def _entry(game: AnnotatedGame) -> dict[str, object]:
         "ranks": final_ranks(record),
         "faulted": bool(record.faults),
         "annotations": game.annotations,
+        "review": review,
         "packed": pack(record),
     }
 

@@ -4,7 +4,13 @@ from ninja import Query, Router, Status
 
 from tournaments.reviews import asking
 from tournaments.reviews.reading import Mistake, Reading, Totals
-from tournaments.reviews.schemas import GameReviewOut, SampleFilter, SampleIn, VersionReviewOut
+from tournaments.reviews.schemas import (
+    GameReviewOut,
+    SampleFilter,
+    SampleIn,
+    SummaryFilter,
+    VersionReviewOut,
+)
 from tournaments.reviews.subjects import MatchGame, Subject, TableGame, VersionGames
 from tournaments.spaces import rules
 from tournaments.submissions.api import VERSION
@@ -48,10 +54,10 @@ def review_table(request: HttpRequest, table_id: int) -> Answer:
 
 @router.get(OF_A_VERSION, response=VERSION_ANSWERS, summary="Sum up a version's reviewed games")
 def version_review(
-    request: HttpRequest, game: str, owner: str, name: str, number: int, asked: Query[SampleFilter]
+    request: HttpRequest, game: str, owner: str, name: str, number: int, asked: Query[SummaryFilter]
 ) -> Answer:
     version = find_version(game, owner, name, number)
-    return _of_a_version(VersionGames(version, request.user, asked.seats))
+    return _of_a_version(VersionGames(version, request.user, asked.seats), asked.kind)
 
 
 @router.post(
@@ -81,10 +87,10 @@ def _of_a_game(subject: Subject) -> Answer:
     return _answer(reading, (msgspec.to_builtins(reading.game()) or {}) | {"summaries": summaries})
 
 
-def _of_a_version(subject: Subject) -> Answer:
+def _of_a_version(subject: Subject, kind: str = "") -> Answer:
     reading = Reading(subject)
     progress = {"seats": subject.players, "waiting": reading.waiting}
-    return _answer(reading, _summary(reading.totals(MOST_MISTAKES)) | progress)
+    return _answer(reading, _summary(reading.totals(MOST_MISTAKES, kind)) | progress)
 
 
 def _answer(reading: Reading, found: dict[str, object]) -> Answer:

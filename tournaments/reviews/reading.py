@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -43,10 +44,12 @@ class Totals(NamedTuple):
     seat: int | None  # if it is of one game
 
     @classmethod
-    def of(cls, games: list[tuple[Review, GameReview]], most: int) -> "Totals":
+    def of(cls, games: list[tuple[Review, GameReview]], most: int, kind: str = "") -> "Totals":
+        """With a `kind`, it lists only the mistakes of that kind."""
         summary = summarise((row, result, result.seats[0]) for row, result in games)
         seat = games[0][1].seats[0] if len(games) == 1 else None
-        return cls(summary, list(map(Mistake._make, summary.moves[:most])), seat)
+        mistakes = (Mistake(*each) for each in summary.moves if kind in ("", each[1].kind))
+        return cls(summary, list(islice(mistakes, most)), seat)
 
 
 class Reading:
@@ -70,9 +73,9 @@ class Reading:
             return Status.FAILED
         return Status.DONE if self.done else Status.UNASKED
 
-    def totals(self, most: int) -> Totals:
+    def totals(self, most: int, kind: str = "") -> Totals:
         """Of all the games that are done."""
-        return Totals.of(self._results, most)
+        return Totals.of(self._results, most, kind)
 
     def totals_by_seat(self, most: int) -> list[Totals]:
         games = sorted(self._results, key=lambda game: game[1].seats)

@@ -13,6 +13,10 @@ class SampleFilter(Schema):
     )
 
 
+class SummaryFilter(SampleFilter):
+    kind: str = Field("", description="List only the `moves` of this kind.")
+
+
 class SampleIn(SampleFilter):
     games: int = Field(
         SAMPLE_GAMES, ge=1, le=MOST_SAMPLE_GAMES, description="In all, with those it has already."

@@ -24,11 +24,14 @@ def game_section(subject: MatchGame | TableGame) -> dict[str, object]:
     }
 
 
-def version_section(subject: VersionGames, most: int = MISTAKES_IN_A_SECTION) -> dict[str, object]:
+def version_section(
+    subject: VersionGames, most: int = MISTAKES_IN_A_SECTION, kind: str = ""
+) -> dict[str, object]:
     reading = Reading(subject)
     games = min(reading.asked + SAMPLE_GAMES, MOST_SAMPLE_GAMES, subject.games_played)
     return _common(reading) | {
-        "totals": reading.totals(most) if reading.done else None,
+        "totals": reading.totals(most, kind) if reading.done else None,
+        "chosen_kind": kind,
         "next_size": games,
         "more_games": max(games - reading.asked, 0),
     }

@@ -60,7 +60,7 @@ def version(request: HttpRequest, game: str, owner: str, name: str, number: int)
     seats, games = form.cleaned_data["seats"], form.cleaned_data["games"] or SAMPLE_GAMES
     subject = VersionGames(found, request.user, seats, games)
     if request.method != "POST":
-        context = version_section(subject, MISTAKES_ON_THE_PAGE)
+        context = version_section(subject, MISTAKES_ON_THE_PAGE, request.GET.get("kind", ""))
         return render(request, "reviews/version.html", context)
     with telling_refusals(request):
         (asking.call_off if "stop" in request.POST else asking.ask)(subject)

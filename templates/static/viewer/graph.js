@@ -1,19 +1,23 @@
 // The graph of a reviewed game: each seat's chances, and one seat's mistakes and luck.
 
-import { counted, fill, h, range, shape } from "./dom.js";
+import { fill, h, range, shape } from "./dom.js";
 import { points, sign, tellLuck, tellVerdict, verdictsOf } from "./verdicts.js";
 
-const LEAST_LUCK_SCALE = 0.15; // so that a calm game's luck looks small
+const LEAST_LUCK_SCALE = 0.1; // so that a calm game's luck looks small
+const LABELS = ["100", "Chances", "0", "Mistakes", "Luck"];
 const SNAP_PX = 12; // a press this near a mistake goes to it
+const DRAG_PX = 10; // a finger that scrolls the page strays less
 
 /** `player` is the viewer's set of commands. The element is hidden while there is no review. */
 export function createGraph(player) {
   let review, verdicts, followed, last;
   let index = 0;
+  let press = {};
   let mistakes = []; // the followed seat's, as indexes of frames
 
   const key = h("div.graph-key", { role: "group", "aria-label": "Whose mistakes and luck to show" });
   const lines = h("div.graph-lines");
+  const signs = h("div.graph-signs");
   const luck = h("div.graph-luck");
   const cursor = h("div.graph-cursor");
   const tip = h("div.graph-tip", { hidden: true });
@@ -25,21 +29,23 @@ export function createGraph(player) {
       "aria-label": "Chances at each move",
       "aria-valuemin": 0,
       onpointerdown(event) {
+        press = { x: event.clientX, isDrag: false };
         if (event.pointerType === "mouse") plot.setPointerCapture(event.pointerId);
       },
       onpointermove(event) {
-        if (event.buttons) goTo(event, 0);
-        else showTip(indexAt(event, SNAP_PX));
+        if (!event.buttons) showTip(indexAt(event, SNAP_PX));
+        else if ((press.isDrag ||= Math.abs(event.clientX - press.x) > DRAG_PX)) goTo(event, 0);
       },
-      onclick: (event) => goTo(event, SNAP_PX),
+      onclick: (event) => press.isDrag || goTo(event, SNAP_PX),
       onpointerleave: () => (tip.hidden = true),
     },
     lines,
+    signs,
     luck,
     cursor,
     tip,
   );
-  const axis = h("div.graph-axis", { "aria-hidden": "true" }, ["100", "0", "Luck"].map(label));
+  const axis = h("div.graph-axis", { "aria-hidden": "true" }, LABELS.map(label));
   const told = h("p.graph-told", { role: "status" });
   const [previous, next] = [
     jumpButton(-1, "‹", "Previous mistake (P)"),
@@ -109,7 +115,7 @@ export function createGraph(player) {
         `Seat ${seat}`,
         h("b"),
       );
-    fill(key, range(review.chances[0].length).map(seatButton), h("span.graph-totals"));
+    fill(key, range(review.chances[0].length).map(seatButton));
     follow(followed ?? verdicts.get(index)?.seat ?? review.seats[0] ?? 0);
   }
 
@@ -119,30 +125,34 @@ export function createGraph(player) {
     mistakes = own.map(([at]) => at);
     previous.disabled = next.disabled = !mistakes.length;
     key.querySelectorAll("button").forEach((button, each) => (button.ariaPressed = each === seat));
-    key.lastChild.textContent = review.seats.includes(seat)
-      ? counted(own.length, "mistake")
-      : "Its moves are not judged";
-    drawLines(own);
+    drawLines();
+    drawSigns(own);
     drawLuck();
     update(index);
   }
 
-  function drawLines(own) {
+  function drawLines() {
     const pathOf = (seat) =>
       review.chances.map((row, at) => `${at ? "L" : "M"}${at} ${1 - row[seat]}`).join("");
     const others = range(review.chances[0].length).filter((seat) => seat !== followed);
     const area = { class: "graph-area", "data-line": followed, d: `${pathOf(followed)}V1H0z` };
+    const dot = (at) => `M${at} ${1 - review.chances[at][followed]}h0`;
+    const dots = shape("path", { class: "graph-dots", d: mistakes.map(dot).join("") });
+    const paths = [...others, followed].map((seat) => lineOf(seat, pathOf(seat)));
+    paths.at(-1).classList.add("followed");
+    fill(lines, drawing(last, shape("path", area), ...paths, dots));
+  }
+
+  function drawSigns(own) {
     const marks = own
       .toSorted(([, a], [, b]) => a.cost - b.cost) // so that the costliest lie on top
       .map(([at, verdict]) => {
         const mark = sign(verdict);
         mark.style.left = across(at);
-        mark.style.bottom = `${100 * review.chances[at][followed]}%`;
         return mark;
       });
-    const paths = [...others, followed].map((seat) => lineOf(seat, pathOf(seat)));
-    paths.at(-1).classList.add("followed");
-    fill(lines, drawing(last, shape("path", area), ...paths), marks);
+    const none = review.seats.includes(followed) ? "None" : "This seat’s moves are not judged";
+    fill(signs, marks.length ? marks : none);
   }
 
   function drawLuck() {
@@ -165,7 +175,7 @@ export function createGraph(player) {
     plot.ariaValueText = `Move ${index}: seat ${followed} has ${points(chances[followed])} of 100`;
     const verdict = verdicts.get(index);
     const ofLuck = tellLuck(followed, review.luck[index][followed]);
-    const hint = !index && "Press the graph to go to a move.";
+    const hint = !index && "A win is 100 points. Press the graph to go to a move.";
     told.ariaLive = playing ? "off" : "polite";
     fill(told, verdict && tellVerdict(verdict), " ", h("span.muted", {}, ofLuck, " ", hint));
   }

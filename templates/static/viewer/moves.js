@@ -73,18 +73,17 @@ export function createMoves(onPick) {
     const did = ["moved", "had no choice"][count] ?? `chose from ${count.toLocaleString("en")}`;
     const time = typeof ms === "number" && h("span.time-used", {}, `${ms.toFixed(1)} ms`);
     const seen = frame.action === HIDDEN ? [] : [frame.action];
-    const actions = (legal.length ? legal : seen).map((action) =>
-      h("li", {}, action === frame.action ? h("mark", {}, action) : action),
-    );
     const verdict = verdicts.get(frame.index);
-    const isRated = verdict?.options !== undefined;
-    const allAreRated = isRated && verdict.options.length >= legal.length;
+    const rated = new Map(verdict?.options);
+    const actions = (legal.length ? legal : seen)
+      .filter((action) => !rated.has(action))
+      .map((action) => h("li", {}, action === frame.action ? h("mark", {}, action) : action));
     return [
       h("h3", {}, `${who} ${did}`, time),
       fault ? h("p.fault-notice", {}, fault) : null,
       note ? h("p.bot-note", {}, note) : null,
-      isRated && listOptions(verdict),
-      !allAreRated && h("ul.legal-actions", { "aria-label": "Legal actions" }, actions),
+      rated.size > 0 && listOptions(verdict),
+      h("ul.legal-actions", { "aria-label": "Legal actions" }, actions),
       log ? h("pre.bot-log", { "aria-label": "Log" }, log) : null,
     ];
   }

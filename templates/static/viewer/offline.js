@@ -1,7 +1,7 @@
 // Runs the page that `arena view` writes: a viewer, and the games to choose from.
 
 import { fill, h } from "./dom.js";
-import { readNumber } from "./fragment.js";
+import { readNumber, writeNumbers } from "./fragment.js";
 import { unpack } from "./unpack.js";
 import { createViewer } from "./viewer.js";
 
@@ -85,11 +85,15 @@ function openChosenGame() {
   links[at].setAttribute("aria-current", "true");
   current = at;
   document.querySelector("h1").textContent = `${game.title}, ${nameOf(game, at)}`;
-  viewer.open({ load: (seat) => unpack(game.packed, seat), annotations: game.annotations });
+  const { packed, annotations, review } = game;
+  viewer.open({ load: (seat) => unpack(packed, seat), annotations, review });
   viewer.focus();
   scrollTo(0, 0);
 }
 
-const viewer = createViewer(document.getElementById("viewer"));
+const element = document.getElementById("viewer");
+// Some systems drop the fragment of a file's address as they open it, so the page has the move.
+if (!location.hash) writeNumbers({ move: Number(element.dataset.move) || null });
+const viewer = createViewer(element);
 addEventListener("hashchange", openChosenGame);
 openChosenGame();

@@ -44,13 +44,12 @@ def review_of_table(context: RequestContext, table: Table) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def review_of_version(context: RequestContext, version: Version | None) -> str:
+def review_of_version(context: RequestContext, version: Version | None, seats: int | None) -> str:
     visitor = context.request.user
     if not (version and current_space().offers_reviews and may_review(visitor, version.bot)):
         return ""
-    return _drawn(
-        context, "reviews/bot.html", version_section(VersionGames(version, visitor, None))
-    )
+    subject = VersionGames(version, visitor, seats)
+    return _drawn(context, "reviews/bot.html", version_section(subject))
 
 
 def _drawn(context: RequestContext, name: str, values: dict[str, object]) -> str:
