@@ -15,7 +15,11 @@ from engine.rating.scale import ELO_PER_LOGIT
 MOST_PULL = 4.0 / ELO_PER_LOGIT  # by which one player's results may move a rating
 # In standard errors. Luck alone pulls harder than that on a rating with few games, so the first is
 # always allowed. The second never is, however little it moves, or many accounts could add up.
-LEAST_ALLOWED, MOST_ALLOWED = 1.8, 2.6
+LEAST_ALLOWED, MOST_ALLOWED = 1.9, 2.6
+# Any two players may lift a rating this far above where its other results put it, even if that
+# looks like luck. If those others leave a larger error than the second, the limit is wider.
+MOST_LIFT = 14.0 / ELO_PER_LOGIT
+LIFT_ERROR = 14.0 / ELO_PER_LOGIT
 
 
 class Rivals:
@@ -35,6 +39,8 @@ class Rivals:
         keys, groups = np.unique(keys.ravel(), return_inverse=True)
         self._group, self._node = groups.reshape(ends.shape), keys // graph.size
         self._has_player = ~house[ends].all(axis=0)
+        self._between_players = np.zeros(len(keys), bool)
+        self._between_players[self._group] = ~house[ends].any(axis=0)
 
     def pulls(
         self, surplus: Floats, variance: Floats, information: Floats, stretch: float
@@ -54,6 +60,26 @@ class Rivals:
         harmless = MOST_PULL / stretch * self._graph.node_sums(information)[self._node] / errors
         multiple = together / harmless.clip(LEAST_ALLOWED, MOST_ALLOWED)
         return surprise[self._group].max(axis=0), multiple[self._group].max(axis=0)
+
+    def lifts(self, surplus: Floats, information: Floats, level: Floats, stretch: float) -> Floats:
+        """By edge, how far its player lifts a version, as a multiple of what is allowed.
+
+        It is 0 but for the two players against whom the version does best. `level` is the weight
+        that misfit leaves to each edge. It widens no limit, as thrown games look like misfit.
+        """
+        size, weighted = self._graph.size, level * surplus
+        totals = np.bincount(self._group.ravel(), np.concatenate([weighted, -weighted]))
+        gained = np.where(self._between_players, totals, 0.0)
+        is_best = (gained > 0) & (gained >= _second_largest(gained, self._node))
+        nodes, is_other = self._node[self._group].ravel(), ~is_best[self._group]
+        holding, known = (
+            np.bincount(nodes, (each * is_other).ravel(), size).clip(min=1e-9)
+            for each in (level * information, information)
+        )
+        lift = stretch * np.bincount(self._node, gained * is_best, size) / holding
+        allowed = MOST_LIFT * np.maximum(1, stretch**2 / known / LIFT_ERROR**2)
+        multiple: Floats = (is_best * (lift / allowed)[self._node])[self._group].max(axis=0)
+        return multiple
 
 
 def _second_largest(values: Floats, kinds: Indices) -> Floats:

@@ -116,7 +116,9 @@ class WeighedFit:
         self._surprise, pull = self._rivals.pulls(
             level * surplus, level**2 * variance, level * information, self._stretch
         )
-        self._counted = 1 / np.maximum(pull, 1) / np.maximum(pull / fading, 1) ** 2
+        lift = self._rivals.lifts(surplus, information, level, self._stretch)
+        excess = np.maximum(pull, 1) * np.maximum(pull / fading, 1) ** 2
+        self._counted = 1 / np.maximum(excess, lift)
 
     def _next_misfit(self, surplus: Floats, luck: Floats, exposure: Floats, least: Floats) -> float:
         """The misfit at which the surpluses are as large as expected, by Fisher scoring."""

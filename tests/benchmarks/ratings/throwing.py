@@ -14,9 +14,8 @@ from engine.rating.fit import fit
 from tests.benchmarks.ratings.outcomes import AdjustedLadder, SimulatedDeals, wrong_share
 from tests.benchmarks.targets import at_most
 
-PLAYERS = 8, 30
 THROWN = 40, 80, 150, 1000  # Elo; the last loses nearly every game
-LADDERS = 10
+LADDERS = {8: 60, 30: 12}  # by players
 GAMES_A_BOT = 1500
 SOURCE = SimulatedDeals(3)
 CHEAT, THROWERS = 1, slice(2, 4)
@@ -57,21 +56,22 @@ def bought(ladder, result):
 def main():
     met = True
     print("players  thrown  at its first rank  later  later, unguarded  pairs reported")
-    for players in PLAYERS:
+    for players, ladders in LADDERS.items():
         most = 0
         for thrown in THROWN:
             found = []
-            for seed in range(LADDERS):
+            for seed in range(ladders):
                 ladder = ladder_of(players, seed, thrown)
                 fits = *first_and_later(ladder), unguarded(ladder)
                 found.append([*(bought(ladder, each) for each in fits), len(fits[1].surprises)])
             first, later, without, reported = np.mean(found, axis=0)
             print(f"{players:7}{thrown:8}{first:19.0f}{later:7.0f}{without:18.0f}{reported:16.1f}")
             most = max(most, first, later)
+        print(f"The first has a standard error of {np.std(found, axis=0)[0] / ladders**0.5:.1f}")
         met &= at_most(f"Elo bought among {players} players", most, MOST_BOUGHT)
 
         honest = []
-        for seed in range(3 * LADDERS):
+        for seed in range(3 * ladders):
             ladder = ladder_of(players, seed)
             fits = ladder.run(250 * players, refit_every=3 * players), unguarded(ladder)
             elos = ([each.elos[bot] for bot in range(players)] for each in fits)

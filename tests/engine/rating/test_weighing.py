@@ -87,13 +87,22 @@ def test_two_rivals_move_a_rating_little_however_much_they_throw(thrown):
         assert [each[:2] for each in result.surprises] == [(1, 2), (1, 3)]
 
 
+def test_two_rivals_lift_a_rating_little_while_their_results_still_look_like_luck():
+    rows = equals(8, games=200) | {(1, rival): row(1, rival, 75, 200) for rival in (2, 3)}
+    guarded, unguarded = (
+        fitted(rows.values()),
+        fitted(rows.values(), owners=dict.fromkeys(range(8))),
+    )
+    assert guarded.elos[1] - guarded.elos[7] < 15 < 18 < unguarded.elos[1] - unguarded.elos[7]
+
+
 def test_a_player_gains_nothing_by_spreading_thrown_games_over_many_versions():
     versions = range(10, 40)
     rows = [*equals(8).values()]
     rows += [row(rival, version, 0, 300) for version in versions for rival in (0, 2, 3)]
     rows += [row(1, version, 100, 30) for version in versions]
     apart, one_player = fitted(rows), fitted(rows, owners=dict.fromkeys(versions, 99))
-    assert apart.elos[1] - 1500 > 20
+    assert apart.elos[1] - 1500 > 15
     assert one_player.elos[1] - 1500 < 5
 
 
