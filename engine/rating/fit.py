@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.rating.covariance import Covariance
 from engine.rating.graph import Floats, Indices, Mask, PairGraph
-from engine.rating.ranking import errors_for_a_rank
+from engine.rating.ranking import errors_for_a_rank, steady_errors
 from engine.rating.scale import (
     ANCHOR_ELO,
     ELO_PER_LOGIT,
@@ -120,7 +120,9 @@ def fit(
     tested = pair_weight(table_size) * _games_against(graph, linked) >= RANKED_GAMES
     stays = (known_to <= RANKED_ERROR) & np.isin(graph.ids, list(ranked))
     provisional = graph.ids != anchor
-    is_known = known_to[field] <= errors_for_a_rank(elos[field].tolist())
+    steady = steady_errors(known_to[field].tolist(), graph.node_sums(graph.games)[field].tolist())
+    is_known = np.less_equal(steady, errors_for_a_rank(elos[field].tolist()))
+    is_known &= known_to[field] <= RANKED_ERROR
     provisional[field] = ~(is_known | stays[field] | tested[field])
 
     columns = (column[nodes].tolist() for column in (elos, errors, margins, provisional))
