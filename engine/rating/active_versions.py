@@ -17,7 +17,7 @@ from engine.rating.scale import (
     Z_95,
     pair_weight,
 )
-from engine.scheduling.costs import INSTANT
+from engine.scheduling.costs import CHEAP_SECONDS, INSTANT
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -25,10 +25,11 @@ Mask = NDArray[np.bool_]
 HOUSE = -1  # in place of an owner's id
 UNLINKED_MULTIPLE = 1.7  # of the error that its games would give against rivals known exactly
 LEAST_NEIGHBOURS = 0.02  # so that a version far from all others gets its turn too
+# Standard errors of a gap. An order is in doubt by the share of these that its gap is within.
+DOUBTS = 1, 2, SURE_LEAD
 LEAST_LUCK = 0.01
 NEXT_VERSION_SPREAD = 70.0  # Elo, of a version about its predecessor
 FIRST_VERSION_SPREAD = 300.0  # and of a first version about the middle of the field
-CHEAP_SECONDS = 0.1  # for a game
 
 
 class Candidate(NamedTuple):
@@ -135,8 +136,9 @@ class ActiveVersions:
         """The worth of a match with each version: to both, and twice over to their own order."""
         need, variance = self.need(), self.variance
         both = variance + variance[lead]
-        is_unsure = (self._elo - self._elo[lead]) ** 2 < SURE_LEAD**2 * both
-        mutual = 2 * is_unsure * variance * variance[lead] / both
+        leads = np.abs(self._elo - self._elo[lead]) / np.sqrt(both)
+        doubt = 1 - np.searchsorted(DOUBTS, leads) / len(DOUBTS)
+        mutual = 2 * doubt * variance * variance[lead] / both
         gains: Floats = (need + need[lead] + 2 * mutual) / (both + 1 / self._per_match)
         return gains * self.evenness(lead)
 
@@ -180,13 +182,12 @@ def _share_of_usual_luck(error: Floats, usual_precision: Floats, has_played: Mas
 
 
 def _crowding(elo: Floats, variance: Floats) -> Floats:
-    """The share of games that each version should have, from its neighbours of unsure order.
+    """For each version, its neighbours of unsure order, each counted by how unsure that is.
 
-    Each counts in full until the order is sure. If a lead that is only luck cost a version games,
-    that luck would stay in its rating, and intervals would miss too often. The power gives the
-    fewest pairs in the wrong order.
+    Each counts in part until the order is sure. If a lead that is only luck ended a version's
+    games, that luck would stay in its rating, and intervals would miss too often.
     """
-    reach = SURE_LEAD * np.sqrt(2 * variance)
+    reach = np.outer(DOUBTS, np.sqrt(2 * variance))
     neighbours = np.searchsorted(elo, elo + reach) - np.searchsorted(elo, elo - reach) - 1
-    crowding: Floats = np.maximum(neighbours, LEAST_NEIGHBOURS) ** (2 / 3)
+    crowding: Floats = np.maximum(neighbours.mean(axis=0), LEAST_NEIGHBOURS)
     return crowding

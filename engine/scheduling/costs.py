@@ -11,6 +11,7 @@ from engine.referee import BotResult, Limits
 STORING_SECONDS = 0.05  # to claim a match and store its result
 MATCH_SECONDS = 15.0
 FIRST_MATCH_SECONDS = 6.0
+CHEAP_SECONDS = 0.1  # for a game. Rivals that are quicker than this cost about the same.
 FEWEST_DEALS = 2  # one deal shows nothing of how much the scores vary
 PLAY_PER_START = 4  # a match plays for at least this many times as long as its bots take to start
 MEMORY_SECONDS = 60.0  # of a bot's play, by which its pace so far has lost most of its weight

@@ -75,7 +75,7 @@ def plan(
     waiting = _Challenges(challenges, challenging or {}, challenges_at_once(workers), used)
     sources: list[_Challenges | _Ladder] = [waiting, *ladders]
     while True:
-        heavy = heavy_user(used)
+        heavy = heavy_user(used, sum(used.values()))
         claims = [(claim, each) for each in sources if (claim := each.first(heavy))]
         if not claims:
             return
@@ -185,8 +185,7 @@ class _Ladder:
         active = self._active
         new, needs_games = active.new(), active.needs_games()
         need = np.where(needs_games & ~new, active.need(), 0)
-        # The root, so that a player whose order is nearly sure still gets a turn now and then.
-        refining = np.sqrt(need / need.max()) if need.any() else need
+        refining = need / need.max() if need.any() else need
         if self._in_final:
             weights = Weight.AWAITED * np.where(new, 1, refining / 2)
         else:

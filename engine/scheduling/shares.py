@@ -61,14 +61,14 @@ def workers_for(workers: int, others: Iterable[bool]) -> float:
     return workers * own / (own + sum(map(space_weight, others)))
 
 
-def heavy_user(used: Mapping[int, float]) -> int | None:
-    """The player who has had more time than all others together, if there is one.
+def heavy_user(used: Mapping[int, float], total: float) -> int | None:
+    """The player who has had more than half of the `total` time, if there is one.
 
     Their claims lose their urgency, so that endless uploads leave the others half of the workers.
     """
     players = (payer for payer in used if payer != HOUSE)
     top = max(players, key=used.__getitem__, default=None)
-    if top is not None and 2 * used[top] > sum(used.values()) + 2 * PLAYERS.grace:
+    if top is not None and 2 * used[top] > total + 2 * PLAYERS.grace:
         return top
     return None
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from functools import cached_property
 from statistics import median
 from typing import NamedTuple
@@ -13,7 +14,9 @@ from arena_game import GAMES
 from arena_game.folders import WEIGHTS
 from engine.scheduling import estimates
 from engine.scheduling.costs import SLOW_SEAT, seconds_left
-from engine.scheduling.estimates import Board, Ranking, Round, Standing
+from engine.scheduling.estimates import Challenger, Round
+from engine.scheduling.forecast import RECENT_UPLOADS, Forecast
+from engine.scheduling.needs import Board, Standing
 from engine.scheduling.shares import HOUSE as HOUSE_PAYER
 from engine.scheduling.shares import workers_for
 from tournaments.games.known import known_games
@@ -25,7 +28,7 @@ from tournaments.ladders.lifecycle import final_size
 from tournaments.ladders.models import Ladder, LadderStatus, Rating
 from tournaments.ladders.models.ladder import main_ladders
 from tournaments.ladders.paces import pace_of
-from tournaments.ladders.workload import Workload
+from tournaments.ladders.workload import Workload, resting_challengers
 from tournaments.matches.models import Match
 from tournaments.players.names import HOUSE
 from tournaments.spaces.current import current_space
@@ -55,7 +58,7 @@ class Outlook:
         """None unless it is a player's, is provisional, and its ladder is playing."""
         if rating.status != "provisional" or rating.ladder.status != LadderStatus.OPEN:
             return None
-        seconds = self._waits.get((rating.ladder_id, rating.original_id))
+        seconds = self._forecast.waits.get((rating.ladder_id, rating.original_id))
         return seconds and round(self._tournaments_seconds + seconds)
 
     def final_seconds(self, ladder: Ladder) -> float | None:
@@ -85,18 +88,21 @@ class Outlook:
             return left.get(match.pk)  # none if no host can run it
         if match.queue != Queue.CHALLENGES:
             return None
+        payer = match.payer or HOUSE_PAYER
         own = Match.with_held.under_way().filter(queue=match.queue, payer=match.payer)
-        own_seconds = (
-            own.filter(pk__lte=match.pk).order_by("pk").values_list("pk", "expected_seconds")
+        earlier = own.filter(pk__lt=match.pk).order_by("pk").values_list("pk", "expected_seconds")
+        challenger = Challenger(
+            waiting=[
+                *(each or 0 for pk, each in earlier if pk not in left),
+                match.expected_seconds,
+            ],
+            running=[(each or 0, left[pk]) for pk, each in earlier if pk in left],
+            used=self._used[payer],
+            rests_for=resting_challengers().get(payer, 0),
         )
         free_in = min((left[each.pk] for each in workload.running), default=0)
         return self._tournaments_seconds + estimates.challenge_seconds(
-            [left.get(pk, seconds or 0) for pk, seconds in own_seconds] or [match.expected_seconds],
-            used=self._used[match.payer or HOUSE_PAYER],
-            line=self._ranking.main,
-            workers=self.workers,
-            free_in=0 if workload.free_workers else free_in,
-            must_rest=bool(self._ladders),
+            challenger, self._forecast, self.workers, 0 if workload.free_workers else free_in
         )
 
     def _final(self, ladder: Ladder, games_for: Callable[[int], int]) -> float:
@@ -126,21 +132,18 @@ class Outlook:
         }
 
     @cached_property
-    def _ranking(self) -> Ranking:
+    def _forecast(self) -> Forecast:
         ladders = {pk: ladder for pk, (ladder, _) in self._ladders.items()}
         ratings = Rating.objects.playing().filter(ladder__in=list(ladders))
         is_waiting = Q(imprecise=True) | Q(games_to_confirm__gt=0)
         waiting = _standings(ratings.filter(is_waiting).order_by("pk")[:MOST_WAITING], ladders)
         ranked = _standings(ratings.exclude(is_waiting).order_by("-pk")[:RANKED_SAMPLE], ladders)
+        ages = _upload_ages(list(ladders))
         boards = [
-            _board(ladder, waiting[pk] + ranked[pk], is_main)
+            _board(ladder, waiting[pk] + ranked[pk], is_main)._replace(upload_ages=ages[pk])
             for pk, (ladder, is_main) in self._ladders.items()
         ]
-        return Ranking(boards, self._used)
-
-    @cached_property
-    def _waits(self) -> dict[tuple[int, int], float]:
-        return self._ranking.waits(self.workers)
+        return Forecast(boards, self._used, self.workers)
 
     @cached_property
     def _tournaments(self) -> dict[int, _Playing]:
@@ -199,6 +202,19 @@ def _standings(
             Standing(original, player, elo, error, games, imprecise, to_confirm, own_pace)
         )
     return standings
+
+
+def _upload_ages(ladders: list[int]) -> defaultdict[int, list[float]]:
+    """By ladder, the seconds since each recent upload that replaced a version."""
+    now, ages = timezone.now(), defaultdict(list)
+    recent = Rating.objects.filter(
+        ladder__in=ladders,
+        previous__isnull=False,
+        version__created_at__gt=now - timedelta(seconds=RECENT_UPLOADS),
+    )
+    for pk, uploaded_at in recent.values_list("ladder", "version__created_at"):
+        ages[pk].append(max((now - uploaded_at).total_seconds(), 0))
+    return ages
 
 
 def _board(ladder: Ladder, standings: list[Standing], is_main: bool) -> Board:

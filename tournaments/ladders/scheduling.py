@@ -7,19 +7,16 @@ turn. docs/scheduling.md gives the rules.
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
 from itertools import islice
 from random import Random, SystemRandom
 from typing import NamedTuple
-
-from django.utils import timezone
 
 from engine.scheduling.planner import Challenge, plan
 from engine.scheduling.shares import HOUSE, next_space
 from tournaments.jobs import shares
 from tournaments.jobs.queues import Queue
 from tournaments.ladders.fields import awake_ladders, resting_versions
-from tournaments.ladders.workload import Workload, wanting_spaces
+from tournaments.ladders.workload import Workload, resting_challengers, wanting_spaces
 from tournaments.matches.models import Match
 from tournaments.spaces.current import everywhere, within
 from tournaments.storage.redis_client import redis_client
@@ -30,7 +27,6 @@ SPARE_MATCHES = 2  # beyond one for each worker
 TURN = "scheduling"
 LONGEST_TURN = 5  # seconds. Two schedulers at once only make the queue a little longer.
 TURN_POLLS, POLL_SECONDS = 25, 0.01
-LONGEST_REST = timedelta(hours=1)  # between two of a player's challenges
 
 
 class Next(NamedTuple):
@@ -104,7 +100,7 @@ def _wishes_of(space: int, workload: Workload, most: int, rng: Random) -> Iterat
             else:
                 ladders[awake.ladder.pk] = awake
         resting, used = resting_versions(), shares.used_by_players()
-        challenging = dict.fromkeys(_recent_challengers() if challenges else (), 0)
+        challenging = dict.fromkeys(resting_challengers() if challenges else (), 0)
     for payer, seconds in workload.seconds_by_payer(space).items():
         used[payer] += seconds
 
@@ -132,12 +128,3 @@ def _wishes_of(space: int, workload: Workload, most: int, rng: Random) -> Iterat
                 expected_seconds=each.seconds,
             )
             yield Next(match, [awake.versions[original] for original in each.versions])
-
-
-def _recent_challengers() -> Iterator[int]:
-    """The payers whose last challenge ended less than its own length ago."""
-    now = timezone.now()
-    ended = Match.with_held.done().filter(queue=Queue.CHALLENGES, due_at__gt=now - LONGEST_REST)
-    for payer, finished_at, seconds in ended.values_list("payer", "finished_at", "seconds"):
-        if payer and finished_at and now - finished_at < timedelta(seconds=seconds):
-            yield payer

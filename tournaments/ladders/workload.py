@@ -1,10 +1,11 @@
 """What the workers of the whole server have been given, and which spaces want more."""
 
 from collections import Counter, defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef
+from django.utils import timezone
 
 from engine.scheduling.costs import seconds_left
 from engine.scheduling.shares import HOUSE
@@ -18,6 +19,7 @@ from tournaments.matches.models import Match
 from tournaments.spaces.current import everywhere
 
 MOST_SET_ASIDE = 20  # matches that may wait without keeping others from being released
+LONGEST_REST = timedelta(hours=1)  # between two of a player's challenges
 
 
 class Booking(NamedTuple):
@@ -83,6 +85,16 @@ class Workload:
     def challenges_by_payer(self, space: int) -> Counter[int]:
         own = (each for each in self.bookings if each.space == space)
         return Counter(each.payer or HOUSE for each in own if each.queue == Queue.CHALLENGES)
+
+
+def resting_challengers() -> dict[int, float]:
+    """By payer, the seconds until their last challenge has been over for as long as it took."""
+    now, rests = timezone.now(), dict[int, float]()
+    ended = Match.with_held.done().filter(queue=Queue.CHALLENGES, due_at__gt=now - LONGEST_REST)
+    for payer, finished_at, seconds in ended.values_list("payer", "finished_at", "seconds"):
+        if payer and finished_at and (rest := seconds - (now - finished_at).total_seconds()) > 0:
+            rests[payer] = max(rest, rests.get(payer, 0))
+    return rests
 
 
 @everywhere()

@@ -5,6 +5,7 @@ An estimate knows a bot's pace only from its check, with an error, until the bot
 
 import heapq
 from collections import Counter, defaultdict
+from functools import cache, partial
 from itertools import islice
 from random import Random
 
@@ -13,7 +14,9 @@ import numpy as np
 from engine import formats
 from engine.scheduling import estimates
 from engine.scheduling.costs import match_seconds, seconds_left
-from engine.scheduling.estimates import Board, Ranking, Round, Standing
+from engine.scheduling.estimates import Challenger, Round
+from engine.scheduling.forecast import RECENT_UPLOADS, Forecast
+from engine.scheduling.needs import Board, Standing
 from engine.scheduling.planner import Challenge, plan
 from tests.benchmarks.ratings.classroom import (
     PACES,
@@ -47,6 +50,7 @@ class Waits:
         self.upload_times = []
 
     def note(self, kind, key, now, seconds):
+        """`seconds` may be a function, so that only the estimates that are judged cost time."""
         self._open[kind, key].append((now, seconds))
 
     def end(self, kind, key, now):
@@ -54,7 +58,8 @@ class Waits:
             began = made[0][0]
             for moment in MOMENTS:
                 due = began + moment * (now - began)
-                at, seconds = max(each for each in made if each[0] <= due)
+                at, seconds = next(each for each in reversed(made) if each[0] <= due)
+                seconds = seconds() if callable(seconds) else seconds
                 is_overtaken = any(at < upload < now for upload in self.upload_times)
                 self.ratios[kind, is_overtaken].append(seconds / (now - at))
 
@@ -70,7 +75,7 @@ def checked(pace, chance, spread=CHECK_SPREAD):
     return pace._replace(game=pace.game * chance.lognormal(0, spread))
 
 
-def board_of(ladder, paces, by_checks):
+def board_of(ladder, paces, by_checks, upload_ages=()):
     standings = [
         Standing(
             *(each.id, each.owner, each.elo, each.error, each.games, each.provisional, 0),
@@ -78,9 +83,10 @@ def board_of(ladder, paces, by_checks):
         )
         for each in ladder.versions.values()
     ]
-    is_main = ladder.seats == 2
-    is_adjusted = ladder.source.draw([1500] * ladder.seats, 1, ladder.chance).controls is not None
-    return Board(ladder.seats, standings, ladder.seats, ladder.deals, is_main, is_adjusted)
+    is_main, is_adjusted = ladder.seats == 2, ladder.source.has_luck(ladder.seats)
+    return Board(
+        ladder.seats, standings, ladder.seats, ladder.deals, is_main, is_adjusted, upload_ages
+    )
 
 
 class BusyScheduler(Scheduler):
@@ -175,27 +181,32 @@ class Term(Classroom):
         return checked(self.paces[version], self._chance, LADDER_SPREAD)
 
     def _estimate(self, waits):
-        boards = [board_of(each, self.paces, self.by_checks) for each in self.ladders.values()]
-        ranking = Ranking(boards, self.used)
-        for (seats, version), seconds in ranking.waits(WORKERS).items():
-            kind = "rank" if seats == 2 else "four-seat rank"
-            waits.note(kind, (seats, version), self.now, seconds)
-        own = defaultdict(list)
+        ages = [self.now - at for at in waits.upload_times if self.now - at < RECENT_UPLOADS]
+        ladders, used = self.ladders.values(), dict(self.used)
+        boards = [board_of(each, self.paces, self.by_checks, ages) for each in ladders]
+        forecast = cache(partial(Forecast, boards, used, WORKERS))
+        for board in boards:
+            kind = "rank" if board.is_main else "four-seat rank"
+            for each in board.standings:
+                if each.owner and each.provisional:
+                    key = board.ladder, each.id
+                    waits.note(kind, key, self.now, lambda key=key: forecast().waits[key])
+
+        running, waiting = defaultdict(list), defaultdict(list)
         for ends, _, seconds, match in self._running:
             if isinstance(match, Challenge):
-                own[match.payer].append(seconds_left(match.seconds, self.now - ends + seconds))
-                waits.note("challenge", match.match, self.now, own[match.payer][-1])
-        for match in self.scheduler.challenges:
-            own[match.payer].append(match.seconds)
-            seconds = estimates.challenge_seconds(
-                own[match.payer],
-                used=self.used[match.payer],
-                line=ranking.main,
-                workers=WORKERS,
-                free_in=0,
-                must_rest=True,
-            )
-            waits.note("challenge", match.match, self.now, seconds)
+                left = seconds_left(match.seconds, self.now - ends + seconds)
+                running[match.payer].append((match.seconds, left))
+                waits.note("challenge", match.match, self.now, left)
+        for number, payer, seconds in self.scheduler.challenges:
+            waiting[payer] = [*waiting[payer], seconds]
+            rest = max(self._rest_ends.get(payer, 0) - self.now, 0)
+            own = Challenger(waiting[payer], running[payer], used.get(payer, 0), rest)
+            waits.note("challenge", number, self.now, partial(_challenge_seconds, own, forecast))
+
+
+def _challenge_seconds(own, forecast):
+    return estimates.challenge_seconds(own, forecast(), WORKERS, free_in=0)
 
 
 def final(source, seed, bots, games, waits):

@@ -41,6 +41,9 @@ class SimulatedDeals:
     def __init__(self, reduction=1.0):
         self._explained = 1 - 1 / reduction
 
+    def has_luck(self, seats):
+        return self._explained > 0
+
     def draw(self, elos, deals, rng):
         finishes, share = random_ranks(elos, deals, rng), self._explained
         if not share:
@@ -70,6 +73,9 @@ class RealDeals:
         self._pools = [tuple(map(np.concatenate, zip(*both_ways, strict=True)))]
         self._pools += [self._deals(*match) for match in far.items()]
         self._weighted = cache(self._weighted)
+
+    def has_luck(self, seats):
+        return seats == 2 and self.betas is not None
 
     def draw(self, elos, deals, rng):
         if len(elos) > 2:

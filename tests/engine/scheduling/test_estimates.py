@@ -3,15 +3,14 @@ import pytest
 from engine.scheduling.costs import Pace
 from engine.scheduling.durations import in_words
 from engine.scheduling.estimates import (
-    Board,
-    Line,
-    Ranking,
+    Challenger,
     Round,
-    Standing,
     challenge_seconds,
     final_seconds,
     tournament_seconds,
 )
+from engine.scheduling.forecast import Forecast
+from engine.scheduling.needs import Board, Standing
 
 THINKER = Pace(start=0, game=1)
 
@@ -21,14 +20,18 @@ def standing(version, elo=1500, error=350, games=0, **changes):
     return plain._replace(**changes)
 
 
-def wait_of(version, *others, used=None):
-    board = Board(1, [version, standing(99, games=5000, error=5), *others], 2, 25)
-    return Ranking([board], used or {}).waits(workers=1)[1, version.id]
+def board_of(*standings, ladder=1, **terms):
+    """With a house bot, which asks for no games."""
+    house = standing(0, games=50_000, error=1.55, owner=None)
+    return Board(ladder, [*standings, house], 2, 25, **terms)
 
 
-def test_those_who_wait_share_the_time_and_who_has_had_more_starts_later():
-    line = Line({1: 10, 2: 100, 3: 100}, used={3: 50})
-    assert [line.seconds_until(level) for level in (10, 100, 150)] == [20, 160, 210]
+def wait_of(version, *others, used=None, **terms):
+    return Forecast([board_of(version, *others, **terms)], used or {}, 1).waits[1, version.id]
+
+
+def restored(version, games=4000):
+    return standing(version, error=2, games=30_000, games_to_confirm=games)
 
 
 def test_the_wait_for_a_rank_shrinks_with_the_error_but_never_to_nothing():
@@ -38,21 +41,61 @@ def test_the_wait_for_a_rank_shrinks_with_the_error_but_never_to_nothing():
 
 
 def test_a_restored_version_waits_for_its_fresh_games():
-    restored = standing(1, error=5, games=5000, games_to_confirm=4000)
-    assert wait_of(restored) == pytest.approx(8000, rel=0.01)
+    assert wait_of(restored(1)) == pytest.approx(8000, rel=0.01)
 
 
 def test_a_player_who_has_had_much_waits_for_a_newcomer():
     own, newcomer = standing(1), standing(2)
-    assert wait_of(own, newcomer, used={1: 9999}) > 1.9 * wait_of(own, newcomer, used={2: 9999})
+    assert wait_of(own, newcomer, used={1: 9999}) > 1.3 * wait_of(own, newcomer, used={2: 9999})
+
+
+def test_a_player_who_has_had_most_of_the_time_shares_it_with_those_who_refine():
+    unsure = [standing(version, games=1200, error=10) for version in range(2, 12)]
+    assert wait_of(restored(1), *unsure) == pytest.approx(2 * 8000, rel=0.15)
+
+
+def test_a_rank_on_another_ladder_waits_for_the_main_one():
+    boards = [board_of(restored(1, 100)), board_of(restored(1, 50), ladder=2, is_main=False)]
+    waits = Forecast(boards, {}, workers=2).waits
+    assert waits == pytest.approx({(1, 1): 103, (2, 1): 153}, rel=0.02)
+
+
+def test_recent_uploads_lengthen_a_long_wait_but_not_a_short_one():
+    def ratio(games):
+        version = restored(1, games)
+        return wait_of(version, upload_ages=[300, 900, 1500]) / wait_of(version)
+
+    assert ratio(games=50) == 1
+    assert 1.15 < ratio(games=2000) < 2
+
+
+def test_a_crowd_is_forecast_as_a_class_with_as_many_for_each_worker():
+    def waits(count):
+        versions = [restored(version, 100 * (1 + version % 4)) for version in range(1, count + 1)]
+        found = Forecast([board_of(*versions)], {}, workers=count / 20).waits
+        assert len(found) == count
+        return [found[1, version] for version in range(1, 5)]
+
+    assert waits(1000) == pytest.approx(waits(40), rel=0.15)
 
 
 @pytest.mark.parametrize(
-    ("workers", "must_rest", "seconds"), [(2, False, 300), (8, False, 75), (2, True, 525)]
+    ("workers", "others_wait", "seconds"), [(2, False, 300), (8, False, 75), (2, True, 525)]
 )
-def test_the_last_of_four_challenges(workers, must_rest, seconds):
-    options = {"used": 0, "line": Line({}, {}), "free_in": 0}
-    assert challenge_seconds([75] * 4, workers=workers, must_rest=must_rest, **options) == seconds
+def test_the_last_of_four_challenges(workers, others_wait, seconds):
+    boards = [board_of(restored(1), restored(2))] * others_wait
+    forecast = Forecast(boards, {1: 500, 2: 500}, workers)
+    assert challenge_seconds(Challenger([75] * 4), forecast, workers, free_in=0) == seconds
+
+
+def test_a_challenge_waits_for_its_players_rest_and_for_those_who_have_had_less():
+    forecast = Forecast([board_of(restored(1), restored(2))], {}, workers=2)
+
+    def seconds(**own):
+        return challenge_seconds(Challenger([75], **own), forecast, workers=2, free_in=5)
+
+    assert [seconds(), seconds(rests_for=40), seconds(running=[(60, 20)])] == [80, 115, 155]
+    assert 500 < seconds(used=1000) < 700
 
 
 def test_more_workers_do_not_speed_a_round_past_its_longest_match():
