@@ -78,7 +78,7 @@ class FolderEncoding(Encoding):
         self._places = {name: number for number, name in enumerate(self.actions)}
         self._numbers: list[dict[str, int]] = [{} for _ in range(self.players)]  # by seat
         first = game.deal(self.players, bytes(32))
-        self.size = np.size(encoder.observe(first.view(first.seat), []))
+        self.size = np.array(encoder.observe(first.view(first.seat), [])).size
 
     def observe(self, state: State, seat: int) -> Observation:
         return self._observation(state.view(seat), state.events(seat))

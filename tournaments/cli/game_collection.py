@@ -65,7 +65,7 @@ class GameCollection:
             try:
                 with file, self._packing(file) as output:
                     output.write(b"\n" * self._lacks_line_end)
-                    output.writelines(filter(self._is_new, lines))
+                    output.writelines(line for line in lines if self._is_new(line))
             except BaseException:
                 os.truncate(self.path, size)
                 raise
