@@ -15,7 +15,7 @@ from engine.luck.features import Features, Floats, Plan
 from engine.luck.learning import Learner
 from engine.luck.network import Network
 from engine.luck.practice import Batch, Examples, Lesson
-from engine.luck.weights import Fitted, Weights
+from engine.luck.weights import Fitted, Weights, as_stored
 
 FEWEST_ROUNDS = 8
 FEWEST_IN_A_ROUND = 200  # games
@@ -49,7 +49,7 @@ class Fitter:
     def fit(self, practise: Practise, on_games: Callable[[float], None]) -> Weights:
         networks = []
         for plan in self._plans:
-            network = self._network(plan, practise, on_games)
+            network = as_stored(self._network(plan, practise, on_games))
             betas = {size: self._test(plan, network, size, practise) for size in plan.games}
             networks.append(Fitted(network, betas))
         return Weights(self._features.styles, networks)

@@ -12,6 +12,12 @@ from engine.luck.network import Layer, Network
 FORMAT = 1
 
 
+def as_stored(network: Network) -> Network:
+    """The network as the file gives it back."""
+    file = Weights((), [Fitted(network, {})]).to_bytes()
+    return Weights.from_bytes(file).networks[0].network
+
+
 class Fitted(NamedTuple):
     network: Network
     betas: dict[int, list[float]]  # for each table size that it serves, by style

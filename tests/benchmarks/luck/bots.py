@@ -89,6 +89,42 @@ def cheeky_trader(bot, state, view, legal):
     return style(bot, state, view, legal)
 
 
+def cheeky_hoarder(bot, state, view, legal):
+    """Risks less for the animals that it collects, swaps only for rare ones, and always tucks."""
+    own, front, bag = view["stacks"][view["seat"]], view["front"], view["bag"]
+    if view["stopped"]:
+        return "tuck" if "tuck" in legal else f"stack {max(sorted(front), key=own.count)}"
+    for action in legal[2:]:
+        top = view["stacks"][int(action[-1])][-1]
+        if action.startswith("steal") or top in ("elephant", "seal", "giraffe", "zebra"):
+            return action
+    at_stake = sum(1 + 0.2 * own.count(animal) for animal in front)
+    busts = sum(bag[animal] for animal in set(front))
+    return "draw" if at_stake * busts < 1.7 * (sum(bag.values()) - busts) else "stop"
+
+
+def cheeky_sampler(bot, state, view, legal):
+    """Greedy, but from five chips in the bag it tries each action in eight games of greedy play."""
+    if sum(view["bag"].values()) > 5:
+        return greedy(bot, state, view, legal)
+    chips, bare = import_part(bot.slug, "rules.chips"), state.copy()
+    bare.recall(state.events(state.seat, -1))
+    seeds = [bot.rng.randbytes(32) for _ in range(8)]
+
+    def score_after(action, seed):
+        game = bare.copy()
+        game.draws = chips.SeededDraws(seed)
+        game.apply(action)
+        while not game.over:
+            options = game.legal_actions()
+            seen = game.uncopied_view(game.seat)
+            game.apply(greedy(bot, game, seen, options) if game.front else "draw")
+        return -game.ranks()[state.seat]
+
+    usual = greedy(bot, state, view, legal)
+    return max(legal, key=lambda each: (sum(score_after(each, s) for s in seeds), each == usual))
+
+
 def cheeky_unlucky(view, risk, state):
     """Stops while it has been unlucky, and otherwise draws on until it is."""
     own = [each for each in state.events(state.seat) if each["seat"] == state.seat]
@@ -166,6 +202,8 @@ STYLES = {
     "cheeky-monkey": {
         "counter": draw_while(lambda view, risk, _: len(view["front"]) < 3),
         "trader": cheeky_trader,
+        "hoarder": cheeky_hoarder,
+        "sampler": cheeky_sampler,
         "unlucky": draw_while(cheeky_unlucky),
         "quitter": cheeky_quitter,
     },

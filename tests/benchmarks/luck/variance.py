@@ -93,14 +93,14 @@ def measure_pairs(slug, names):
 
 
 def cost_ms(slug, names):
-    """The CPU time to measure one game of a ladder's match."""
-    records = [record for deal in played(slug, names, MATCH_DEALS) for record in deal]
-    evaluator, times = evaluator_of(GAMES[slug]), []
-    for _ in range(3):
+    """The CPU time to measure one game of a ladder's match. No game is measured twice."""
+    deals, evaluator, times = played(slug, names, 3 * MATCH_DEALS), evaluator_of(GAMES[slug]), []
+    for first in range(0, len(deals), MATCH_DEALS):
+        records = [record for deal in deals[first : first + MATCH_DEALS] for record in deal]
         began = time.process_time()
         evaluator.luck(records)
-        times.append(time.process_time() - began)
-    return 1000 * np.median(times) / len(records)
+        times.append((time.process_time() - began) / len(records))
+    return 1000 * np.median(times)
 
 
 def report(slug):
