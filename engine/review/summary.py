@@ -30,7 +30,10 @@ class Summary(NamedTuple, Generic[Key]):
 
 
 def summarise(games: Iterable[tuple[Key, GameReview, int]]) -> Summary[Key]:
-    """Sum up games, each given as any key, its review and the bot's seat."""
+    """Sum up games, each given as any key, its review and the bot's seat.
+
+    Where a game's mistakes add up to more than a whole game, they are scaled down to that.
+    """
     count, choices, score, luck = 0, 0, 0.0, 0.0
     moves: list[tuple[Key, Verdict]] = []
     times: Counter[str] = Counter()
@@ -48,8 +51,10 @@ def summarise(games: Iterable[tuple[Key, GameReview, int]]) -> Summary[Key]:
             if loss.kind and loss.seat == seat:
                 times[loss.kind] += 1
                 in_game[loss.kind] += loss.cost
+        # A game that goes round in circles can repeat one mistake hundreds of times.
+        scale = 1 / max(sum(in_game.values()), 1)
         for kind, cost in in_game.items():
-            costs[kind].append(cost)
+            costs[kind].append(scale * cost)
 
     kinds = [KindOfMistake(kind, times[kind], *_mean(each, count)) for kind, each in costs.items()]
     kinds.sort(key=lambda each: (-each.cost, each.kind))

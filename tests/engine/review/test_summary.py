@@ -28,5 +28,12 @@ def test_kinds_are_averaged_over_all_games_and_only_the_seats_own_moves_count():
     assert costliest == [("won", 0.2), ("lost", 0.15), ("won", 0.1)]
 
 
+def test_one_game_cannot_cost_more_than_a_whole_game():
+    moves = [verdict(0, 0.5, "loops")] * 30 + [verdict(0, 0.5, "late")] * 10
+    summary = summarise([(0, GameReview([[0, 1]], [[0, 0]], [0], moves, []), 0)])
+    assert [(kind.count, kind.cost) for kind in summary.kinds] == [(30, 0.75), (10, 0.25)]
+    assert (summary.cost, summary.moves[0][1].cost) == (1, 0.5)
+
+
 def test_no_games_give_an_empty_summary():
     assert summarise([]) == (0, 0, 0, 0, 0, [], [])

@@ -41,7 +41,7 @@ def test_the_json_names_each_mistake_by_line_and_index_with_the_costliest_first(
     assert costs == sorted(costs, reverse=True)
     assert 0 < costs[-1] <= costs[0] <= 1
     assert sum(kind["count"] for kind in found["kinds"]) == len(costs)
-    assert sum(kind["cost"] for kind in found["kinds"]) == pytest.approx(sum(costs) / 2, abs=1e-3)
+    assert sum(kind["cost"] for kind in found["kinds"]) == pytest.approx(found["cost"], abs=1e-3)
     for move in found["moves"]:
         assert records[move["line"] - 2].actions[move["at"]] == move["action"] != move["best"]
 
