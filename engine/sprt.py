@@ -17,12 +17,12 @@ from engine.scoring import in_grains
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 MAX_ELO = 1200.0  # stands for the infinite lead of a bot that won every game
 # A lead so far beyond the one that is looked for needs no more deals. Equal bots lose this much
-# log-likelihood, 3.6 standard errors, in about one test of 500.
-PLAIN_MISFIT = 6.5
+# log-likelihood, 3.3 standard errors, in about one test of 200.
+PLAIN_MISFIT = 5.5
 # The bounds start further out than Wald's, and close in as information grows. That keeps his error
 # rates, and shortens the longest tests: those of a lead half as big as the one looked for.
-WIDENING = 0.75
-CLOSING = 0.07
+UPPER_WIDENING, LOWER_WIDENING = 1.15, 1.2
+CLOSING = 0.09
 # A batch ends beyond a bound by this many of its standard deviations on average (Siegmund).
 OVERSHOOT = 0.583
 MOST_OVERSHOOT = 0.6
@@ -147,10 +147,11 @@ class SequentialTest:
     def _bounds(self, information: float, batch: int) -> tuple[float, float]:
         """The present bounds. `information` is the variance of a log-likelihood ratio so far."""
         overshoot = OVERSHOOT * math.sqrt(information * batch / max(self.deals, 1))
-        margin = WIDENING - CLOSING * information - min(overshoot, MOST_OVERSHOOT)
         lower, upper = self._walds_bounds
-        margin = max(margin, (lower - upper) / 2)  # where they meet
-        return lower - margin, upper + margin
+        lower, upper = lower - LOWER_WIDENING, upper + UPPER_WIDENING
+        inwards = CLOSING * information + min(overshoot, MOST_OVERSHOOT)
+        inwards = min(inwards, (upper - lower) / 2)  # where they meet
+        return lower + inwards, upper - inwards
 
 
 def bounds(alpha: float, beta: float) -> tuple[float, float]:
@@ -169,19 +170,12 @@ def difference(counts: Outcomes) -> Difference:
     Unlike one from the sample's variance, it has a width when every deal has ended alike.
     """
     won = _won(counts)
-    elo = _lead(won, sum(counts.values()) - won)
-    return Difference(elo, -_highest_lead(_mirrored(counts), -elo), _highest_lead(counts, elo))
-
-
-def lead_of_score(score: float) -> float:
-    """The lead in Elo that gives this mean score."""
-    return _lead(score, 1 - score)
-
-
-def _lead(won: float, lost: float) -> float:
+    lost = sum(counts.values()) - won
     if won > 0 and lost > 0:
-        return max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
-    return MAX_ELO * ((won > 0) - (lost > 0))
+        elo = max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
+    else:
+        elo = MAX_ELO * ((won > 0) - (lost > 0))
+    return Difference(elo, -_highest_lead(_mirrored(counts), -elo), _highest_lead(counts, elo))
 
 
 def _won(counts: Outcomes) -> float:

@@ -54,14 +54,14 @@ def test_changing_the_bots_round_mirrors_the_result(counts):
 
 def test_identical_bots_are_soon_found_no_different():
     test = repeat(0.5)
-    assert (test.verdict, test.deals) == (Verdict.NO_DIFFERENCE, 53)
+    assert (test.verdict, test.deals) == (Verdict.NO_DIFFERENCE, 57)
     assert -20 < test.difference.low < test.difference.elo == 0 < test.difference.high < 20
 
 
 @pytest.mark.parametrize(("score", "verdict"), [(1, Verdict.BETTER), (0, Verdict.WORSE)])
 def test_a_whitewash_is_soon_decided(score, verdict):
     test = repeat(score)
-    assert (test.verdict, test.deals) == (verdict, 10)
+    assert (test.verdict, test.deals) == (verdict, 8)
     assert abs(test.difference.elo) == MAX_ELO
     assert test.difference.low * test.difference.high > 0
 

@@ -1,6 +1,7 @@
 """`arena compare` goes on with an unfinished test. Simulated games stand in for the pool."""
 
 import json
+from itertools import count
 
 import numpy as np
 import pytest
@@ -34,6 +35,8 @@ class FakePool(parallel.Pool):
 @pytest.fixture
 def compare(monkeypatch):
     monkeypatch.setattr(parallel, "Pool", FakePool)
+    seeds = map(str, count())
+    monkeypatch.setattr("secrets.token_hex", lambda _: next(seeds))
 
     def run(*words, patience=-1):
         FakePool.patience, FakePool.played = patience, []
