@@ -65,6 +65,7 @@ def vectors_of(game: Game, record: GameRecord) -> Iterator[dict[str, object]]:
             "format": FORMAT,
             "game": game.slug,
             "players": record.players,
+            "move_cap": game.move_cap,
             "chance": list(state.chance),
         }
         for at, action in enumerate(record.actions):
