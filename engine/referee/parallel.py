@@ -14,9 +14,10 @@ from engine.referee.clock import Limits
 from engine.referee.faults import FaultReport
 from engine.referee.match import Contender, MatchResult, play_match
 from engine.referee.workers import (
+    Ended,
     Job,
     ProcessWorker,
-    Signal,
+    Ready,
     ThreadWorker,
     Worker,
     Workplace,
@@ -156,10 +157,11 @@ class Pool:
         workers: dict[Any, Worker] = {worker.pipe: worker for worker in self._workers}
         for pipe in wait(list(workers), timeout=WAIT_SECONDS):
             message = receive(pipe)
-            if message is Signal.GAME_ENDED:
-                self._on_game()
+            if isinstance(message, Ended):
+                for _ in range(message.games):
+                    self._on_game()
                 continue
-            if message is not Signal.READY:
+            if not isinstance(message, Ready):
                 job = self._running.pop(workers[pipe])
                 self._done[id(job)] = job, message
             self._idle.append(workers[pipe])

@@ -26,16 +26,13 @@ from engine.referee.workers import Workplace
 if TYPE_CHECKING:
     from engine.luck.features import Floats
 
-WHOLE_LEG_DEALS = 100
 # More parts would fill more cores, but each starts the bots again. A longer one takes more memory.
 PARTS_IN_A_LEG = 32
-FEWEST_PART_DEALS, MOST_PART_DEALS = 50, 1_000
+FEWEST_PART_DEALS, MOST_PART_DEALS = 100, 1_000
 
 
 def default_part_deals(game: Game, deals: int) -> int:
-    """How many deals one process of a bot plays in a match of this length."""
-    if deals <= max(WHOLE_LEG_DEALS, game.deals):
-        return deals
+    """The most deals that one process of a bot plays in a match of this length."""
     blocks = math.ceil(deals / PARTS_IN_A_LEG / DEALS_TOGETHER)
     even = min(blocks * DEALS_TOGETHER, MOST_PART_DEALS)
     return max(even, FEWEST_PART_DEALS, game.deals)

@@ -1,7 +1,7 @@
 """The workers of a pool: one thread of this process, and other processes.
 
-Each has a pipe. It says READY once, and then takes one job at a time. It answers GAME_ENDED after
-each game, and last the job's result or its exception. It stops when the pipe is closed.
+Each has a pipe. It says Ready once, and then takes one job at a time. It answers with Ended as
+games end, and last with the job's result or its exception. It stops when the pipe is closed.
 """
 
 import _thread
@@ -11,9 +11,9 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from enum import Enum, auto
 from queue import SimpleQueue
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -21,14 +21,18 @@ from arena_game import GameError
 from engine.sandbox import HostError, Launcher
 
 STOP_SECONDS = 20
+REPORT_SECONDS = 0.1  # quick bots would be slowed by a message for each game
 
 Pipe = Any  # multiprocessing has one class for it on Windows, and another elsewhere
 Result_co = TypeVar("Result_co", covariant=True)
 
 
-class Signal(Enum):
-    READY = auto()
-    GAME_ENDED = auto()
+class Ready:
+    pass
+
+
+class Ended(NamedTuple):
+    games: int
 
 
 class Workplace(NamedTuple):
@@ -163,10 +167,24 @@ def _serve(
     core: int,
     check: Callable[[], None],
 ) -> None:
-    place = Workplace(launcher, core, lambda: send(pipe, Signal.GAME_ENDED), check)
-    send(pipe, Signal.READY)
+    unreported, reported_at = 0, 0.0
+
+    def report() -> None:
+        nonlocal unreported, reported_at
+        send(pipe, Ended(unreported))
+        unreported, reported_at = 0, time.monotonic()
+
+    def on_game() -> None:
+        nonlocal unreported
+        unreported += 1
+        if time.monotonic() - reported_at > REPORT_SECONDS:
+            report()
+
+    send(pipe, Ready())
     for job in jobs:
         try:
-            send(pipe, job.run(place))
+            result = job.run(Workplace(launcher, core, on_game, check))
         except (HostError, GameError) as error:
-            send(pipe, error)
+            result = error
+        report()
+        send(pipe, result)

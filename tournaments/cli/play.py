@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import random
 import secrets
 from collections import Counter
@@ -66,7 +67,7 @@ def play(
         typer.Option(
             min=1,
             help="Start the bots afresh after this many deals. Each part can have its own core.",
-            show_default="50 or more, in a match of over 100",
+            show_default="100, or more in a very long match",
         ),
     ] = None,
     keep_luck: local.KeepLuck = False,
@@ -219,8 +220,8 @@ def _show_table(game: Game, match: MatchResult, rows: list[Row], seed: str) -> N
 
 def _intervals(game: Game, match: MatchResult, rows: list[Row]) -> Iterator[str]:
     """What the margins mean, and at two seats the first bot's lead."""
+    from engine.rating.scale import ELO_PER_LOGIT
     from engine.rating.stretch import stretch_of
-    from engine.sprt import lead_of_score
 
     first = rows[0]
     score, error = first.result.score, first.score_error
@@ -229,10 +230,14 @@ def _intervals(game: Game, match: MatchResult, rows: list[Row]) -> Iterator[str]
     if not error or len(match.finishes) < DEALS_FOR_A_MARGIN:
         return
     yield "The true score lies within the ± about 95 times in 100."
-    if len(rows) == 2:
-        stretch = stretch_of(game, 2) or 1
-        leads = (stretch * lead_of_score(score + errors * error) for errors in (0, -2, 2))
-        yield f"{first.result.name} against {rows[1].result.name}: {local.lead_in_words(*leads)}."
+    if len(rows) == 2 and 0 < score < 1:
+        scale = ELO_PER_LOGIT * (stretch_of(game, 2) or 1)
+        elo, margin = (
+            scale * math.log(score / (1 - score)),
+            scale * 2 * error / (score * (1 - score)),
+        )
+        lead = local.lead_in_words(elo, elo - margin, elo + margin)
+        yield f"{first.result.name} against {rows[1].result.name}: {lead}."
 
 
 def _with_margin(score: float, error: float | None, match: MatchResult) -> str:

@@ -83,9 +83,9 @@ def test_a_bot_that_remembers_plays_alike_on_any_number_of_cores(monkeypatch):
     assert multiprocessing.active_children() == []
 
 
-def test_a_short_match_has_whole_legs():
-    sizes = [default_part_deals(GAMES[GAME], deals) for deals in (25, 100, 101, 3_200, 100_000)]
-    assert sizes == [25, 100, 50, 100, 1_000]
+def test_a_longer_match_has_longer_parts():
+    sizes = [default_part_deals(GAMES[GAME], deals) for deals in (25, 3_200, 5_000, 100_000)]
+    assert sizes == [100, 100, 175, 1_000]
 
 
 def test_joined_logs_are_cut_as_one_log_would_be():

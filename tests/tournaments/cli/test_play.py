@@ -40,6 +40,16 @@ def test_the_table_shows_each_bot_and_the_seed():
     assert result.stderr == ""
 
 
+def test_parts_are_recorded_leg_by_leg_and_the_lead_has_an_interval(tmp_path):
+    words = ["house:greedy", "house:random", "--seed", "b", "--keep-luck", "--record"]
+    words += [str(tmp_path / "games"), "--deals", "12", "--part-deals", "6", "--cores", "1"]
+    shown = CliRunner().invoke(app, ["hungry-monkey", *words]).stdout
+    assert re.search(r"greedy against house:random: \+\d+ Elo \(95%: [+-]\d+ to \+\d+\)", shown)
+    records = map(decode_record, (tmp_path / "games").read_bytes().splitlines())
+    places = [(leg, deal, 6 if deal >= 6 else None) for leg in (0, 1) for deal in range(12)]
+    assert [(each.leg, each.deal, each.first_deal) for each in records] == places
+
+
 def test_json_reports_the_bots_in_the_order_typed(tmp_path):
     crasher = tmp_path / "crasher.py"
     crasher.write_text("import sys\nsys.exit('oops')")
