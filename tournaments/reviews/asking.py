@@ -24,10 +24,10 @@ def ask(subject: Subject) -> None:
         raise ValidationError(reason)
     try:
         with transaction.atomic():
-            payers = sorted({row.payer_id for row in subject.wanted()})
+            payers = sorted(subject.payers())
             for payer in payers:
                 lock_bots_of(payer)
-            _store(subject.wanted(), reviewer_of(subject.game))  # again, now under the lock
+            _store(subject.wanted(), reviewer_of(subject.game))
             for payer in payers:
                 _keep_within_limits(payer)
     except IntegrityError:

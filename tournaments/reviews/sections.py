@@ -29,7 +29,9 @@ def version_section(
 ) -> dict[str, object]:
     reading = Reading(subject)
     games = min(reading.asked + SAMPLE_GAMES, MOST_SAMPLE_GAMES, subject.games_played)
+    awaits_games = not (reading.why_not or reading.asked or games)
     return _common(reading) | {
+        "poll_seconds": 2 if reading.waiting else 10 if awaits_games else None,
         "totals": reading.totals(most, kind) if reading.done else None,
         "chosen_kind": kind,
         "next_size": games,

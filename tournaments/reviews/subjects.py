@@ -33,6 +33,12 @@ def may_review(visitor: Visitor, bot: Bot) -> bool:
     return bot.is_managed_by(visitor) and rules.TAKE_PART.allows(visitor)
 
 
+def sample_address(version: Version, seats: int | None) -> str:
+    bot = version.bot
+    address = [bot.game, bot.shown_owner, bot.name, version.number]
+    return f"{reverse('review-version', args=address)}?seats={seats or ''}"
+
+
 class Subject(ABC):
     game: str
     edition: int
@@ -50,6 +56,10 @@ class Subject(ABC):
     @abstractmethod
     def stored(self) -> ReviewQuerySet:
         """Its rows so far."""
+
+    @abstractmethod
+    def payers(self) -> set[int]:
+        """The ids of the owners who are charged for it."""
 
     @abstractmethod
     def wanted(self) -> list[Review]:
@@ -94,6 +104,9 @@ class MatchGame(Subject):
     def stored(self) -> ReviewQuerySet:
         return Review.objects.filter(seat__in=self.seats, deal=self.deal, leg=self.leg)
 
+    def payers(self) -> set[int]:
+        return {seat.version.bot.owner_id for seat in self.seats}
+
     def wanted(self) -> list[Review]:
         return [
             self._row_of(seat, self.deal, self.leg, payer_id=seat.version.bot.owner_id)
@@ -120,8 +133,11 @@ class TableGame(Subject):
     def stored(self) -> ReviewQuerySet:
         return Review.objects.filter(table=self.table)
 
+    def payers(self) -> set[int]:
+        return {owners.owner_for(self.table.player).pk}
+
     def wanted(self) -> list[Review]:
-        return [self._row(table=self.table, payer=owners.owner_for(self.table.player))]
+        return [self._row(table=self.table, payer_id=min(self.payers()))]
 
 
 class _Played(NamedTuple):
@@ -147,9 +163,7 @@ class VersionGames(Subject):
 
     @property
     def page(self) -> str:
-        bot = self.version.bot
-        address = [bot.game, bot.shown_owner, bot.name, self.version.number]
-        return f"{reverse('review-version', args=address)}?seats={self.players}"
+        return sample_address(self.version, self.players)
 
     @cached_property
     def table_sizes(self) -> list[int]:
@@ -166,6 +180,9 @@ class VersionGames(Subject):
 
     def stored(self) -> ReviewQuerySet:
         return self._sample().filter(players=self.players)
+
+    def payers(self) -> set[int]:
+        return {self.version.bot.owner_id}
 
     def wanted(self) -> list[Review]:
         """The sample so far and enough new games, so that to ask twice changes nothing."""

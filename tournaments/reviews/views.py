@@ -6,7 +6,7 @@ from django.views.decorators.http import require_http_methods
 
 from tournaments.matches.views import says_what_is_not_kept
 from tournaments.reviews import asking
-from tournaments.reviews.sections import game_section, version_section
+from tournaments.reviews.sections import MISTAKES_IN_A_SECTION, game_section, version_section
 from tournaments.reviews.subjects import (
     MOST_SAMPLE_GAMES,
     SAMPLE_GAMES,
@@ -60,7 +60,8 @@ def version(request: HttpRequest, game: str, owner: str, name: str, number: int)
     seats, games = form.cleaned_data["seats"], form.cleaned_data["games"] or SAMPLE_GAMES
     subject = VersionGames(found, request.user, seats, games)
     if request.method != "POST":
-        context = version_section(subject, MISTAKES_ON_THE_PAGE, request.GET.get("kind", ""))
+        most = MISTAKES_IN_A_SECTION if "brief" in request.GET else MISTAKES_ON_THE_PAGE
+        context = version_section(subject, most, request.GET.get("kind", ""))
         return render(request, "reviews/version.html", context)
     with telling_refusals(request):
         (asking.call_off if "stop" in request.POST else asking.ask)(subject)

@@ -38,7 +38,7 @@ export function tellVerdict(verdict) {
 
 export function tellLuck(seat, luck) {
   if (Math.abs(luck) < LEAST_LUCK_TOLD) return "";
-  return `Luck ${luck > 0 ? "gave" : "cost"} seat ${seat} ${points(Math.abs(luck))} points.`;
+  return `Seat ${seat} had ${points(Math.abs(luck))} points of ${luck > 0 ? "good" : "bad"} luck.`;
 }
 
 /** The best actions and the chosen one, each with the chances that it left. */

@@ -89,6 +89,7 @@ def test_a_version_is_summed_up_over_whole_deals_of_its_newest_matches(client, o
     page = client.get(f"{BOT}/").text
     assert f"<b>{in_points(found['kinds'][0]['cost'])}</b>" in page
     assert f'href="{found["moves"][0]["page"]}"' in page
+    assert 'id="mistake-' not in client.get(f"{BOT}/", headers={"HX-Request": "true"}).text
     rarest = found["kinds"][-1]
     listed = client.get(VERSION, {"kind": rarest["kind"]}).json()["moves"]
     assert [move["kind"] for move in listed] == [rarest["kind"]] * rarest["count"]

@@ -8,7 +8,13 @@ from engine.rating.scale import Z_95
 from engine.review.results import in_points
 from tournaments.matches.models import Match
 from tournaments.reviews.sections import game_section, version_section
-from tournaments.reviews.subjects import MatchGame, TableGame, VersionGames, may_review
+from tournaments.reviews.subjects import (
+    MatchGame,
+    TableGame,
+    VersionGames,
+    may_review,
+    sample_address,
+)
 from tournaments.spaces.current import current_space
 from tournaments.submissions.models import Version
 from tournaments.tables.models import Table
@@ -48,8 +54,11 @@ def review_of_version(context: RequestContext, version: Version | None, seats: i
     visitor = context.request.user
     if not (version and current_space().offers_reviews and may_review(visitor, version.bot)):
         return ""
-    subject = VersionGames(version, visitor, seats)
-    return _drawn(context, "reviews/bot.html", version_section(subject))
+    page = sample_address(version, seats)
+    values: dict[str, object] = {"version": version, "page": page, "poll": f"{page}&brief"}
+    if "HX-Request" not in context.request.headers:  # a summary is too slow for every poll
+        values |= version_section(VersionGames(version, visitor, seats))
+    return _drawn(context, "reviews/bot.html", values)
 
 
 def _drawn(context: RequestContext, name: str, values: dict[str, object]) -> str:
