@@ -170,6 +170,31 @@ def hungry_stocker(bot, state, view, legal):
     return "flip" if saves else action
 
 
+def hungry_bully(bot, state, view, legal):
+    """Plays high on a big pile, makes gangs, spends mongooses first, and looks after its row."""
+    hand, row, pile = view["hand"], view["rows"][view["seat"]], view["pile"]
+    cards = import_part(bot.slug, "rules.cards")
+    if view["effect"] == "snake":
+        return f"peek {view['seat']} {row.index('?')}" if "?" in row else "skip"
+    if view["effect"]:
+        poor = [slot for slot, card in enumerate(row) if card not in (None, "10", "11", "M")]
+        return f"swap {hand[-1]} {poor[0]}" if poor and hand[-1] in ("10", "11", "M") else "skip"
+    if not hand:
+        safe = [card for card in row if card not in (None, "?") and cards.fits(card, view["top"])]
+        if safe and (len(pile) > 2 or "?" not in row):
+            return f"reveal {row.index(min(safe, key=cards.SORT_ORDER.get))}"
+        return f"reveal {row.index('?')}" if "?" in row else legal[0]
+    plays = {card: hand.count(card) for card in hand if f"play {card}" in legal}
+    animals = [card for card in plays if card not in ("1", "11", "M")]
+    gangs = [card for card in plays if cards.run_length(pile, card) + plays[card] >= 4]
+    if "7" in animals and {"8", "9", "10"} & set(hand):
+        gangs.append("7")
+    if not (gangs or animals):
+        return greedy(bot, state, view, legal)
+    card = gangs[0] if gangs else animals[-1 if len(pile) >= 5 else 0]
+    return "play" + f" {card}" * plays[card]
+
+
 def hungry_hasty(bot, state, view, legal):
     """The expert, but it plays as greedy does while more than 8 cards are left to draw."""
     is_early = view["draw_pile"] > 8 and not view["effect"]
@@ -211,6 +236,7 @@ STYLES = {
         "collector": hungry_collector,
         "stocker": hungry_stocker,
         "hasty": hungry_hasty,
+        "bully": hungry_bully,
         "unlucky": hungry_unlucky,
         "quitter": hungry_quitter,
     },
