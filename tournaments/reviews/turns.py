@@ -81,7 +81,7 @@ def _claims(games: list[str]) -> list[Claim]:
     for space, rows in by_space.items():
         with within(space):
             used = shares.used_by_players()
-        heavy = heavy_user(used)
+        heavy = heavy_user(used, sum(used.values()))
         for payer, game, count in rows:
             claims.append(Claim(payer == heavy, used[payer], count, space, payer, game))
     return claims
