@@ -85,7 +85,7 @@ def test_a_version_is_summed_up_over_whole_deals_of_its_newest_matches(client, o
     ]
     costs = [move.cost for row in sample for move in row.read().moves]
     assert (found["games"], found["seats"], found["moves"][0]["cost"]) == (4, 2, max(costs))
-    assert sum(kind["cost"] for kind in found["kinds"]) == pytest.approx(sum(costs) / 4, abs=1e-3)
+    assert sum(kind["count"] for kind in found["kinds"]) == sum(cost > 0 for cost in costs)
     page = client.get(f"{BOT}/").text
     assert f"<b>{in_points(found['kinds'][0]['cost'])}</b>" in page
     assert f'href="{found["moves"][0]["page"]}"' in page
