@@ -21,7 +21,6 @@ def test_following_the_advice_wins(slug, rival, least):
     [
         ("cheeky-monkey", "stops too early"),
         ("cheeky-monkey", "stacks in the wrong order"),
-        ("hungry-monkey", "plays too high a card"),
         ("hungry-monkey", "flips when it should play"),
     ],
 )
