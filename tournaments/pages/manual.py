@@ -30,6 +30,7 @@ SECTIONS = {
         "uploading.md",
         "parameters.md",
         "debugging.md",
+        "reviews.md",
         "comparing.md",
         "training.md",
     ],
