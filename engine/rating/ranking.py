@@ -8,8 +8,10 @@ from statistics import median
 from engine.rating.scale import RANKED_ERROR
 
 NEAR = 80.0  # Elo. A rival crowds a version the less the further it is, and from here not at all.
-SMALL_FIELD = 20  # a smaller field is no more crowded than one of this size with the same rivals
-CROWDING = 15.0  # more gives a class a better order, and later ranks: docs/rating-benchmarks.md
+# A smaller field is no more crowded than one of this size with the same rivals. A larger number
+# ranks small fields before thrown games can show.
+SMALL_FIELD = 12
+CROWDING = 20.0  # more gives a class a better order, and later ranks: docs/rating-benchmarks.md
 MOST_CROWDED = 0.35  # of the field
 ERRORS_OWN_LUCK = 1.15  # by this factor, either way, a measured error is often off
 

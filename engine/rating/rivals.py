@@ -9,17 +9,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.rating.graph import Floats, Indices, PairGraph
+from engine.rating.graph import Floats, Indices, Mask, PairGraph
 from engine.rating.scale import ELO_PER_LOGIT
 
 MOST_PULL = 4.0 / ELO_PER_LOGIT  # by which one player's results may move a rating
 # In standard errors. Luck alone pulls harder than that on a rating with few games, so the first is
 # always allowed. The second never is, however little it moves, or many accounts could add up.
-LEAST_ALLOWED, MOST_ALLOWED = 1.9, 2.6
-# Any two players may lift a rating this far above where its other results put it, even if that
+LEAST_ALLOWED, MOST_ALLOWED = 2.3, 2.6
+# Any two players may shift a rating this far from where its other results put it, even if that
 # looks like luck. If those others leave a larger error than the second, the limit is wider.
-MOST_LIFT = 14.0 / ELO_PER_LOGIT
-LIFT_ERROR = 14.0 / ELO_PER_LOGIT
+MOST_SHIFT = 12.0 / ELO_PER_LOGIT
+SHIFT_ERROR = 10.0 / ELO_PER_LOGIT
 
 
 class Rivals:
@@ -61,25 +61,33 @@ class Rivals:
         multiple = together / harmless.clip(LEAST_ALLOWED, MOST_ALLOWED)
         return surprise[self._group].max(axis=0), multiple[self._group].max(axis=0)
 
-    def lifts(self, surplus: Floats, information: Floats, level: Floats, stretch: float) -> Floats:
-        """By edge, how far its player lifts a version, as a multiple of what is allowed.
+    def shifts(self, surplus: Floats, information: Floats, level: Floats, stretch: float) -> Floats:
+        """By edge, how far its player and another shift a version, as a multiple of what they may.
 
-        It is 0 but for the two players against whom the version does best. `level` is the weight
-        that misfit leaves to each edge. It widens no limit, as thrown games look like misfit.
+        It is 0 but for the two players who together pull that version hardest. `level` is the
+        weight that misfit leaves each edge. It widens no limit, as thrown games look like misfit.
         """
         size, weighted = self._graph.size, level * surplus
         totals = np.bincount(self._group.ravel(), np.concatenate([weighted, -weighted]))
         gained = np.where(self._between_players, totals, 0.0)
-        is_best = (gained > 0) & (gained >= _second_largest(gained, self._node))
-        nodes, is_other = self._node[self._group].ravel(), ~is_best[self._group]
+        is_top = _among_two_largest(np.abs(gained), 2 * self._node + (gained > 0)) & (gained != 0)
+        is_pair = is_top & (gained * np.bincount(self._node, gained * is_top)[self._node] > 0)
+        nodes, is_other = self._node[self._group].ravel(), ~is_pair[self._group]
         holding, known = (
             np.bincount(nodes, (each * is_other).ravel(), size).clip(min=1e-9)
             for each in (level * information, information)
         )
-        lift = stretch * np.bincount(self._node, gained * is_best, size) / holding
-        allowed = MOST_LIFT * np.maximum(1, stretch**2 / known / LIFT_ERROR**2)
-        multiple: Floats = (is_best * (lift / allowed)[self._node])[self._group].max(axis=0)
+        shift = stretch * np.bincount(self._node, np.abs(gained) * is_pair, size) / holding
+        allowed = MOST_SHIFT * np.maximum(1, stretch**2 / known / SHIFT_ERROR**2)
+        multiple: Floats = (is_pair * (shift / allowed)[self._node])[self._group].max(axis=0)
         return multiple
+
+
+def _among_two_largest(values: Floats, kinds: Indices) -> Mask:
+    """For each value, whether it is one of the two largest of its kind."""
+    order = np.lexsort((-values, kinds))
+    found: Mask = np.argsort(order) - np.searchsorted(kinds[order], kinds) < 2
+    return found
 
 
 def _second_largest(values: Floats, kinds: Indices) -> Floats:

@@ -63,10 +63,10 @@ class WeighedFit:
         self._misfit = 0.0  # as the inverse of the games whose luck would be as large
         self._counted = np.ones_like(graph.games)
         self._surprise = self._own_surprise = np.zeros_like(graph.games)
-        # Pulls fade only once they are capped, so that the many have outvoted the few by then.
-        for fading in np.inf, FADING_PULL:
+        # Pulls are only capped at first, so that the many outvote the few before any is cut more.
+        for is_strict in False, True:
             for _ in range(MOST_ROUNDS):
-                self._reweigh(fading)
+                self._reweigh(is_strict)
                 before = self.strengths
                 self.strengths = self._likelihood.best_strengths(self._weights(), before, steps=1)
                 if stretch * np.abs(self.strengths - before).max(initial=0) < SETTLED_MOVE:
@@ -100,7 +100,7 @@ class WeighedFit:
     def _weights(self) -> Floats:
         return self._counted / (1 + self._misfit * self._games)
 
-    def _reweigh(self, fading: float) -> None:
+    def _reweigh(self, is_strict: bool) -> None:
         surplus = self._likelihood.surplus(self.strengths)
         information = self._likelihood.information(self.strengths)
         luck = self._pair_weight * self._spread * information  # the pair's own, not its table's
@@ -116,9 +116,12 @@ class WeighedFit:
         self._surprise, pull = self._rivals.pulls(
             level * surplus, level**2 * variance, level * information, self._stretch
         )
-        lift = self._rivals.lifts(surplus, information, level, self._stretch)
-        excess = np.maximum(pull, 1) * np.maximum(pull / fading, 1) ** 2
-        self._counted = 1 / np.maximum(excess, lift)
+        excess = np.maximum(pull, 1)
+        if is_strict:
+            excess *= np.maximum(pull / FADING_PULL, 1) ** 2
+            shift = self._rivals.shifts(surplus, information, level, self._stretch)
+            excess = np.maximum(excess, shift)
+        self._counted = 1 / excess
 
     def _next_misfit(self, surplus: Floats, luck: Floats, exposure: Floats, least: Floats) -> float:
         """The misfit at which the surpluses are as large as expected, by Fisher scoring."""

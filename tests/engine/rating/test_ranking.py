@@ -11,7 +11,7 @@ def test_the_goal_for_a_rank_tightens_smoothly_as_a_rival_comes_near():
     assert goals[0] == pytest.approx(RANKED_ERROR)
     assert goals[-1] < 0.9 * RANKED_ERROR
     assert goals[20:] == sorted(goals[20:], reverse=True)
-    assert max(wider - tighter for wider, tighter in pairwise(goals)) < 0.1
+    assert max(wider - tighter for wider, tighter in pairwise(goals)) < 0.2
 
 
 def test_luck_in_measuring_an_error_moves_no_rank_but_a_plainly_larger_error_does():

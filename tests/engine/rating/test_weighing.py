@@ -78,7 +78,7 @@ def test_with_misfit_a_bot_that_met_one_rival_stays_in_doubt_however_long_they_p
     assert ratings[2].error < 4
 
 
-@pytest.mark.parametrize("thrown", [30, 60, 100, 200, 2000, -100])
+@pytest.mark.parametrize("thrown", [30, 60, 100, 200, 2000, -40, -60, -100, -300])
 def test_two_rivals_move_a_rating_little_however_much_they_throw(thrown):
     rows = equals(8) | {(1, rival): row(1, rival, thrown, 600) for rival in (2, 3)}
     result = fitted(rows.values())
@@ -102,7 +102,7 @@ def test_a_player_gains_nothing_by_spreading_thrown_games_over_many_versions():
     rows += [row(rival, version, 0, 300) for version in versions for rival in (0, 2, 3)]
     rows += [row(1, version, 100, 30) for version in versions]
     apart, one_player = fitted(rows), fitted(rows, owners=dict.fromkeys(versions, 99))
-    assert apart.elos[1] - 1500 > 15
+    assert apart.elos[1] - 1500 > 20
     assert one_player.elos[1] - 1500 < 5
 
 

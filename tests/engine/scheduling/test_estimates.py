@@ -22,7 +22,7 @@ def standing(version, elo=1500, error=350, games=0, **changes):
 
 def board_of(*standings, ladder=1, **terms):
     """With a house bot, which asks for no games."""
-    house = standing(0, games=50_000, error=1.55, owner=None)
+    house = standing(0, 1600, games=50_000, error=1.55, owner=None)
     return Board(ladder, [*standings, house], 2, 25, **terms)
 
 
