@@ -6,7 +6,7 @@ same deals against the same rivals, and the test gets the difference. See docs/c
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
@@ -38,7 +38,7 @@ class Side:
     won: float = 0  # NEW's or OLD's scores, summed over the deals
     luck: float = 0  # and how much of that was luck
     met: Counter[int] = field(default_factory=Counter)  # its games, by the other bot
-    taken: Counter[int] = field(default_factory=Counter)  # and its halves in those
+    taken: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # its halves there
 
     def score_against(self, rival: int) -> float | None:
         return self.taken[rival] / (2 * self.met[rival]) if self.met[rival] else None
