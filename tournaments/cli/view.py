@@ -55,7 +55,7 @@ def view(
         refuse(f"{str(file)!r} holds no game records{f' on lines {lines}' if lines else ''}.")
     if move > (moves := len(games[0].record.actions)):
         refuse(f"--move is {move}, but the first game has only {moves} moves.")
-    reviews = _reviews([game.record for game in games], name) if review or name else []
+    reviews = _reviews([game.record for game in games], name, move) if review or name else []
 
     try:
         path = output or Path(tempfile.mkdtemp(prefix="arena-view-")) / "replay.html"
@@ -74,7 +74,7 @@ def view(
         typer.echo("No browser was found: open that file in one.", err=True)
 
 
-def _reviews(records: list[GameRecord], name: str | None) -> list[GameReview]:
+def _reviews(records: list[GameRecord], name: str | None, move: int) -> list[GameReview]:
     from engine.referee.affinity import default_matches_at_once
     from engine.review import NoReviewError
     from engine.review.processes import review_games
@@ -84,17 +84,30 @@ def _reviews(records: list[GameRecord], name: str | None) -> list[GameReview]:
     if name and not names:
         refuse("These records name no bots, so leave out --as.")
     own = {bot for bot in names if not bot.startswith("house:")}
-    judged = {whose(names, set(), "", name)} if name else own or names
-    jobs = [
-        (record, record.bots and [seat for seat, bot in enumerate(record.bots) if bot in judged])
-        for record in records
-    ]
+    judged = {whose(names, set(), "", name)} if name else (own or names) | _mover(records[0], move)
+
+    def seats_in(record: GameRecord) -> list[int] | None:
+        return [at for at, bot in enumerate(record.bots) if bot in judged] if record.bots else None
+
+    jobs = [(record, seats_in(record)) for record in records]
     reviews = review_games(jobs, len(jobs), default_matches_at_once())
     try:
         with local.progress_bar() as bar:
             return list(bar.track(reviews, len(jobs), description="Reviewing"))
     except NoReviewError as error:
         refuse(str(error))
+
+
+def _mover(record: GameRecord, move: int) -> set[str]:
+    """The name of the bot that made this move, counted from 1, if there is one."""
+    from arena_game import GAMES
+
+    if not (move and record.bots):
+        return set()
+    state = GAMES[record.game].replay(record.players, record.chance)
+    for action in record.actions[: move - 1]:
+        state.apply(action)
+    return {record.bots[state.seat]}
 
 
 def _span(lines: str | None) -> range:

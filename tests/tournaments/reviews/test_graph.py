@@ -64,6 +64,11 @@ def test_keys_and_presses_lead_to_the_mistakes(run, tmp_path, page):
     assert figures == pytest.approx([100 * each for each in review.chances[shown]], abs=0.06)
 
 
+def test_a_house_bot_is_judged_if_the_page_opens_at_its_move(run, tmp_path):
+    assert run(RECORD, "--review", "--move", "1").exit_code == 0
+    assert '"seats":[0,1]' in (tmp_path / "page.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [(["--as", "yours"], "Give --as one of"), (["--move", "9999"], "first game has only")],
