@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 
@@ -11,6 +10,7 @@ import numpy as np
 from arena_game import GameError, State
 from engine.luck.features import NOT_FINITE, Floats
 from engine.records import FaultKind, FaultMark, GameRecord
+from engine.referee.game_errors import game_code
 from engine.referee.scoring import finishes_of
 from engine.review.adviser import Adviser, scores_of
 from engine.review.judging import Decision, judge
@@ -38,14 +38,14 @@ def review(
         is_own = len(state.actions) < own_moves_end.get(state.seat, len(record.actions))
         return state.seat in seats and is_own and len(state.legal_actions()) > 1
 
-    with _blaming_the_game():
+    with game_code():
         state = adviser.game.replay(record.players, record.chance)
         leads, expected = [adviser.leads(adviser.positions([state]))], [_before_the_deal(adviser)]
     moves: list[Verdict] = []
     to_come = iter(record.actions)
     while actions := list(islice(to_come, ACTIONS_AT_ONCE)):
         check()
-        with _blaming_the_game():
+        with game_code():
             states = list(_states_along(state, actions))
             state = states[-1]
             leads.append(adviser.leads(adviser.positions(states[1:])))
@@ -63,14 +63,6 @@ def review(
     luck = chances - scores_of(_with_faults(before, faults, by_points))
     chances[-1] = game_scores(finishes_of(record, bounds))
     return GameReview(_rounded(chances), _rounded(luck), sorted(set(seats)), moves, costs)
-
-
-@contextmanager
-def _blaming_the_game() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise GameError.of(error) from error
 
 
 def _states_along(state: State, actions: Sequence[str]) -> Iterator[State]:
