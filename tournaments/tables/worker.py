@@ -13,6 +13,7 @@ from tournaments.submissions.building import playable
 from tournaments.tables.models import Table
 from tournaments.tables.notifications import Wait
 from tournaments.tables.opponents import main_ladder
+from tournaments.teams.owners import owner_for
 
 IDLE_SECONDS = 60.0
 LISTEN_SECONDS = 0.1  # between looks at whether another table needs this process
@@ -22,7 +23,7 @@ SHARE_SECONDS = 2.0  # after which bots that are still moving make way for anoth
 
 def run_bots(lease: Lease[Table], wait: Wait) -> None:
     table = lease.job
-    game = table.rules
+    game, payer = table.rules, owner_for(table.player)
     opponents = table.opponents.select_related("version__source")
     programs = {opponent.seat: playable(opponent.version) for opponent in opponents}
     with live.seated(
@@ -35,7 +36,7 @@ def run_bots(lease: Lease[Table], wait: Wait) -> None:
     ) as bots:
         while True:
             state = table.state()
-            with shares.charging(table.player_id):
+            with shares.charging(payer.pk):
                 _move_bots(table, state, bots)
             if state.over:
                 bots.end(state, table.fault_marks())

@@ -8,9 +8,12 @@ from django.db.models.functions import Now
 from engine.records import verify_lines
 from tests.support.cast import GAME, active_version
 from tests.support.threads import all_at_once
+from tests.tournaments.brackets.classroom import enrol
 from tests.tournaments.matches.talker import TALKER
+from tournaments.jobs import shares
 from tournaments.jobs.leases import claim
 from tournaments.ladders.corrections import disqualify
+from tournaments.members.teams.changing import make_team
 from tournaments.submissions.retiring import delete_sources, retire_bot
 from tournaments.tables import playing
 from tournaments.tables.models import Table
@@ -48,6 +51,14 @@ def test_a_game_with_a_new_worker_for_every_turn_ends_in_a_true_record(new_table
     assert table.faults == []
     assert not [secret for secret in ("noted", "logged", table.seed) if secret in seen]
     assert table.get_absolute_url() in client.get("/play/games/").text
+
+
+def test_the_bots_time_is_charged_to_the_persons_team(new_table, redis):
+    team = make_team("red", [person := enrol("ada")], by=None)
+    end_turn(table := new_table(player=person))
+    bots_reply(table)
+    used = shares.used_by_players()
+    assert used[team.owner.pk] > 0 == used[person.pk]
 
 
 def test_a_bots_fault_is_told_and_the_game_goes_on(new_table):
