@@ -19,6 +19,7 @@ from tournaments.matches.models import Match, MatchQuerySet, Records, Seat, Seat
 from tournaments.players.models import Visitor
 from tournaments.spaces import rules
 from tournaments.teams import owners
+from tournaments.web.downloads import saved_as
 
 
 class NotKeptError(Http404):
@@ -118,7 +119,7 @@ def download_records(match: Match, visitor: Visitor) -> StreamingHttpResponse:
     return StreamingHttpResponse(
         annotated_lines(records, annotations_open_to(visitor, match)),
         content_type="application/jsonl",
-        headers={"Content-Disposition": f'attachment; filename="match-{match.pk}.jsonl"'},
+        headers=saved_as(f"match-{match.pk}.jsonl"),
     )
 
 
