@@ -10,14 +10,18 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tournaments.games.models import KnownGame
-from tournaments.pages import manual
+from tournaments.pages import manual, manual_search
 from tournaments.tools import wheel
 
 REQUIREMENTS = "requirements.txt"
+MOST_QUERY = 100
 
 
 def contents(request: HttpRequest) -> HttpResponse:
-    return render(request, "pages/contents.html", {"contents": _contents()})
+    listed, query = _contents(), request.GET.get("q", "").strip()[:MOST_QUERY]
+    results = manual_search.search(query, {name for names in listed.values() for name in names})
+    context = {"contents": listed, "query": query, "results": results}
+    return render(request, "pages/contents.html", context)
 
 
 def docs(request: HttpRequest, name: str) -> HttpResponse:

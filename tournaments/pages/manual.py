@@ -28,13 +28,16 @@ SECTIONS = {
         "python-kit.md",
         "languages.md",
         "uploading.md",
-        "parameters.md",
         "debugging.md",
-        "reviews.md",
-        "comparing.md",
-        "training.md",
     ],
     "The games": [EACH_GAME],
+    "Improve a bot": [
+        "reviews.md",
+        "comparing.md",
+        "parameters.md",
+        "training.md",
+        "porting.md",
+    ],
     "Compete": [
         "matches.md",
         "replays.md",
@@ -45,7 +48,7 @@ SECTIONS = {
         "luck.md",
         "points.md",
     ],
-    "Reference": ["command-line.md", "api.md", "records.md", "porting.md"],
+    "Reference": ["command-line.md", "api.md", "records.md"],
     "Organise": [
         "spaces.md",
         "roles.md",
@@ -115,6 +118,23 @@ def page(name: str, address: str = DEFAULT_ADDRESS, space_path: str = "") -> Pag
     return _page(name, address, space_path, GAMES.revision)
 
 
+def source(name: str) -> str:
+    """A page's Markdown."""
+    if game := _games().get(name):
+        return _rules_text(game)
+    if not any(name in titles for titles in contents().values()):
+        raise Http404("The manual has no such page.")
+    return (FOLDER / name).read_text(encoding="utf-8")
+
+
+def markdown() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False, "highlight": _highlight}).enable("table")
+
+
+def anchor_of(heading: str) -> str:
+    return slugify(heading)
+
+
 @lru_cache(1)
 def _contents(_revision: int) -> dict[str, dict[str, str]]:
     games = {name: game.title for name, game in _games().items()}
@@ -127,12 +147,10 @@ def _contents(_revision: int) -> dict[str, dict[str, str]]:
 
 @lru_cache(maxsize=200)
 def _page(name: str, address: str, space_path: str, _revision: int) -> Page:
+    text = source(name)
     if game := _games().get(name):
         pictures = {r"(\./)?viewer/": f"/static/games/{game.slug}/"}
-        return Page(game.title, *render(_rules_text(game), pictures))
-    if not any(name in titles for titles in contents().values()):
-        raise Http404("The manual has no such page.")
-    text = (FOLDER / name).read_text(encoding="utf-8")
+        return Page(game.title, *render(text, pictures))
     if name in SHOWING_THE_ADDRESS:
         text = re.sub(BEFORE_A_SPACE, lambda found: found[0] + space_path, text)
         text = text.replace(DEFAULT_ADDRESS, address)
@@ -141,18 +159,18 @@ def _page(name: str, address: str, space_path: str, _revision: int) -> Page:
 
 def render(text: str, addresses: dict[str, str] | None = None) -> tuple[SafeString, dict[str, str]]:
     """The HTML and the headings of a page, which may have `addresses` of its own."""
-    markdown = MarkdownIt("commonmark", {"html": False, "highlight": _highlight}).enable("table")
-    tokens, headings = markdown.parse(text), {}
+    parser = markdown()
+    tokens, headings = parser.parse(text), {}
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
-            token.attrSet("id", anchor := slugify(following.content))
+            token.attrSet("id", anchor := anchor_of(following.content))
             if token.tag == "h2":
                 headings[anchor] = following.content.replace("`", "")
         if alignment := token.attrs.pop("style", None):  # the security policy forbids styles
             token.attrSet("class", "number" if "right" in str(alignment) else "")
         for child in token.children or ():
             _point_at_the_site(child, ADDRESSES | (addresses or {}))
-    return mark_safe(markdown.renderer.render(tokens, markdown.options, {})), headings
+    return mark_safe(parser.renderer.render(tokens, parser.options, {})), headings
 
 
 def _games() -> dict[str, Game]:

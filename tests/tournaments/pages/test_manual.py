@@ -2,6 +2,8 @@ import re
 from pathlib import Path
 from urllib.parse import urljoin
 
+import pytest
+
 from arena_game import GAMES
 from tests.support.games import COUNTING
 from tournaments.pages import manual
@@ -69,3 +71,38 @@ def test_every_link_to_a_file_works_in_the_repository_too():
     for page in (*DOCS.glob("*.md"), *(game.folder / "README.md" for game in GAMES.values())):
         for link in re.findall(r"\]\((?!\w+:|/)([^)#]+)", page.read_text()):
             assert (page.parent / link).exists(), (page, link)
+
+
+def found(client, query):
+    results = client.get("/docs/", {"q": query}).text.partition('aria-label="Results"')[2]
+    return re.findall(r'href="/docs/([^"]+)"', results.partition("</ol>")[0])
+
+
+@pytest.mark.parametrize(
+    ("query", "page"),
+    [
+        ("Why does my bot lose?", "reviews.md"),
+        ("breakpoint()", "debugging.md"),
+        ("ARENA_PACKAGES", "languages.md"),
+        ("restoring backups", "backups.md"),
+    ],
+)
+def test_a_search_leads_to_a_heading_of_the_right_page(db, client, query, page):
+    links = [link.partition("#") for link in found(client, query)]
+    assert page in [name for name, _, _ in links[:3]]
+    for name, _, anchor in links[:3]:
+        assert not anchor or f'id="{anchor}"' in manual.page(name).html
+
+
+@pytest.mark.parametrize("query", ['"', "qqzz* NEAR(", "<b>qqzz", "qqzz:-^", "_", "qqzz " * 500])
+def test_a_search_takes_any_text_as_words(db, client, query):
+    page = client.get("/docs/", {"q": query})
+    assert page.status_code == 200
+    assert "<b>qqzz" not in page.text
+
+
+def test_a_search_finds_a_new_games_rules_as_text(db, add_game, client):
+    assert "No page has “qqzz”" in client.get("/docs/?q=qqzz").text
+    add_game("count-up", COUNTING | {"README.md": "# Up\n\n## The `end`\n\nSay <i>qqzz</i>."})
+    assert found(client, "qqzz") == ["games/count-up.md#the-end"]
+    assert "&lt;i&gt;<mark>qqzz</mark>" in client.get("/docs/?q=qqzz").text
