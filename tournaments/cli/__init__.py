@@ -18,6 +18,7 @@ from tournaments.cli.fit_evaluator import fit_evaluator
 from tournaments.cli.game_output import diverting_game_output
 from tournaments.cli.games import games
 from tournaments.cli.leaderboard import leaderboard
+from tournaments.cli.league import league
 from tournaments.cli.local import showing_game_errors
 from tournaments.cli.login import login, logout
 from tournaments.cli.logs import logs
@@ -71,6 +72,7 @@ for on_this_machine in (
     new,
     play,
     compare,
+    league,
     view,
     review,
     rerun,

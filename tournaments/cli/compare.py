@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from engine.sandbox import Launcher
     from tournaments.cli.compare_progress import Progress
 
-INTERRUPTED = 130
 EXPLAINED_FAULTS = 3
 MOST_RIVALS = 50
 
@@ -28,9 +27,7 @@ def compare(
     game: local.GameSlug,
     new: Annotated[str, typer.Argument(help="The changed bot: file, folder or archive.")],
     old: Annotated[str, typer.Argument(help="The bot to beat: the same, or house:NAME.")],
-    seats: Annotated[
-        int | None, typer.Option(help="The table size.", show_default="the game's smallest")
-    ] = None,
+    seats: local.Seats = None,
     rivals: Annotated[
         list[str] | None,
         typer.Option(
@@ -67,9 +64,7 @@ def compare(
     from tournaments.cli.kept import open_store
 
     rules = local.find_game(game)
-    seats = rules.table_sizes[0] if seats is None else seats
-    if seats not in rules.table_sizes:
-        refuse(f"--seats: {rules.title} is for {rules.sizes_in_words} seats, not {seats}.")
+    seats = local.table_size(rules, seats)
     if len(rivals or ()) > MOST_RIVALS:
         refuse(f"--rival: A comparison can have at most {MOST_RIVALS} rivals.")
     contenders = [local.read_bot(rules, name) for name in (new, old, *(rivals or ()))]
@@ -105,7 +100,7 @@ def compare(
         for line in chain(*local.explain_faults(side.name, side.faults)[:EXPLAINED_FAULTS]):
             typer.echo(printable(line), err=as_json)
     if test.verdict is Verdict.GO_ON:
-        raise typer.Exit(INTERRUPTED)
+        raise typer.Exit(local.INTERRUPTED)
 
 
 def _play(

@@ -28,6 +28,7 @@ HOUSE_PREFIX = "house:"
 LOG_LINES = 12
 LISTED_PLACES = 6
 HOST_FAILED = GAME_FAILED = 1
+INTERRUPTED = 130
 GAMES_OWN = "the game's own"
 
 GameSlug = Annotated[str, typer.Argument(help="The game. `arena games` lists them.")]
@@ -37,6 +38,9 @@ MoveMs = Annotated[
     typer.Option(
         min=1, max=3_600_000, help="CPU time for each move, in ms.", show_default=GAMES_OWN
     ),
+]
+Seats = Annotated[
+    int | None, typer.Option(help="The table size.", show_default="the game's smallest")
 ]
 Cores = Annotated[
     int | None,
@@ -56,6 +60,13 @@ def find_game(slug: str) -> Game:
     if slug not in GAMES:
         refuse(f"There is no game {slug!r}. Choose from: {', '.join(GAMES)}.")
     return GAMES[slug]
+
+
+def table_size(game: Game, seats: int | None) -> int:
+    """The number of seats that --seats asks for, or exit."""
+    if seats is not None and seats not in game.table_sizes:
+        refuse(f"--seats: {game.title} is for {game.sizes_in_words} seats, not {seats}.")
+    return seats or game.table_sizes[0]
 
 
 def house_rival(game: Game) -> str:

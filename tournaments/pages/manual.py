@@ -35,6 +35,7 @@ SECTIONS = {
         "reviews.md",
         "comparing.md",
         "parameters.md",
+        "leagues.md",
         "training.md",
         "porting.md",
     ],
