@@ -46,7 +46,7 @@ def with_fixed_params(program: Program, overrides: Params) -> Program:
     path = str(PurePosixPath(package, MANIFEST))
     files = {**program.files, path: "\n".join(lines).encode()}
     check_clashes(list(files))
-    _settings({MANIFEST: files[path]})  # it may have grown too large
+    _settings({**inside, MANIFEST: files[path]})  # refuse now what a match could not read
     return replace(program, files=files)
 
 

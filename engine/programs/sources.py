@@ -56,6 +56,7 @@ def program_of_files(files: Mapping[str, bytes]) -> Program:
         entry = str(PurePosixPath(entry).with_name(_lone_name(language, source)))
         check_clashes([*files, entry])
         files[entry] = source
+        read_manifest(files)  # a match reads it beside the new name
     return Program(files, entry, language.slug)
 
 

@@ -36,6 +36,15 @@ def test_the_api_takes_a_zipped_folder(owner, client_of):
     assert Source.objects.get().unpacked().files.keys() == {"main.py", "table.txt"}
 
 
+@pytest.mark.sqlite_only
+def test_parameters_that_no_match_could_read_are_refused_at_once(owner, client_of):
+    renamed = zipped({"mine.py": "pass", "bot.toml": "[params]\nentry = 'main.py'"})
+    for sent in fields(params='{"entry": "main.py"}'), fields(renamed, "mybot.zip"):
+        response = client_of(owner).post("/api/v1/bots", sent)
+        assert (response.status_code, "above [params]" in response.text) == (422, True)
+    assert not Version.objects.exists()
+
+
 def test_a_name_may_serve_for_each_game_and_each_player(owner, rival, client_of):
     client_of(owner).post("/api/v1/bots", fields())
     client_of(owner).post("/api/v1/bots", fields(game="hungry-monkey"))
