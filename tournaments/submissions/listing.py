@@ -1,5 +1,8 @@
 """A version's files, as numbered lines for its page."""
 
+import io
+import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.utils.safestring import SafeString, mark_safe
@@ -9,7 +12,6 @@ from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from engine.languages import languages
-from engine.programs import Program
 
 # For one page, whatever its files.
 MOST_BYTES = 200_000
@@ -27,31 +29,35 @@ class File:
     is_cut: bool = False
 
 
-def listing(program: Program, first: str) -> list[File]:
+def listing(packed: bytes, language: str, first: str) -> list[File]:
     """Every file, from `first` on. That one may be cut; another is shown whole if there is room."""
-    numbers = {path: number for number, path in enumerate(sorted(program.files), 1)}
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        return list(_files(archive, language, first))
+
+
+def _files(archive: zipfile.ZipFile, language: str, first: str) -> Iterator[File]:
+    numbers = {path: number for number, path in enumerate(sorted(archive.namelist()), 1)}
     bytes_left, lines_left, colour_left = MOST_BYTES, MOST_LINES, MOST_BYTES_COLOURED
-    files = []
-    for path in sorted(numbers, key=lambda path: (path != first, not _is_code(program, path))):
-        content = program.files[path]
-        is_text = b"\0" not in content
-        start = _start(content, bytes_left, lines_left)
-        is_cut = len(start) < len(content)
+    for path in sorted(numbers, key=lambda path: (path != first, not _is_code(language, path))):
+        with archive.open(path) as file:  # to unpack all of a model's weights would take seconds
+            head, size = file.read(MOST_BYTES), archive.getinfo(path).file_size
+        is_text = b"\0" not in head
+        start = _start(head, bytes_left, lines_left)
+        is_cut = len(start) < size
         if not is_text or (is_cut and path != first):
-            files.append(File(numbers[path], path, len(content), is_text, lines=None))
+            yield File(numbers[path], path, size, is_text, lines=None)
             continue
-        coloured = _is_code(program, path) and len(start) <= colour_left
-        lines = _lines(start, program.language if coloured else "text")
-        files.append(File(numbers[path], path, len(content), is_text, lines, is_cut))
+        coloured = _is_code(language, path) and len(start) <= colour_left
+        lines = _lines(start, language if coloured else "text")
+        yield File(numbers[path], path, size, is_text, lines, is_cut)
         bytes_left -= len(start)
         lines_left -= len(lines)
         colour_left -= len(start) if coloured else 0
-    return files
 
 
-def _is_code(program: Program, path: str) -> bool:
-    language = languages().get(program.language)  # an operator may have removed it
-    return bool(language and language.is_code(path))
+def _is_code(language: str, path: str) -> bool:
+    known = languages().get(language)  # an operator may have removed it
+    return bool(known and known.is_code(path))
 
 
 def _start(content: bytes, most_bytes: int, most_lines: int) -> bytes:

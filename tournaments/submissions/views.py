@@ -3,6 +3,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from engine.programs import Program
 from tournaments.games.known import known_game
 from tournaments.jobs.models import Host, JobStatus
 from tournaments.jobs.toolchains import offers
@@ -42,11 +43,12 @@ def version(request: HttpRequest, game: str, owner: str, name: str, number: int)
     require_open(version.bot, request.user)
     context = verdict_context(version) | {"is_own": version.bot.is_managed_by(request.user)}
     if version.status != VersionStatus.DELETED:
-        program = version.source.unpacked()
-        first = request.GET.get("file", program.entry)
-        if first not in program.files:
+        packed = bytes(version.source.archive)
+        first = request.GET.get("file", Program.entry_of(packed))
+        files = listing(packed, version.language, first)
+        if files[0].path != first:
             raise Http404(f"{version} has no such file.")
-        context |= {"files": listing(program, first), "entry": version.entry}
+        context |= {"files": files, "entry": version.entry}
     return render(request, "submissions/version.html", context)
 
 

@@ -1,5 +1,6 @@
 import html
 import re
+import tracemalloc
 
 import pytest
 
@@ -57,6 +58,21 @@ def test_a_file_that_does_not_fit_has_a_page_of_its_own(page_of, monkeypatch, bo
     page = page_of(files, file="big & long.txt")
     assert lines_of(page) == {"f1-L1": "a", "f1-L2": "b", "f1-L3": "c"}
     assert "This is the start of big &amp; long.txt." in page.text
+
+
+@pytest.mark.sqlite_only
+def test_only_the_start_of_a_large_file_is_unpacked(owner, client_of):
+    files = {"main.py": b"pass", "model.onnx": bytes(30 * 2**20)}
+    address = submit(owner, GAME, "bot", Program(files, "main.py")).get_absolute_url()
+    client = client_of(owner)
+    client.get(address)  # which loads the templates
+    tracemalloc.start()
+    try:
+        page, (_, peak_bytes) = client.get(address), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert "30.0\xa0MB, not text" in page.text
+    assert peak_bytes < 10 * 2**20
 
 
 def test_a_file_is_only_for_those_who_may_read_the_source(page_of, rival, client_of):
