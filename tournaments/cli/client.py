@@ -154,6 +154,8 @@ class Client:
     def _accepted(self, response: httpx.Response) -> httpx.Response:
         if response.has_redirect_location:  # never followed, since a token would go along
             refuse(f"{self.url} has moved to {response.headers['Location']}. Sign in there.")
+        if response.status_code == 413 and "json" not in response.headers.get("Content-Type", ""):
+            refuse(f"The proxy of {self.url} refuses an upload of this size. Tell its operator.")
         if not response.is_success:
             advice = f" Then run `arena login {self.home}`." if response.status_code == 401 else ""
             detail = self._json(response, dict).get("detail", response.reason_phrase)

@@ -92,6 +92,7 @@ def test_a_saved_token_goes_to_no_other_address(signed_in, live_server, elsewher
     [
         ((301, {"Location": "/moved"}, b""), "has moved to /moved"),
         ((502, {}, b"<h1>Bad gateway</h1>"), "answered 502, but not as an arena"),
+        ((413, {}, b"<h1>Too large</h1>"), "refuses an upload of this size"),
         ((200, {}, b"<h1>Welcome to the wifi</h1>"), "not as an arena"),
         ((404, {}, json.dumps({"detail": CLEAR_SCREEN}).encode()), r"\x1b[2J"),
     ],
