@@ -42,11 +42,11 @@ export function tellLuck(seat, luck) {
 }
 
 /** The best actions and the chosen one, each with the chances that it left. */
-export function listOptions({ options, action }) {
+export function listOptions({ options, action, grade }) {
   const row = ([option, chances]) =>
     h(
       "li",
-      {},
+      { "data-grade": option === action && grade },
       option === action ? h("mark", {}, option) : h("span", {}, option),
       h("span.option-chances", {}, points(chances)),
     );

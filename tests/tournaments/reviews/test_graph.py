@@ -44,6 +44,7 @@ def test_keys_and_presses_lead_to_the_mistakes(run, tmp_path, page):
     told = f"{in_points(first.cost)} points. Seat 1 {first.kind}. Best was {first.best}."
     expect(page.locator(".graph-told")).to_contain_text(told)
     expect(page.locator(".options mark")).to_have_text(first.action)
+    expect(page.locator(f".options [data-grade={first.grade}]")).to_contain_text(first.action)
     expect(page.locator(".graph-signs .grade")).to_have_count(len(mistakes))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
