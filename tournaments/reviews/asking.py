@@ -42,7 +42,7 @@ def call_off(subject: Subject) -> None:
 
 def _store(wanted: list[Review], reviewer: str) -> None:
     alike = Q(seat__in={row.seat_id for row in wanted}) | Q(table=wanted[0].table_id or 0)
-    stored = {row.key: row for row in Review.objects.filter(alike).defer("packed")}
+    stored = {row.key: row for row in Review.objects.filter(alike).defer("packed", "extract")}
     old = [stored[row.key] for row in wanted if row.key in stored]
     new = [row for row in wanted if row.key not in stored]
     for row in new:
@@ -60,6 +60,7 @@ def _store(wanted: list[Review], reviewer: str) -> None:
         error="",
         problem="",
         packed=b"",
+        extract=b"",
     )
 
 

@@ -25,7 +25,7 @@ def make_review(lease: Lease[Review]) -> None:
             review.problem = str(error)
     review.seconds = time.monotonic() - began
     with lease.finishing():
-        review.save(update_fields=["packed", "problem", "seconds"])
+        review.save(update_fields=["packed", "extract", "problem", "seconds"])
 
 
 def _review(review: Review, check: Callable[[], None]) -> GameReview:

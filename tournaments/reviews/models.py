@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 import msgspec
 from django.db import models
 from django.db.models import Q
+from msgspec.structs import replace
 
 from engine.review import GameReview
 from tournaments.games.models import OfAnEdition
@@ -18,6 +19,20 @@ from tournaments.tables.models import Table
 
 OTHER_EVALUATOR = "The game’s evaluator has changed since this review was asked for."
 BROKEN = "An error in the arena stopped this review. The staff can see it on their status page."
+
+
+class Extract(msgspec.Struct, frozen=True):
+    """What a summary needs of a review. To read hundreds of whole ones would slow a page down."""
+
+    review: GameReview  # with only the result, the sum of the luck and the mistakes
+    choices: int
+
+    @classmethod
+    def of(cls, whole: GameReview) -> "Extract":
+        luck = [sum(of_a_seat) for of_a_seat in zip(*whole.luck, strict=True)]
+        mistakes = [move for move in whole.moves if move.kind]
+        review = replace(whole, chances=whole.chances[-1:], luck=[luck], moves=mistakes)
+        return cls(review, len(whole.moves))
 
 
 class ReviewQuerySet(JobQuerySet["Review"]):
@@ -50,6 +65,7 @@ class Review(Job, OfAnEdition):
     released_at = models.DateTimeField(null=True, help_text="When its turn came.")
     seconds = models.FloatField(default=0)
     packed = models.BinaryField(default=b"")
+    extract = models.BinaryField(default=b"")
     problem = models.TextField(blank=True, help_text="Why it ended with no result.")
 
     objects: ClassVar = SpaceManager.from_queryset(ReviewQuerySet)()
@@ -67,9 +83,13 @@ class Review(Job, OfAnEdition):
 
     def write(self, result: GameReview) -> None:
         self.packed = zlib.compress(msgspec.json.encode(result))
+        self.extract = zlib.compress(msgspec.json.encode(Extract.of(result)))
 
     def read(self) -> GameReview:
         return msgspec.json.decode(zlib.decompress(self.packed), type=GameReview)
+
+    def read_extract(self) -> Extract:
+        return msgspec.json.decode(zlib.decompress(self.extract), type=Extract)
 
     def why_failed(self, reviewer: str) -> str:
         """Why it must be made again, now that the server has this reviewer, or else ""."""

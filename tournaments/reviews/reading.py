@@ -1,8 +1,8 @@
 """A subject's review as it stands, for pages and the API."""
 
 from enum import StrEnum
-from functools import cached_property
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -44,10 +44,12 @@ class Totals(NamedTuple):
     seat: int | None  # if it is of one game
 
     @classmethod
-    def of(cls, games: list[tuple[Review, GameReview]], most: int, kind: str = "") -> "Totals":
+    def of(cls, rows: list[Review], most: int, kind: str = "") -> "Totals":
         """With a `kind`, it lists only the mistakes of that kind."""
-        summary = summarise((row, result, result.seats[0]) for row, result in games)
-        seat = games[0][1].seats[0] if len(games) == 1 else None
+        extracts = {row: row.read_extract() for row in rows}
+        games = [(row, each.review, each.review.seats[0]) for row, each in extracts.items()]
+        summary = summarise(games)._replace(choices=sum(each.choices for each in extracts.values()))
+        seat = games[0][2] if len(games) == 1 else None
         mistakes = (Mistake(*each) for each in summary.moves if kind in ("", each[1].kind))
         return cls(summary, list(islice(mistakes, most)), seat)
 
@@ -75,19 +77,14 @@ class Reading:
 
     def totals(self, most: int, kind: str = "") -> Totals:
         """Of all the games that are done."""
-        return Totals.of(self._results, most, kind)
+        return Totals.of(self.done, most, kind)
 
     def totals_by_seat(self, most: int) -> list[Totals]:
-        games = sorted(self._results, key=lambda game: game[1].seats)
-        return [Totals.of([game], most) for game in games]
+        return sorted((Totals.of([row], most) for row in self.done), key=attrgetter("seat"))
 
     def game(self) -> GameReview | None:
         """The review of a single game, with the moves of all the visitor's seats in it."""
-        if not (results := [result for _, result in self._results]):
+        if not (results := [row.read() for row in self.done]):
             return None
         moves = sorted((move for each in results for move in each.moves), key=lambda move: move.at)
         return replace(results[0], seats=sorted(each.seats[0] for each in results), moves=moves)
-
-    @cached_property
-    def _results(self) -> list[tuple[Review, GameReview]]:
-        return [(row, row.read()) for row in self.done]

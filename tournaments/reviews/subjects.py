@@ -179,14 +179,14 @@ class VersionGames(Subject):
         )
 
     def stored(self) -> ReviewQuerySet:
-        return self._sample().filter(players=self.players)
+        return self._sample().filter(players=self.players).defer("packed")
 
     def payers(self) -> set[int]:
         return {self.version.bot.owner_id}
 
     def wanted(self) -> list[Review]:
         """The sample so far and enough new games, so that to ask twice changes nothing."""
-        rows = {row.key: row for row in self.stored().defer("packed")}
+        rows = {row.key: row for row in self.stored()}
         new = (row for row in self._games_in_turn() if row.key not in rows)
         if wanted := [*rows.values(), *islice(new, max(self.games - len(rows), 0))]:
             return wanted
@@ -216,8 +216,8 @@ class VersionGames(Subject):
         return list(map(_Played._make, rows[:RECENT_MATCHES]))
 
     def _open_matches(self) -> MatchQuerySet:
-        """The matches that may count: none that is held, or has a rival with secret games."""
-        matches = Match.objects.filter(status=JobStatus.DONE, game_edition=self.edition)
+        """The matches that may count: none that is held or void, or has secret games."""
+        matches = Match.objects.filter(status=JobStatus.DONE, game_edition=self.edition, void=None)
         if self.version.bot.is_reference:  # only organisers get here, and they see all games
             return matches
         secret = Seat.with_held.filter(match=OuterRef("pk"), bot__watchable=False)

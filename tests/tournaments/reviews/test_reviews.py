@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from django.utils import timezone
 
-from engine.review import review_game
+from engine.review import Summary, review_game, summarise
 from engine.review.results import in_points
 from tests.support.cast import GAME, active_version
 from tests.support.spaces import make_space
@@ -14,6 +14,7 @@ from tests.tournaments.reviews.playing import finished_table, played, work
 from tournaments.erasure.deletion import delete_account
 from tournaments.games.models import KnownGame
 from tournaments.games.recording import record_games
+from tournaments.ladders.models import Void
 from tournaments.matches.models import Match, Records
 from tournaments.members.roles import give_role
 from tournaments.members.teams.changing import make_team
@@ -103,6 +104,38 @@ def test_a_version_is_summed_up_over_whole_deals_of_its_newest_matches(client, o
     assert "no games at 4 seats" in client.post(f"{VERSION}?seats=4").json()["detail"]
     more = client.post(VERSION).json()
     assert (more["games"], more["waiting"]) == (5, 5)  # the picked game is not made again
+
+
+@sqlite_only
+def test_a_summary_reads_no_whole_review_yet_gives_the_same_figures(client, match):
+    made(client, VERSION)
+    wholes = [row.read() for row in Review.objects.order_by("pk")]
+    expected = summarise((None, each, each.seats[0]) for each in wholes)
+    Review.objects.update(packed=b"")
+    found = client.get(VERSION).json()
+    assert [found[key] for key in Summary._fields[:5]] == list(expected[:5])
+    assert found["kinds"] == msgspec.to_builtins(expected.kinds)
+    assert [move["at"] for move in found["moves"]] == [move.at for _, move in expected.moves]
+
+
+@sqlite_only
+def test_a_void_match_leaves_the_summary(client, own, rivals, match, staff):
+    played(own, rivals)
+    assert made(client, VERSION)["games"] == 4
+    Void.objects.create(match=match, reason="The host was ill.", by=staff)
+    assert client.post(VERSION).json()["games"] == 2
+
+
+@sqlite_only
+def test_a_game_says_when_its_kinds_are_scaled_down(client, match):
+    made(client, f"{API}{game(match)}/review")
+    row = Review.objects.get()
+    whole = row.read()
+    for cost, is_scaled in (0.4, False), (0.6, True):
+        moves = [msgspec.structs.replace(each, cost=cost, kind="errs") for each in whole.moves[:2]]
+        row.write(msgspec.structs.replace(whole, moves=moves))
+        row.save()
+        assert ("scaled down" in client.get(f"{game(match)}/").text) == is_scaled
 
 
 @sqlite_only
