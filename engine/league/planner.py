@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.league.standings import Leads, Standings, join
-from engine.rating.graph import Floats
+from engine.rating.graph import Floats, Indices
 from engine.rating.matchmaking import Candidate, Matchmaker
 from engine.scheduling.costs import FEWEST_DEALS, deals_for
 
@@ -130,9 +130,7 @@ class Planner:
 
     def _link(self, games: Floats) -> tuple[int, Collection[int]] | None:
         """A match between two groups of bots that no games link, while there are such groups."""
-        groups = self._standings.groups.copy()
-        for table in self._pending:
-            join(groups, table.bots)
+        groups = self._groups()
         sizes = np.bincount(groups)[groups]
         if sizes[0] == len(groups):
             return None
@@ -212,7 +210,8 @@ class Planner:
             most = max(min(self._usual_deals, fewest_games // (2 * self._seats)), long)
         # As short as a ladder's first match, so that little is lost if the command is stopped.
         deals = deals_for([each.pace for each in totals], max(most, FEWEST_DEALS), is_first=True)
-        return int(min(deals, self._games_left() // self._seats)) if self.last_game else deals
+        links = max(len(set(self._groups().tolist())) - 1, 1)  # each may need a match of its own
+        return max(int(min(deals, self._games_left() / self._seats / links)), 1)
 
     def _games(self) -> Floats:
         """By bot, with those that are under way."""
@@ -220,6 +219,13 @@ class Planner:
         for table in self._pending:
             np.add.at(games, table.bots, table.deals * self._seats)
         return games
+
+    def _groups(self) -> Indices:
+        """The standings' groups, once the matches under way have ended."""
+        groups = self._standings.groups.copy()
+        for table in self._pending:
+            join(groups, table.bots)
+        return groups
 
     def _all_games(self) -> int:
         return self._standings.games + self._seats * sum(each.deals for each in self._pending)

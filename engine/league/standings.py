@@ -72,7 +72,7 @@ class Line(NamedTuple):
     bot: int
     rating: Rating
     totals: Totals
-    place: Place | None  # None until it has played
+    place: Place | None  # None until it is rated
     close_to_above: bool
 
 
@@ -157,28 +157,33 @@ class Standings:
         )
         self.fitted_games = [each.games for each in self.totals]
         self.unfitted_matches = 0
+        # The Elos of two groups that no games link cannot be compared, so only one is rated.
+        has_anchor = self.anchor is not None and self.fitted_games[self.anchor]
+        largest = np.bincount(self.groups, self.fitted_games).argmax()
+        group = self.groups[self.anchor] if has_anchor else largest
+        self.rated = {bot for bot in bots if self.groups[bot] == group and self.fitted_games[bot]}
 
     def leads(self, bots: Sequence[int]) -> Leads:
         elos = self.fit.elos
-        leader = max(bots, key=lambda bot: (self.fitted_games[bot] > 0, elos[bot]))
+        leader = max(bots, key=lambda bot: (bot in self.rated, elos[bot]))
         others = [bot for bot in bots if bot != leader]
         errors = np.array([self.fit.difference_error(leader, bot) for bot in others])
         gaps = np.array([elos[leader] - elos[bot] for bot in others])
         return Leads(leader, others, gaps, errors.clip(min=1e-6))
 
     def lines(self) -> list[Line]:
-        """Best first. Unlike on a ladder, every bot that has played has a rank."""
+        """Best first. Unlike on a ladder, every rated bot has a rank."""
         ratings = self.fit.ratings
-        played = {
+        placed = {
             bot: Placed(rating.elo, rating.error, rating.margin, is_ranked=True)
             for bot, rating in ratings.items()
-            if self.fitted_games[bot]
+            if bot in self.rated
         }
-        places = Places(list(played.values()))
+        places = Places(list(placed.values()))
         lines: list[Line] = []
-        for bot in sorted(ratings, key=lambda bot: (bot not in played, -ratings[bot].elo)):
-            place = places.of(played[bot]) if bot in played else None
-            is_close = bool(lines) and bot in played and not self.fit.told_apart(lines[-1].bot, bot)
+        for bot in sorted(ratings, key=lambda bot: (bot not in placed, -ratings[bot].elo)):
+            place = places.of(placed[bot]) if bot in placed else None
+            is_close = bool(lines) and bot in placed and not self.fit.told_apart(lines[-1].bot, bot)
             lines.append(Line(bot, ratings[bot], self.totals[bot], place, is_close))
         return lines
 

@@ -27,6 +27,7 @@ def table_of(entries: Sequence[Entry], without: Collection[str] = ("Games",)) ->
     table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True)
     if any(entry["close_to_above"] for entry in entries):
         table.caption = "~ cannot be told apart from the bot ranked above it"
+        table.min_width = len(table.caption)
     for row in rows:
         table.add_row(*(row[title] for title in titles))
     return table

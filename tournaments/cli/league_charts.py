@@ -39,7 +39,7 @@ class Chart(NamedTuple):
 
 def charts_of(standings: Standings, entrants: Entrants) -> list[Chart]:
     """One for each sweep. In a grid, the other parameters are those of the best variant."""
-    played = {bot: values for bot, values in entrants.swept.items() if standings.fitted_games[bot]}
+    played = {bot: values for bot, values in entrants.swept.items() if bot in standings.rated}
     if not played:
         return []
     best = standings.leads(entrants.candidates).leader

@@ -119,7 +119,7 @@ def summary(league: League, entrants: Entrants, ending: Ending) -> dict[str, obj
     leader = standings.leads(entrants.candidates).leader
     return {
         "entries": entries_of(standings, entrants),
-        "best": entrants.names[leader][0] if standings.games else None,
+        "best": entrants.names[leader][0] if leader in standings.rated else None,
         "sure": league.planner.is_sure(),
         "interrupted": ending.is_interrupted,
         "seats": standings.table_size,
@@ -166,8 +166,8 @@ def _closing_lines(league: League, entrants: Entrants, ending: Ending) -> Iterat
 def _verdict(league: League, entrants: Entrants) -> str:
     standings = league.standings
     leads = standings.leads(entrants.candidates)
-    if waiting := sum(not standings.fitted_games[bot] for bot in entrants.candidates):
-        return f"{waiting} of the bots {'has' if waiting == 1 else 'have'} no games yet."
+    if waiting := len(set(entrants.candidates) - standings.rated):
+        return f"There are too few games to rate {waiting} of the bots."
     name = entrants.names[leads.leader][0]
     among = " of your variants" * (len(entrants.candidates) < len(entrants.ids))
     second = int(leads.elos.argmin())

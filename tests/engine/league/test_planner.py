@@ -58,8 +58,18 @@ def test_a_number_of_games_is_played_in_whole_deals_and_only_once(rng, bots, sea
 
 
 def test_the_first_games_link_every_bot(rng):
-    standings, _, _ = play(rng.normal(0, 100, 30), rng, cores=8, games=4 * 29)
-    assert len(set(standings.groups)) == 1
+    standings, _, _ = play(rng.normal(0, 100, 30), rng, cores=8, games=2 * 29)
+    assert len(standings.rated) == 30
+
+
+def test_bots_that_no_games_link_to_the_rest_have_no_place():
+    standings = Standings(5, 2)
+    for bots, deals in ([0, 1], 2), ([2, 3], 3):
+        tally = tally_match([[[1, 2], [1, 2]]] * deals)
+        standings.add(bots, MatchSummary(tally, [SeatSummary()] * 2))
+    standings.refit()
+    assert [line.bot for line in standings.lines() if line.place] == [2, 3]
+    assert standings.leads([0, 3]).leader == 3
 
 
 @pytest.mark.parametrize("elo", [-200, 100])
