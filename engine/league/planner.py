@@ -122,7 +122,10 @@ class Planner:
         return lead, self._best_rivals(lead, claims)
 
     def _best_rivals(self, lead: int, claims: Floats) -> list[int]:
-        worth = claims + ANY_RIVAL * claims[lead]
+        """Those with the highest claims, unless misfit leaves little to learn from the pair."""
+        levels = self._standings.fit.levels(lead)
+        level = np.array([levels.get(bot, 1) for bot in self._bots])
+        worth = level**2 * (claims + ANY_RIVAL * claims[lead])
         worth[lead] = 0
         last_seated = np.sort(worth)[::-1][: self._seats - 1][-1]
         best: list[int] = np.flatnonzero(worth >= CLOSE_WORTH * last_seated).tolist()

@@ -40,6 +40,7 @@ class Fit:
         graph: PairGraph,
         covariance: Covariance,
         surprises: list[Surprise],
+        levels: Floats,
     ):
         self.elos = elos
         self.ratings = ratings
@@ -47,6 +48,7 @@ class Fit:
         self._nodes = {version: node for node, version in enumerate(graph.ids.tolist())}
         self._group = graph.group
         self._covariance = covariance
+        self._graph, self._levels = graph, levels
 
     def difference_error(self, a: int, b: int) -> float:
         """The standard error of a's Elo minus b's."""
@@ -64,6 +66,13 @@ class Fit:
     def told_apart(self, a: int, b: int) -> bool:
         """Whether the 95% interval of their difference leaves out zero."""
         return abs(self._lead(a, b)) > Z_95
+
+    def levels(self, version: int) -> dict[int, float]:
+        """By rival that it has met, the share of their games' weight that misfit leaves."""
+        graph, node = self._graph, self._nodes[version]
+        met = (graph.first == node) | (graph.second == node)
+        rivals = graph.ids[graph.first[met] + graph.second[met] - node]
+        return dict(zip(rivals.tolist(), self._levels[met].tolist(), strict=True))
 
     def _lead(self, a: int, b: int) -> float:
         """By how many standard errors a leads b."""
@@ -128,7 +137,7 @@ def fit(
     columns = (column[nodes].tolist() for column in (elos, errors, margins, provisional))
     ratings = dict(zip(graph.ids[nodes].tolist(), map(Rating, *columns), strict=True))
     all_elos = dict(zip(graph.ids.tolist(), elos.tolist(), strict=True))
-    return Fit(all_elos, ratings, graph, covariance, weighed.surprises())
+    return Fit(all_elos, ratings, graph, covariance, weighed.surprises(), weighed.levels())
 
 
 def _errors(covariance: Covariance, field: Indices, information: Floats) -> tuple[Floats, Floats]:

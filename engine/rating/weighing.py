@@ -90,6 +90,10 @@ class WeighedFit:
         variance: Floats = information * (luck + self._misfit * np.maximum(beyond, 0))
         return variance
 
+    def levels(self) -> Floats:
+        """By pair, the share of its weight that misfit leaves."""
+        return 1 / (1 + self._misfit * self._games)
+
     def surprises(self) -> list[Surprise]:
         graph = self._graph
         # A player's other bots lose weight with one that throws games, but are not reported.
@@ -112,7 +116,7 @@ class WeighedFit:
         excused = min(self._misfit, self._misfit_of(MOST_EXCUSED_ELO))
         variance = luck + least + excused * exposure
         self._own_surprise = np.abs(surplus) / np.sqrt(variance)
-        level = 1 / (1 + self._misfit * self._games)
+        level = self.levels()
         self._surprise, pull = self._rivals.pulls(
             level * surplus, level**2 * variance, level * information, self._stretch
         )

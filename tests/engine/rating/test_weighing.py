@@ -70,6 +70,13 @@ def test_with_misfit_the_pair_that_met_most_does_not_decide():
     assert list(result.elos.values()) == pytest.approx([1500] * 3, abs=1)
 
 
+def test_misfit_leaves_least_of_its_weight_to_the_pair_that_met_most():
+    circle = [row(0, 1, 30, 100_000), row(1, 2, 30, 1000), row(0, 2, -30, 1000)]
+    levels = fitted(circle, owners=dict.fromkeys(range(3))).levels(1)
+    assert levels[0] < 0.01 < levels[2] < 1
+    assert fitted(equals(3).values()).levels(1) == {0: 1, 2: 1}
+
+
 def test_with_misfit_a_bot_that_met_one_rival_stays_in_doubt_however_long_they_played():
     rng = np.random.default_rng(0)
     field = [row(*pair, rng.normal(0, 20), 100_000) for pair in combinations(range(12), 2)]
