@@ -1,6 +1,6 @@
 """Results that the commands on an author's machine keep between runs, found by content."""
 
-from engine.results.keys import Key, bot_id, key_of, terms_of
+from engine.results.keys import Key, bot_id, terms_of
 from engine.results.store import Row, Store, StoreError
 
-__all__ = ["Key", "Row", "Store", "StoreError", "bot_id", "key_of", "terms_of"]
+__all__ = ["Key", "Row", "Store", "StoreError", "bot_id", "terms_of"]

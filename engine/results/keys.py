@@ -3,12 +3,10 @@
 import hashlib
 from typing import NamedTuple
 
-from arena_game import GAMES, Game
-from engine.luck.meter import LuckMeter
+from arena_game import Game
 from engine.programs import Program, params_of
 from engine.programs.params import as_json
 from engine.referee import Limits
-from engine.referee.parallel import Batch
 
 FORMAT = 1  # raise it if the same key would give other games, or other data
 
@@ -30,14 +28,6 @@ def terms_of(game: Game, table_size: int, limits: Limits, purpose: str) -> str:
     """Stands for the rules, seats, clock and memory. Each purpose keeps results of its own."""
     clock = limits.move_ms, limits.reserve_ms, limits.memory_mb
     return _digest(FORMAT, purpose, game.slug, game.digest, table_size, *clock)
-
-
-def key_of(batch: Batch) -> Key:
-    """The key of all batches that differ from this one only in their deals."""
-    game, seats = GAMES[batch.game], len(batch.contenders)
-    evaluator = LuckMeter(game, seats).name if batch.measures_luck else None
-    terms = terms_of(game, seats, batch.limits, f"batches {evaluator}")
-    return Key(terms, tuple(bot_id(each.program) for each in batch.contenders), batch.seed)
 
 
 def _digest(*parts: str | int) -> str:

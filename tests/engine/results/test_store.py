@@ -9,9 +9,9 @@ import pytest
 
 from arena_game import GAMES
 from engine.programs import read_upload
-from engine.referee import BotResult, Contender, FaultKind, FaultReport, Limits, MatchResult
-from engine.referee.parallel import Batch, Played
-from engine.results import Key, Store, StoreError, key_of
+from engine.referee import BotResult, FaultKind, FaultReport, Limits, MatchResult
+from engine.referee.parallel import Played
+from engine.results import Key, Store, StoreError, bot_id, terms_of
 from engine.results.batches import keep_batch, kept_batches
 from engine.scoring import Points
 
@@ -24,19 +24,18 @@ def store(tmp_path):
         yield store
 
 
-def test_a_key_follows_content_and_not_names():
-    one, other = (Contender("bot", read_upload("bot.py", code)) for code in (b"1\n", b"2\n"))
-    limits = Limits.of(GAMES["cheeky-monkey"])
-    batch = Batch("cheeky-monkey", [one, other], range(5), b"seed", limits)
-    renamed = Contender("new", read_upload("new.py", b"1\r\n"))
-    assert key_of(replace(batch, contenders=[renamed, other], deals=range(9))) == key_of(batch)
+def test_a_bot_is_known_by_its_content_and_not_its_name():
+    one, other = (read_upload("bot.py", code) for code in (b"1\n", b"2\n"))
+    assert bot_id(read_upload("new.py", b"1\r\n")) == bot_id(one)
+    assert len(set(map(bot_id, [one, other, replace(one, overrides={"risk": 1})]))) == 3
 
-    variant = Contender("bot", replace(one.program, overrides={"risk": 1}))
-    line_ups = [[one, other], [other, one], [one, one], [variant, other], [one, other, other]]
-    changes = [{"contenders": each} for each in line_ups]
-    changes += [{"seed": b"other"}, {"game": "hungry-monkey"}, {"measures_luck": True}]
-    changes += [{"limits": replace(limits, move_ms=7)}]
-    assert len({key_of(replace(batch, **change)) for change in changes}) == len(changes)
+
+def test_other_rules_seats_clocks_and_purposes_are_other_terms():
+    game = GAMES["cheeky-monkey"]
+    usual = {"game": game, "table_size": 2, "limits": Limits.of(game), "purpose": "one"}
+    changes = [{}, {"game": GAMES["hungry-monkey"]}, {"table_size": 3}, {"purpose": "other"}]
+    changes += [{"limits": Limits.of(game, move_ms=7)}]
+    assert len({terms_of(**usual | change) for change in changes}) == len(changes)
 
 
 def test_no_deal_is_kept_twice(store):
