@@ -1,6 +1,8 @@
 """Reading and writing a file of game records, with the annotations that its lines may carry."""
 
 import gzip
+import re
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +17,8 @@ from engine.record_lines import RecordFileError, is_gzipped
 from engine.records import GameRecord, RecordError, decode_record, verify_lines
 from engine.replay import Annotation
 from tournaments.cli.terminal import refuse
+
+ALL_LINES = range(1, sys.maxsize)
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,24 @@ class _Extras(msgspec.Struct):
     annotations: dict[int, Annotation] = {}
 
 
-def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
+def span_of(lines: str | None) -> range:
+    """The numbers that --lines asks for, or exit."""
+    if lines is None:
+        return ALL_LINES
+    match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", lines)
+    if not match or not 1 <= (first := int(match[1])) <= (last := int(match[2] or first)):
+        refuse(f"--lines takes a line or a range from 1, such as 7 or 1-50, not {lines!r}.")
+    return range(first, last + 1)
+
+
+def numbered_lines(file: Path, span: range = ALL_LINES) -> Iterator[tuple[int, str]]:
     """The lines that should each hold a game, with their numbers from 1."""
     with reading():
-        yield from record_lines.numbered_lines(file)
+        for number, line in record_lines.numbered_lines(file):
+            if number >= span.stop:
+                return
+            if number in span:
+                yield number, line
 
 
 def lines_of(file: Path) -> Iterator[str]:

@@ -6,7 +6,13 @@ from typing import IO, NamedTuple
 
 from arena_game import GAMES
 from engine.programs.params import split_bot
-from tournaments.cli.record_files import AnnotatedGame, SpooledGame, game_on_line, numbered_lines
+from tournaments.cli.record_files import (
+    AnnotatedGame,
+    SpooledGame,
+    game_on_line,
+    numbered_lines,
+    span_of,
+)
 from tournaments.cli.terminal import refuse
 
 
@@ -25,6 +31,7 @@ def choose_seats(
     seat: int | None = None,
     deal: int | None = None,
     leg: int | None = None,
+    lines: str | None = None,
 ) -> list[RecordedSeat]:
     """Choose games and seats. `bot` is the path of any new code, which hints at the recorded bot.
 
@@ -34,7 +41,7 @@ def choose_seats(
     names: set[str] = set()
     annotated: set[str] = set()
     is_empty = True
-    for number, line in numbered_lines(file):
+    for number, line in numbered_lines(file, span_of(lines)):
         game, is_empty = game_on_line(file, number, line), False
         record = game.record
         names.update(record.bots or ())
@@ -42,7 +49,7 @@ def choose_seats(
         if (not deal or record.deal == deal - 1) and (not leg or record.leg == leg - 1):
             games[number] = SpooledGame.of(game, spool)
     if is_empty:
-        refuse(f"{str(file)!r} holds no game records.")
+        refuse(f"{str(file)!r} holds no game records{f' on lines {lines}' if lines else ''}.")
     if name is not None or seat is None:
         name = whose(names, annotated, bot, name)
     seats = [
@@ -57,6 +64,15 @@ def choose_seats(
         terms = ", ".join(f"{key} {value}" for key, value in wanted.items() if value is not None)
         refuse(f"No game in {str(file)!r} has {terms}. Deals and legs count from 1, seats from 0.")
     return seats
+
+
+def in_first_deals(seats: list[RecordedSeat], count: int) -> list[RecordedSeat]:
+    """So many of the seats, from the earliest deals, and still in the file's order.
+
+    A file has one leg after another, so its first lines would show a bot in one seat alone.
+    """
+    by_deal = sorted(seats, key=lambda each: each.game.record.deal or 0)
+    return sorted(by_deal[:count], key=lambda each: each.line)
 
 
 def whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tournaments.cli import local
+from tournaments.cli.game_options import Deal, Leg, Lines, Seat
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
@@ -29,9 +30,10 @@ def rerun(
         str | None,
         typer.Option("--as", help="The recorded bot whose place it takes.", show_default="yours"),
     ] = None,
-    seat: Annotated[int | None, typer.Option(min=0, help="Only this seat, from 0.")] = None,
-    deal: Annotated[int | None, typer.Option(min=1, help="Only this deal, from 1.")] = None,
-    leg: Annotated[int | None, typer.Option(min=1, help="Only this leg, from 1.")] = None,
+    seat: Seat = None,
+    deal: Deal = None,
+    leg: Leg = None,
+    lines: Lines = None,
     move: Annotated[
         int | None, typer.Option(min=1, help="Show this move in full, changed or not.")
     ] = None,
@@ -64,13 +66,13 @@ def rerun(
     if with_earlier and not (show_input or debug):
         refuse("--with-earlier goes with --input or --debug.")
     with tempfile.TemporaryFile() as spool:
-        seats = choose_seats(file, spool, bot, name=name, seat=seat, deal=deal, leg=leg)
+        seats = choose_seats(
+            file, spool, bot, name=name, seat=seat, deal=deal, leg=leg, lines=lines
+        )
         reruns = [Rerun(*each) for each in seats]
         for option, is_given in {"--input": show_input, "--debug": debug, "--move": move}.items():
             if is_given and len(reruns) > 1:
-                refuse(
-                    f"{option} needs one game, not {len(reruns)}. Choose it with --deal and --leg."
-                )
+                refuse(f"{option} needs one game, not {len(reruns)}. {_how_to_choose(reruns)}")
         record = reruns[0].game.record
         contender = local.read_bot(local.find_game(record.game), bot)
         if with_earlier and record.bots and record.leg is not None:
@@ -91,6 +93,13 @@ def rerun(
         typer.echo(msgspec.json.encode(summary(reruns)))
     else:
         typer.echo(printable("\n".join(report(reruns, contender.name, move, show_all))))
+
+
+def _how_to_choose(reruns: list[Rerun]) -> str:
+    first = reruns[0]
+    if first.line == reruns[-1].line:
+        return "The bot has several seats in it, so choose one with --seat."
+    return f"Choose it with --deal and --leg, or by its line, as in --lines {first.line}."
 
 
 def _play(

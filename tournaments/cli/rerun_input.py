@@ -1,7 +1,7 @@
 """The input of one recorded game, for `arena rerun --input` and `--debug`."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import typer
 
@@ -17,7 +17,10 @@ from tournaments.cli.terminal import refuse
 def earlier_games(chosen: Rerun, leg: Sequence[Rerun]) -> list[Rerun]:
     """The games that the same process had played before. A fault ends a process."""
     own = [one for one in leg if process_of(one) == process_of(chosen) and one.line < chosen.line]
-    return list(takewhile(lambda each: not _fault(each), reversed(own)))[::-1]
+    # A file may hold several matches of the same bots. Each starts its deals again.
+    pairs = pairwise([chosen, *reversed(own)])
+    kept = takewhile(lambda pair: _deal(pair[1]) < _deal(pair[0]) and not _fault(pair[1]), pairs)
+    return [earlier for _, earlier in kept][::-1]
 
 
 def recorded_input(
@@ -47,6 +50,10 @@ def recorded_input(
             f"Its nearest: {', '.join(map(str, nearest)) or 'none'}."
         )
     return lines
+
+
+def _deal(rerun: Rerun) -> int:
+    return rerun.game.record.deal or 0
 
 
 def _fault(rerun: Rerun) -> FaultMark | None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tournaments.cli import local
+from tournaments.cli.game_options import Deal, Leg, Lines, Seat
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
@@ -25,11 +26,13 @@ def review(
     name: Annotated[
         str | None, typer.Option("--as", help="The recorded bot to review.", show_default="yours")
     ] = None,
-    seat: Annotated[int | None, typer.Option(min=0, help="Only this seat, from 0.")] = None,
-    deal: Annotated[int | None, typer.Option(min=1, help="Only this deal, from 1.")] = None,
-    leg: Annotated[int | None, typer.Option(min=1, help="Only this leg, from 1.")] = None,
+    seat: Seat = None,
+    deal: Deal = None,
+    leg: Leg = None,
+    lines: Lines = None,
     games: Annotated[
-        int | None, typer.Option(min=1, help="Only the first so many games.", show_default="all")
+        int | None,
+        typer.Option(min=1, help="Only so many games, from the first deals.", show_default="all"),
     ] = None,
     kind: Annotated[
         str, typer.Option(metavar="WORDS", help="List only moves whose kind has these words.")
@@ -45,11 +48,12 @@ def review(
     import msgspec
 
     from engine.review import NoReviewError, summarise, why_no_review
-    from tournaments.cli.recorded_seats import choose_seats
-    from tournaments.cli.review_report import as_data, report
+    from tournaments.cli.recorded_seats import choose_seats, in_first_deals
+    from tournaments.cli.review_report import as_data, report, with_views
 
     with tempfile.TemporaryFile() as spool:
-        seats = choose_seats(file, spool, name=name, seat=seat, deal=deal, leg=leg)[:games]
+        seats = choose_seats(file, spool, name=name, seat=seat, deal=deal, leg=leg, lines=lines)
+        seats = in_first_deals(seats, games or len(seats))
         slug, *others = sorted({each.game.record.game for each in seats})
         if others:
             refuse(f"{str(file)!r} mixes {slug} with {others[0]}. Give each game its own file.")
@@ -59,15 +63,18 @@ def review(
             summary = summarise(_reviewed(seats, cores))
         except NoReviewError as error:
             refuse(str(error))
+        moves = [each for each in summary.moves if kind.casefold() in str(each[1].kind).casefold()]
+        most = MOVES_SHOWN if top is None and not as_json else top
+        shown = with_views(moves[:most], {each.line: each.game for each in seats})
 
-    moves = [each for each in summary.moves if kind.casefold() in str(each[1].kind).casefold()]
+    if kind and not moves:
+        typer.echo(printable(f"--kind: No mistaken move has {kind!r} in its kind."), err=True)
     bots = seats[0].game.record.bots
     bot = bots[seats[0].seat] if bots and (name or seat is None) else None
     if as_json:
-        typer.echo(msgspec.json.encode(as_data(bot, summary._replace(moves=moves[:top]))))
+        typer.echo(msgspec.json.encode(as_data(bot, summary, shown)))
     else:
-        shown = summary._replace(moves=moves[: MOVES_SHOWN if top is None else top])
-        typer.echo(printable("\n".join(report(file, bot or f"Seat {seat}", shown))))
+        typer.echo(printable("\n".join(report(file, bot or f"Seat {seat}", summary, shown))))
 
 
 def _reviewed(

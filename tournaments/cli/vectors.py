@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tournaments.cli import local
-from tournaments.cli.terminal import AsJson, printable, refuse
+from tournaments.cli.terminal import AsJson, printable
 
 
 def vectors(
@@ -37,8 +37,7 @@ def vectors(
     from tournaments.cli.record_files import write_chunks, writing
 
     rules = local.find_game(game)
-    if seats is not None and seats not in rules.table_sizes:
-        refuse(f"--seats: {rules.title} is for {rules.sizes_in_words} seats, not {seats}.")
+    sizes = rules.table_sizes if seats is None else [local.table_size(rules, seats)]
     file = output or Path(f"{game}-vectors.jsonl")
     with writing(file):
         file.open("ab").close()  # find out before the search whether it can be written
@@ -46,7 +45,7 @@ def vectors(
         task = bar.add_task("Playing", total=games + tries)
         records = choose_games(
             rules,
-            [seats] if seats else rules.table_sizes,
+            sizes,
             local.match_seed(seed),
             plain=games,
             tries=tries,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -47,10 +45,10 @@ def view(
     import tempfile
     import webbrowser
 
-    from tournaments.cli.record_files import game_on_line
+    from tournaments.cli.record_files import game_on_line, span_of
     from tournaments.cli.view_page import page_of
 
-    games = [game_on_line(file, *numbered) for numbered in _chosen_lines(file, _span(lines))]
+    games = [game_on_line(file, *numbered) for numbered in _chosen_lines(file, span_of(lines))]
     if not games:
         refuse(f"{str(file)!r} holds no game records{f' on lines {lines}' if lines else ''}.")
     if move > (moves := len(games[0].record.actions)):
@@ -110,27 +108,15 @@ def _mover(record: GameRecord, move: int) -> set[str]:
     return {record.bots[state.seat]}
 
 
-def _span(lines: str | None) -> range:
-    if lines is None:
-        return range(1, sys.maxsize)
-    match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", lines)
-    if not match or not 1 <= (first := int(match[1])) <= (last := int(match[2] or first)):
-        refuse(f"--lines takes a line or a range from 1, such as 7 or 1-50, not {lines!r}.")
-    return range(first, last + 1)
-
-
 def _chosen_lines(file: Path, span: range) -> list[tuple[int, str]]:
     from tournaments.cli.record_files import numbered_lines
 
     chosen: list[tuple[int, str]] = []
-    for number, line in numbered_lines(file):
-        if number >= span.stop:
-            break
-        if number in span:
-            if len(chosen) == MAX_GAMES:
-                refuse(
-                    f"A page holds at most {MAX_GAMES} games, and {str(file)!r} has more. "
-                    f"Choose some, such as with --lines {span.start}-{number - 1}."
-                )
-            chosen.append((number, line))
+    for number, line in numbered_lines(file, span):
+        if len(chosen) == MAX_GAMES:
+            refuse(
+                f"A page holds at most {MAX_GAMES} games, and {str(file)!r} has more. "
+                f"Choose some, such as with --lines {span.start}-{number - 1}."
+            )
+        chosen.append((number, line))
     return chosen

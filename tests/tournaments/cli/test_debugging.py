@@ -72,6 +72,18 @@ def test_the_input_ends_at_the_move_or_at_the_fault(tmp_path, match):
     ]
 
 
+def test_a_line_chooses_a_game_among_several_matches_and_its_process_began_in_that_match(
+    tmp_path, match
+):
+    twice = SimpleNamespace(records=2 * match.records, bots=match.bots)
+    words = ["--input", "--with-earlier"]
+    refused = arena_rerun(tmp_path, twice, ECHO, *words, "--deal", 2, "--leg", 1)
+    assert "as in --lines 2." in refused.stderr
+    first, second = (arena_rerun(tmp_path, twice, ECHO, *words, "--lines", n) for n in (2, 6))
+    assert first.stdout.count('"type":"start"') == 2
+    assert second.stdout == first.stdout
+
+
 @pytest.mark.parametrize(
     ("words", "reason"),
     [

@@ -57,6 +57,33 @@ def test_the_report_gives_the_command_that_opens_each_move(tmp_path, records):
     assert text.endswith(f"arena view '{file}' --lines 1 --move {move['at'] + 1} --review\n")
 
 
+def test_each_move_comes_with_what_the_bot_saw_and_noted(tmp_path, records):
+    notes = {at: {"note": f"at\n{at}"} for at in range(len(records[1].actions))}
+    file = saved(tmp_path, [records[0], msgspec.to_builtins(records[1]) | {"annotations": notes}])
+    words = ["--as", "random", "--lines", 2]
+    moves = json.loads(arena_review(file, *words, "--json").stdout)["moves"]
+    assert len(moves) > 1
+    for move in moves:
+        state = GAMES["cheeky-monkey"].replay(2, records[1].chance)
+        for action in records[1].actions[: move["at"]]:
+            state.apply(action)
+        assert (move["line"], move["view"]) == (2, state.view(move["seat"]))
+        assert move["note"] == f"at\n{move['at']}"
+    assert f"Its note: at / {moves[0]['at']}\n" in arena_review(file, *words).stdout
+    assert "No mistaken move has 'swop'" in arena_review(file, *words, "--kind", "swop").stderr
+
+
+def test_a_few_games_are_taken_from_every_leg(tmp_path, records):
+    legs = [
+        msgspec.structs.replace(record, deal=deal, leg=leg, bots=bots)
+        for leg, bots in enumerate([["mine", "other"], ["other", "mine"]])
+        for deal, record in enumerate(records)
+    ]
+    found = arena_review(saved(tmp_path, legs), "--as", "mine", "--games", 2, "--json")
+    moves = json.loads(found.stdout)["moves"]
+    assert {(move["line"], move["seat"]) for move in moves} == {(1, 0), (3, 1)}
+
+
 def test_an_operators_game_gets_the_same_review_on_any_number_of_cores(tmp_path, add_game):
     game = add_dice(add_game, goal=10)
     games = (played(game, 2 + seed % 3, seed) for seed in range(40))
@@ -75,6 +102,7 @@ def test_what_cannot_be_reviewed_is_refused_in_words(tmp_path, add_game, records
         ([], [], "holds no game records"),
         (records, [], "Give --as one of: greedy, random"),
         (records, ["--as", "other"], "Which bot is 'other'?"),
+        (records, ["--lines", 3], "holds no game records on lines 3"),
         ([false], ["--seat", 0], "Line 1"),
         ([unfitted], ["--seat", 0], "has no evaluator"),
         ([too_large], ["--seat", 0], "not fitted at that table size"),
