@@ -1,17 +1,19 @@
 """Cheeky Monkey's evaluator. `arena fit-evaluator cheeky-monkey` makes its weights."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
 
 from engine.luck.features import ChanceEvents, Features, Floats, Ints, Plan, Positions, Values
 from engine.records import GameRecord
 
-from ..rules.chips import RecordedDraws
-from ..rules.state import CheekyMonkeyState
+from .choices import SHAPE, choices_in, with_policies
 from .describing import describe
-from .players import STYLES
-from .positions import MOVER, Watcher
+from .players import FOR_POINTS, STYLES
+from .positions import MOVER
 from .practice import practice_games
+from .search import improved
 
 LARGER_TABLES = {3: 12_000, 4: 50_000, 5: 2400, 6: 1800}
 ENDINGS = 0.8  # their share of the practice games, since the end is the hardest part to judge
@@ -26,10 +28,23 @@ class CheekyMonkeyFeatures(Features):
     )
 
     def chance_events(self, record: GameRecord) -> ChanceEvents:
-        watcher = Watcher(CheekyMonkeyState(record.players, RecordedDraws(record.chance)))
-        for action in record.actions:
-            watcher.apply(action)
-        return watcher.events()
+        return self.chance_events_given(record, [self.habits([], record.players)] * record.players)
+
+    def choices(self, record: GameRecord) -> list[Ints]:
+        return list(choices_in(record).misses.sum(axis=0))
+
+    def habits(self, choices: Sequence[Ints], players: int) -> Ints:
+        return sum(choices, np.zeros(SHAPE, int))
+
+    def chance_events_given(self, record: GameRecord, habits: Sequence[Ints]) -> ChanceEvents:
+        return with_policies(choices_in(record), np.array(habits))
+
+    def look_ahead(
+        self, positions: Positions, players: int, values: Callable[[Positions], Floats]
+    ) -> Floats:
+        found, style = values(positions), STYLES.index(FOR_POINTS)
+        found[:, style] = improved(positions, found[:, style], lambda rows: values(rows)[:, style])
+        return found
 
     def movers(self, positions: Positions, players: int) -> Ints:
         return positions[:, MOVER]

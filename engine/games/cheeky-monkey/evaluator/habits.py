@@ -40,9 +40,9 @@ def likings(in_bag: Number, in_game: Number, is_newest: Number) -> Sequence[Numb
 # A seat's counts: how often it went against each rule of thumb and each way of stacking, and more.
 RULES, WAYS = len(LIMITS), len(likings(0, 0, 0))
 AGAINST_RULES, AGAINST_WAYS = slice(0, RULES), slice(RULES, RULES + WAYS)
-CHOICES, SWAPS_MISSED, SWAPS, STEALS_MISSED, STACKINGS, WIDTH = range(
-    RULES + WAYS, RULES + WAYS + 6
-)
+CHOICES, SWAPS_MISSED, SWAPS, STEALS_MISSED, STACKINGS = range(RULES + WAYS, RULES + WAYS + 5)
+# For the search: the numbers of the seat's likeliest policies, and how far to trust them, in %.
+DRAWING, SWAPPING, STACKING, TUCKING, TRUST, WIDTH = range(STACKINGS + 1, STACKINGS + 7)
 MOST = 120  # of a seat's choices are counted, so that each count fits in a byte
 
 

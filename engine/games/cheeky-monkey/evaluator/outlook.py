@@ -101,8 +101,14 @@ class Outlook:
         self.bust = (self.odds * (self.front > 0)).sum(axis=0)
         self.busted = Chips(seats[:, HELD], self.bag + self.front)
         self.kept = self.busted.drawn(0, self.front)
-        self.prospects = self.lead(self.kept.prospects())
-        self.points = self.lead(self.kept.points())
+
+    @cached_property
+    def prospects(self) -> Floats:
+        return self.lead(self.kept.prospects())
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.lead(self.kept.points())
 
     def lead(self, by_seat: Array) -> Floats:
         return (by_seat[self.first] - by_seat[self.second]).astype(np.float32, copy=False)

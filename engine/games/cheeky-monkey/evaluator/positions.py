@@ -1,4 +1,4 @@
-"""Positions as rows of small numbers, and the rows that a draw can lead to."""
+"""Positions as rows of small numbers, and the rows that a draw or a choice leads to."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.luck.features import ChanceEvents, Floats, Ints, Positions
 
@@ -50,7 +51,12 @@ def seats_at(rows: Positions) -> int:
     return int(rows[:, SEATS].shape[1] // SEAT_WIDTH)
 
 
-def _seats_in(rows: Positions) -> Ints:
+def chips_in(rows: Positions, place: slice) -> Ints:
+    """By row, how many chips are in the BAG, or in FRONT."""
+    return np.asarray(rows[:, place] @ np.ones(ANIMALS, np.int8))
+
+
+def seats_in(rows: Positions) -> Ints:
     """[row, seat, column], as a view."""
     return rows[:, SEATS].reshape(len(rows), seats_at(rows), SEAT_WIDTH)
 
@@ -62,7 +68,7 @@ class Outcomes(NamedTuple):
     numbers: Ints  # [row before, animal or NO_ANIMAL]: which of its outcomes that chip leads to
 
 
-def outcomes(rows: Positions, drawing: Sequence[bool]) -> Outcomes:
+def outcomes(rows: Positions, drawing: Sequence[bool] | NDArray[np.bool_]) -> Outcomes:
     """What each row leads to. Every bust is one outcome, and a row with no draw stays as it is.
 
     To play each outcome by the rules would take several times as long. Only the odds must be
@@ -86,7 +92,7 @@ def outcomes(rows: Positions, drawing: Sequence[bool]) -> Outcomes:
 
 def _gained(rows: Positions, animals: Ints) -> Positions:
     """The rows once these animals are drawn, and stolen wherever they can be."""
-    each, rivals = np.arange(len(rows)), _seats_in(rows)[:, 1:]
+    each, rivals = np.arange(len(rows)), seats_in(rows)[:, 1:]
     runs = rivals[:, :, RUNS]
     robbed = runs[:, :, 0] == animals[:, None]
     loot = runs[:, :, 1] * robbed
@@ -95,13 +101,62 @@ def _gained(rows: Positions, animals: Ints) -> Positions:
     rows[:, NEWEST] = animals
     rows[:, MAY_SWAP] = (animals == NUMBERS[MONKEY]) & ~robbed.any(axis=1)
     rivals[each, :, animals] -= loot
-    runs[robbed, :-2] = runs[robbed, 2:]
-    runs[robbed, -2:] = NO_ANIMAL, 0
+    _pop(runs, robbed)
     return rows
 
 
 def _busted(rows: Positions) -> Positions:
     rows[:, BAG] += rows[:, FRONT]
+    return _turn_ended(rows)
+
+
+def swapped(rows: Positions, rivals: Ints | int) -> Positions:
+    """The rows once the mover has swapped its monkey for the top chip of that rival."""
+    rows, each, monkey = rows.copy(), np.arange(len(rows)), NUMBERS[MONKEY]
+    rival = seats_in(rows)[each, rivals]
+    runs = rival[:, RUNS]
+    animals = runs[:, 0] % ANIMALS  # the row of a rival with no stack is never used
+    rows[:, FRONT][:, monkey] -= 1
+    rows[:, FRONT][each, animals] += 1
+    rows[:, NEWEST], rows[:, MAY_SWAP] = animals, False
+    rival[each, animals] -= 1
+    rival[:, monkey] += 1
+    runs[:, 1] -= 1
+    _pop(runs, runs[:, 1] == 0)
+    runs[:] = _pushed(runs, np.full(len(rows), monkey), np.ones(len(rows), np.int8))
+    seats_in(rows)[each, rivals] = rival
+    return rows
+
+
+def stopped(rows: Positions, top: Ints, under: Ints, tucks: Ints) -> Positions:
+    """The rows once the mover has stopped, and tucked, or else stacked these animals last."""
+    rows, each = rows.copy(), np.arange(len(rows))
+    own, front = seats_in(rows)[:, 0], rows[:, FRONT]
+    on_top, below = front[each, top], front[each, under] * (under != top)
+    is_buried = chips_in(rows, FRONT) > on_top + below
+    runs = _pushed(np.where(is_buried[:, None], np.int8(NO_ANIMAL), own[:, RUNS]), under, below)
+    own[:, RUNS] = np.where(tucks[:, None], own[:, RUNS], _pushed(runs, top, on_top))
+    own[:, HELD] += front
+    return _turn_ended(rows)
+
+
+def _pop(runs: Ints, where: Ints) -> None:
+    runs[where, :-2] = runs[where, 2:]
+    runs[where, -2:] = NO_ANIMAL, 0
+
+
+def _pushed(runs: Ints, animals: Ints, counts: Ints) -> Ints:
+    """The top two runs once these chips are on top. With more, fewer rows would be equal."""
+    joins = runs[:, 0] == animals
+    pushed = np.empty_like(runs)
+    pushed[:, 0], pushed[:, 1] = animals, counts + runs[:, 1] * joins
+    for column in (0, 1):
+        pushed[:, 2 + column] = np.where(joins, runs[:, 2 + column], runs[:, column])
+    pushed[:, 4:] = NO_ANIMAL, 0
+    return pushed
+
+
+def _turn_ended(rows: Positions) -> Positions:
     rows[:, FRONT], rows[:, NEWEST] = 0, NO_ANIMAL
     rows[:, MOVER] = (rows[:, MOVER] + 1) % seats_at(rows)
     rows[:, SEATS] = np.roll(rows[:, SEATS], -SEAT_WIDTH, axis=1)
