@@ -125,6 +125,30 @@ def cheeky_sampler(bot, state, view, legal):
     return max(legal, key=lambda each: (sum(score_after(each, s) for s in seeds), each == usual))
 
 
+def cheeky_scorer(bot, state, view, legal):
+    """Looks one draw ahead, at the lead that it would have if the game ended there."""
+    bag, front, seat = view["bag"], view["front"], view["seat"]
+    if view["stopped"]:
+        return f"stack {max(sorted(front), key=bag.get)}"
+    if steals := [action for action in legal if action.startswith("steal")]:
+        return steals[0]
+
+    def lead_with(chips, stacks=view["stacks"]):
+        ended = state.copy()
+        ended.stacks = [stack + chips * (number == seat) for number, stack in enumerate(stacks)]
+        points = ended.scores()
+        return points.pop(seat) - max(points)
+
+    kept = lead_with(front)
+    for swap in (action for action in legal if action.startswith("swap")):
+        after = state.copy()
+        after.apply(swap)
+        if lead_with(after.front, after.stacks) > kept:
+            return swap
+    leads = (bag[each] * lead_with([] if each in front else [*front, each]) for each in bag)
+    return "draw" if sum(leads) > kept * sum(bag.values()) else "stop"
+
+
 def cheeky_unlucky(view, risk, state):
     """Stops while it has been unlucky, and otherwise draws on until it is."""
     own = [each for each in state.events(state.seat) if each["seat"] == state.seat]
@@ -229,6 +253,7 @@ STYLES = {
         "trader": cheeky_trader,
         "hoarder": cheeky_hoarder,
         "sampler": cheeky_sampler,
+        "scorer": cheeky_scorer,
         "unlucky": draw_while(cheeky_unlucky),
         "quitter": cheeky_quitter,
     },
