@@ -15,6 +15,7 @@ from engine.programs.program import TIGHT
 from engine.sandbox.script import ScriptResult
 from tournaments.games.models import OfAGame
 from tournaments.jobs.models import Job, JobQuerySet
+from tournaments.jobs.routing import Need, WorkingHosts
 from tournaments.players.masked_fields import masked
 from tournaments.players.models import Player, Visitor
 from tournaments.players.names import LONGEST_NAME, validate_name
@@ -245,6 +246,12 @@ class Version(InASpace):
         if is_untold or not self.source.archive:
             return ""
         return Program.entry_of(bytes(self.source.archive))
+
+    def unmet_need(self) -> str:
+        """Its language and libraries, in words, if no working host has them all any more."""
+        libraries = Source.objects.values_list("libraries", flat=True).get(pk=self.source_id)
+        need = Need.of(self.language, libraries, failures=None)
+        return "" if WorkingHosts().can_run([need]) else str(need)
 
     def memory_shortage(self) -> str:
         """Why its check was parked, if that was for want of memory."""

@@ -11,10 +11,12 @@ from engine.building.installing import installed, read_requirements
 from engine.programs import Program
 from engine.sandbox import HostError
 from engine.sandbox.packages import Package, Packages
-from tests.support.cast import GAME, STARTER, program
+from tests.support.cast import GAME, STARTER, active_version, program
+from tests.support.hosts import a_host
 from tournaments.configuration import Configuration, SettingError
 from tournaments.jobs.sandbox import sandbox
 from tournaments.jobs.toolchains import builder, report_languages
+from tournaments.submissions.models import Source
 from tournaments.submissions.uploads import submit
 
 from .test_checks import checked
@@ -78,6 +80,20 @@ def test_other_bots_run_as_before_and_are_told_what_there_is(packages, owner, cl
     assert "onnxruntime" in checked(submit(owner, GAME, "new", program("import torch"))).reason
     report_languages()
     assert "onnxruntime 1.32.0" in client_of(owner).get("/upload/").text
+
+
+def test_the_owner_is_told_while_no_worker_has_the_bots_package(owner, rival, client_of):
+    version = active_version(owner)
+    Source.objects.update(libraries=["onnxruntime"])
+
+    def is_told(player):
+        page = client_of(player).get(version.bot.get_absolute_url())
+        return "It needs python with onnxruntime" in page.text
+
+    a_host(python=["numpy"])
+    assert (is_told(owner), is_told(rival)) == (True, False)
+    a_host(python=["numpy", "onnxruntime"])
+    assert not is_told(owner)
 
 
 def test_a_second_start_installs_nothing(packages, settings):
