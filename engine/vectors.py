@@ -9,7 +9,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle, islice, pairwise
+from itertools import cycle, groupby, islice, pairwise
 from types import FrameType
 from typing import Any
 
@@ -45,7 +45,8 @@ def choose_games(
         is_plain = number < plain
         with game_code(), _tracing_rules() as steps:
             state = _played(game, seats, rng, 0 if is_plain else rng.choice(TASTES))
-            traits = steps | _traits(state)
+        with game_code():
+            traits = steps | _traits(state) | set(_ambiguous_actions(game, state))
             if is_plain or not traits <= seen:
                 chosen.append(GameRecord.of(game, state))
         seen |= traits
@@ -107,6 +108,22 @@ def _traits(state: State) -> Traits:
     kinds = ((_kind(str(event["action"])), event) for event in state.events(0))
     shapes = [(kind if kind.isalpha() else "", *event) for kind, event in kinds]
     return traits | set(pairwise(shapes))
+
+
+def _ambiguous_actions(game: Game, played: State) -> Iterator[Hashable]:
+    """Each kind of action that named an item which a list of the view held in separate places.
+
+    The rules take one of them in a single line of code, and a port may take the other.
+    """
+    state = game.replay(played.players, played.chance)
+    for action in played.actions:
+        kind, *words = action.split(" ")
+        for key, items in state.uncopied_view(state.seat).items() if words else ():
+            if isinstance(items, list | tuple) and items.count(words[0]) > 1:
+                runs = [item for item, _ in groupby(items)]
+                if runs.count(words[0]) > 1:
+                    yield "ambiguous", kind, key
+        state.apply(action)
 
 
 @contextmanager

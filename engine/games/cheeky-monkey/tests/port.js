@@ -64,7 +64,8 @@ class Game {
       if (verb === "swap" && this.mistake !== "steal after a swap") this.raid = null;
       this.front.push(event.chip);
     } else if (verb === "stack") {
-      own.push(...this.front.splice(this.front.indexOf(word), 1));
+      const isLast = this.mistake === "stack the last of two";
+      own.push(...this.front.splice(this.front[isLast ? "lastIndexOf" : "indexOf"](word), 1));
     } else if (verb === "tuck") {
       own.unshift(...this.front.splice(0));
     }

@@ -13,12 +13,14 @@ MISTAKES = [
     "steal after a swap",
     "a tie gets the bonus",
     "no gap after a tie",
+    "stack the last of two",
 ]
 
 
 def test_a_true_port_passes_and_each_mistake_is_found(tmp_path):
     file = tmp_path / "vectors.jsonl"
-    vectors("cheeky-monkey", file, seats=6, games=1, tries=40)
+    # With this seed, only the search for ambiguous actions keeps a game with the last mistake.
+    vectors("cheeky-monkey", file, seats=6, games=1, tries=40, seed="5")
     port = ["node", Path(__file__).with_name("port.js"), file, "none", *MISTAKES]
     wrong_lines = json.loads(subprocess.check_output(port))
     assert [mistake for mistake, line in wrong_lines.items() if not line] == ["none"]
