@@ -23,10 +23,13 @@ def report(comparison: Comparison, seconds: float, seed: str) -> Iterator[str]:
         return
     where = f" at {comparison.seats} seats" * (comparison.seats > 2)
     where += " against these rivals" * bool(comparison.rivals)
+    undecided = f"No difference found between {new.name} and {old.name}{where}."
+    if _is_capped_with_a_leader(test):
+        undecided = f"No verdict yet on {new.name} against {old.name}{where}. So far:"
     yield {
         Verdict.BETTER: f"{new.name} is better than {old.name}{where}.",
         Verdict.WORSE: f"{new.name} is worse than {old.name}{where}.",
-        Verdict.NO_DIFFERENCE: f"No difference found between {new.name} and {old.name}{where}.",
+        Verdict.NO_DIFFERENCE: undecided,
         Verdict.GO_ON: f"Stopped with no verdict on {new.name} against {old.name}. So far:",
     }[test.verdict]
     scores = _score_in_words(comparison, new)
@@ -77,7 +80,7 @@ def summary(comparison: Comparison, seconds: float, seed: str) -> dict[str, obje
 
 def _advice(comparison: Comparison) -> Iterator[str]:
     test = comparison.test
-    if test.is_capped and not test.difference.low <= 0 <= test.difference.high:
+    if _is_capped_with_a_leader(test):
         leader = comparison.sides[NEW if test.difference.elo > 0 else OLD].name
         yield f"The cap ended the test with {leader} ahead. Raise --max-deals to be sure."
     elif test.is_capped:
@@ -86,6 +89,10 @@ def _advice(comparison: Comparison) -> Iterator[str]:
         yield f"Any lead is probably under {test.elo:g} Elo. Lower --elo to look closer."
     if comparison.evenness < LOPSIDED:
         yield "These games were one-sided. Rivals of nearer strength would need far fewer deals."
+
+
+def _is_capped_with_a_leader(test: SequentialTest) -> bool:
+    return test.is_capped and not test.difference.low <= 0 <= test.difference.high
 
 
 def _scores(comparison: Comparison, side: Side) -> tuple[float, float | None]:

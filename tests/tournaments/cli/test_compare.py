@@ -62,7 +62,7 @@ def test_the_cap_and_the_faults_are_told(tmp_path):
     (tmp_path / "main.py").write_text("import sys; sys.exit('oops')")
     result = arena_compare(GAME, "house:greedy", tmp_path, "--max-deals", 4)
     assert result.exit_code == 0
-    assert result.stdout.startswith("No difference found")
+    assert result.stdout.startswith("No verdict yet")
     assert re.search(
         r"\+1,200 Elo \(95%: \+\d+ to \+1,200\), from a score of 100.0%", result.stdout
     )
