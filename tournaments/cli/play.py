@@ -111,6 +111,9 @@ def play(
             played = _play(whole, part_deals, launcher, cores, recording.add)
         except HostError as error:
             refuse(f"The match could not be played. {error}", local.HOST_FAILED)
+        except KeyboardInterrupt:
+            unsaved = f", and nothing was written to {record}" if record else ""
+            refuse(f"Stopped. An unfinished match has no result{unsaved}.", local.INTERRUPTED)
         match, rows = played.match, _rows(played, meter)
         rows = [rows[order.index(index)] for index in range(len(order))]
         results = [row.result for row in rows]

@@ -1,6 +1,7 @@
 """Reading and writing a file of game records, with the annotations that its lines may carry."""
 
 import gzip
+import os
 import re
 import sys
 import tempfile
@@ -91,6 +92,15 @@ def write_chunks(file: Path, chunks: Iterable[bytes]) -> None:
     """Write a plain or gzipped file, or refuse."""
     with writing(file), gzip.open(file, "wb") if is_gzipped(file) else file.open("wb") as output:
         output.writelines(chunks)
+
+
+def require_writable(file: Path) -> None:
+    """Refuse before long work, and not after it, if the file cannot be written. It stays as is."""
+    with writing(file):
+        is_new = not os.path.lexists(file)
+        file.open("ab").close()
+        if is_new:
+            file.unlink()
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Self
 from engine.records import GameRecord, decode_record, encode_records
 from engine.referee import BotResult
 from engine.referee.annotations import annotated_lines, annotations_by_game
-from tournaments.cli.record_files import write_chunks, writing
+from tournaments.cli.record_files import require_writable, write_chunks, writing
 
 
 class Recording:
@@ -24,8 +24,8 @@ class Recording:
 
     def __enter__(self) -> Self:
         if self._file:
+            require_writable(self._file)
             with writing(self._file):
-                self._file.open("ab").close()  # find out before the match whether it can be written
                 self._legs = [tempfile.TemporaryFile() for _ in range(self._leg_count)]  # noqa: SIM115
         return self
 

@@ -34,13 +34,12 @@ def vectors(
     """Write test vectors, to check your own port of a game's rules in another language."""
     from engine.records import encode_in_chunks
     from engine.vectors import choose_games, vectors_of
-    from tournaments.cli.record_files import write_chunks, writing
+    from tournaments.cli.record_files import require_writable, write_chunks
 
     rules = local.find_game(game)
     sizes = rules.table_sizes if seats is None else [local.table_size(rules, seats)]
     file = output or Path(f"{game}-vectors.jsonl")
-    with writing(file):
-        file.open("ab").close()  # find out before the search whether it can be written
+    require_writable(file)
     with local.progress_bar() as bar:
         task = bar.add_task("Playing", total=games + tries)
         records = choose_games(

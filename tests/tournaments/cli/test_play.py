@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ from typer.testing import CliRunner
 from engine.records import decode_record, verify_lines
 from tournaments.cli.play import play
 from tournaments.cli.record_files import read_game
+from tournaments.cli.recording import Recording
 
 ROOT = Path(__file__).parents[3]
 HOUSE = ["house:random", "house:greedy"]
@@ -142,6 +144,13 @@ def test_a_match_that_cannot_be_played_keeps_the_old_records(tmp_path, monkeypat
     assert result.exit_code == 1
     assert "needs node, which is not on the PATH" in result.stderr
     assert records.read_text() == "old"
+
+
+def test_ctrl_c_is_answered_and_leaves_no_empty_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(Recording, "add", lambda *_: signal.raise_signal(signal.SIGINT))
+    result = arena_play("cheeky-monkey", *HOUSE, "--keep-luck", "--record", tmp_path / "games")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (130, [])
+    assert "nothing was written to" in result.stderr
 
 
 def test_the_command_loads_nothing_heavy_until_it_runs():
