@@ -41,6 +41,7 @@ def read_entrants(game: Game, typed: Sequence[str], typed_sweeps: Sequence[str])
         variants = [(_variant(first, values), values) for values in combinations_of(sweeps)]
     except ProgramError as error:
         refuse(f"--sweep: {error}")
+    local.warn_of_unread(first.name, first.program, [sweep.name for sweep in sweeps])
 
     given = [(bot_id(each.program), each) for each in (*(each for each, _ in variants), *others)]
     ids = sorted({content for content, _ in given})  # so the order of typing changes nothing

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from arena_game import Game
     from engine.luck.meter import LuckMeter
+    from engine.programs import Program
     from engine.referee import Contender, FaultReport
     from engine.sandbox import Launcher, Sandbox
     from engine.sandbox.unsandboxed import Unsandboxed
@@ -88,7 +89,7 @@ def showing_game_errors() -> Iterator[None]:
 
 def read_bot(game: Game, name: str) -> Contender:
     """Read a BOT as it was typed, with any parameters, or exit."""
-    from engine.programs import ProgramError
+    from engine.programs import ProgramError, params_of
     from engine.programs.typed import typed_program
     from engine.referee import Contender
 
@@ -98,7 +99,15 @@ def read_bot(game: Game, name: str) -> Contender:
         refuse(str(error))
     if program.has_several_sources:
         typer.echo(printable(f"{path}: starts from {program.entry}"), err=True)
+    warn_of_unread(path, program, params_of(program))
     return Contender(printable(name), program)
+
+
+def warn_of_unread(bot: str, program: Program, parameters: Iterable[str]) -> None:
+    from engine.programs.unread_params import warnings_of_unread
+
+    for warning in warnings_of_unread(program, parameters):
+        typer.echo(printable(f"Warning: {bot}: {warning}"), err=True)
 
 
 def match_seed(seed: str) -> bytes:

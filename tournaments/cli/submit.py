@@ -2,11 +2,13 @@
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tournaments.cli.local import warn_of_unread
 from tournaments.cli.terminal import AsJson, InSpace, printable, refuse
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ def submit(
     """Upload a bot, or a new version of one. Exits 1 if it is rejected."""
     from engine.programs import ProgramError
     from engine.programs.params import read_params, split_bot
+    from engine.programs.typed import typed_program
     from tournaments.cli.client import Client
 
     client = Client.configured(space)
@@ -43,6 +46,10 @@ def submit(
         fields |= {} if params is None else {"params": json.dumps(read_params(params))}
     except ProgramError as error:
         refuse(f"{path}: {error}")
+    if params is not None:
+        with suppress(ProgramError):  # the arena judges the code, and may know more languages
+            program = typed_program(game, bot)[1]
+            warn_of_unread(path, program, program.overrides)
     version = client.post("bots", data=fields, files={"file": _upload(Path(path), client)})
 
     if wait and version["status"] == "checking":

@@ -138,6 +138,8 @@ def test_parameters_are_stored_in_the_source_and_shown_nowhere_else(signed_in, t
     assert params_of(Version.objects.get(number=1).source.unpacked()) == {"risk": 0.31337}
     assert "0.31337" not in client.get(f"/api/v1/bots/{GAME}/owner/mybot/versions").text
     assert "twice" in arena("submit", "bot.py,a=1,a=2", "--game", GAME, "--name", "mybot").stderr
+    unread = arena("submit", "bot.py,risk=0.5", "--game", GAME, "--name", "mybot")
+    assert "The parameter 'risk' seems to do nothing" in unread.stderr
 
 
 def test_a_language_that_only_the_arena_knows_is_submitted(

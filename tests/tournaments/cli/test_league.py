@@ -104,7 +104,9 @@ def test_a_sweep_is_drawn_in_text_and_as_svg(tmp_path):
 
 
 def test_a_swept_parameter_that_changes_nothing_is_named():
-    assert "Does your bot read skil?" in league(POOR, "--sweep", "skil=1,2", "--games", 40).stderr
+    warnings = league(POOR, "--sweep", "skil=1,2", "--games", 40).stderr
+    assert "The parameter 'skil' seems to do nothing" in warnings
+    assert "Does your bot read skil?" in warnings
 
 
 def test_a_bot_that_always_faults_comes_last_and_its_fault_is_shown(tmp_path):

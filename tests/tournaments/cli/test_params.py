@@ -50,6 +50,17 @@ def test_a_bad_parameter_is_refused_before_any_game():
     assert "house:random: The parameter 'risk' is nan" in result.stderr
 
 
+def test_a_misspelt_parameter_gets_a_warning_and_the_match_goes_on(tmp_path):
+    (bot := tmp_path / "bot.py").write_text(BOT)
+    words = [f"{bot},rsik=1,depth=2", "house:random", "--deals=1", "--keep-luck", "--json"]
+    result = arena("play", "cheeky-monkey", *words)
+    assert json.loads(result.stdout)["games"] == 2
+    assert result.stderr == (
+        f"Warning: {bot}: The parameter 'rsik' seems to do nothing. "
+        "The code reads only 'depth', 'risk'.\n"
+    )
+
+
 def test_with_no_referee_a_parameter_is_read_from_a_file_and_never_missed_in_silence(tmp_path):
     start = {"type": "start", "game": "g", "bot_seed": 1, "params": {"risk": 0.5}}
     turn = {"type": "turn", "view": {}, "events": [], "legal": ["a", "b"], "time_ms": 9}
