@@ -1,6 +1,7 @@
 """A ladder's active versions side by side, and how much each would gain from another match."""
 
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from engine.rating.scale import (
     ELO_PER_LOGIT,
     LINKED_MARGIN,
     LOOSE_ERROR,
+    NEXT_VERSION_SPREAD,
     RANKED_MARGIN,
     SETTLED_ERROR,
     SURE_LEAD,
@@ -28,8 +30,7 @@ LEAST_NEIGHBOURS = 0.02  # so that a version far from all others gets its turn t
 # Standard errors of a gap. An order is in doubt by the share of these that its gap is within.
 DOUBTS = 1, 2, SURE_LEAD
 LEAST_LUCK = 0.01
-NEXT_VERSION_SPREAD = 70.0  # Elo, of a version about its predecessor
-FIRST_VERSION_SPREAD = 300.0  # and of a first version about the middle of the field
+FIRST_VERSION_SPREAD = 300.0  # Elo, of a first version about the middle of the field
 
 
 class Candidate(NamedTuple):
@@ -163,7 +164,7 @@ def _likely_elos(
     Until its own games say more, that is near its predecessor, or else in the middle of the field.
     No rating takes this guess in.
     """
-    middle = np.median(elo[games > 0]) if games.any() else ANCHOR_ELO
+    middle = median(elo[games > 0].tolist() or [ANCHOR_ELO])
     is_first = np.isnan(previous_elo)
     guess = np.where(is_first, middle, previous_elo)
     spread = np.where(is_first, FIRST_VERSION_SPREAD, NEXT_VERSION_SPREAD)

@@ -8,6 +8,7 @@ Z_95 = 1.959964  # standard errors in half a 95% interval
 
 UNKNOWN_ERROR = 350.0  # of a version that no game links to the field
 UNKNOWN_MARGIN = Z_95 * UNKNOWN_ERROR
+NEXT_VERSION_SPREAD = 70.0  # Elo, of a version about its predecessor
 WIDEST_SHOWN_MARGIN = 300.0  # beyond it, only the range of places is shown
 RANKED_MARGIN = 35.0  # half of an interval that is narrow enough for a rank in a sparse field
 RANKED_ERROR = RANKED_MARGIN / Z_95

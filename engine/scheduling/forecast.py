@@ -8,9 +8,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean, median
 
+from engine.rating.scale import expected_score
 from engine.scheduling.costs import CHEAP_SECONDS, Pace, deals_for, match_seconds
-from engine.scheduling.needs import Board, RankNeeds, errors_to_settle
+from engine.scheduling.needs import Board, Need, RankNeeds, errors_to_settle
 from engine.scheduling.shares import HEAVY_USE, PLAYERS, Weight, heavy_user
 
 FIT_SECONDS = 3  # from a result to the fit that follows it
@@ -18,8 +20,9 @@ RECENT_UPLOADS = 3 * 3600  # seconds, within which a board lists its uploads
 STEP = 0.15  # of the time that has passed
 MOST_FIRST_STEPS = 1000  # the first step is at least one such part of all the work
 MOST_FOLLOWED = 50  # waiting players. In a larger crowd, each stands for several like them.
+LEAST_EVENNESS = 1e-9
 # These are fitted to simulated classes, other than those that the benchmark judges.
-USUAL_REFINING = 0.4  # of the weight of the version whose order is most in doubt
+USUAL_REFINING = 0.4 * Weight.REFINING.value  # all of it is for the order that is most in doubt
 RANKED_RIVALS = 10  # that are as likely to get a seat as a waiting version is
 SLOW_RIVAL_POWER = 2.0  # a slow version's chance of a seat falls by this power of a game's cost
 UPLOAD_PAUSE = 600.0  # seconds. Uploads are taken to have come over at least this long.
@@ -37,7 +40,7 @@ class _Claim:
     weight: float
     games: float  # that it has yet to play
     game_seconds: float  # in its own turns
-    appeal: float  # as another's rival, up to 1
+    appeal: float  # as another's rival, where 1 is usual
     keys: list[Key] = field(default_factory=list)  # of the versions that it stands for
 
 
@@ -52,8 +55,8 @@ class _Payer:
 
     def weight(self) -> float:
         if self.claims:
-            return max(claim.weight for claim in self.claims)
-        return self.refines * USUAL_REFINING * Weight.REFINING.value
+            return max([claim.weight for claim in self.claims])
+        return self.refines * USUAL_REFINING
 
     def work(self) -> float:
         return sum(claim.games * claim.game_seconds for claim in self.claims)
@@ -72,11 +75,12 @@ class Forecast:
         self._workers = workers
         self._needs = list(map(RankNeeds, self._boards))
         self._paces = [board.usual_pace() for board in self._boards]
+        self._rivals = list(map(_rival_pace, self._boards, self._paces))
         self._payers = self._payers_now(used)
         self._used_in_all = sum(used.values())
         self._usual_used = self._used_in_all / max(len(used), len(self._payers), 1)
         self._ranked = [
-            float(len(board.standings) - len(needs.by_standing))
+            float(len(board.standings) - len(needs.by_version))
             for board, needs in zip(self._boards, self._needs, strict=True)
         ]
         self._run()
@@ -96,32 +100,32 @@ class Forecast:
     def _payers_now(self, used: Mapping[int, float]) -> list[_Payer]:
         payers: dict[int, _Payer] = {}
         for place, board in enumerate(self._boards):
-            games = self._needs[place].by_standing
+            needs = self._needs[place].by_version
             for each, settled in errors_to_settle(board.standings).items():
                 if each.owner is not None:
                     new = _Payer(used.get(each.owner, 0), [], refines=False)
                     payer = payers.setdefault(each.owner, new)
                     payer.refines |= each.error > settled
-                    if each in games:
-                        payer.claims.append(self._claim(place, games[each], each.pace))
+                    if each.id in needs:
+                        payer.claims.append(self._claim(place, needs[each.id], each.pace))
                         payer.claims[-1].keys.append((board.ladder, each.id))
         waiting = [payer for payer in payers.values() if payer.claims]
         return [*_grouped(waiting), *(each for each in payers.values() if not each.claims)]
 
-    def _claim(self, place: int, games: float, pace: Pace) -> _Claim:
-        board, usual = self._boards[place], self._paces[place]
-        rivals = [usual] * (board.table_size - 1)
-        appeal = (2 * usual.game + CHEAP_SECONDS) / (usual.game + pace.game + CHEAP_SECONDS)
+    def _claim(self, place: int, need: Need, pace: Pace, share: float = 1) -> _Claim:
+        board, rival = self._boards[place], self._rivals[place]
         weight = Weight.AWAITED if board.is_main else Weight.OTHER_RANK
-        seconds = board.game_seconds([pace, *rivals])
-        return _Claim(place, weight.value, games, seconds, min(appeal, 1) ** SLOW_RIVAL_POWER)
+        seconds = board.game_seconds([pace, *[rival] * (board.table_size - 1)])
+        appeal = min(_cheapness(pace, self._paces[place]), 1) * need.crowding
+        return _Claim(place, weight.value, share * need.games, seconds, appeal)
 
     def _run(self) -> None:
         asked = [claim for payer in self._payers for claim in payer.claims]
         works = [claim.games * claim.game_seconds for claim in asked]
         least = max(min([PLAYERS.grace, *works]) / 3, sum(works) / MOST_FIRST_STEPS)
         began = now = sum(map(_first_matches_seconds, self._boards)) / self._workers
-        while len(self.waits) < sum(len(claim.keys) for claim in asked):
+        count = sum(len(claim.keys) for claim in asked)
+        while len(self.waits) < count:
             level, shares = self._share_out(max(least, STEP * (now - began) * self._workers))
             seconds = self._play(shares, now)
             self._expect_uploads(now, seconds)
@@ -187,7 +191,7 @@ class Forecast:
             appeals[claim.board] += payer.count * claim.appeal
         for payer, claim in claims:
             own, seats = led.get(claim, 0), self._boards[claim.board].table_size - 1
-            chance = seats * claim.appeal / max(appeals[claim.board] - 1, seats)
+            chance = min(seats * claim.appeal / max(appeals[claim.board] - 1, seats), 1)
             yield payer, claim, own + chance * max(games[claim.board] - own, 0)
 
     def _expect_uploads(self, now: float, seconds: float) -> None:
@@ -199,12 +203,32 @@ class Forecast:
         come = (-math.expm1(-at / span / UPLOADS_GO_ON) for at in (now, now + seconds))
         before, after = (max(len(ages) * UPLOADS_GO_ON * share, UNLIKELY_UPLOADS) for share in come)
         claims = [
-            self._claim(place, share * self._needs[place].of_an_upload, self._paces[place])
+            self._claim(place, self._needs[place].of_an_upload, self._paces[place], share)
             for place, board in enumerate(self._boards)
             if (share := len(board.upload_ages) / len(ages))
         ]
         if count := after - before:
             self._payers.append(_Payer(self._usual_used, claims, count, refines=False))
+
+
+def _cheapness(pace: Pace, usual: Pace) -> float:
+    """How much likelier than the usual version one with this pace is to be chosen as a rival."""
+    ratio = (2 * usual.game + CHEAP_SECONDS) / (usual.game + pace.game + CHEAP_SECONDS)
+    return float(ratio**SLOW_RIVAL_POWER)
+
+
+def _rival_pace(board: Board, usual: Pace) -> Pace:
+    """The mean pace of those who are chosen as rivals: rather the quick, and not the far off.
+
+    At a large table, the few that are quick cannot fill all the seats.
+    """
+    middle, paces, chances = median(each.elo for each in board.standings), [], []
+    for each in board.standings:
+        score = expected_score(each.elo, middle)
+        cheapness = _cheapness(each.pace, usual) ** (1 / (board.table_size - 1))
+        paces.append(each.pace)
+        chances.append(cheapness * max(4 * score * (1 - score), LEAST_EVENNESS))
+    return Pace(*(fmean(seconds, chances) for seconds in zip(*paces, strict=True)))
 
 
 def _first_matches_seconds(board: Board) -> float:

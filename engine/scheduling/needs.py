@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
-from statistics import NormalDist, median
+from statistics import median
 from typing import NamedTuple
 
 from engine.rating.ranking import errors_for_a_rank, steadied
 from engine.rating.scale import (
     ELO_PER_LOGIT,
     LOOSE_ERROR,
+    NEXT_VERSION_SPREAD,
     RANKED_GAMES,
     SETTLED_ERROR,
     SURE_LEAD,
@@ -22,13 +22,12 @@ from engine.scheduling.costs import Pace, deals_for, match_seconds
 UNEVEN = 1.1  # times the games between equals, since rivals are neither equal nor known exactly
 LUCK_LEFT = 0.36, 0.5  # of the variance once luck is taken out: at two seats, and at more
 USUAL_SPREAD = 80.0  # of the Elos in a field that has not played yet
-TELLING_GAMES = (
-    3_000  # of its versions in all, at which a ladder's noise counts as much as the usual
-)
+TELLING_GAMES = 3_000  # of all its versions, at which a ladder's noise counts as much as the usual
 TELLING_ERROR = 25.0  # beyond which Elos say little of who is close
-TELLING_GOAL_ERROR = 35.0  # at which a version's own place counts as much as the usual one
 LAST_STEP = 0.09  # of the games that are needed
 EARLY_STOP = 1.05  # an order is taken as sure at the first fit that makes it look so
+
+QUARTILE = 0.6745  # of a normal distribution, in standard deviations
 
 
 class Standing(NamedTuple):
@@ -42,6 +41,7 @@ class Standing(NamedTuple):
     provisional: bool
     games_to_confirm: int
     pace: Pace
+    previous_elo: float | None = None  # of the last version of its bot that played here
 
     @property
     def is_waiting(self) -> bool:
@@ -83,36 +83,38 @@ class Board(NamedTuple):
         return (2 * ELO_PER_LOGIT) ** 2 / (self.table_size - 1) / pair_weight(self.table_size)
 
 
+class Need(NamedTuple):
+    """What a version needs for a rank."""
+
+    games: float  # that it has yet to play
+    crowding: float = 1  # the games that its place asks for in all, over those of the usual place
+
+
 class RankNeeds:
-    """The games that each waiting version of a board has yet to play, and that an upload would."""
+    """The need of each waiting version of a board, and that of an upload."""
 
     def __init__(self, board: Board):
-        standings = board.standings
-        goals = errors_for_a_rank([each.elo for each in standings])
-        by_standing = list(zip(standings, goals, strict=True))
-        told = [goal for each, goal in by_standing if each.owner and each.error < TELLING_ERROR]
-        self._usual_goal = median(told) if 2 * len(told) > len(goals) else _usual_goal(len(goals))
-        self._usual_noise = board.noise()
+        goals = _likely_goals(board.standings)
+        self._usual_goal, self._usual_noise = median(goals), board.noise()
         self._most = RANKED_GAMES / (board.table_size - 1) / pair_weight(board.table_size)
-        self.of_an_upload = self._games_left(0, UNKNOWN_ERROR, self._usual_goal)
-        self.by_standing = {
-            each: max(
-                each.provisional * self._games_left(each.games, each.error, goal),
-                each.games_to_confirm,
-            )
-            for each, goal in by_standing
+        self.of_an_upload = Need(self._games_left(0, UNKNOWN_ERROR, self._usual_goal))
+        self.by_version = {
+            each.id: self._need(each, goal)
+            for each, goal in zip(board.standings, goals, strict=True)
             if each.is_waiting and each.owner is not None
         }
 
+    def _need(self, own: Standing, goal: float) -> Need:
+        games = own.provisional * self._games_left(own.games, own.error, goal)
+        return Need(max(games, own.games_to_confirm), (self._usual_goal / goal) ** 2)
+
     def _games_left(self, games: int, error: float, goal: float) -> float:
-        """`goal` is the error that it must reach, if its Elo and its rivals' stay as they are."""
+        """`goal` is the error that it must reach."""
         noise = self._usual_noise
         if games:
             own = games * steadied(error, math.sqrt(noise / games)) ** 2
             trust = 1 / (1 + (error / goal) ** 2)
             noise = noise ** (1 - trust) * own**trust
-        trust = 1 / (1 + (error / TELLING_GOAL_ERROR) ** 2)
-        goal = self._usual_goal ** (1 - trust) * goal**trust
         return games_until(min(noise / goal**2, self._most), games)
 
 
@@ -121,11 +123,25 @@ def games_until(needed: float, played: int) -> float:
     return max(math.hypot(max(needed - played, 0), LAST_STEP * needed), 1)
 
 
-@cache
-def _usual_goal(field: int) -> float:
-    count = min(field, 50)
-    spread = NormalDist(sigma=USUAL_SPREAD)
-    return median(errors_for_a_rank([spread.inv_cdf((n + 0.5) / count) for n in range(count)]))
+def _likely_goals(standings: Sequence[Standing]) -> list[float]:
+    """The error that each must reach for a rank, at the place where it will probably end up.
+
+    Until its own games say more, that is near its predecessor, or else anywhere in the field.
+    """
+    played = [each for each in standings if each.games] or standings
+    middle = median(each.elo for each in played)
+    shown = median(abs(each.elo - middle) for each in played) / QUARTILE
+    spread = math.sqrt(max(shown**2 - median(each.error for each in played) ** 2, USUAL_SPREAD**2))
+    elos, variances = [], []
+    for each in standings:
+        guess, doubt = middle, spread
+        if each.previous_elo is not None:
+            guess, doubt = each.previous_elo, NEXT_VERSION_SPREAD
+        own_share = doubt**2 / (doubt**2 + each.error**2) if each.games else 0
+        elos.append(guess + own_share * (each.elo - guess))
+        variances.append((1 - own_share) * doubt**2)
+    of_a_rival = median(variances)
+    return errors_for_a_rank(elos, [math.sqrt(own + of_a_rival) for own in variances])
 
 
 def errors_to_settle(standings: Sequence[Standing]) -> dict[Standing, float]:

@@ -7,7 +7,8 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from arena_game import GAMES
@@ -34,7 +35,7 @@ from tournaments.players.names import HOUSE
 from tournaments.spaces.current import current_space
 
 MOST_WAITING = 2_000  # versions; any later ones get no estimate
-RANKED_SAMPLE = 100
+RANKED_SAMPLE = 100  # of each ladder
 
 
 class _Playing(NamedTuple):
@@ -137,7 +138,11 @@ class Outlook:
         ratings = Rating.objects.playing().filter(ladder__in=list(ladders))
         is_waiting = Q(imprecise=True) | Q(games_to_confirm__gt=0)
         waiting = _standings(ratings.filter(is_waiting).order_by("pk")[:MOST_WAITING], ladders)
-        ranked = _standings(ratings.exclude(is_waiting).order_by("-pk")[:RANKED_SAMPLE], ladders)
+        newest = ratings.exclude(is_waiting).annotate(
+            place=Window(RowNumber(), partition_by="ladder", order_by="-pk")
+        )
+        sample = Rating.objects.filter(pk__in=newest.filter(place__lte=RANKED_SAMPLE).values("pk"))
+        ranked = _standings(sample, ladders)
         ages = _upload_ages(list(ladders))
         boards = [
             _board(ladder, waiting[pk] + ranked[pk], is_main)._replace(upload_ages=ages[pk])
@@ -189,17 +194,19 @@ def _standings(
     """By ladder, with one for all copies of a version."""
     rows = ratings.values_list(
         *("ladder", "original", "version__bot__owner", "version__bot__owner__username"),
-        *("version__timing", "pace", "elo", "error", "games", "imprecise", "games_to_confirm"),
+        *("version__timing", "pace", "previous__elo"),
+        *("elo", "error", "games", "imprecise", "games_to_confirm"),
     )
     standings = defaultdict(list)
-    for pk, original, owner, name, timing, pace, *figures in {
-        row[:2]: row for row in rows
-    }.values():
+    for row in {row[:2]: row for row in rows}.values():
+        pk, original, owner, name, timing, pace, previous_elo, *figures = row
         elo, error, games, imprecise, to_confirm = figures
         own_pace = pace_of(timing, pace, ladders[pk], ladders[pk].table_size)
         player = None if name == HOUSE else owner
         standings[pk].append(
-            Standing(original, player, elo, error, games, imprecise, to_confirm, own_pace)
+            Standing(
+                original, player, elo, error, games, imprecise, to_confirm, own_pace, previous_elo
+            )
         )
     return standings
 

@@ -80,6 +80,7 @@ def board_of(ladder, paces, by_checks, upload_ages=()):
         Standing(
             *(each.id, each.owner, each.elo, each.error, each.games, each.provisional, 0),
             pace=(paces if each.games else by_checks)[each.id],
+            previous_elo=each.previous_elo,
         )
         for each in ladder.versions.values()
     ]

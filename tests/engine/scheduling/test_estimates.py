@@ -44,6 +44,24 @@ def test_a_restored_version_waits_for_its_fresh_games():
     assert wait_of(restored(1)) == pytest.approx(8000, rel=0.01)
 
 
+def test_an_upload_is_expected_to_need_the_games_of_its_predecessors_place():
+    crowd = [standing(version, 1400 + 10 * version, 6, 1200) for version in range(2, 22)]
+    amid, alone = (wait_of(standing(1, previous_elo=elo), *crowd) for elo in (1500, 1900))
+    assert amid > 2.5 * alone
+    found_amid = wait_of(standing(1, 1500, 20, 110, previous_elo=1900), *crowd)
+    assert found_amid > 2 * alone
+
+
+def test_quick_rivals_shorten_a_wait_unless_they_are_far_off():
+    def wait(elo, seconds):
+        slow = [standing(version, 1500, 1, 90_000) for version in range(2, 9)]
+        others = [standing(version, elo, 1, 90_000, pace=Pace(0, seconds)) for version in (9, 10)]
+        return wait_of(restored(1), *slow, *others)
+
+    assert wait(1500, seconds=0.01) < 0.8 * wait(1500, seconds=1)
+    assert wait(500, seconds=0.01) > 0.98 * wait(500, seconds=1)
+
+
 def test_a_player_who_has_had_much_waits_for_a_newcomer():
     own, newcomer = standing(1), standing(2)
     assert wait_of(own, newcomer, used={1: 9999}) > 1.3 * wait_of(own, newcomer, used={2: 9999})

@@ -9,8 +9,9 @@ from tests.tournaments.ladders.driving import board, tend, words, work
 from tournaments.challenges.challenging import challenge
 from tournaments.jobs.leases import claim
 from tournaments.jobs.shares import note_demand
+from tournaments.ladders import outlook
 from tournaments.ladders.lifecycle import close_ladder, pause_ladder
-from tournaments.ladders.models import Ladder
+from tournaments.ladders.models import Ladder, Rating
 from tournaments.ladders.scheduling import top_up
 from tournaments.matches.models import Match
 
@@ -64,6 +65,18 @@ def test_a_rank_is_sooner_with_more_workers_and_later_with_more_who_wait(
     assert waits(client)[own] == pytest.approx(at_first[own] / 4, rel=0.05)
     note_demand({make_space("course").pk: True})
     assert waits(client)[own] == pytest.approx(at_first[own] / 2, rel=0.05)
+
+
+def test_a_wait_goes_by_its_own_field_however_many_newer_versions_other_ladders_have(
+    main, four_seats, entrants, greedy, client, rng, monkeypatch
+):
+    *ranked, new = entrants(5)
+    tend(rng)
+    Rating.objects.filter(version__in=ranked).update(imprecise=False, games=1000, error=10)
+    seconds = waits(client)[str(new.bot)], waits(client, "/api/v1/ladders/four")[str(new.bot)]
+    monkeypatch.setattr(outlook, "RANKED_SAMPLE", len(ranked) + 1)
+    assert waits(client)[str(new.bot)] == seconds[0]
+    assert waits(client, "/api/v1/ladders/four")[str(new.bot)] == seconds[1]
 
 
 def test_a_paused_ladder_promises_nothing(main, owner, greedy, client, rng):
