@@ -18,7 +18,7 @@ MOST_PULL = 4.0 / ELO_PER_LOGIT  # by which one player's results may move a rati
 LEAST_ALLOWED, MOST_ALLOWED = 2.3, 2.6
 # Any two players may shift a rating this far from where its other results put it, even if that
 # looks like luck. If those others leave a larger error than the second, the limit is wider.
-MOST_SHIFT = 12.0 / ELO_PER_LOGIT
+MOST_SHIFT = 11.0 / ELO_PER_LOGIT
 SHIFT_ERROR = 10.0 / ELO_PER_LOGIT
 
 
