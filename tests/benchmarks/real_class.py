@@ -88,7 +88,7 @@ def watch(rig, names, told):
         )
     )
     times = max(rated_at.values()), min(ranked_at.values()), max(ranked_at.values())
-    return classroom.Waits(*times, 0, seconds[2] / sum(seconds.values()))
+    return classroom.Waits(*times, seconds[2] / sum(seconds.values()))
 
 
 def paces_found(rig):

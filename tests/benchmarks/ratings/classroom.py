@@ -5,12 +5,13 @@ The clock is simulated. The ladders are Cheeky Monkey's, at two seats and at fou
 
 import heapq
 from collections import Counter, deque
-from itertools import count, islice
+from itertools import combinations, count, islice
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.rating.scale import Z_95
 from engine.scheduling.costs import INSTANT, Pace, match_seconds
 from engine.scheduling.planner import LadderMatch, plan
 from engine.scheduling.shares import PLAYERS
@@ -58,7 +59,10 @@ class Scheduler:
     def fields(self, pending):
         for seats, ladder in self._ladders.items():
             field = ladder.field()
-            booked = [each._replace(pending=pending[seats, each.id]) for each in field.candidates]
+            booked = [
+                each._replace(pending=games) if (games := pending.get((seats, each.id))) else each
+                for each in field.candidates
+            ]
             yield field._replace(candidates=booked, is_main=seats == 2)
 
     def bills(self, match, seconds):
@@ -134,8 +138,9 @@ class Waits(NamedTuple):
     all_rated: float
     first_ranked: float
     all_ranked: float
-    wrong_pairs: float
     main_share: float  # of the workers' time
+    wrong_pairs: float = 0
+    gaps_held: float = 0  # by their 95% intervals
 
 
 def waits(room):
@@ -150,5 +155,14 @@ def waits(room):
         if not any(each.provisional for each in pupils):
             wrong = wrong_share(room.elos[PUPILS.start :], [each.elo for each in pupils])
             share = room.seconds_by_ladder[2] / room.seconds_by_ladder.total()
-            return Waits(all_rated, first_ranked, room.now, wrong, share)
+            return Waits(all_rated, first_ranked, room.now, share, wrong, _gaps_held(room))
     raise AssertionError("The ladders stopped before all were ranked.")
+
+
+def _gaps_held(room):
+    result = room.ladders[2].refit()
+    miss = {each.id: result.elos[each.id] - room.elos[each.id] for each in room.pupils()}
+    pairs = combinations(miss, 2)
+    return np.mean(
+        [abs(miss[a] - miss[b]) <= Z_95 * result.difference_error(a, b) for a, b in pairs]
+    )

@@ -19,58 +19,65 @@ from tests.benchmarks.ratings.released import COMMIT, ReleasedLadder, ReleasedSc
 from tests.benchmarks.targets import at_least, at_most
 
 CLASSES = 60
-FIELDS = {32: 28, 256: 2}  # by bots
+FIELDS = {32: 40, 256: 6}  # by bots
 SHARE_OF_ELOS_GAMES = {32: round(1 / 6, 3), 256: 0.25}
 
 
 def show(label, before, now, form):
-    print(f"  {label:46}{before:>12{form}}{now:>12{form}}", flush=True)
+    """Each figure comes with its standard error."""
+    cells = (f"{figure:{form}} ± {error:{form}}" for figure, error in (before, now))
+    print(f"  {label:42}", *(f"{cell:>17}" for cell in cells), flush=True)
 
 
 def heading(text):
-    print(f"\n{text:48}{COMMIT:>12}{'now':>12}", flush=True)
+    print(f"\n{text:44} {COMMIT:>17} {'now':>17}", flush=True)
+
+
+def mean_and_error(figures):
+    return np.mean(figures), np.std(figures, ddof=1) / len(figures) ** 0.5
 
 
 def classroom(source, scale):
     seeds = range(max(round(CLASSES * scale), 2))
     heading(f"A class of 30 on two cores, mean of {len(seeds)}")
-    old, new = (
-        np.array([waits(Classroom(source, seed, scheduler)) for seed in seeds])
+    before, now = (
+        Waits(*np.array([waits(Classroom(source, seed, scheduler)) for seed in seeds]).T)
         for scheduler in (ReleasedScheduler, Scheduler)
     )
-    before, now = Waits(*old.mean(axis=0)), Waits(*new.mean(axis=0))
-    show("minutes until all have an Elo", before.all_rated / 60, now.all_rated / 60, ".1f")
-    show("minutes until the first rank", before.first_ranked / 60, now.first_ranked / 60, ".0f")
-    show("minutes until all are ranked", before.all_ranked / 60, now.all_ranked / 60, ".0f")
-    show("pairs in the wrong order then", before.wrong_pairs, now.wrong_pairs, ".2%")
-    errors = (
-        Waits(*each.std(axis=0, ddof=1) / len(seeds) ** 0.5).wrong_pairs for each in (old, new)
-    )
-    show("  its standard error", *errors, ".2%")
-    show("share of the time at two seats", before.main_share, now.main_share, ".0%")
+    for label, name, unit, form in [
+        ("minutes until all have an Elo", "all_rated", 60, ".1f"),
+        ("minutes until the first rank", "first_ranked", 60, ".0f"),
+        ("minutes until all are ranked", "all_ranked", 60, ".0f"),
+        ("pairs in the wrong order then", "wrong_pairs", 1, ".2%"),
+        ("gaps that their intervals hold then", "gaps_held", 1, ".1%"),
+        ("share of the time at two seats", "main_share", 1, ".0%"),
+    ]:
+        show(label, *(mean_and_error(getattr(each, name) / unit) for each in (before, now)), form)
+    sooner = before.all_ranked.mean() / now.all_ranked.mean()
+    wrong = now.wrong_pairs.mean() / before.wrong_pairs.mean()
     return [
-        at_least("All are ranked this many times sooner", before.all_ranked / now.all_ranked, 4),
-        at_most("Wrong pairs then, against before", now.wrong_pairs / before.wrong_pairs, 1),
-        at_most("Minutes until all have an Elo, at worst", Waits(*new.T).all_rated.max() / 60, 5),
+        at_least("All are ranked this many times sooner", sooner, 4),
+        at_most("Wrong pairs then, against before", wrong, 1),
+        at_most("Minutes until all have an Elo, at worst", now.all_rated.max() / 60, 5),
     ]
 
 
 def games(source, scale):
     met = []
     for bots, count in FIELDS.items():
-        truths = order.fields(bots, max(round(count * scale), 1))
-        error = order.fixed_k_error(source, truths)
+        truths = order.fields(bots, max(round(count * scale), 2))
+        errors = order.fixed_k_errors(source, truths)
         heading(f"{bots} bots, mean of {len(truths)}")
         before, now = (
-            order.games_to_reach(error, ladder, deals, source, truths)
+            order.games_to_reach(errors, ladder, deals, source, truths)
             for ladder, deals in [
                 (ReleasedLadder, order.DEALS),
                 (AdjustedLadder, order.SHORT_DEALS),
             ]
         )
-        show(f"games to match fixed-K Elo's {error:.2%} wrong", before, now, ",.0f")
+        show(f"games to match fixed-K Elo's {errors.mean():.2%} wrong", before, now, ",.0f")
         label = f"Share of the {order.ELO_GAMES:,} games that fixed-K Elo needs"
-        met.append(at_most(label, now / order.ELO_GAMES, SHARE_OF_ELOS_GAMES[bots]))
+        met.append(at_most(label, now[0] / order.ELO_GAMES, SHARE_OF_ELOS_GAMES[bots]))
     return met
 
 

@@ -1,4 +1,4 @@
-"""Time and memory of a refit, and the time to choose tables, on a very large ladder.
+"""Time and memory of a refit, and the time to choose tables and forecast, on a large ladder.
 
     python -m tests.benchmarks.ratings.refit
 
@@ -20,6 +20,9 @@ from engine.rating.fit import fit
 from engine.rating.matchmaking import Candidate
 from engine.rating.scale import ELO_PER_LOGIT
 from engine.rating.tally import PairTally
+from engine.scheduling.costs import Pace
+from engine.scheduling.forecast import Forecast
+from engine.scheduling.needs import Board, Standing
 from engine.scheduling.planner import Field, plan
 
 ACTIVE, RETIRED = 2_000, 20_000
@@ -70,6 +73,16 @@ def matchmaking_seconds(seats):
     return timed(lambda: list(islice(plan([ladder], used, rng), 3)), repeats=50)
 
 
+def forecast_seconds(waiting):
+    rng = Random(0)
+    standings = [
+        Standing(v, v, rng.gauss(1500, 80), 20, rng.randrange(80, 120), True, 0, Pace(0.03, 0.75))
+        for v in range(waiting)
+    ]
+    used = {owner: rng.uniform(60, 180) for owner in range(waiting)}
+    return timed(lambda: Forecast([Board(0, standings, 2, 25)], used, workers=2), repeats=9)
+
+
 def main():
     alone = refit_seconds(0)
     ratio = refit_seconds(RETIRED) / alone
@@ -77,6 +90,8 @@ def main():
     print(f"Ratio {ratio:.1f}; peak memory of this process, rows included, {megabytes:.0f} MB")
     for seats in 2, 4:
         print(f"Three tables of {seats}: {1000 * matchmaking_seconds(seats):.1f} ms")
+    for waiting in 30, ACTIVE:
+        print(f"The waits of {waiting:,} versions: {1000 * forecast_seconds(waiting):.0f} ms")
     return ratio > 15 or megabytes > 1024
 
 
