@@ -118,6 +118,8 @@ def _play(
         typer.echo(
             f"Going on from {test.deals:,} deals that were kept. --fresh starts again.", err=True
         )
+    if not progress.is_kept:
+        typer.echo("Another command is playing this test, so this run will not be kept.", err=True)
     columns = ("Evidence", BarColumn(20), "{task.fields[games]:,} games", "{task.description}")
     with local.progress_bar(*columns, TimeElapsedColumn()) as bar:
         task = bar.add_task("", total=1, games=comparison.games)

@@ -31,7 +31,10 @@ class Note(msgspec.Struct):
     def is_in_play(self) -> bool:
         with suppress(psutil.Error):
             if self.process:
-                return psutil.Process(self.process[0]).create_time() == self.process[1]
+                process = psutil.Process(self.process[0])
+                # A killed process is listed until its parent collects it, which may be never.
+                is_running = process.status() != psutil.STATUS_ZOMBIE
+                return is_running and process.create_time() == self.process[1]
         return False
 
 

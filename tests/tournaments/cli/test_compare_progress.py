@@ -1,17 +1,22 @@
 """`arena compare` goes on with an unfinished test. Simulated games stand in for the pool."""
 
 import json
+import os
+import subprocess
 from itertools import count
 
 import numpy as np
+import psutil
 import pytest
 
 from engine.referee import BotResult, MatchResult, parallel
 from tests.engine.rating.simulation import random_ranks
+from tournaments.cli.compare_progress import Note
 
 from .test_compare import GAME, arena_compare
 
 BOTS = ["house:greedy", "house:random"]
+OPTIONS = ["--keep-luck", "--no-sandbox", "--json", "--elo", 50]
 
 
 class FakePool(parallel.Pool):
@@ -40,8 +45,7 @@ def compare(monkeypatch):
 
     def run(*words, patience=-1):
         FakePool.patience, FakePool.played = patience, []
-        options = ["--keep-luck", "--no-sandbox", "--json", "--elo", 50]
-        return json.loads(arena_compare(GAME, *BOTS, *options, *words).stdout) | {"seconds": 0}
+        return json.loads(arena_compare(GAME, *BOTS, *OPTIONS, *words).stdout) | {"seconds": 0}
 
     return run
 
@@ -73,11 +77,21 @@ def test_a_verdict_leaves_nothing_to_go_on_from(compare):
     assert compare()["seed"] != compare(patience=1)["seed"]
 
 
+def test_a_killed_command_that_nobody_has_collected_is_not_playing():
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
+        note = Note("seed", process=(other.pid, psutil.Process(other.pid).create_time()))
+        assert note.is_in_play
+        other.kill()
+        os.waitid(os.P_PID, other.pid, os.WEXITED | os.WNOWAIT)
+        assert not note.is_in_play
+
+
 def test_a_test_that_another_command_is_playing_is_left_to_it(compare, monkeypatch):
     with monkeypatch.context() as unfinished:
         unfinished.setattr("tournaments.cli.compare_progress.Progress.close", lambda _: None)
         first = compare(patience=1)
     assert compare(patience=1)["seed"] != first["seed"]
+    assert "Another command is playing" in arena_compare(GAME, *BOTS, *OPTIONS).stderr
     monkeypatch.setattr("psutil.Process.create_time", lambda _: 0.0)  # as if it had been killed
     assert compare(patience=1)["seed"] == first["seed"]
     assert FakePool.played == [range(25, 50)]
