@@ -15,6 +15,7 @@ from tournaments.cli.game_options import Deal, Leg, Lines, Seat
 from tournaments.cli.terminal import AsJson, printable, refuse
 
 if TYPE_CHECKING:
+    from arena_game import Game
     from engine.review import GameReview
     from tournaments.cli.recorded_seats import RecordedSeat
 
@@ -47,7 +48,7 @@ def review(
     """Find out why a bot loses: what each kind of mistake costs it, and its costliest moves."""
     import msgspec
 
-    from engine.review import NoReviewError, summarise, why_no_review
+    from engine.review import NoReviewError, summarise
     from tournaments.cli.recorded_seats import choose_seats, in_first_deals
     from tournaments.cli.review_report import as_data, report, with_views
 
@@ -57,8 +58,8 @@ def review(
         slug, *others = sorted({each.game.record.game for each in seats})
         if others:
             refuse(f"{str(file)!r} mixes {slug} with {others[0]}. Give each game its own file.")
-        if reason := why_no_review(local.find_game(slug)):
-            refuse(reason)
+        game = local.find_game(slug)
+        _require_reviews(game)
         try:
             summary = summarise(_reviewed(seats, cores))
         except NoReviewError as error:
@@ -74,7 +75,21 @@ def review(
     if as_json:
         typer.echo(msgspec.json.encode(as_data(bot, summary, shown)))
     else:
-        typer.echo(printable("\n".join(report(file, bot or f"Seat {seat}", summary, shown))))
+        by_points = game.points_at(seats[0].game.record.players) is not None
+        text = report(file, bot or f"Seat {seat}", summary, shown, by_points=by_points)
+        typer.echo(printable("\n".join(text)))
+
+
+def _require_reviews(game: Game) -> None:
+    """Exit unless the game can be reviewed, and tell its author what to do."""
+    from arena_game.folders import EVALUATOR, WEIGHTS, files_of
+    from engine.review import why_no_review
+
+    if reason := why_no_review(game):
+        files = files_of(game.folder, *EVALUATOR)
+        if files and WEIGHTS not in files:
+            refuse(f"{reason} Its features are written, so run: arena fit-evaluator {game.slug}")
+        refuse(f"{reason} See “Reviews for your own game” in the manual.")
 
 
 def _reviewed(

@@ -17,6 +17,7 @@ from tournaments.cli.new_files import as_argument
 from tournaments.cli.record_files import SpooledGame
 
 INTERVAL = 1.96  # standard errors; so 95%
+SCALE_BY_POINTS = "These points are not the game's own: a tie is 50, and the greatest lead 100."
 
 
 class Mistake(NamedTuple):
@@ -52,11 +53,13 @@ def as_data(bot: str | None, summary: Summary[int], shown: list[Mistake]) -> dic
     return {"bot": bot, **summary._asdict(), "moves": moves}
 
 
-def report(file: Path, bot: str, summary: Summary[int], shown: list[Mistake]) -> Iterator[str]:
+def report(
+    file: Path, bot: str, summary: Summary[int], shown: list[Mistake], *, by_points: bool
+) -> Iterator[str]:
     games = "1 game" if summary.games == 1 else f"{summary.games:,} games"
     each = "" if summary.games == 1 else " a game"
     luck = "added" if summary.luck >= 0 else "took away"
-    yield f"{bot}, in {games}. A win is 100 points."
+    yield f"{bot}, in {games}. {SCALE_BY_POINTS if by_points else 'A win is 100 points.'}"
     yield (
         f"It scored {in_points(summary.score)} points{each}. Luck {luck} "
         f"{in_points(abs(summary.luck))}, and its mistakes cost {in_points(summary.cost)}."

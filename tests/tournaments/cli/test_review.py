@@ -94,6 +94,14 @@ def test_an_operators_game_gets_the_same_review_on_any_number_of_cores(tmp_path,
     assert two.stdout == one.stdout
 
 
+def test_a_game_scored_by_points_is_not_told_in_wins(tmp_path, add_game):
+    game = add_game(
+        "by-points", {"game.toml": "points = [0, 200]"}, copy_of=add_dice(add_game).folder
+    )
+    text = arena_review(saved(tmp_path, [played(game, 2, 0)]), "--seat", 0).stdout
+    assert text.startswith("Seat 0, in 1 game. These points are not the game's own")
+
+
 def test_what_cannot_be_reviewed_is_refused_in_words(tmp_path, add_game, records):
     unfitted = played(add_dice(add_game, fitted=False), 2, 0)
     too_large = played(add_dice(add_game, "larger", seats=(2, 5)), 5, 0)
@@ -104,7 +112,7 @@ def test_what_cannot_be_reviewed_is_refused_in_words(tmp_path, add_game, records
         (records, ["--as", "other"], "Which bot is 'other'?"),
         (records, ["--lines", 3], "holds no game records on lines 3"),
         ([false], ["--seat", 0], "Line 1"),
-        ([unfitted], ["--seat", 0], "has no evaluator"),
+        ([unfitted], ["--seat", 0], "so run: arena fit-evaluator dice"),
         ([too_large], ["--seat", 0], "not fitted at that table size"),
         ([unfitted, *records], ["--seat", 0], "mixes cheeky-monkey with dice"),
     ):
