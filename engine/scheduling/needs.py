@@ -20,7 +20,7 @@ from engine.scheduling.costs import Pace, deals_for, match_seconds
 
 # These are fitted to simulated classes, other than those that the benchmark judges.
 UNEVEN = 1.1  # times the games between equals, since rivals are neither equal nor known exactly
-LUCK_LEFT = 0.36, 0.5  # of the variance once luck is taken out: at two seats, and at more
+LUCK_LEFT = 0.27, 0.4  # of the variance once luck is taken out: at two seats, and at more
 USUAL_SPREAD = 80.0  # of the Elos in a field that has not played yet
 TELLING_GAMES = 3_000  # of all its versions, at which a ladder's noise counts as much as the usual
 TELLING_ERROR = 25.0  # beyond which Elos say little of who is close

@@ -30,8 +30,9 @@ def waits(client, address=LADDER):
 
 
 def test_the_time_to_a_rank_is_what_it_then_takes_and_is_the_same_everywhere(
-    main, owner, greedy, client, rng
+    main, owner, greedy, client, rng, monkeypatch
 ):
+    monkeypatch.setattr(outlook, "WEIGHTS", "none")  # as no luck is taken out of made-up results
     version = thinker(active_version(owner), 0.75)
     tend(rng)
     seconds = waits(client)["owner/bot"]
@@ -48,7 +49,7 @@ def test_the_time_to_a_rank_is_what_it_then_takes_and_is_the_same_everywhere(
         match = Match.objects.under_way().earliest("pk")
         thinking = {version.pk: 0.75 * 2 * match.deals}
         took += finish_by_chance(match, {}, rng, seconds=thinking).seconds
-    assert 1 / 3 < seconds / took < 3
+    assert 1 / 1.5 < seconds / took < 1.5
     assert waits(client)["owner/bot"] is None
 
 
