@@ -55,9 +55,7 @@ DOUBT = 200  # the trust that a seat would lose by one miss in each choice
 
 class Choices(NamedTuple):
     events: ChanceEvents
-    misses: (
-        Ints  # [event, seat, count, column]: in what the mover did between that draw and the next
-    )
+    misses: Ints  # [event, seat, count, column]: in what the mover did after that draw
 
 
 class Reply(NamedTuple):
@@ -69,7 +67,8 @@ class Reply(NamedTuple):
 
 
 def choices_in(record: GameRecord) -> Choices:
-    return _choices_in(record.players, tuple(record.actions), tuple(record.chance))
+    find = _cached_choices_in if len(record.chance) <= MOST_COUNTED else _choices_in
+    return find(record.players, tuple(record.actions), tuple(record.chance))
 
 
 def with_policies(choices: Choices, earlier: Ints) -> ChanceEvents:
@@ -103,7 +102,6 @@ def _policies_and_trust(misses: Ints) -> Ints:
     return np.dstack([picked, np.maximum(trust, 0)])
 
 
-@lru_cache(maxsize=128)  # a game is asked for twice: for later games' sake, and for its own
 def _choices_in(players: int, actions: tuple[str, ...], chance: tuple[str, ...]) -> Choices:
     watcher = Watcher(CheekyMonkeyState(players, RecordedDraws(chance)))
     for action in actions:
@@ -115,6 +113,10 @@ def _choices_in(players: int, actions: tuple[str, ...], chance: tuple[str, ...])
     rows, replies = rows[:MOST_COUNTED], replies[:MOST_COUNTED]
     misses[np.arange(len(rows)), rows[:, MOVER]] = _misses(rows, *np.array(replies).T)
     return Choices(events, misses)
+
+
+# A game is asked for twice: for later games' sake, and for its own. A long one takes megabytes.
+_cached_choices_in = lru_cache(maxsize=128)(_choices_in)
 
 
 def _reply(actions: tuple[str, ...]) -> Reply:

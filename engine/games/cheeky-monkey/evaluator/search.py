@@ -44,6 +44,13 @@ class Draws(NamedTuple):
     starts: Ints  # by draw, its first outcome
     busts: Array  # by outcome
 
+    def expected(self, of_busts: Floats, of_others: Floats) -> Floats:
+        """The value of each row, from those of the outcomes."""
+        of_outcomes = np.empty((len(self.odds), *of_others.shape[1:]), np.float32)
+        of_outcomes[self.busts], of_outcomes[~self.busts] = of_busts, of_others
+        of_draws = np.add.reduceat(of_outcomes * self.odds[:, None, None], self.starts)
+        return np.asarray(of_draws[self.draw_of_row])
+
 
 def improved(positions: Positions, own: Floats, values: Values) -> Floats:
     """The network's `own` values, moved towards the search's as far as that is trusted."""
@@ -87,11 +94,9 @@ def searched(rows: Positions, values: Values, bags: tuple[int, ...] = LARGEST_BA
     by_level = np.split(of_busts, np.cumsum([len(each) for each in busted[:-1]], dtype=int))
     below = _results(_after_swaps(np.concatenate([arriving, rows[sizes == 0]])))
     below, found[sizes == 0] = np.split(below, [len(arriving)])
-    for given, draw_of_row, odds, starts, busts in reversed(levels):
-        of_outcomes = np.empty((len(odds), players, players), np.float32)
-        of_outcomes[busts], of_outcomes[~busts] = by_level.pop(), below
-        of_rows = np.add.reduceat(of_outcomes * odds[:, None, None], starts)[draw_of_row]
-        below, found[given] = np.split(of_rows, [len(of_rows) - len(given)])
+    for draws in reversed(levels):
+        of_rows = draws.expected(by_level.pop(), below)
+        below, found[draws.given] = np.split(of_rows, [len(of_rows) - len(draws.given)])
     return found
 
 
