@@ -175,7 +175,7 @@ export function createGraph(player) {
     plot.ariaValueText = `Move ${index}: seat ${followed} has ${points(chances[followed])} of 100`;
     const verdict = verdicts.get(index);
     const ofLuck = tellLuck(followed, review.luck[index][followed]);
-    const hint = !index && "A win is 100 points. Press the graph to go to a move.";
+    const hint = !index && "The best possible result is 100 points. Press the graph to go to a move.";
     told.ariaLive = playing ? "off" : "polite";
     fill(told, verdict && tellVerdict(verdict), " ", h("span.muted", {}, ofLuck, " ", hint));
   }
