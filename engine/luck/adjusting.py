@@ -16,7 +16,7 @@ from engine.rating.elo import Estimate
 from engine.scoring import Finishes, halves
 
 # How many deals a first guess counts for, beside the deals that have been played.
-RATINGS_WEIGHT = 8  # how even the ratings make a pair
+RATINGS_WEIGHT = 30  # how even the ratings make a pair
 BETAS_WEIGHT = 12  # the evaluator's own β
 EVEN_GAMES_FOR_HALF = 5  # after so many even games, what the deals have shown counts for half
 ELO_OF_LUCK = 280.0  # the standard deviation of one game's luck, on the Elo scale

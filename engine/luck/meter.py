@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # numpy is loaded only for a game that has an evaluator
 
 # Raise it with any change to the figures that the same evaluator gives, here, in habits.py or in
 # adjusting.py. `arena verify` then knows that it cannot check older matches.
-METHOD = 1
+METHOD = 2
 # A match is measured in blocks of so many deals, from deal 0. Habits are learnt anew in each, so
 # that meters which are given whole blocks agree with one that is given the whole match.
 DEALS_TOGETHER = 25
