@@ -11,7 +11,7 @@ NEAR = 80.0  # Elo. A rival crowds a version the less the further it is, and fro
 # A smaller field is no more crowded than one of this size with the same rivals. A larger number
 # ranks small fields before thrown games can show.
 SMALL_FIELD = 12
-CROWDING = 25.0  # more gives a class a better order, and later ranks: docs/rating-benchmarks.md
+CROWDING = 23.0  # more gives a class a better order, and later ranks: docs/rating-benchmarks.md
 MOST_CROWDED = 0.35  # of the field
 ERRORS_OWN_LUCK = 1.15  # by this factor, either way, a measured error is often off
 

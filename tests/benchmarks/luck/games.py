@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from arena_game import GAMES
 from engine.luck import evaluator_of
@@ -39,19 +40,22 @@ def finishes(slug, names, deals):
     ]
 
 
-def controls(slug, names, deals):
-    """Their luck, by deal, leg, control, contender and rival."""
+def controls(slug, names, deals, match_deals=DEALS_IN_A_FILE):
+    """Their luck, by deal, leg, control, contender and rival, as in matches of that length."""
     evaluator = evaluator_of(GAMES[slug])
 
+    def luck_of(match):
+        legs = [replace(leg, deal=number) for number, deal in enumerate(match) for leg in deal]
+        return zip(evaluator.luck(legs), map(np.argsort, map(contenders_in, legs)), strict=True)
+
     def measure(part):
-        records = [record for deal in _played(slug, names, part) for record in deal]
-        seats = [np.argsort(contenders_in(record)) for record in records]
-        by_game = zip(evaluator.luck(records), seats, strict=True)
+        dealt, starts = _played(slug, names, part), range(0, len(part), match_deals)
+        by_game = [each for at in starts for each in luck_of(dealt[at : at + match_deals])]
         luck = np.array([each[:, order][:, :, order] for each, order in by_game])
         np.save(file := io.BytesIO(), luck.reshape(len(part), len(names), *luck.shape[1:]))
         return file.getvalue()
 
-    kind = f"L{evaluator.digest}"
+    kind = f"{'' if match_deals == DEALS_IN_A_FILE else match_deals}L{evaluator.digest}"
     files = (_cached(slug, names, part, kind, measure) for part in _parts(deals))
     return np.concatenate([np.load(io.BytesIO(file)) for file in files])[:deals]
 

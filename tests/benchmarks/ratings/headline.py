@@ -97,8 +97,13 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}; choose from {', '.join(PARTS)}")
-    source = SimulatedDeals(options.simulated) if options.simulated else RealDeals()
-    met = [each for part in options.parts or PARTS for each in PARTS[part](source, options.fields)]
+    met = []
+    for part in options.parts or PARTS:
+        if options.simulated:
+            source = SimulatedDeals(options.simulated)
+        else:
+            source = RealDeals() if part == "compare" else RealDeals(match_deals=order.SHORT_DEALS)
+        met += PARTS[part](source, options.fields)
     return not all(met)
 
 

@@ -61,11 +61,11 @@ class RealDeals:
 
     They come from the real matches whose own score is nearest. The weights are the most even ones
     under which the score is right and the luck has a mean of zero, as it has in real play. Larger
-    tables are simulated, and raw.
+    tables are simulated, and raw. The evaluator has `match_deals` to learn the bots' habits in.
     """
 
-    def __init__(self, game=GAME, close=CLOSE, far=FAR):
-        self._game = game
+    def __init__(self, game=GAME, close=CLOSE, far=FAR, match_deals=games.DEALS_IN_A_FILE):
+        self._game, self._match_deals = game, match_deals
         evaluator = evaluator_of(GAMES[game])
         self.betas = evaluator.betas(2) if evaluator else None
         close = [self._deals(*match) for match in close.items()]
@@ -91,7 +91,7 @@ class RealDeals:
         ranks = np.array(games.finishes(self._game, names, deals))
         if self.betas is None:
             return ranks, np.zeros((deals, 2, 0, 2, 2))
-        return ranks, games.controls(self._game, names, deals)
+        return ranks, games.controls(self._game, names, deals, self._match_deals)
 
     def _weighted(self, steps):
         score = steps * SCORE_STEP
