@@ -139,9 +139,9 @@ class Outlook:
         is_waiting = Q(imprecise=True) | Q(games_to_confirm__gt=0)
         waiting = _standings(ratings.filter(is_waiting).order_by("pk")[:MOST_WAITING], ladders)
         newest = ratings.exclude(is_waiting).annotate(
-            place=Window(RowNumber(), partition_by="ladder", order_by="-pk")
+            number=Window(RowNumber(), partition_by="ladder", order_by="-pk")
         )
-        sample = Rating.objects.filter(pk__in=newest.filter(place__lte=RANKED_SAMPLE).values("pk"))
+        sample = Rating.objects.filter(pk__in=newest.filter(number__lte=RANKED_SAMPLE).values("pk"))
         ranked = _standings(sample, ladders)
         ages = _upload_ages(list(ladders))
         boards = [
