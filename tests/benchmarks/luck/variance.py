@@ -42,6 +42,7 @@ TABLES = {
         "greedy greedy~5",
         "stocker greedy",
         "collector greedy",
+        "bully stocker",
         "expert greedy",
         "greedy random",
         "expert expert~3 greedy stocker",

@@ -1,7 +1,7 @@
 """Measures luck in Hungry Monkey. `arena fit-evaluator hungry-monkey` makes its weights."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from engine.records import GameRecord
 
 from ..rules import HungryMonkey
 from .chance import events_of
+from .endings.learning import Choice, choices_in, likeliest_way
+from .endings.looking_ahead import values_ahead, with_ways
 from .features import features_by_seat, two_seat_features
 from .positions import MOVER, RANK, SEAT_BYTES, TABLE_BYTES
 
@@ -26,13 +28,28 @@ from .positions import MOVER, RANK, SEAT_BYTES, TABLE_BYTES
 class HungryMonkeyFeatures(Features):
     styles = ("any",)  # the network tells styles apart by the seats' habits
     plans = (
-        Plan({2: 105_000}, hidden=(96, 32), passes=1.5, trace=0.65),
-        Plan({3: 3_000, 4: 20_000, 5: 1_000, 6: 1_000}, hidden=(48, 24), passes=1.5, trace=0.65),
+        Plan({2: 100_000}, hidden=(160, 64, 32), passes=1.5, trace=0.55),
+        Plan({3: 2_000, 4: 16_000, 5: 500, 6: 500}, hidden=(96, 32), passes=1, trace=0.6),
     )
     game: HungryMonkey
 
     def chance_events(self, record: GameRecord) -> ChanceEvents:
         return events_of(self.game.replay(record.players, record.chance), record.actions)
+
+    def choices(self, record: GameRecord) -> list[list[Choice]]:
+        return choices_in(self.game.replay(record.players, record.chance), record.actions)
+
+    def habits(self, choices: Sequence[list[Choice]], players: int) -> Ints:
+        return likeliest_way([choice for game in choices for choice in game], players)
+
+    def chance_events_given(self, record: GameRecord, habits: Sequence[Ints]) -> ChanceEvents:
+        events = self.chance_events(record)
+        return events._replace(positions=with_ways(events.positions, habits))
+
+    def look_ahead(
+        self, positions: Positions, players: int, values: Callable[[Positions], Floats]
+    ) -> Floats:
+        return values_ahead(positions, players, values)
 
     def movers(self, positions: Positions, players: int) -> Ints:
         return positions[:, MOVER].astype(int)
@@ -55,6 +72,13 @@ class HungryMonkeyFeatures(Features):
     def practise(
         self, players: int, style: str, count: int, rng: random.Random, values: Values
     ) -> Iterator[tuple[GameRecord, ChanceEvents]]:
-        from .practice import practice_game  # it loads house:expert, which measuring does not need
+        from .practice import practice_games  # it loads house:expert, which measuring does not need
 
-        return (practice_game(self.game, players, rng) for _ in range(count))
+        return practice_games(self.game, players, count, rng)
+
+    def test_games(
+        self, players: int, style: str, count: int, rng: random.Random, values: Values
+    ) -> Iterator[GameRecord]:
+        from .practice import whole_game
+
+        return (whole_game(self.game, players, rng) for _ in range(count))

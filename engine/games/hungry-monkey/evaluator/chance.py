@@ -1,5 +1,7 @@
 """The chance events of a game, each with the positions that all its outcomes lead to."""
 
+from itertools import compress
+
 import numpy as np
 
 from engine.luck.features import ChanceEvents
@@ -18,16 +20,13 @@ def events_of(state: HungryMonkeyState, actions: list[str]) -> ChanceEvents:
     events: list[tuple[bytes, str, int]] = []
     for number, action in enumerate(actions):
         while position.new_cards[state.seat]:
-            unknown = position.unknown_cards()
-            outcomes += _with_each_card(position.packed(), unknown)
-            events.append((unknown, position.look(), number))
+            outcomes += _with_each_card(position.packed(), 0, at.HAND_UNKNOWN, at.HAND)
+            events.append((position.unknown_cards(), position.look(), number))
         position.note_habits(action)
         if uncovered := position.uncovered_by(action):
             cards, index = uncovered
-            unknown = position.unknown_cards()
-            possible = (card for card, count in zip(CARDS, unknown, strict=True) if count)
-            outcomes += [position.after(action, card).packed() for card in possible]
-            events.append((unknown, cards[index] or UNKNOWN, number + 1))
+            outcomes += _outcomes_of(position, action)
+            events.append((position.unknown_cards(), cards[index] or UNKNOWN, number + 1))
         position.apply(action)
     counts = as_array([each[0] for each in events])
     kinds = [SORT_ORDER[each[1]] for each in events]
@@ -40,14 +39,25 @@ def events_of(state: HungryMonkeyState, actions: list[str]) -> ChanceEvents:
     )
 
 
-def _with_each_card(packed: bytes, unknown: bytes) -> list[bytes]:
-    """The position with one of the mover's new cards known, for each kind that it could be."""
-    found = []
-    for kind, count in enumerate(unknown):
-        if count:
-            changed = bytearray(packed)
-            changed[at.UNKNOWN_CARDS.start + kind] -= 1
-            changed[at.TABLE_BYTES + at.HAND_UNKNOWN] -= 1
-            changed[at.TABLE_BYTES + at.HAND.start + kind] += 1
-            found.append(bytes(changed))
+def _outcomes_of(position: Position, action: str) -> list[bytes]:
+    """The position after an action, for each kind that the card which it uncovers could be."""
+    if not action.startswith("peek"):
+        possible = compress(CARDS, position.unknown_cards())
+        return [position.after(action, card).packed() for card in possible]
+    state, owner = position.state, int(action.split()[1])
+    skipped = position.after("skip")
+    known = at.ROW_OWNER_KNOWS if owner == state.seat else at.ROW_RIVAL_KNOWS
+    place = (owner - skipped.state.seat) % state.players
+    return _with_each_card(skipped.packed(), place, at.ROW_UNKNOWN, known)
+
+
+def _with_each_card(packed: bytes, place: int, unknown: int, known: slice) -> list[bytes]:
+    """The position with one more of a seat's cards known, for each kind that it could be."""
+    seat, found = at.TABLE_BYTES + place * at.SEAT_BYTES, []
+    for kind in compress(range(at.KINDS), packed[at.UNKNOWN_CARDS]):
+        changed = bytearray(packed)
+        changed[at.UNKNOWN_CARDS.start + kind] -= 1
+        changed[seat + unknown] -= 1
+        changed[seat + known.start + kind] += 1
+        found.append(bytes(changed))
     return found

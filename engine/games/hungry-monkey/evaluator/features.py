@@ -9,11 +9,13 @@ from engine.luck.features import Floats, Ints, Positions
 
 from ..rules.cards import SORT_ORDER
 from ..rules.state import GANG_SIZE, ROW_SIZE
-from .forecast import ANT, CUNNING, GROUPS, LOWEST_FIRST, MONGOOSE, MONKEY, TIGER, Forecast
-from .positions import KINDS
+from .habits import SKIPPED
+from .positions import ANT, KINDS, MONGOOSE, MONKEY, TIGER
 from .unpacking import ANSWERS, FITS, Unpacked, total
 
 HARD_TOPS = slice(SORT_ORDER["3"], TIGER)  # the animals that can stop a seat, apart from its ants
+# [card, group]: ants, low cards, fair cards, tens, and the cards that stop nearly anything.
+GROUPS = np.eye(5, dtype=np.float32)[[0, 1, 1, 1, 1, 1, 2, 1, 2, 3, 4, 4]]
 
 
 def two_seat_features(packed: Positions) -> Floats:
@@ -71,10 +73,10 @@ class Table(Unpacked):
             is_each(self.effect, [1, 2]),
             self.draw_pile == 0,
             np.sqrt(self.draw_pile),
-            np.log1p(self.rounds),
-            GROUPS.T @ self.piled,
+            self.piled,
+            total(self.piled) > 2,
             np.sqrt(total(self.pile)),
-            GROUPS.T @ self.unknown_shares,
+            self.unknown_shares,
             total(self.odds * self.is_top),
         )
 
@@ -94,8 +96,12 @@ class Table(Unpacked):
             self.can_answer,
             (self.usable * self.stops)[:, HARD_TOPS][:, -3:],
             self.kinds_to_take,
-            np.log1p(self.habits),
-            *(Forecast(self, way).features() for way in (LOWEST_FIRST, CUNNING)),
+            np.sqrt(self.kinds + self.kinds_to_take),
+            (self.hand + self.pile >= GANG_SIZE).sum(axis=1, keepdims=True),
+            total(self.hand[:, :MONKEY] * self.is_top[:MONKEY]),
+            total(self.shown),
+            total(self.shown[:, -3:]) > 0,
+            *(each / (total(each) + 1) for each in np.split(self.habits, [SKIPPED], axis=1)),
         )
 
     def seats_in_brief(self) -> Floats:
@@ -104,12 +110,15 @@ class Table(Unpacked):
             self.row_size,
             total(self.row[:, -3:]),
             GROUPS.T @ self.held,
+            self.kinds == 0,
+            self.answers[:, HARD_TOPS][:, -2:],
             self.can_answer,
         )
 
     def movers_choices(self) -> Floats:
         """What it can play, by card, and then what that may gain or cost it."""
-        playable = self.usable[0] * (FITS.T @ self.is_top)
+        fitting = FITS.T @ self.is_top
+        playable = self.usable[0] * fitting
         stops = self.stops[0].copy()
         stops[MONKEY] = total(stops * self.is_top)
         stops[[ANT, MONGOOSE, TIGER]] = 0
@@ -123,6 +132,7 @@ class Table(Unpacked):
             runs[:MONKEY].max(axis=0, keepdims=True) >= GANG_SIZE,
             np.minimum(total(playable), 3),
             self.kinds_to_take[0] * (1 - self.can_answer[0]),
+            total(self.unknown_shares * fitting * stops) * (self.hand_size[0] == 0),
         )
 
 

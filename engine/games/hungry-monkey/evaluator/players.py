@@ -2,11 +2,14 @@
 
 import random
 
+from engine.luck.features import Floats
+
 from ..house import expert
 from ..rules.cards import ANT, CARDS, FITTING_ANIMALS, MONKEY, TIGER, top_animal
 from ..rules.state import HungryMonkeyState
 from ..rules.views import UNKNOWN
-from .positions import Position
+from .endings.ways import LOWEST_FIRST, PLANNING, way_of
+from .positions import ONE_CARD, Position
 
 ANSWERS = {top: {*animals, MONKEY} - {ANT} for top, animals in FITTING_ANIMALS.items()}
 PRECIOUS = {"7", "9", "10", TIGER, MONKEY}  # a planner may rather flip than play one of these
@@ -19,15 +22,18 @@ class Player:
         self.rng = rng
         self.careless = careless
 
-    def choose(self, position: Position, shown: list[set[str]]) -> str:
-        """`shown` is by seat: the kinds of card that all have seen it pick up."""
+    def choose(self, position: Position) -> str:
         legal = position.state.legal_actions()
         if len(legal) == 1 or self.rng.random() < self.careless:
             return self.rng.choice(legal)
-        return self.prefer(position, shown)
+        return self.prefer(position)
 
-    def prefer(self, position: Position, shown: list[set[str]]) -> str:
+    def prefer(self, position: Position) -> str:
         return self.rng.choice(position.state.legal_actions())
+
+    def way(self) -> Floats:
+        """How it plays a practice game's endings."""
+        return way_of()
 
 
 class OrderPlayer(Player):
@@ -41,7 +47,7 @@ class OrderPlayer(Player):
         self.order = sorted(CARDS, key=places.__getitem__)
         self.uses_effects = rng.random() < 0.4
 
-    def prefer(self, position: Position, shown: list[set[str]]) -> str:
+    def prefer(self, position: Position) -> str:
         state = position.state
         legal, hand = state.legal_actions(), state.hands[state.seat]
         if state.effect:
@@ -55,6 +61,14 @@ class OrderPlayer(Player):
             if card in hand and f"play {card}" in legal:
                 return "play" + f" {card}" * (1 if card == MONKEY else hand.count(card))
         return "flip"
+
+    def way(self) -> Floats:
+        plays = [30 - 5 * self.order.index(card) for card in CARDS]
+        way = way_of(LOWEST_FIRST, plays=[*plays, 0])
+        if not self.uses_effects:
+            return way
+        gives = [(3 * kind - 4) * (card in PRECIOUS) for kind, card in enumerate(CARDS)]
+        return way_of(way, gives=[*gives, 10], gains_known_card=-30, picks_up=-6)
 
     def _use_effect(self, state: HungryMonkeyState) -> str:
         row = state.known_rows[state.seat][state.seat]
@@ -74,7 +88,7 @@ class PlanningPlayer(Player):
         spread = rng.choice([0, 0.5, 1.5])
         self.liking = {card: rng.gauss(0, spread) for card in CARDS}
 
-    def prefer(self, position: Position, shown: list[set[str]]) -> str:
+    def prefer(self, position: Position) -> str:
         state = position.state
         view = state.uncopied_view(state.seat)
         if state.effect == "snake":
@@ -83,7 +97,7 @@ class PlanningPlayer(Player):
         row = [card for card in slots if card]
         if not hand and len(set(row)) == 1:
             return state.legal_actions()[0]
-        planner = _QuickPlanner(position, shown)
+        planner = _QuickPlanner(position)
         values: dict[str, float] = {}
         if state.effect:
             values["skip"] = planner.worth(hand, row)
@@ -108,6 +122,9 @@ class PlanningPlayer(Player):
         noise = 0.3 + max(state.turns - expert.PATIENCE * state.players, 0) / 4
         return max(values, key=lambda action: values[action] + noise * self.rng.random())
 
+    def way(self) -> Floats:
+        return self.rng.uniform(1, 2.5) * way_of(PLANNING, plays=[*self.liking.values(), 0])
+
     def _is_sensible(self, cards: list[str], hand: list[str], action: str) -> bool:
         """Copies of most animals are best shed together."""
         if not cards or not expert.worth_a_look(action, hand):
@@ -116,7 +133,7 @@ class PlanningPlayer(Player):
 
 
 class _QuickPlanner(expert.Planner):
-    def __init__(self, position: Position, shown: list[set[str]]) -> None:
+    def __init__(self, position: Position) -> None:
         state = position.state
         self.early = bool(state.draw_pile)
         self.rival = (state.seat + 1) % state.players
@@ -127,7 +144,7 @@ class _QuickPlanner(expert.Planner):
         unknown = position.unknown_cards()
         total = max(sum(unknown), 1)
         self.odds = {card: count / total for card, count in zip(CARDS, unknown, strict=True)}
-        seen = [card for card in hand if card in shown[self.rival]]
+        seen = [card for card in hand if position.shown[self.rival] & ONE_CARD[card]]
         self._stuck = _Stuck(seen, len(hand) - len(seen) if hand else 1)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.luck.features import Positions
 
+from ..rules import cards as deck
 from ..rules.cards import CARDS, SORT_ORDER, run_length, top_animal
 from ..rules.state import HAND_SIZE, ROW_SIZE, HungryMonkeyState
 from ..rules.views import UNKNOWN
@@ -19,10 +20,14 @@ from .habits import HABITS, habits_shown
 
 KINDS = len(CARDS)
 NO_TOP = KINDS - 1  # a monkey is never the top animal, so its number is free
+ANT, SPARROW, SNAKE, MONGOOSE, TIGER, MONKEY = (  # as kinds
+    SORT_ORDER[card]
+    for card in (deck.ANT, deck.SPARROW, deck.SNAKE, deck.MONGOOSE, deck.TIGER, deck.MONKEY)
+)
 EFFECTS = {None: 0, "sparrow": 1, "snake": 2}
 
 # A packed position is bytes: these of the table, and then each seat's, from the mover's on.
-MOVER, TOP, RUN, EFFECT, DRAW_PILE, ROUNDS = range(6)
+MOVER, TOP, RUN, TOP_MONKEYS, EFFECT, DRAW_PILE = range(6)
 PILE = slice(6, 6 + KINDS)  # cards are counted by kind
 UNKNOWN_CARDS = slice(PILE.stop, PILE.stop + KINDS)
 TABLE_BYTES = UNKNOWN_CARDS.stop
@@ -33,11 +38,13 @@ ROW_OWNER_KNOWS = slice(HAND_UNKNOWN + 1, HAND_UNKNOWN + 1 + KINDS)
 ROW_RIVAL_KNOWS = slice(ROW_OWNER_KNOWS.stop, ROW_OWNER_KNOWS.stop + KINDS)
 ROW_UNKNOWN = ROW_RIVAL_KNOWS.stop
 SEAT_HABITS = slice(ROW_UNKNOWN + 1, ROW_UNKNOWN + 1 + HABITS)
-RANK = SEAT_HABITS.stop  # 0 while the seat is still playing
+SHOWN = slice(SEAT_HABITS.stop, SEAT_HABITS.stop + KINDS)  # 1 for each kind that all know it holds
+RANK = SHOWN.stop  # 0 while the seat is still playing
 SEAT_BYTES = RANK + 1
 
 # Counts are added up as one number, with a byte for each kind of card.
 ONE_CARD = {card: 256**kind for kind, card in enumerate((*CARDS, UNKNOWN))}
+ONE_OF_EACH = sum(ONE_CARD.values())
 MOST_OF_A_HABIT = 50
 
 
@@ -45,8 +52,17 @@ def counted(cards: Iterable[str]) -> int:
     return sum(map(ONE_CARD.__getitem__, cards))
 
 
+def _one_of_each(counts: int) -> int:
+    return (counts + 127 * ONE_OF_EACH) >> 7 & ONE_OF_EACH
+
+
 def as_array(rows: list[bytes]) -> Positions:
     return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
+
+
+def seats_of(positions: Positions, players: int) -> Positions:
+    """[position, seat from the mover's on, byte]."""
+    return positions[:, TABLE_BYTES:].reshape(len(positions), players, SEAT_BYTES)
 
 
 class Position:
@@ -60,6 +76,7 @@ class Position:
         starts = range(0, state.players * (HAND_SIZE + ROW_SIZE), HAND_SIZE + ROW_SIZE)
         self.new_cards = [tuple(state.chance[start : start + HAND_SIZE]) for start in starts]
         self.habits = [bytes(HABITS)] * state.players
+        self.shown = [0] * state.players  # the kinds that all have seen a seat pick up
         self._unknown = counted(state.chance)
         self._rows = [self._packed_row(seat) for seat in range(state.players)]
 
@@ -106,6 +123,7 @@ class Position:
         if draw_pile or new:
             drawn = draw_pile[action == "flip" : len(draw_pile) - len(state.draw_pile)]
             self.new_cards[seat] = (*new, *drawn)
+        self._note_shown(seat, action)
         if action.startswith(("reveal", "swap", "peek")):
             owner = int(action[-3]) if action.startswith("peek") else seat
             self._rows[owner] = self._packed_row(owner)
@@ -118,19 +136,20 @@ class Position:
         legal = state.legal_actions()
         return legal[0] if len(legal) == 1 and not self.uncovered_by(legal[0]) else None
 
-    def after(self, action: str, card: str) -> Self:
-        """The position at the next choice or chance, had the action uncovered this card."""
+    def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin.state = self.state.copy()
-        twin.new_cards, twin.habits = self.new_cards.copy(), self.habits
+        twin.state, twin.habits = self.state.copy(), self.habits
+        twin.new_cards, twin.shown = self.new_cards.copy(), self.shown.copy()
         twin._unknown, twin._rows = self._unknown, self._rows.copy()
-        uncovered = twin.uncovered_by(action)
-        assert uncovered
-        cards, index = uncovered
-        cards[index] = card
+        return twin
+
+    def after(self, action: str, card: str | None = None) -> Self:
+        """The position after an action, had it uncovered this card."""
+        twin = self.copy()
+        if card and (uncovered := twin.uncovered_by(action)):
+            cards, index = uncovered
+            cards[index] = card
         twin.apply(action)
-        while forced := twin.forced_action():
-            twin.apply(forced)
         return twin
 
     def packed(self) -> bytes:
@@ -140,9 +159,9 @@ class Position:
             state.seat,
             SORT_ORDER[top] if top else NO_TOP,
             run_length(pile, top),
+            run_length(pile, None),
             EFFECTS[state.effect],
             len(state.draw_pile),
-            min(state.turns // state.players, 255),
         )
         parts = [bytes(table), counted(pile).to_bytes(KINDS, "little"), self.unknown_cards()]
         ranks = state.ranks() if state.over or state.out else None
@@ -152,8 +171,16 @@ class Position:
                 held += len(new) * ONE_CARD[UNKNOWN] - counted(new)
             rank = ranks[seat] if ranks and (state.over or seat in state.out) else 0
             parts += (held.to_bytes(KINDS + 1, "little"), self._rows[seat], self.habits[seat])
-            parts.append(rank.to_bytes())
+            parts += (self.shown[seat].to_bytes(KINDS, "little"), rank.to_bytes())
         return b"".join(parts)
+
+    def _note_shown(self, seat: int, action: str) -> None:
+        took = self.state.events(seat, since=-1)[0].get("took", ())
+        if took or self.shown[seat]:
+            held = _one_of_each(counted(self.state.hands[seat]) - counted(self.new_cards[seat]))
+            # A seat that must take the pile shows much of the rest of its hand too.
+            shown = held if action == "take" else self.shown[seat] | _one_of_each(counted(took))
+            self.shown[seat] = shown & held
 
     def _is_known(self, owner: int, slot: int) -> bool:
         return any(rows[owner][slot] != UNKNOWN for rows in self.state.known_rows)

@@ -26,7 +26,7 @@ class Unpacked:
     def __init__(self, packed: Positions, players: int) -> None:
         table = np.ascontiguousarray(packed.T).astype(np.float32)
         self.top, self.run = table[at.TOP, None], table[at.RUN, None]
-        self.effect, self.rounds = table[at.EFFECT, None], table[at.ROUNDS, None]
+        self.effect = table[at.EFFECT, None]
         self.draw_pile, self.pile = table[at.DRAW_PILE, None], table[at.PILE]
         unknown = table[at.UNKNOWN_CARDS]
         self.unknown_shares = unknown / np.maximum(total(unknown), 1)
@@ -39,7 +39,7 @@ class Unpacked:
         self.row_unknown = seats[:, at.ROW_UNKNOWN, None]
         self.blind = total(self.spied) + self.row_unknown  # the cards that their owner has not seen
         self.row_size = total(self.row) + self.blind
-        self.habits = seats[:, at.SEAT_HABITS]
+        self.habits, self.shown = seats[:, at.SEAT_HABITS], seats[:, at.SHOWN]
 
         # [seat, position]: the nearest seats after it and before it that are still playing.
         self.is_playing = seats[:, at.RANK] == 0

@@ -7,6 +7,8 @@ import numpy as np
 from engine.luck.features import Floats, Positions
 from engine.review.adviser import Adviser, Choice, Outcomes, scores_of
 
+from ..evaluator.endings.looking_ahead import values_ahead, with_ways
+from ..evaluator.endings.ways import PLANNING, stored
 from ..evaluator.positions import as_array
 from ..rules.state import HungryMonkeyState
 from .mistakes import mistake
@@ -39,6 +41,11 @@ class HungryMonkeyAdviser(Adviser):
 
     def mistake(self, state: HungryMonkeyState, action: str, best: str) -> str:
         return mistake(state, action, best)
+
+    def leads(self, positions: Positions) -> Floats:
+        """Endings are played on as a strong bot would in every seat."""
+        planned = with_ways(positions, [stored(PLANNING)] * self.players)
+        return values_ahead(planned, self.players, self.valuer.values)[:, self.style]
 
     def worths(self, choices: Sequence[Choice]) -> list[Floats]:
         trials = Trials()

@@ -58,5 +58,5 @@ class Trials:
         key = world.key, action, card
         if key not in self._tried:
             self._tried[key] = len(self.rows)
-            self.rows.append((world.after(action, card) if card else world.made(action)).packed())
+            self.rows.append(world.after(action, card).at_rest().packed())
         return self._tried[key]

@@ -1,15 +1,14 @@
 """States in the middle of a game as the evaluator sees them, with a strong player in every seat."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
-from ..evaluator.positions import MOST_OF_A_HABIT, Position, counted
+from ..evaluator.positions import Position, counted
 from ..rules.cards import CARDS, DECK
 from ..rules.state import HungryMonkeyState
 
 WHOLE_DECK = counted(DECK)
-# How often house:expert shows each of the habits in a round.
-EXPERTS_HABITS = 0.52, 0.1, 0.05, 0.025, 0.09, 0.07, 0.015, 0.15, 0.01
+EXPERTS_HABITS = bytes([13, 3, 1, 1, 2, 2, 0, 4, 0])  # what house:expert shows in a usual game
 
 
 class World(Position):
@@ -21,7 +20,12 @@ class World(Position):
     def __init__(self, state: HungryMonkeyState) -> None:
         self.state = state
         self.new_cards = [()] * state.players
-        self.habits = [_experts_habits(state.turns // state.players)] * state.players
+        self.habits = [EXPERTS_HABITS] * state.players
+        taken: list[set[str]] = [set() for _ in state.hands]
+        for event in state.events(state.seat):
+            if "took" in event:
+                taken[event["seat"]].update(event["took"])
+        self.shown = list(map(counted, map(set.intersection, taken, state.hands)))
         self._rows = [self._packed_row(seat) for seat in range(state.players)]
         seen = [
             card
@@ -41,25 +45,12 @@ class World(Position):
 
     def outcomes(self, action: str) -> list[tuple[bytes, float]]:
         """The positions that an action leads to, with their odds. Cards to draw stay unknown."""
-        if not self.uncovered_by(action):
-            return [(self.made(action).packed(), 1.0)]
-        return [(self.after(action, card).packed(), odds) for card, odds in self.odds.items()]
-
-    def made(self, action: str) -> Self:
-        """The world at the next choice or chance after this action."""
-        twin = object.__new__(type(self))
-        twin.state = self.state.copy()
-        twin.new_cards, twin.habits = self.new_cards.copy(), self.habits
-        twin._unknown, twin._rows = self._unknown, self._rows.copy()
-        twin.apply(action)
-        while forced := twin.forced_action():
-            twin.apply(forced)
-        return twin
+        possible = self.odds.items() if self.uncovered_by(action) else [(None, 1.0)]
+        return [(self.after(action, card).at_rest().packed(), odds) for card, odds in possible]
 
     def at_rest(self) -> Self:
-        return self.made(forced) if (forced := self.forced_action()) else self
-
-
-@cache
-def _experts_habits(rounds: int) -> bytes:
-    return bytes(min(round(rate * rounds), MOST_OF_A_HABIT) for rate in EXPERTS_HABITS)
+        """The world at the next choice or chance."""
+        world = self
+        while forced := world.forced_action():
+            world = world.after(forced)
+        return world

@@ -11,9 +11,7 @@ from arena_game import GAMES
 from arena_game.folders import WEIGHTS
 from arena_games.hungry_monkey.evaluator import HungryMonkeyFeatures
 from arena_games.hungry_monkey.evaluator.chance import events_of
-from arena_games.hungry_monkey.evaluator.forecast import LOWEST_FIRST, MOVES, Forecast
-from arena_games.hungry_monkey.evaluator.positions import Position, as_array
-from arena_games.hungry_monkey.evaluator.unpacking import Unpacked
+from arena_games.hungry_monkey.evaluator.positions import Position
 from arena_games.hungry_monkey.house import greedy
 from arena_games.hungry_monkey.rules.state import HungryMonkeyState
 from engine.luck import evaluator_of
@@ -83,7 +81,7 @@ def test_luck_sums_to_zero_over_every_order_of_a_deck(players, size, common, rar
 
 @pytest.mark.parametrize("players", GAME.table_sizes)
 def test_the_outcome_that_came_is_a_position_of_the_game(players):
-    [(record, _)] = FEATURES.practise(players, "any", 1, random.Random(players), None)
+    [record] = FEATURES.test_games(players, "any", 1, random.Random(players), None)
     position = Position(GAME.replay(players, record.chance))
     seen = set()
     for action in record.actions:
@@ -106,26 +104,13 @@ def test_the_shipped_weights_explain_much_of_greedys_results(players, games):
     assert results.var() / (results - luck).var() > 1.5
 
 
-def test_the_forecast_mostly_ends_where_greedy_does_by_the_rules():
-    starts, kinds_left = [], []
-    for number in range(100):
-        position = Position(state := GAME.deal(2, number.to_bytes(32)))
-        while state.draw_pile or any(position.new_cards):
-            while position.new_cards[state.seat]:
-                position.look()
-            position.apply(greedy_move(state))
-        starts.append(position.packed())
-        seats, moves = (state.seat, 1 - state.seat), 0
-        while moves < MOVES and state.hands[state.seat]:
-            moves += not state.effect
-            state.apply(greedy_move(state))
-        kinds_left.append([len(set(state.hands[seat])) for seat in seats])
-    forecast = Forecast(Unpacked(as_array(starts), 2), LOWEST_FIRST)
-    assert np.equal(forecast.kinds_in_hand().T, kinds_left).all(axis=1).mean() > 0.7
-
-
-def test_practice_games_are_legal_and_follow_from_their_seed():
-    once, again = (list(FEATURES.practise(3, "any", 10, random.Random(1), None)) for _ in range(2))
+def test_practice_games_follow_from_their_seed():
+    once, again = (list(FEATURES.practise(3, "any", 3, random.Random(1), None)) for _ in range(2))
     assert [record for record, _ in once] == [record for record, _ in again]
-    for record, _ in once:
+    for (_, first), (_, second) in zip(once, again, strict=True):
+        assert np.array_equal(first.positions, second.positions)
+
+
+def test_the_games_that_a_fit_is_tested_on_are_legal():
+    for record in FEATURES.test_games(3, "any", 5, random.Random(1), None):
         check_record(record)
