@@ -15,7 +15,7 @@ from tournaments.reviews.models import Review
 from tournaments.reviews.subjects import Subject
 
 
-class Status(StrEnum):
+class ReviewStatus(StrEnum):
     UNAVAILABLE = "unavailable"
     UNASKED = "unasked"
     WAITING = "waiting"
@@ -66,14 +66,14 @@ class Reading:
         self.done = [row for row in rows if row.is_done and not problems[row]]
 
     @property
-    def status(self) -> Status:
+    def status(self) -> ReviewStatus:
         if self.why_not:
-            return Status.UNAVAILABLE
+            return ReviewStatus.UNAVAILABLE
         if self.waiting:
-            return Status.WAITING
+            return ReviewStatus.WAITING
         if self.problem:
-            return Status.FAILED
-        return Status.DONE if self.done else Status.UNASKED
+            return ReviewStatus.FAILED
+        return ReviewStatus.DONE if self.done else ReviewStatus.UNASKED
 
     def totals(self, most: int, kind: str = "") -> Totals:
         """Of all the games that are done."""

@@ -3,7 +3,7 @@
 from ninja import Field, Schema
 
 from engine.review import Grade
-from tournaments.reviews.reading import Status
+from tournaments.reviews.reading import ReviewStatus
 from tournaments.reviews.subjects import MOST_SAMPLE_GAMES, SAMPLE_GAMES
 
 
@@ -70,7 +70,7 @@ class SeatSummaryOut(SummaryOut):
 
 
 class ProgressOut(Schema):
-    status: Status
+    status: ReviewStatus
     problem: str = Field(description="Why it is unavailable, or has failed.")
     page: str
 
