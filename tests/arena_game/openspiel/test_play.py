@@ -121,7 +121,7 @@ def test_in_hearts_passed_cards_are_hidden_and_played_cards_are_not():
 @pytest.mark.parametrize("is_readable", [True, False])
 def test_a_bot_has_the_forward_model_in_the_sandbox(add_game, monkeypatch, is_readable):
     if not is_readable:
-        monkeypatch.setattr(sandbox_openspiel, "_bubblewrap_can_read", lambda file: False)
+        monkeypatch.setattr(sandbox_openspiel, "bubblewrap_can_read", lambda file: False)
     game = add_game("spiel", folder_files("pig(winscore=10,horizon=20,players=2)"))
     bot = Contender("model", Program({"main.py": MODEL_BOT.encode()}, "main.py"))
     match = play_match(

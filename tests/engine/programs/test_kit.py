@@ -17,7 +17,7 @@ def test_the_kit_carries_the_referees_own_rules_and_no_other_part_of_a_game():
     for slug, game in GAMES.items():
         start = f"arena_games/{python_name(slug)}/"
         carried = {path.removeprefix(start): files[path] for path in files if start in path}
-        own = [game.folder / "kit.py", *game.folder.glob("rules/*.py")]
+        own = [game.folder / "kit.py", game.folder / "encoder.py", *game.folder.glob("rules/*.py")]
         assert carried.pop("__init__.py") == b""
         assert carried == {str(path.relative_to(game.folder)): path.read_bytes() for path in own}
 
