@@ -42,7 +42,8 @@ def one_of_each(counts: Ints) -> Ints:
 
 def size_of(counts: Ints) -> Ints:
     pairs = (counts & _EVERY_OTHER_KIND) + ((counts >> 4) & _EVERY_OTHER_KIND)
-    return pairs * _EVERY_BYTE >> 56  # the highest byte of the product is the sum of all bytes
+    size: Ints = pairs * _EVERY_BYTE >> 56  # the product's highest byte is the sum of all bytes
+    return size
 
 
 def each_kind(counts: Ints) -> tuple[Ints, Ints]:

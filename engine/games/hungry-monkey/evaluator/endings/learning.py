@@ -78,7 +78,8 @@ def likeliest_way(choices: Sequence[Choice], players: int) -> Ints:
     def assess(way: Floats) -> tuple[float, Floats, Floats]:
         pull = FIRMNESS @ (FIRST_GUESS - way)
         prior = (way - FIRST_GUESS) @ pull / 2, pull, FIRMNESS
-        return tuple(map(sum, zip(prior, *(part.assess(way) for part in parts), strict=True)))
+        fits, slopes, curvatures = zip(prior, *(part.assess(way) for part in parts), strict=True)
+        return sum(fits), np.sum(slopes, axis=0), np.sum(curvatures, axis=0)
 
     starts = [(way, assess(way)) for way in (PLANNING / 2, LOWEST_FIRST / 3)]
     way, (fit, slope, curvature) = max(starts, key=lambda start: start[1][0])

@@ -72,14 +72,16 @@ class Lines:
 
     def of(self, by_seat: Ints, seat: Ints | None = None) -> Ints:
         """By line, what belongs to this seat, or else to the mover."""
-        return by_seat[self.seat if seat is None else seat, self._each]
+        values: Ints = by_seat[self.seat if seat is None else seat, self._each]
+        return values
 
     def set_for_mover(self, by_seat: Ints, values: Ints) -> None:
         by_seat[self.seat, self._each] = values
 
     def odds(self, line: Ints, top: Ints) -> Floats:
         """The chance that an unknown card answers this top animal."""
-        return self._odds[self.start[line], top]
+        odds: Floats = self._odds[self.start[line], top]
+        return odds
 
     def next_seat(self) -> Ints:
         """The nearest seat after the mover that is still playing."""
@@ -122,7 +124,7 @@ class Lines:
 
     def packed(self) -> Positions:
         """Where the lines now stand."""
-        packed = self._starts[self.start]
+        packed: Positions = self._starts[self.start]
         packed[:, at.MOVER] = (packed[:, at.MOVER] + self.seat) % self.players
         packed[:, PACKED_AS_THEY_ARE] = self._numbers[:4].T
         packed[:, at.PILE], packed[:, at.UNKNOWN_CARDS] = by_kind(self.pile), by_kind(self.unknown)

@@ -54,7 +54,7 @@ ALL = slice(None)
 
 def way_of(others: ArrayLike = 0, **weights: ArrayLike) -> Floats:
     """A way with these weights, and the rest from another way."""
-    way: Floats = np.zeros(WEIGHTS) + others
+    way: Floats = np.zeros(WEIGHTS) + np.asarray(others)
     for name, weight in weights.items():
         way[AT[name] : AT[name] + REASONS[name]] = weight
     return way
@@ -85,7 +85,8 @@ PLANNING = way_of(
 
 
 def stored(ways: Floats) -> Ints:
-    return np.clip(np.rint(ways / STEP), -127, 127).astype(np.int8)
+    steps: Ints = np.clip(np.rint(ways / STEP), -127, 127).astype(np.int8)
+    return steps
 
 
 def odds_of(moves: Moves, ways: Ints) -> Floats:
@@ -129,7 +130,7 @@ def _scores(moves: Moves, ways: Ints, is_first: bool) -> Floats:
     own = ((lines.start * lines.players + lines.seat) * WEIGHTS)[moves.line]
     scores = np.zeros(len(own))
     for which, place, amount in reasons(moves, is_first):
-        if which is ALL:
+        if isinstance(which, slice):
             scores += weights.take(own + place) * amount
         else:
             np.add.at(scores, which, weights.take(own[which] + place) * amount)
