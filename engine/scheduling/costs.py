@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple, Self
 
 import msgspec
@@ -30,6 +31,10 @@ class Pace(NamedTuple):
 
     start: float  # for each new process, of which a match has one in each leg
     game: float
+
+    @classmethod
+    def mean(cls, paces: Sequence["Pace"], weights: Sequence[float] | None = None) -> Self:
+        return cls(*(fmean(seconds, weights) for seconds in zip(*paces, strict=True)))
 
 
 INSTANT = Pace(start=0.03, game=0.003)  # a Python bot that answers at once

@@ -6,7 +6,6 @@ the planner's rules. forecast.py has the waits for ranks.
 
 import heapq
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from engine.formats import RoundPreview
@@ -62,7 +61,7 @@ class Round(NamedTuple):
         sizes = [size for size, count in preview.matches.items() for _ in range(count)]
         if not sizes:
             return cls.of([])
-        typical = _mean(paces)
+        typical = Pace.mean(paces)
         usual = cls.of([match_seconds([typical] * size, deals) for size in sizes])
         # The slowest of that many seats, were they drawn by lot.
         slowest = sorted(paces, key=lambda pace: -pace.game)[len(paces) // (sum(sizes) + 1)]
@@ -89,14 +88,10 @@ def final_seconds(board: Board, games_left: int, workers: float, *, has_begun: b
     if len(finalists) < 2:
         return FIT_SECONDS
     noise = min(board.noise(), board.even_noise())
-    games = [
-        games_until(noise / error**2, standing.games * has_begun)
-        for standing, error in errors_to_settle(finalists).items()
-    ]
-    typical = _mean([each.pace for each in finalists])
+    errors = errors_to_settle(finalists)
+    games = [games_until(noise / errors[each] ** 2, each.games * has_begun) for each in finalists]
+    paces = [each.pace for each in finalists]
+    # A table is led by one that still needs games, and any other may be its rival.
+    table = [Pace.mean(paces, games), *[Pace.mean(paces)] * (seats - 1)]
     played = min(games_left, sum(games) / seats)
-    return played * board.game_seconds([typical] * seats) / workers + FIT_SECONDS
-
-
-def _mean(paces: Sequence[Pace]) -> Pace:
-    return Pace(fmean(pace.start for pace in paces), fmean(pace.game for pace in paces))
+    return played * board.game_seconds(table) / workers + FIT_SECONDS

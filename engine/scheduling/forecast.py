@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean, median
+from statistics import median
 
 from engine.rating.scale import expected_score
 from engine.scheduling.costs import CHEAP_SECONDS, Pace, deals_for, match_seconds
@@ -228,7 +228,7 @@ def _rival_pace(board: Board, usual: Pace) -> Pace:
         cheapness = _cheapness(each.pace, usual) ** (1 / (board.table_size - 1))
         paces.append(each.pace)
         chances.append(cheapness * max(4 * score * (1 - score), LEAST_EVENNESS))
-    return Pace(*(fmean(seconds, chances) for seconds in zip(*paces, strict=True)))
+    return Pace.mean(paces, chances)
 
 
 def _first_matches_seconds(board: Board) -> float:

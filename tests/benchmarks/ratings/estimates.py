@@ -6,7 +6,7 @@ An estimate knows a bot's pace only from its check, with an error, until the bot
 import heapq
 from collections import Counter, defaultdict
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 import numpy as np
@@ -39,6 +39,7 @@ CHALLENGE_GAP, CHALLENGE_DEALS = 600, 25
 FIT_EVERY = 20  # seconds, since some waits are only a few minutes
 FORMATS = [each for each in formats.Format if each != formats.Format.GAUNTLET]
 FINALS = [(6, 4000), (12, 4000), (30, 500)]  # bots, and games for each
+FIELDS = 5  # of each size in a class, as a final has only one wait to judge
 
 
 class Waits:
@@ -276,8 +277,8 @@ def measure(source, scale):
     for seed in range(max(round(CLASSES * scale), 1)):
         Term(source, seed).watch(waits)
         waits.forget_open()
-        for bots, games in FINALS:
-            final(source, seed, bots, games, waits)
+        for number, (bots, games) in product(range(FIELDS), FINALS):
+            final(source, seed * FIELDS + number, bots, games, waits)
         for format in FORMATS:
             for entrants in (4, 11, 30):
                 tournament(seed, formats.Setup(format), entrants, waits)

@@ -130,6 +130,15 @@ def test_a_final_between_bots_far_apart_ends_before_its_games_are_used():
     assert seconds(gap=200) < 5000
 
 
+def test_a_final_takes_longer_if_its_slow_bots_are_the_close_ones():
+    def seconds(slow):
+        field = [standing(version, elo, 10, 1200) for version, elo in enumerate([0, 1, 300, 600])]
+        field = [each._replace(pace=Pace(0, 9)) if each.id in slow else each for each in field]
+        return final_seconds(Board(1, field, 2, 25), 8000, workers=1, has_begun=False)
+
+    assert seconds(slow={0, 1}) > 1.5 * seconds(slow={2, 3})
+
+
 def test_durations_are_rounded_as_an_estimate_deserves():
     words = [in_words(seconds) for seconds in (0, 43, 100, 2220, 5400, 400_000)]
     assert words == ["2 seconds", "45 seconds", "2 minutes", "35 minutes", "2 hours", "5 days"]
