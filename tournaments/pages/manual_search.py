@@ -19,8 +19,10 @@ MOST_WORDS = 12
 MOST_RESULTS = 15
 # Words of questions. The manual has few of them, so they would count as telling.
 FILLER = {"am", "can", "did", "do", "does", "how", "i", "me", "my", "our", "should", "we", "what"}
-CREATE = """CREATE VIRTUAL TABLE passages
-    USING fts5(name UNINDEXED, anchor UNINDEXED, title, heading, text, tokenize = porter)"""
+WORD = re.compile(r"[\w+]+")  # with +, here and in the index, so that C++ is not C
+CREATE = """CREATE VIRTUAL TABLE passages USING fts5(
+    name UNINDEXED, anchor UNINDEXED, title, heading, text,
+    tokenize = "porter unicode61 tokenchars '+'")"""
 # A word counts for most in a heading, and for more in the page's title than in the text.
 SEARCH = """SELECT name, anchor, title, heading, snippet(passages, 4, char(2), char(3), '…', 28)
     FROM passages(?) ORDER BY bm25(passages, 0, 0, 3, 6, 1)"""
@@ -37,7 +39,7 @@ class Result:
 
 def search(query: str, names: Collection[str]) -> list[Result]:
     """The best passages of these pages that have any of the query's words."""
-    words = [word for word in re.findall(r"\w+", query.lower()) if word not in FILLER][:MOST_WORDS]
+    words = [word for word in WORD.findall(query.lower()) if word not in FILLER][:MOST_WORDS]
     if not words:
         return []
     with closing(sqlite3.connect(":memory:")) as index:

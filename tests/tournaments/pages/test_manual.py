@@ -94,7 +94,15 @@ def test_a_search_leads_to_a_heading_of_the_right_page(db, client, query, page):
         assert not anchor or f'id="{anchor}"' in manual.page(name).html
 
 
-@pytest.mark.parametrize("query", ['"', "qqzz* NEAR(", "<b>qqzz", "qqzz:-^", "_", "qqzz " * 500])
+def test_a_search_for_cpp_does_not_find_the_letter_c(db, client):
+    links = found(client, "C++")
+    assert "languages.md" in links
+    assert not [link for link in links if "beats-c" in link]
+
+
+@pytest.mark.parametrize(
+    "query", ['"', "+", "qqzz* NEAR(", "<b>qqzz", "qqzz:-^", "_", "qqzz " * 500]
+)
 def test_a_search_takes_any_text_as_words(db, client, query):
     page = client.get("/docs/", {"q": query})
     assert page.status_code == 200
