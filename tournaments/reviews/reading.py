@@ -53,6 +53,12 @@ class Totals(NamedTuple):
         mistakes = (Mistake(*each) for each in summary.moves if kind in ("", each[1].kind))
         return cls(summary, list(islice(mistakes, most)), seat)
 
+    @property
+    def kinds_of_fault(self) -> set[str]:
+        """The kinds that have no moves to list."""
+        of_moves = {verdict.kind for _, verdict in self.summary.moves}
+        return {each.kind for each in self.summary.kinds if each.kind not in of_moves}
+
 
 class Reading:
     def __init__(self, subject: Subject) -> None:
@@ -62,6 +68,7 @@ class Reading:
         problems = {row: row.why_failed(reviewer_of(subject.game)) for row in rows}
         self.asked = len(rows)
         self.problem = self.why_not or next(filter(None, problems.values()), "")
+        self.failed = sum(map(bool, problems.values()))
         self.waiting = sum(row.is_under_way and not problems[row] for row in rows)
         self.done = [row for row in rows if row.is_done and not problems[row]]
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from tournaments.reviews.reading import Reading
+from tournaments.reviews.reading import Reading, ReviewStatus
 from tournaments.reviews.subjects import (
     MOST_SAMPLE_GAMES,
     SAMPLE_GAMES,
@@ -29,9 +29,10 @@ def version_section(
 ) -> dict[str, object]:
     reading = Reading(subject)
     games = min(reading.asked + SAMPLE_GAMES, MOST_SAMPLE_GAMES, subject.games_played)
-    awaits_games = not (reading.why_not or reading.asked or games)
+    # A first game may come, or it may be asked for on another page, as before pressing Back.
+    is_unasked = reading.status == ReviewStatus.UNASKED
     return _common(reading) | {
-        "poll_seconds": 2 if reading.waiting else 10 if awaits_games else None,
+        "poll_seconds": 2 if reading.waiting else 10 if is_unasked else None,
         "totals": reading.totals(most, kind) if reading.done else None,
         "chosen_kind": kind,
         "next_size": games,

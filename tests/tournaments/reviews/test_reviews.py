@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from django.utils import timezone
 
-from engine.review import Summary, review_game, summarise
+from engine.review import FaultCost, Summary, review_game, summarise
 from engine.review.results import in_points
 from tests.support.cast import GAME, active_version
 from tests.support.spaces import make_space
@@ -136,6 +136,29 @@ def test_a_game_says_when_its_kinds_are_scaled_down(client, match):
         row.write(msgspec.structs.replace(whole, moves=moves))
         row.save()
         assert ("scaled down" in client.get(f"{game(match)}/").text) == is_scaled
+
+
+@sqlite_only
+def test_a_kind_of_fault_leads_to_the_bots_faults(client, match):
+    made(client, f"{VERSION}?games=1")
+    row = Review.objects.get()
+    row.write(msgspec.structs.replace(row.read(), faults=[FaultCost(9, 0, "crashes", 0.5)]))
+    row.save()
+    assert f'href="{BOT}/#faults">Crashes<' in client.get(f"{BOT}/v1/review/").text
+
+
+@sqlite_only
+def test_a_bots_page_looks_out_for_a_review_that_is_asked_for_elsewhere(client, match):
+    assert 'hx-trigger="every 10s" hx-select="#review"' in client.get(f"{BOT}/").text
+
+
+@sqlite_only
+def test_a_game_that_failed_does_not_keep_the_others_from_being_reviewed(client, match):
+    client.post(f"{VERSION}?games=1")
+    Review.objects.update(status="parked")
+    page = client.get(f"{BOT}/v1/review/").text
+    assert ">Review 1 game again<" in page
+    assert 'value="2">Review 1 more game<' in page
 
 
 @sqlite_only
