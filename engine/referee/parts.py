@@ -38,6 +38,13 @@ def default_part_deals(game: Game, deals: int) -> int:
     return max(even, FEWEST_PART_DEALS, game.deals)
 
 
+class MatchInterrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a match. `so_far` has the first deals, as far as every leg had played them."""
+
+    def __init__(self, so_far: MatchResult) -> None:
+        self.so_far = so_far
+
+
 class Measured(NamedTuple):
     controls: "Floats | None"
     error: str
@@ -63,21 +70,19 @@ def play_in_parts(
 ) -> Played:
     """Play a match. If it `keeps_records`, `keep` gets each leg's in order, but legs take turns.
 
-    Its `seconds` are the time that passed, less the share that went on measuring luck.
+    Its `seconds` are the time that passed, less the share that went on measuring luck. Ctrl-C
+    raises MatchInterrupted once the first part of every leg has ended.
     """
     began = time.perf_counter()
     legs: list[list[MatchResult]] = [[] for _ in whole.contenders]
-    measuring: deque[Measuring] = deque()
-    measured = []
-    for records in _in_blocks(_play(pool, whole, part_deals, legs)):
-        for record in records if whole.keeps_records else ():
-            keep(record)
-        if whole.measures_luck:
-            measuring.append(Measuring(records))
-            pool.submit(measuring[-1])
-        while measuring and pool.is_done(measuring[0]):  # so that its records are freed
-            measured.append(pool.result_of(measuring.popleft()))
-    measured += map(pool.result_of, measuring)
+    try:
+        blocks = _in_blocks(_play(pool, whole, part_deals, legs))
+        measured = _keep_and_measure(pool, whole, blocks, keep)
+    except KeyboardInterrupt:
+        if not (ended := min(map(len, legs))):
+            raise
+        so_far = _joined([parts[:ended] for parts in legs], time.perf_counter() - began)
+        raise MatchInterrupted(so_far) from None
 
     playing = sum(part.seconds for part in chain(*legs))
     share = playing / (playing + sum(each.seconds for each in measured))
@@ -88,6 +93,22 @@ def play_in_parts(
     import numpy as np
 
     return Played(match, np.concatenate(controls))
+
+
+def _keep_and_measure(
+    pool: Pool, whole: Batch, blocks: Iterable[list[GameRecord]], keep: Callable[[GameRecord], None]
+) -> list[Measured]:
+    measuring: deque[Measuring] = deque()
+    measured = []
+    for records in blocks:
+        for record in records if whole.keeps_records else ():
+            keep(record)
+        if whole.measures_luck:
+            measuring.append(Measuring(records))
+            pool.submit(measuring[-1])
+        while measuring and pool.is_done(measuring[0]):  # so that its records are freed
+            measured.append(pool.result_of(measuring.popleft()))
+    return [*measured, *map(pool.result_of, measuring)]
 
 
 def _play(

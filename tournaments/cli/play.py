@@ -76,8 +76,8 @@ def play(
 ) -> None:
     """Play one match between bots. Exits 0 if it was played, faults or not."""
     from engine.referee import Limits
-    from engine.referee.parallel import Batch
-    from engine.referee.parts import default_part_deals
+    from engine.referee.parallel import Batch, Played
+    from engine.referee.parts import MatchInterrupted, default_part_deals
     from engine.sandbox import HostError
     from tournaments.cli.recording import Recording
 
@@ -95,6 +95,8 @@ def play(
     order = _first_order(len(bots), dealing)
     room = NOTES_LENGTH if record else 0
     limits = Limits.of(rules, move_ms=move_ms, notes_length=room, logs_length=room)
+    unsaved = f", and nothing was written to {record}" if record else ""
+    is_interrupted = False
     with Recording(record, len(bots)) as recording:
         try:
             contenders, launcher = local.prepare(contenders, no_sandbox)
@@ -111,17 +113,19 @@ def play(
             played = _play(whole, part_deals, launcher, cores, recording.add)
         except HostError as error:
             refuse(f"The match could not be played. {error}", local.HOST_FAILED)
+        except MatchInterrupted as stop:
+            played, is_interrupted = Played(stop.so_far), True
         except KeyboardInterrupt:
-            unsaved = f", and nothing was written to {record}" if record else ""
-            refuse(f"Stopped. An unfinished match has no result{unsaved}.", local.INTERRUPTED)
+            refuse(f"Stopped before the first deals were counted{unsaved}.", local.INTERRUPTED)
         match, rows = played.match, _rows(played, meter)
         rows = [rows[order.index(index)] for index in range(len(order))]
         results = [row.result for row in rows]
-        recording.save(results)
+        if not is_interrupted:
+            recording.save(results)
 
     local.warn_of_evaluator(played.evaluator_error or (meter and meter.error))
     if as_json:
-        typer.echo(json.dumps(_summary(match, rows, seed)))
+        typer.echo(json.dumps(_summary(match, rows, seed) | {"interrupted": is_interrupted}))
     else:
         _show_table(rules, match, rows, seed)
     for result in results:
@@ -130,6 +134,9 @@ def play(
             told.append(["", f"{result.name}: log", *local.quoted_log(result.log)])
         for line in chain(*told):
             typer.echo(printable(line), err=as_json)
+    if is_interrupted:
+        counted = f"{len(match.finishes):,} of {deals:,} deals"
+        refuse(f"Stopped. These are the scores of {counted}{unsaved}.", local.INTERRUPTED)
 
 
 def _play(

@@ -13,6 +13,7 @@ import typer
 from typer.testing import CliRunner
 
 from engine.records import decode_record, verify_lines
+from engine.referee.parallel import Pool
 from tournaments.cli.play import play
 from tournaments.cli.record_files import read_game
 from tournaments.cli.recording import Recording
@@ -151,6 +152,23 @@ def test_ctrl_c_is_answered_and_leaves_no_empty_file(tmp_path, monkeypatch):
     result = arena_play("cheeky-monkey", *HOUSE, "--keep-luck", "--record", tmp_path / "games")
     assert (result.exit_code, list(tmp_path.iterdir())) == (130, [])
     assert "nothing was written to" in result.stderr
+
+
+def test_ctrl_c_gives_the_scores_of_the_deals_that_every_leg_has_played(tmp_path, monkeypatch):
+    def interrupt_the_last_part(pool, job, submit=Pool.submit):
+        if (job.deals, job.legs) == (range(1, 2), range(1, 2)):
+            signal.raise_signal(signal.SIGINT)
+        submit(pool, job)
+
+    (records := tmp_path / "games").write_text("old")
+    words = ["--part-deals", 1, "--cores", 1, "--seed", "a", "--record", records, "--json"]
+    monkeypatch.setattr(Pool, "submit", interrupt_the_last_part)
+    result = arena_play("cheeky-monkey", *HOUSE, *words)
+    found = json.loads(result.stdout)
+    assert (result.exit_code, found["interrupted"], found["games"]) == (130, True, 2)
+    assert [(bot["score"], bot["adjusted"]) for bot in found["bots"]] == [(0, None), (1, None)]
+    assert "the scores of 1 of 2 deals, and nothing was written" in result.stderr
+    assert records.read_text() == "old"
 
 
 def test_the_command_loads_nothing_heavy_until_it_runs():
