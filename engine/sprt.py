@@ -26,6 +26,9 @@ CLOSING = 0.09
 # A batch ends beyond a bound by this many of its standard deviations on average (Siegmund).
 OVERSHOOT = 0.583
 MOST_OVERSHOOT = 0.6
+# A test tends to stop when its estimate is at an extreme. So its 95% interval allows this many
+# times the misfit that a fixed number of deals would: 2.4 standard errors, and not 1.96.
+STOPPING_ALLOWANCE = 1.5
 STEPS = 64  # adjusted scores are rounded to these, so that a long test has few outcomes
 
 
@@ -130,7 +133,7 @@ class SequentialTest:
 
     @property
     def difference(self) -> Difference:
-        found, stretch = difference(self.outcomes), self.stretch or 1
+        found, stretch = difference(self.outcomes, STOPPING_ALLOWANCE), self.stretch or 1
         return Difference(stretch * found.elo, stretch * found.low, stretch * found.high)
 
     def _judge(self, batch: int) -> None:
@@ -164,7 +167,7 @@ def log_likelihood_ratio(counts: Outcomes, elo0: float, elo1: float) -> float:
     return _misfit(counts, elo0) - _misfit(counts, elo1)
 
 
-def difference(counts: Outcomes) -> Difference:
+def difference(counts: Outcomes, allowance: float = 1) -> Difference:
     """The new bot's lead, with an interval of the leads that the likelihood does not reject.
 
     Unlike one from the sample's variance, it has a width when every deal has ended alike.
@@ -175,7 +178,8 @@ def difference(counts: Outcomes) -> Difference:
         elo = max(-MAX_ELO, min(400 * (math.log10(won) - math.log10(lost)), MAX_ELO))
     else:
         elo = MAX_ELO * ((won > 0) - (lost > 0))
-    return Difference(elo, -_highest_lead(_mirrored(counts), -elo), _highest_lead(counts, elo))
+    low = -_highest_lead(_mirrored(counts), -elo, allowance)
+    return Difference(elo, low, _highest_lead(counts, elo, allowance))
 
 
 def _won(counts: Outcomes) -> float:
@@ -187,8 +191,10 @@ def _mirrored(counts: Outcomes) -> Outcomes:
     return {1 - score: count for score, count in counts.items()}
 
 
-def _highest_lead(counts: Outcomes, elo: float) -> float:
-    return interval_end(lambda lead: _misfit(counts, lead), elo, MAX_ELO, precision=0.001)
+def _highest_lead(counts: Outcomes, elo: float, allowance: float) -> float:
+    return interval_end(
+        lambda lead: _misfit(counts, lead) / allowance, elo, MAX_ELO, precision=0.001
+    )
 
 
 def _misfit(counts: Outcomes, elo: float) -> float:

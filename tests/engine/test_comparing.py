@@ -40,7 +40,7 @@ def test_the_lead_is_on_the_ladders_scale(monkeypatch, rivals, seats):
     monkeypatch.setattr(sprt, "PLAIN_MISFIT", math.inf)  # so that it plays every deal
     rng = np.random.default_rng(3)
     found = simulated([100, 0, *rivals], seats, rng, elo=1, max_deals=1_200).test.difference
-    assert found.low < 100 < found.high < found.low + 70
+    assert found.low < 100 < found.high < found.low + 85
     assert found.elo == pytest.approx((found.low + found.high) / 2, abs=3)
 
 

@@ -99,6 +99,12 @@ def test_it_keeps_its_error_rates(batch, elo, runs):
     assert not ahead[Verdict.WORSE]
 
 
+def test_its_interval_holds_the_lead_although_it_stops_early():
+    chance = Random(0)
+    found = [compare(40, 25, chance, elo=40).difference for _ in range(400)]
+    assert 0.945 <= sum(each.low <= 40 <= each.high for each in found) / len(found) < 0.985
+
+
 @pytest.mark.parametrize(
     "options", [{"elo": 0}, {"elo": float("nan")}, {"alpha": 0}, {"beta": 0.5}, {"max_deals": 0}]
 )

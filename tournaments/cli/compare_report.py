@@ -84,7 +84,7 @@ def _advice(comparison: Comparison) -> Iterator[str]:
         leader = comparison.sides[NEW if test.difference.elo > 0 else OLD].name
         yield f"The cap ended the test with {leader} ahead. Raise --max-deals to be sure."
     elif test.is_capped:
-        yield "The cap ended the test, so there may be one. Raise --max-deals to see."
+        yield "The cap ended the test, so there may be a difference. Raise --max-deals to see."
     elif test.verdict is Verdict.NO_DIFFERENCE:
         yield f"Any lead is probably under {test.elo:g} Elo. Lower --elo to look closer."
     if comparison.evenness < LOPSIDED:

@@ -60,14 +60,14 @@ def test_against_rivals_the_same_bot_leads_itself_by_nothing():
 
 def test_the_cap_and_the_faults_are_told(tmp_path):
     (tmp_path / "main.py").write_text("import sys; sys.exit('oops')")
-    result = arena_compare(GAME, "house:greedy", tmp_path, "--max-deals", 4)
+    result = arena_compare(GAME, "house:greedy", tmp_path, "--max-deals", 5)
     assert result.exit_code == 0
     assert result.stdout.startswith("No verdict yet")
     assert re.search(
         r"\+1,200 Elo \(95%: \+\d+ to \+1,200\), from a score of 100.0%", result.stdout
     )
     assert "with house:greedy ahead. Raise --max-deals" in result.stdout
-    for words in ("6 crash, 2 forfeited", "| oops", "4 deals, 8 games"):
+    for words in ("6 crash, 4 forfeited", "| oops", "5 deals, 10 games"):
         assert words in result.stdout
 
 
