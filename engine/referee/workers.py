@@ -85,7 +85,7 @@ class ProcessWorker:
         self._process = context.Process(
             target=_work, args=(theirs, launcher, core, self._scratch.name), daemon=True
         )
-        with theirs, _deaf_to_ctrl_c():
+        with theirs, ignoring_ctrl_c():
             self._process.start()
 
     def dismiss(self, is_busy: bool) -> None:
@@ -118,7 +118,7 @@ def receive(pipe: Pipe) -> object:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def ignoring_ctrl_c() -> Iterator[None]:
     """Ignore Ctrl-C for a while.
 
     A process that starts meanwhile ignores it too, until it is ready.

@@ -8,9 +8,12 @@ import threading
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import nullcontext
 
 from engine.records import GameRecord
-from engine.review import GameReview, review_game
+from engine.referee.workers import ignoring_ctrl_c
+from engine.review import GameReview, NoReviewError, review_game
 
 Job = tuple[GameRecord, Collection[int] | None]  # a game, and the seats to judge
 
@@ -29,11 +32,15 @@ def review_games(jobs: Iterable[Job], count: int, cores: int) -> Iterator[GameRe
     pool = ProcessPoolExecutor(processes, context, _prepare)
     waiting: deque[Future[GameReview]] = deque()
     try:
-        for job in jobs:
-            waiting.append(pool.submit(review_game, *job))
+        for number, job in enumerate(jobs):
+            # Each of the first jobs starts a process, which ignores Ctrl-C as it starts.
+            with ignoring_ctrl_c() if number < processes else nullcontext():
+                waiting.append(pool.submit(review_game, *job))
             if len(waiting) >= WAITING_FOR_A_PROCESS * processes:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
+    except BrokenProcessPool:
+        raise NoReviewError("One of the processes that review the games has died.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

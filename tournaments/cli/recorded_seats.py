@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from arena_game import GAMES
-from engine.programs.params import split_bot
+from engine.programs.params import items_of, split_bot
 from tournaments.cli.record_files import (
     AnnotatedGame,
     SpooledGame,
@@ -81,6 +81,8 @@ def whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) -> 
         refuse("These records name no bots. Choose a seat with --seat.")
     wanted = bot if asked is None else asked
     guesses = [names & {wanted}, {name for name in names if _short(name) == _short(wanted)}]
+    if asked is not None and (params := _params(asked)):  # no other variant will do
+        guesses[1] = {name for name in guesses[1] if _params(name) == params}
     if asked is None:
         # An arena's download has annotations for the visitor's own bots alone.
         guesses += [annotated, {name for name in names if not name.startswith("house:")}]
@@ -94,6 +96,11 @@ def whose(names: Set[str], annotated: Set[str], bot: str, asked: str | None) -> 
 def _short(name: str) -> str:
     """The last part of a path, or of OWNER/NAME, without parameters."""
     return Path(split_bot(name)[0]).stem.casefold()
+
+
+def _params(name: str) -> set[str]:
+    text = split_bot(name)[1]
+    return set(items_of(text)) if text else set()
 
 
 def _annotated(game: AnnotatedGame) -> set[str]:

@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import multiprocessing
+import os
+import signal
 
 import msgspec
 import pytest
@@ -10,6 +13,8 @@ from typer.testing import CliRunner
 
 from arena_game import GAMES
 from engine.records import encode_records
+from engine.review import NoReviewError
+from engine.review.processes import review_games
 from tests.engine.luck.dice import add_dice
 from tests.engine.review.games import played, played_by
 from tournaments.cli.review import review
@@ -92,6 +97,26 @@ def test_an_operators_game_gets_the_same_review_on_any_number_of_cores(tmp_path,
     assert json.loads(one.stdout)["games"] == sum(each.players for each in named)
     assert json.loads(one.stdout)["moves"]
     assert two.stdout == one.stdout
+
+
+def test_ctrl_c_spares_a_process_that_is_starting_and_its_death_is_told(records):
+    def jobs(sent):
+        yield records[0], []
+        [process] = set(multiprocessing.active_children()) - others
+        os.kill(process.pid, sent)
+
+    others = set(multiprocessing.active_children())
+    assert len(list(review_games(jobs(signal.SIGINT), 40, 2))) == 1
+    with pytest.raises(NoReviewError, match="has died"):
+        list(review_games(jobs(signal.SIGKILL), 40, 2))
+
+
+def test_a_variant_is_chosen_by_its_parameters(tmp_path, records):
+    bots = ["bots/mine.py,a=1,b=2", "bots/mine.py,a=2"]
+    file = saved(tmp_path, [msgspec.structs.replace(records[0], bots=bots)])
+    assert arena_review(file, "--as", "mine,b=2,a=1").stdout.startswith(bots[0])
+    file = saved(tmp_path, [msgspec.structs.replace(records[0], bots=[bots[1], "other"])])
+    assert "Which bot is 'mine,a=3'?" in arena_review(file, "--as", "mine,a=3").stderr
 
 
 def test_a_game_scored_by_points_is_not_told_in_wins(tmp_path, add_game):
