@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, Annotated
@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 
 from arena_game.contract import MOST_SEATS
 from engine.building.stores import users_cache_folder
-from engine.record_lines import BrokenGzipError, is_gzipped, lines_of
+from engine.record_lines import BrokenGzipError, RecordFileError, is_gzipped, lines_of
 from tournaments.cli.record_files import reading, writing
 from tournaments.cli.terminal import refuse
 
@@ -46,6 +46,12 @@ def _key_of(line: str | bytes) -> GameKey | None:
         return _decode_key(line)
     except (msgspec.MsgspecError, UnicodeError, RecursionError):
         return None
+
+
+def is_collection(path: Path) -> bool:
+    with suppress(OSError, RecordFileError):
+        return path.is_file() and any(map(_key_of, islice(lines_of(path), 1)))
+    return False
 
 
 class GameCollection:

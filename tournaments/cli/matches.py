@@ -146,9 +146,15 @@ def records(
 
 
 def _download_one(client: Client, number: int, output: Path | None, as_json: bool) -> None:
+    from tournaments.cli.game_collection import is_collection
     from tournaments.cli.record_files import write_chunks, writing
 
     path = output or Path(f"match-{number}.jsonl")
+    if is_collection(path):
+        refuse(
+            f"{str(path)!r} gathers many matches, and this one would replace them. "
+            "To add to it, name a bot and add --all. Or choose another --output."
+        )
     # The file keeps what it has until the whole download is there.
     with writing(path), tempfile.TemporaryFile() as lines:
         client.download(f"matches/{number}/records", lines)

@@ -135,6 +135,7 @@ def test_each_run_adds_only_what_the_file_lacks(live_server, ladder, versions, o
     assert len({(game["match"], game["deal"], game["leg"]) for game in games}) == len(games) == 20
     assert "by owner" in str(games)
     assert "by rival" not in str(games)
+    assert "would replace them" in arena("records", "bot", "--output", name).stderr
     assert report("verify", name) == {"ok": 20, "bad": []}
 
 
