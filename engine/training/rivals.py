@@ -141,6 +141,8 @@ def rival_maker(game: Game, given: RivalGiven, no_sandbox: bool) -> MakeRival:
     """Find and build a rival. Raises ProgramError or HostError."""
     if callable(given):
         return partial(FunctionRival, game, given)
+    if not isinstance(given, str | os.PathLike):
+        raise TypeError(f'A rival is "house:NAME", a path or a function, not {given!r:.40}.')
     name, program = typed_program(game.slug, os.fspath(given))
     if not name.startswith(HOUSE_PREFIX):
         launcher = Unsandboxed() if no_sandbox else _sandbox(name)

@@ -105,6 +105,7 @@ def test_a_forbidden_action_loses_and_anything_else_is_refused():
         (partial(rl.gym_env, GAME, "no/such/bot"), ProgramError, "Cannot read"),
         (partial(rl.gym_env, GAME, []), ValueError, "no rivals"),
         (partial(rl.gym_env, GAME, seat=2), ValueError, "seats are 0 to 1"),
+        (partial(rl.gym_env, GAME, 4), TypeError, "a path or a function, not 4"),
     ],
 )
 def test_a_mistake_is_refused_in_words(make, error, reason):
