@@ -16,14 +16,13 @@ from filelock import FileLock
 
 from engine.sandbox import HostError, host
 from engine.sandbox.filesystem import bubblewrap_can_read
-from engine.sandbox.packages import NO_PACKAGES, Package, Packages
+from engine.sandbox.packages import NO_PACKAGES, SETTING, Package, Packages
 
 from .stores import users_cache_folder
 
 if TYPE_CHECKING:
     from engine.sandbox import Sandbox
 
-SETTING = "ARENA_PACKAGES"
 # Root starts a sandbox as nobody, who cannot enter root's own folders.
 ROOTS_HOME = Path("/var/cache/monkey-arena/packages")
 REQUIREMENT = re.compile(r"([a-z0-9][\w.-]*)(\[[\w,.-]+\])?(,?(==|[<>]=?|[!~]=)[\w.*+!]+)*", re.A)

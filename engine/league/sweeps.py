@@ -14,7 +14,7 @@ from engine.programs.program import Params, Value, quoted
 MOST_BOTS = 150  # up to which the fit needs no scipy, which the authors' tools lack
 USUAL_STEPS = 10
 MOST_WHOLE_STEPS = 20
-DECIMAL = r" *([+-]?(?:[0-9]*\.)?[0-9]+(?:[eE][+-]?[0-9]{1,2})?) *"
+DECIMAL = r" *([+-]?(?:[0-9]{0,30}\.)?[0-9]{1,30}(?:[eE][+-]?[0-9]{1,2})?) *"
 RANGE = re.compile(rf"{DECIMAL}:{DECIMAL}(?::{DECIMAL})?")
 HOW = "Write a range, as in risk=0.1:0.5:0.05, or the values, as in style=bold,calm."
 

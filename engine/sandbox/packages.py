@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.programs import Program
 
 LANGUAGE = "python"
+SETTING = "ARENA_PACKAGES"
 
 
 @dataclass(frozen=True)

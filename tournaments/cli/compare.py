@@ -61,13 +61,14 @@ def compare(
     from engine.sprt import SequentialTest, Verdict
     from tournaments.cli.compare_progress import Progress
     from tournaments.cli.compare_report import report, summary
-    from tournaments.cli.kept import open_store
+    from tournaments.cli.kept import open_store, warn_of_changed_bots
 
     rules = local.find_game(game)
     seats = local.table_size(rules, seats)
     if len(rivals or ()) > MOST_RIVALS:
         refuse(f"--rival: A comparison can have at most {MOST_RIVALS} rivals.")
-    contenders = [local.read_bot(rules, name) for name in (new, old, *(rivals or ()))]
+    typed = [new, old, *(rivals or ())]
+    contenders = [local.read_bot(rules, name) for name in typed]
     try:
         test = SequentialTest(elo=elo, max_deals=max_deals, stretch=stretch_of(rules, seats))
     except ValueError as error:
@@ -99,6 +100,9 @@ def compare(
     for side in comparison.sides:
         for line in chain(*local.explain_faults(side.name, side.faults)[:EXPLAINED_FAULTS]):
             typer.echo(printable(line), err=as_json)
+    if test.verdict is Verdict.GO_ON or test.is_capped:
+        programs = (each.program for each in contenders)
+        warn_of_changed_bots(game, dict(zip(typed, programs, strict=True)))
     if test.verdict is Verdict.GO_ON:
         raise typer.Exit(local.INTERRUPTED)
 

@@ -23,7 +23,7 @@ from tournaments.cli.local import match_seed
 
 
 class Note(msgspec.Struct):
-    seed: str
+    drawn_seed: str  # it is used unless a seed is typed
     capped_at: int = 0  # the cap that ended it. Only a higher one goes on.
     process: tuple[int, float] | None = None  # the id and start of the one that is playing it
 
@@ -53,20 +53,20 @@ class Progress:
         note = msgspec.json.decode(text, type=Note) if text else None
         self.is_kept = not (note and note.is_in_play)  # or else the kept test is another command's
         if note and self.is_kept and (fresh or comparison.test.max_deals <= note.capped_at):
-            self._forget(note.seed)
+            self._forget(note.drawn_seed if seed is None else seed)
             note = None
-        self.seed = secrets.token_hex(8) if seed is None else seed
-        if note and self.is_kept:
-            self.seed = note.seed
+        self._drawn_seed = note.drawn_seed if note and self.is_kept else secrets.token_hex(8)
+        self.seed = self._drawn_seed if seed is None else seed
         comparison.whole = replace(whole, seed=match_seed(self.seed))
+        if self.is_kept:  # before the bots are built, which can take long
+            own = psutil.Process()
+            self._write(Note(self._drawn_seed, process=(own.pid, own.create_time())))
 
     def catch_up(self) -> Iterator[Batch]:
         """Give the comparison the batches that were kept. Returns those still to be played."""
         batches = self._comparison.batches()
         if not self.is_kept:
             return batches
-        own = psutil.Process()
-        self._write(Note(self.seed, process=(own.pid, own.create_time())))
         kept = {key: kept_batches(self._store, key) for key in self._keys(self.seed)}
         for batch in batches:
             if self._comparison.test.verdict is not Verdict.GO_ON:
@@ -87,7 +87,7 @@ class Progress:
         if not self.is_kept:
             return
         if test.verdict is Verdict.GO_ON or test.is_capped:
-            self._write(Note(self.seed, capped_at=test.max_deals * test.is_capped))
+            self._write(Note(self._drawn_seed, capped_at=test.max_deals * test.is_capped))
         else:
             self._forget(self.seed)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tournaments.cli import local
-from tournaments.cli.kept import open_store
+from tournaments.cli.kept import open_store, warn_of_changed_bots
 from tournaments.cli.terminal import AsJson, refuse
 
 if TYPE_CHECKING:
@@ -116,10 +116,13 @@ def league(
         typer.echo(json.dumps(league_report.summary(run, entrants, ending)))
     else:
         league_report.show(run, entrants, charts, ending)
-    league_report.explain_faults(run.standings, entrants, to_stderr=as_json)
+    league_report.explain_faults(run, entrants, to_stderr=as_json)
     league_report.warn_of_unused_parameters(run.standings, entrants)
     if svg and charts:
         league_charts.write_svg(svg, charts)
+    elif svg:
+        typer.echo("--svg: Nothing was drawn, as no variant has a rating yet.", err=True)
+    warn_of_changed_bots(game, entrants.as_typed)
     if is_interrupted:
         raise typer.Exit(local.INTERRUPTED)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena_game import Game
 from engine.league.sweeps import MOST_BOTS, Sweep, combinations_of, read_sweep
-from engine.programs import Params, ProgramError, house_program, params_of
+from engine.programs import Params, Program, ProgramError, house_program, params_of
 from engine.programs.params import as_json, written
 from engine.referee import Contender
 from engine.results import bot_id
@@ -24,6 +24,7 @@ class Entrants(NamedTuple):
     anchor: int | None
     sweeps: list[Sweep]
     swept: dict[int, Params]  # each variant's values in the sweeps
+    as_typed: dict[str, Program]  # by what was typed, before any sweep
 
     def differ_only_in(self, name: str, bots: Collection[int]) -> bool:
         """Whether these are variants in which every other swept parameter is the same."""
@@ -59,7 +60,9 @@ def read_entrants(game: Game, typed: Sequence[str], typed_sweeps: Sequence[str])
     candidates = list(swept) or (own if len(own) > 1 else list(range(len(ids))))
     anchor_id = bot_id(house_program(game.slug, game.anchor))
     anchor = ids.index(anchor_id) if anchor_id in ids else None
-    return Entrants(ids, [same[0] for same in copies], names, candidates, anchor, sweeps, swept)
+    contenders = [same[0] for same in copies]
+    as_typed = {name: each.program for name, each in zip(typed, (first, *others), strict=True)}
+    return Entrants(ids, contenders, names, candidates, anchor, sweeps, swept, as_typed)
 
 
 def _variant(bot: Contender, values: Params) -> Contender:

@@ -28,6 +28,10 @@ EXPLAINED_BOTS = 3
 TELLING_TIES = 20  # deals
 # Bots meet different rivals, so the share of games that they won says little.
 LEFT_OUT = ("Won", "Matches")
+KEPT_FAULTS = (
+    "Faults in earlier runs count too. If their cause was outside the bot's files, such as a "
+    "missing library or a busy machine, add --fresh."
+)
 
 
 class Ending(NamedTuple):
@@ -182,8 +186,9 @@ def _verdict(league: League, entrants: Entrants) -> str:
     return f"{verdict}\nIts lead over {entrants.names[leads.others[second]][0]}: {lead}."
 
 
-def explain_faults(standings: Standings, entrants: Entrants, to_stderr: bool) -> None:
+def explain_faults(league: League, entrants: Entrants, to_stderr: bool) -> None:
     """Show one fault of each of the bots that had most."""
+    standings = league.standings
     worst = sorted(enumerate(standings.totals), key=lambda each: -(each[1].fault_rate or 0))
     for bot, totals in worst[:EXPLAINED_BOTS]:
         if fault := totals.example_fault:
@@ -193,6 +198,8 @@ def explain_faults(standings: Standings, entrants: Entrants, to_stderr: bool) ->
             log = local.quoted_log(fault.log_end)[-local.LOG_LINES :]
             lines = ["", title, f"  {fault.explanation}", *log]
             typer.echo(printable("\n".join(lines)), err=to_stderr)
+    if standings.games > league.new_games and any(each.faults for each in standings.totals):
+        typer.echo(f"\n{KEPT_FAULTS}", err=to_stderr)
 
 
 def warn_of_unused_parameters(standings: Standings, entrants: Entrants) -> None:

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from engine.referee.parallel import Played
 from engine.results import Key, Store, StoreError, bot_id, terms_of
 from engine.results.batches import keep_batch, kept_batches
 from engine.scoring import Points
+from tests.support.games import COUNTING
 
 KEY = Key("terms", ("a", "b"), b"seed")
 
@@ -36,6 +38,18 @@ def test_other_rules_seats_clocks_and_purposes_are_other_terms():
     changes = [{}, {"game": GAMES["hungry-monkey"]}, {"table_size": 3}, {"purpose": "other"}]
     changes += [{"limits": Limits.of(game, move_ms=7)}]
     assert len({terms_of(**usual | change) for change in changes}) == len(changes)
+
+
+def test_what_bots_can_import_is_part_of_the_terms(add_game, monkeypatch):
+    game = add_game("count", COUNTING)
+    terms = partial(terms_of, game, 2, Limits.of(game), "one")
+    seen = {terms()}
+    (game.folder / "encoder.py").write_text("SIZE = 1")
+    seen.add(terms())
+    for packages in ("scipy onnxruntime", "onnxruntime  scipy"):
+        monkeypatch.setenv("ARENA_PACKAGES", packages)
+        seen.add(terms())
+    assert len(seen) == 3
 
 
 def test_no_deal_is_kept_twice(store):

@@ -11,6 +11,7 @@ import pytest
 
 from engine.referee import BotResult, MatchResult, parallel
 from tests.engine.rating.simulation import random_ranks
+from tournaments.cli import local
 from tournaments.cli.compare_progress import Note
 
 from .test_compare import GAME, arena_compare
@@ -71,6 +72,23 @@ def test_only_a_higher_cap_goes_on_from_a_capped_test(compare):
 def test_other_terms_start_a_new_test(compare, change):
     assert compare(patience=1)["seed"] != compare(*change, patience=1)["seed"]
     assert FakePool.played == [range(25)]
+
+
+def test_a_seed_that_is_not_utf_8_goes_on_too(compare):
+    compare("--seed", "\udcff", patience=1)
+    assert compare("--seed", "\udcff", patience=1)["deals"] == 50
+
+
+def test_a_test_is_taken_before_its_bots_are_built(compare, monkeypatch):
+    seeds = [compare(patience=1)["seed"]]
+
+    def prepare_slowly(*arguments, prepare=local.prepare):
+        monkeypatch.setattr(local, "prepare", prepare)
+        seeds.append(compare(patience=1)["seed"])
+        return prepare(*arguments)
+
+    monkeypatch.setattr(local, "prepare", prepare_slowly)
+    assert compare(patience=1)["seed"] == seeds[0] != seeds[1]
 
 
 def test_a_verdict_leaves_nothing_to_go_on_from(compare):

@@ -116,6 +116,15 @@ def test_a_bot_that_always_faults_comes_last_and_its_fault_is_shown(tmp_path):
     assert (last["bot"], last["score"], last["fault_rate"]) == ("crash.py", 0, 1)
     assert "crash.py lost games by faults: " in result.stderr
     assert "| oops" in result.stderr
+    assert "add --fresh" not in result.stderr
+    assert "Faults in earlier runs count too" in league("crash.py", POOR, "--games", 0).stdout
+
+
+def test_a_chart_that_is_saved_in_the_bots_folder_is_named_as_a_change(tmp_path):
+    words = [".", "--sweep", "skill=0:1", "--svg", "chart.svg", "--games"]
+    (tmp_path / ".gitignore").write_text("*\n!mine.py\n!chart.svg")
+    assert league(*words, 0).stderr.startswith("--svg: Nothing was drawn")
+    assert "The bot '.' changed during this run, in 'chart.svg'" in league(*words, 2).stderr
 
 
 def test_a_bot_that_does_not_build_is_named_before_anything_is_played_or_deleted(tmp_path):
@@ -152,6 +161,7 @@ def test_a_game_scored_by_points_is_rated_by_them(add_game, tmp_path):
         ([POOR, "./mine.py"], "at least two different bots"),
         ([POOR, "missing.py"], "Cannot read 'missing.py'"),
         ([POOR, "--sweep", "skill=1"], "--sweep: 'skill=1' is not a sweep"),
+        ([POOR, "--sweep", f"skill=1:{'9' * 5000}:1"], "is not a sweep"),
         ([GOOD, "--sweep", "skill=1:3"], "skill is swept, so leave it out"),
         ([POOR, GOOD, "--sweep", "x=1:150:1"], "at most 150 bots"),
         ([POOR, GOOD, "--svg", "chart.svg"], "--svg draws a sweep"),
