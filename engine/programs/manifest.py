@@ -71,7 +71,10 @@ def _params(params: object, files: Mapping[str, bytes]) -> Params:
         raise ProgramError(f"In {MANIFEST}, parameters go below a line that says [params].")
     entry, language = params.get("entry"), params.get("language")
     if (isinstance(entry, str) and entry in files) or find_language(str(language)):
-        raise ProgramError(f"In {MANIFEST}, entry and language must come above [params].")
+        raise ProgramError(
+            f"No parameter can set the entry or language. In {MANIFEST}, "
+            "they must come above [params]."
+        )
     try:
         return checked(params)
     except ProgramError as error:
