@@ -58,6 +58,13 @@ class Adviser(ABC):
         """The kind of mistake that this action is, in words that can follow a bot's name."""
         return mistake_by_verbs(action, best)
 
+    def is_small_change(self, action: str, other: str) -> bool:
+        """Whether the other is this action with one detail changed.
+
+        If such a change would save half of a mistake's cost, `mistake` is given it as `best`.
+        """
+        return False
+
     def worths(self, choices: Sequence[Choice]) -> list[Floats]:
         """For each choice [world, action]: the score that the mover can expect."""
         tried = [(w, action) for each in choices for w in each.worlds for action in each.actions]

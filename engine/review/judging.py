@@ -100,15 +100,27 @@ class _Case:
         best = self._best if gap else 0
         facts = self._at, world.seat, actions[0], actions[best]
         if gap < max(self._adviser.least_cost, STANDARD_ERRORS * self._error):
-            return Verdict(*facts, 0.0, self._options(best, gap))
-        kind = self._adviser.mistake(world, actions[0], actions[best])
-        return Verdict(*facts, gap, self._options(best, gap), kind, Grade.of(gap))
+            return Verdict(*facts, 0.0, self._options(best, best, gap))
+        simplest = self._simplest_mend()
+        kind = self._adviser.mistake(world, actions[0], actions[simplest])
+        return Verdict(*facts, gap, self._options(best, simplest, gap), kind, Grade.of(gap))
 
-    def _options(self, best: int, gap: float) -> list[tuple[str, float]]:
+    def _simplest_mend(self) -> int:
+        """The best small change to the chosen action that saves half its cost, or else the best."""
+        actions, means = self.choice.actions, self._means
+        enough = (means[0] + means[self._best]) / 2
+        changes = (
+            each
+            for each, action in enumerate(actions)
+            if means[each] > enough and self._adviser.is_small_change(actions[0], action)
+        )
+        return max(changes, key=means.__getitem__, default=self._best)
+
+    def _options(self, best: int, simplest: int, gap: float) -> list[tuple[str, float]]:
         """The chosen action's chances are made to agree with the gap, which is measured apart."""
         worths = [max(self._means) - gap, *self._means[1:]]
         ranked = sorted(range(len(worths)), key=lambda each: (each != best, -worths[each]))
-        kept = [each for place, each in enumerate(ranked) if place < OPTIONS_KEPT or each == 0]
+        kept = [each for each in ranked if each in (*ranked[:OPTIONS_KEPT], simplest, 0)]
         actions = self.choice.actions
         return [(actions[each], round(min(max(worths[each], 0.0), 1.0), DIGITS)) for each in kept]
 

@@ -26,3 +26,12 @@ def test_following_the_advice_wins(slug, rival, least):
 )
 def test_a_flaw_planted_in_the_expert_comes_out_on_top(slug, kind):
     assert summary_with(slug, FLAWS[slug][kind], 3, "test").kinds[0].kind == kind
+
+
+def test_a_mistake_that_a_small_change_would_mend_is_named_by_that_and_lists_it():
+    kind = "plays too few cards"
+    summary = summary_with("hungry-monkey", FLAWS["hungry-monkey"][kind], 3, "test")
+    named = [move for _, move in summary.moves if move.kind == kind]
+    assert any(not move.best.startswith(move.action) for move in named)
+    for move in named:
+        assert any(len(option.split()) > len(move.action.split()) for option, _ in move.options)

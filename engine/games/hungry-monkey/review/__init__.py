@@ -11,7 +11,7 @@ from ..evaluator.endings.looking_ahead import values_ahead, with_ways
 from ..evaluator.endings.ways import PLANNING, stored
 from ..evaluator.positions import as_array
 from ..rules.state import HungryMonkeyState
-from .mistakes import mistake
+from .mistakes import is_small_change, mistake
 from .trials import Trials
 from .worlds import World
 
@@ -41,6 +41,9 @@ class HungryMonkeyAdviser(Adviser):
 
     def mistake(self, state: HungryMonkeyState, action: str, best: str) -> str:
         return mistake(state, action, best)
+
+    def is_small_change(self, action: str, other: str) -> bool:
+        return is_small_change(action, other)
 
     def leads(self, positions: Positions) -> Floats:
         """Endings are played on as a strong bot would in every seat."""

@@ -20,6 +20,14 @@ def mistake(state: HungryMonkeyState, action: str, best: str) -> str:
     return _mistake_in_play(state.pile, cards, best.split()[1:])
 
 
+def is_small_change(action: str, other: str) -> bool:
+    """Whether both play one animal, and differ only in its copies or only in their monkeys."""
+    (verb, *cards), (other_verb, *others) = action.split(), other.split()
+    if (verb, other_verb) != ("play", "play") or top_animal(cards) != top_animal(others):
+        return False
+    return sum(cards.count(card) != others.count(card) for card in {*cards, *others}) == 1
+
+
 def _mistake_in_play(pile: list[str], cards: list[str], better: list[str]) -> str:
     """`better` is empty if the seat should have flipped."""
     if cards.count(MONKEY) > better.count(MONKEY):

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from arena_game import GAMES, RulesError
-from arena_games.hungry_monkey.review.mistakes import mistake
+from arena_games.hungry_monkey.review.mistakes import is_small_change, mistake
 from arena_games.hungry_monkey.tests.positions import hungry
 from engine.records import GameRecord
 from engine.review import review_game
@@ -85,3 +85,8 @@ def test_changing_the_hidden_cards_changes_the_chances_but_no_verdict(players, l
 )
 def test_a_mistake_is_named_by_how_it_differs_from_the_best_move(action, best, kind):
     assert mistake(hungry("", pile="4 4"), action, best) == kind
+
+
+def test_a_small_change_is_to_the_copies_or_the_monkeys_and_not_both():
+    others = ["play 5 5", "play 5 M", "play 5 5 M", "play 5", "play 9", "play M", "flip"]
+    assert [each for each in others if is_small_change("play 5", each)] == others[:2]
