@@ -28,8 +28,8 @@ from .positions import MOVER, RANK, SEAT_BYTES, TABLE_BYTES
 class HungryMonkeyFeatures(Features):
     styles = ("any",)  # the network tells styles apart by the seats' habits
     plans = (
-        Plan({2: 100_000}, hidden=(160, 64, 32), passes=1.5, trace=0.55),
-        Plan({3: 2_000, 4: 16_000, 5: 500, 6: 500}, hidden=(96, 32), passes=1, trace=0.6),
+        Plan({2: 320_000}, hidden=(208, 80, 32), passes=1.5, trace=0.55),
+        Plan({3: 6_000, 4: 54_000, 5: 1_500, 6: 1_500}, hidden=(144, 48), passes=1, trace=0.6),
     )
     game: HungryMonkey
 

@@ -9,7 +9,7 @@ from .lines import Lines
 from .moves import by_kind_of_move
 from .ways import firsts, odds_of
 
-SAMPLES = 5  # of each start, which so has at most this many lines
+SAMPLES = 9  # of each start, which so has at most this many lines
 MOST_MOVES = 20
 
 
