@@ -119,6 +119,11 @@ class SequentialTest:
         return _won(self.outcomes) / self.deals if self.deals else 0.5
 
     @property
+    def can_be_resumed(self) -> bool:
+        """Whether it is unfinished, or only its cap has ended it."""
+        return self.verdict is Verdict.GO_ON or self.is_capped
+
+    @property
     def is_capped(self) -> bool:
         """Whether the cap, and not the evidence, ended the test."""
         return self.verdict is Verdict.NO_DIFFERENCE and self.llr > self.lower

@@ -100,7 +100,7 @@ def compare(
     for side in comparison.sides:
         for line in chain(*local.explain_faults(side.name, side.faults)[:EXPLAINED_FAULTS]):
             typer.echo(printable(line), err=as_json)
-    if test.verdict is Verdict.GO_ON or test.is_capped:
+    if test.can_be_resumed:
         programs = (each.program for each in contenders)
         warn_of_changed_bots(game, dict(zip(typed, programs, strict=True)))
     if test.verdict is Verdict.GO_ON:

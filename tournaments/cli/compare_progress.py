@@ -86,7 +86,7 @@ class Progress:
         test = self._comparison.test
         if not self.is_kept:
             return
-        if test.verdict is Verdict.GO_ON or test.is_capped:
+        if test.can_be_resumed:
             self._write(Note(self._drawn_seed, capped_at=test.max_deals * test.is_capped))
         else:
             self._forget(self.seed)
